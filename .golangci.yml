@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [conformance, eval]
+  build-tags: [accessibility, conformance, eval, firefox]
 linters:
   default: standard
   enable: [errorlint, gocritic, revive, unconvert, unparam]

@@ -35,6 +35,10 @@ type measure struct {
 
 var measures = []measure{
 	{"Counting tokens", measureCounting},
+	{"Opening a file", measureOpening},
+	{"A large session", measureLarge},
+	{"A first visit", measureVisit},
+	{"Listing a folder", measureListing},
 }
 
 const measureTimeout = 10 * time.Minute

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"github.com/chromedp/chromedp"
+
+	"carryover/app/internal/site"
 )
 
 //go:embed page
@@ -29,11 +31,16 @@ func requireAssets(cfg config, names ...string) error {
 }
 
 // openPage shows page/NAME in the tab, from a loopback server that also holds
-// the assets folder under /assets/ and data under /data/.
+// the assets folder under /assets/, the site under /site/ and data under /data/.
 func openPage(tab context.Context, cfg config, name string, data map[string][]byte) (stop func(), err error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /page/", http.FileServerFS(pages))
 	mux.Handle("GET /assets/", http.StripPrefix("/assets", http.FileServer(http.Dir(cfg.assets))))
+	app, err := site.Handler()
+	if err != nil {
+		return nil, err
+	}
+	mux.Handle("GET /site/", http.StripPrefix("/site", app))
 	for file, content := range data {
 		mux.HandleFunc("GET /data/"+file, func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = w.Write(content) // the page reports a broken download

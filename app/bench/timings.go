@@ -23,6 +23,9 @@ func (t timings) String() string {
 	return fmt.Sprintf("%.0f ms (%.0f to %.0f)", t.median(), slices.Min(t), slices.Max(t))
 }
 
+// plain is the same without a unit.
+func (t timings) plain() string { return strings.Replace(t.String(), " ms", "", 1) }
+
 // printTable aligns rows whose cells are separated by tabs.
 func printTable(rows []string) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)

@@ -20,7 +20,7 @@ type commands struct {
 	From    string           `placeholder:"FORMAT" help:"Read each transcript as one of ${inputs}. Default: what its content shows."`
 	With    []string         `sep:"none" placeholder:"PATH" help:"A file or folder with a fork's origin or with saved results, if they are not where the agent put them; may be repeated."`
 
-	Serve        serveCommand        `cmd:"" default:"withargs" help:"Serve the inspector, open on FILE if one is given, and print its URL. This is the default, and fails in a build without the page."`
+	Serve        serveCommand        `cmd:"" default:"withargs" help:"Serve the inspector, open on FILE if one is given, and print its URL. This is the default."`
 	Count        countCommand        `cmd:"" help:"Count the tokens of plain text."`
 	Inspect      inspectCommand      `cmd:"" help:"Show where a transcript's tokens went."`
 	Compact      compactCommand      `cmd:"" help:"Compact a transcript as an agent would, and print the continuation state."`

@@ -21,10 +21,7 @@ import (
 )
 
 //go:embed all:dist
-var dist embed.FS
-
-// embedded is what is served. Tests put a small site in its place.
-var embedded fs.FS = dist
+var embedded embed.FS
 
 // The page states its own policy, so that it holds on a static host too.
 var pagePolicy = regexp.MustCompile(`<meta http-equiv="Content-Security-Policy" content="([^"]+)">`)
@@ -50,7 +47,7 @@ func newServer() (*server, error) {
 	page, _ := fs.ReadFile(files, "index.html") // without it, there is no policy either
 	policy := pagePolicy.FindSubmatch(page)
 	if policy == nil {
-		return nil, errors.New("this build has no browser page (see docs/page.md); `carryover --help` lists the commands that need none")
+		return nil, errors.New("this binary was built without the site: use `make build` or `make run`")
 	}
 	return &server{files: files, page: page, policy: string(policy[1]) + "; frame-ancestors 'self'"}, nil
 }

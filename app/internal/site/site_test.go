@@ -3,16 +3,12 @@
 package site
 
 import (
-	"bytes"
-	"compress/gzip"
-	"errors"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"os"
+	"path"
 	"strings"
 	"testing"
-	"testing/fstest"
 )
 
 // ask calls the handler directly, so the host is only a header.
@@ -26,42 +22,17 @@ func ask(handler http.Handler, method, address string, headers ...string) *httpt
 	return answer
 }
 
-func embedding(t *testing.T, files fs.FS) {
-	t.Helper()
-	before := embedded
-	embedded = files
-	t.Cleanup(func() { embedded = before })
-}
-
-// built serves a small release around the real shell, which states the policy.
 func built(t *testing.T) (_ *server, folder string) {
 	t.Helper()
-	shell, readErr := os.ReadFile("../../../web/index.html")
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_, writeErr := packer.Write([]byte("\x00asm and the rest"))
-	if err := errors.Join(readErr, writeErr, packer.Close()); err != nil {
-		t.Fatal(err)
-	}
-	embedding(t, fstest.MapFS{
-		"dist/.keep":                        {},
-		"dist/index.html":                   {Data: shell},
-		"dist/release-1/worker.js":          {},
-		"dist/release-1/worker.wasm.gz":     {Data: packed.Bytes()},
-		"dist/release-1/samples/codex.json": {},
-	})
 	s, err := newServer()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s, "/release-1"
-}
-
-func TestABuildWithoutThePageSaysSo(t *testing.T) {
-	embedding(t, fstest.MapFS{"dist/.keep": {}})
-	if _, err := Handler(); err == nil || !strings.Contains(err.Error(), "no browser page") {
-		t.Errorf("got %v", err)
+	folders, _ := fs.Glob(s.files, "release-*")
+	if len(folders) != 1 {
+		t.Fatalf("the site has the releases %v: run `make build`", folders)
 	}
+	return s, path.Join("/", folders[0])
 }
 
 func TestOnlyTheSiteIsServed(t *testing.T) {
@@ -95,7 +66,6 @@ func TestThePageAndItsWorkersHaveAPolicy(t *testing.T) {
 }
 
 func TestTheGivenFileGoesOnlyToThePage(t *testing.T) {
-	built(t)
 	handler, err := HandlerOpening(File{"xyzzy.jsonl", []byte("xyzzy text")}, nil)
 	if err != nil {
 		t.Fatal(err)

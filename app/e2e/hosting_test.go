@@ -1,0 +1,222 @@
+//go:build !js
+
+package e2e_test
+
+import (
+	"bufio"
+	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	devtools "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"carryover/app/internal/site/release"
+)
+
+// `make test-dist` points these at what it has unpacked and installed.
+var (
+	siteFolder = flag.String("site", root+"/build/out/site", "the static site to host")
+	binary     = flag.String("binary", root+"/build/out/carryover", "the command to serve with")
+)
+
+const subPath = "/tools/carry%20over/"
+
+// host is a plain file server: it sends no policy, and does not know WebAssembly's type.
+type host struct {
+	*httptest.Server
+	folder atomic.Value
+	down   atomic.Bool
+	extras atomic.Int32 // requests for the token view
+}
+
+func newHost(t *testing.T, folder string) *host {
+	h := &host{}
+	h.folder.Store(folder)
+	h.Server = httptest.NewServer(http.StripPrefix("/tools/carry over", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if h.down.Load() {
+			http.Error(w, "down", http.StatusServiceUnavailable)
+			return
+		}
+		if strings.HasSuffix(r.URL.Path, ".wasm") {
+			w.Header().Set("Content-Type", "application/octet-stream")
+		}
+		if strings.Contains(r.URL.Path, "tokenview") {
+			h.extras.Add(1)
+		}
+		http.FileServer(http.Dir(h.folder.Load().(string))).ServeHTTP(w, r)
+	})))
+	t.Cleanup(h.Close)
+	return h
+}
+
+func visitAt(t *testing.T, address string) *page {
+	tab, closeTab := chromedp.NewContext(firstTab)
+	t.Cleanup(closeTab)
+	p := &page{T: t, tab: tab, origin: address}
+	p.must(chromedp.Do(tab, chromedp.EmulateViewport(1440, 900)))
+	p.load()
+	return p
+}
+
+func (p *page) load() {
+	p.Helper()
+	p.do(chromedp.Navigate(p.origin))
+	p.waitFor(`document.body.classList.contains("ready")`)
+}
+
+// savesAsTheCommandDoes ends the main job.
+func (p *page) savesAsTheCommandDoes(path string) {
+	p.Helper()
+	if contentOf(p.T, p.download("codex")) != carryover(p.T, "compact", "--strategy", "codex", path) {
+		p.Error("the download differs from the command's result")
+	}
+}
+
+// waitUntil is waitFor for a condition that awaits.
+func (p *page) waitUntil(condition string) {
+	p.Helper()
+	evaluate[chromedp.Void](p, `(async () => { while (!(`+condition+`)) await new Promise(done => setTimeout(done, 100)) })()`)
+}
+
+func (p *page) keptWhole() {
+	p.Helper()
+	p.waitUntil(`navigator.serviceWorker.controller && !(await navigator.serviceWorker.ready).installing &&
+		(await Promise.all(["worker.wasm", "tokenview.wasm", "samples/opencode.json"].map(file => caches.match(file)))).every(Boolean)`)
+}
+
+func (p *page) showTokens() {
+	p.Helper()
+	p.click(column("codex")+".row", "")
+	p.click(".detail button", "Tokens")
+	p.sees(".encodings .about", "as a plain count")
+}
+
+func TestAPlainServerHostsTheSiteAndOneVisitIsEnough(t *testing.T) {
+	h := newHost(t, *siteFolder)
+	p := visitAt(t, h.URL+subPath)
+	p.waitUntil("navigator.serviceWorker.controller")
+	if h.extras.Load() > 0 {
+		t.Error("the token view was fetched before the first result")
+	}
+	p.open(sample("codex.jsonl"))
+	p.savesAsTheCommandDoes(sample("codex.jsonl"))
+	p.keptWhole()
+
+	h.Close()
+	call(p, network.ClearBrowserCache, cdp.Empty{})
+	p.load()
+	p.click(".card", "opencode")
+	p.opened("opencode.json")
+	p.showTokens()
+}
+
+func TestANewReleaseReplacesTheOldOneAndLeavesItsTabAlone(t *testing.T) {
+	parts, next := t.TempDir(), t.TempDir()
+	if err := os.CopyFS(parts, os.DirFS(root+"/build/out/parts")); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(parts, "news.txt"), []byte("new"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := release.Seal(os.DirFS(parts), next); err != nil {
+		t.Fatal(err)
+	}
+	base := func(p *page) string { return evaluate[string](p, "document.baseURI") }
+	h := newHost(t, *siteFolder)
+	old := visitAt(t, h.URL+subPath)
+	old.open(sample("codex.jsonl"))
+	old.keptWhole()
+	first := base(old)
+
+	h.folder.Store(next)
+	fresh := visitAt(t, h.URL+subPath)
+	second := base(fresh)
+	if second == first {
+		t.Fatal("the next visit got the old release")
+	}
+	fresh.keptWhole()
+
+	call(old, network.ClearBrowserCache, cdp.Empty{})
+	call(old, devtools.BringToFront, cdp.Empty{})
+	old.showTokens() // which the server no longer has
+	if base(old) != first {
+		t.Error("the old tab was reloaded")
+	}
+
+	h.down.Store(true)
+	old.load()
+	if base(old) != second {
+		t.Error("with the server down, the old release came back")
+	}
+	old.open(sample("codex.jsonl"))
+	old.waitUntil(fmt.Sprintf("!(await caches.has(%q))", first))
+}
+
+// serve runs the command in an empty folder, and returns the address that it prints.
+func serve(t *testing.T, args ...string) string {
+	t.Helper()
+	path, _ := filepath.Abs(*binary)
+	command := exec.CommandContext(t.Context(), path, append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
+	command.Dir, command.Stderr = t.TempDir(), os.Stderr
+	out, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = command.Wait() }) // killed with the test's context
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+/\n`).FindString(line)
+	if address == "" {
+		t.Fatalf("serve printed %q", line)
+	}
+	return strings.TrimSpace(address)
+}
+
+func TestServeOpensItsFile(t *testing.T) {
+	path := fileWith(t, "my séance.jsonl", contentOf(t, sample("codex.jsonl")))
+	p := visitAt(t, serve(t, path))
+	p.opened("my séance.jsonl")
+	p.savesAsTheCommandDoes(path)
+	p.keptWhole()
+	if stored := p.stored(); strings.Contains(stored, "ance.jsonl") || strings.Contains(stored, "/given\n") {
+		t.Errorf("the browser holds\n%s", stored)
+	}
+}
+
+func TestServeAttachesASavedResult(t *testing.T) {
+	saved := fileWith(t, "b1.txt", "the whole log")
+	path := fileWith(t, "session.jsonl", `{"type":"user","uuid":"1","sessionId":"s","message":{"role":"user","content":"Test."}}
+{"type":"assistant","uuid":"2","parentUuid":"1","sessionId":"s","message":{"id":"m","role":"assistant","content":[{"type":"tool_use","id":"t","name":"Bash","input":{}}]}}
+{"type":"user","uuid":"3","parentUuid":"2","sessionId":"s","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t","content":"<persisted-output>\nOutput too large (40KB). Full output saved to: /p/s/tool-results/b1.txt\n\nPreview (first 2KB):\nthe\n</persisted-output>"}]}}
+`)
+	p := visitAt(t, serve(t, "--with", saved, path))
+	p.opened("session.jsonl")
+	p.click(".related summary", "")
+	p.sees(".relative", "attached")
+	if problem := evaluate[bool](p, "!!"+showing("[role=alert]", "")); problem {
+		t.Error(p.text("[role=alert]"))
+	}
+}
+
+func TestVersionNamesTheCommit(t *testing.T) {
+	commit, err := exec.Command("git", "rev-parse", "HEAD").Output()
+	if err != nil {
+		t.Skip("this test needs a git checkout")
+	}
+	if got, err := exec.Command(*binary, "--version").Output(); err != nil || !strings.Contains(string(got), strings.TrimSpace(string(commit))) {
+		t.Errorf("got %q (%v), want %s", got, err, commit)
+	}
+}

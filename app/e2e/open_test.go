@@ -1,0 +1,122 @@
+//go:build !js
+
+package e2e_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"carryover/samples"
+)
+
+const chat = `[{"role":"user","content":"Rename Foo to Bar."},{"role":"assistant","content":"Renamed."},{"role":"user","content":"Now the tests."}]`
+
+func (p *page) box() string {
+	return evaluate[string](p, `document.querySelector("#transcript").value`)
+}
+
+func TestPasteOpensTheTranscript(t *testing.T) {
+	p := visit(t)
+	p.paste(chat)
+	p.opened("pasted transcript")
+	p.sees(".top", "OpenAI chat messages")
+	p.sees(".budget", "plain counts")
+	p.sees(column("codex")+".row", "Rename Foo to Bar.")
+}
+
+func TestALargePasteOpensTheTranscript(t *testing.T) {
+	p := visit(t)
+	p.paste(contentOf(t, sample("codex.jsonl")))
+	p.opened("pasted transcript")
+	p.sees(".top", "Codex rollout")
+}
+
+func TestTheFormatComesFromTheContentNotTheName(t *testing.T) {
+	p := visit(t)
+	p.pick(fileWith(t, "opencode.json", contentOf(t, sample("claude-code.jsonl"))))
+	p.opened("opencode.json")
+	p.sees(".top", "Claude Code session")
+}
+
+func TestInputGivenBeforeTheWebAssemblyIsHonoured(t *testing.T) {
+	for name, give := range map[string]func(*page){
+		"pasted transcript": func(p *page) { p.paste(chat) },
+		"picked.json":       func(p *page) { p.pick(fileWith(p.T, "picked.json", chat)) },
+		"dropped.json":      func(p *page) { p.drop(fileWith(p.T, "dropped.json", chat)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := visitBeforeWasm(t)
+			give(p)
+			p.sees(".working", "Starting")
+			p.releaseWasm()
+			p.opened(name)
+		})
+	}
+}
+
+func TestUnrecognisedTextIsExplainedAndStaysInTheBox(t *testing.T) {
+	const text = `{"weather": "fine"}`
+	p := visit(t)
+	p.paste(text)
+	p.sees("[role=alert]", "weather")
+	p.sees("[role=alert]", "Codex")
+	if got := p.box(); got != text {
+		t.Errorf("the box holds %q, want %q", got, text)
+	}
+}
+
+func TestABadFileLeavesTheOpenTranscriptInPlace(t *testing.T) {
+	p := visit(t)
+	p.open(sample("codex.jsonl"))
+	p.drop(fileWith(t, "nothing.jsonl", ""))
+	p.sees("[role=alert]", "empty")
+	p.settle()
+	if got, want := contentOf(t, p.download("codex")), carryover(t, "compact", "--strategy", "codex", sample("codex.jsonl")); got != want {
+		t.Error("the download is no longer that of the open transcript")
+	}
+}
+
+func TestATornLineCostsAWarning(t *testing.T) {
+	lines := strings.SplitAfter(contentOf(t, sample("codex.jsonl")), "\n")
+	lines[29] = lines[29][:40] + "\n"
+	p := visit(t)
+	p.open(fileWith(t, "torn.jsonl", strings.Join(lines, "")))
+	p.click(".top summary", "warning")
+	p.sees(".top li", "line 30")
+}
+
+func TestEachSampleGivesThreeDifferentColumns(t *testing.T) {
+	p := visit(t)
+	for _, s := range samples.All {
+		if s.View != "" || len(s.Columns) > 0 {
+			continue
+		}
+		p.click(".card", s.Title)
+		p.opened(s.File)
+		sizes := map[string]bool{}
+		for _, strategy := range strategies {
+			sizes[p.text(column(strategy)+".change")] = true
+		}
+		if len(sizes) != len(strategies) {
+			t.Errorf("%s: the columns change by %v", s.File, sizes)
+		}
+		p.click(".top button", "Open…")
+	}
+}
+
+func TestEveryRealTranscriptGoesFromDropToDownload(t *testing.T) {
+	paths := shared(t, "corpus/*/*", "recordings/claude-code/*/*.*", "recordings/claude-code/*/subagents/*.jsonl",
+		"recordings/codex/*/*", "recordings/opencode/*/*")
+	p := visit(t)
+	for i, path := range paths {
+		// Recordings share their names, and the name is how the test knows that a file has opened.
+		path = fileWith(t, filepath.Base(filepath.Dir(path))+"-"+filepath.Base(path), contentOf(t, path))
+		p.open(path)
+		strategy := strategies[i%len(strategies)]
+		if got, want := contentOf(t, p.download(strategy)), carryover(t, "compact", "--strategy", strategy, path); got != want {
+			t.Errorf("%s by %s: the page saved %d bytes that differ from the command's %d", path, strategy, len(got), len(want))
+		}
+	}
+	t.Logf("%d files", len(paths))
+}

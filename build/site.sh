@@ -1,0 +1,21 @@
+#!/bin/sh
+# Builds the static site into the folder $1, from the repository's root.
+set -eu
+site=$1
+rm -rf "$site"
+mkdir -p "$site/samples"
+cp web/* "$site"
+cp samples/*.json samples/*.jsonl "$site/samples"
+install -m 644 "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$site"
+# Inlining adds a tenth to the download, so it is off where little time is spent.
+small=
+for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
+	github.com/tailscale/... carryover/app/... carryover/core/internal/format carryover/core/internal/compact \
+	carryover/core/internal/summary carryover/core/internal/repeats carryover/core/internal/findings carryover/core/internal/jsonc; do
+	small="$small -gcflags=$packages=-l"
+done
+for program in page worker tokenview; do
+	# shellcheck disable=SC2086 # the flags are words
+	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' $small -o "$site/$program.wasm" "./app/cmd/$program"
+done
+go run ./app/internal/site/assemble "$site"
