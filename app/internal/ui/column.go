@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/worker/message"
 	"carryover/core/view"

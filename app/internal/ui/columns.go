@@ -3,7 +3,7 @@ package ui
 import (
 	"strconv"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 )
 
 // columns lays the strategies side by side or, on a phone, behind tabs.

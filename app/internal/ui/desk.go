@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
 	"carryover/app/internal/worker/message"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/worker/message"
 	"carryover/core/view"
@@ -52,7 +52,7 @@ func (p part) provider() app.HTMLLabel {
 		app.Input().Type("text").Placeholder("default").Value(p.c.Export.Provider).OnChange(func(ctx app.Context, _ app.Event) {
 			p.c.Export.Provider = strings.TrimSpace(valueOf(ctx))
 			p.d.refresh()
-		}, p.c.Key),
+		}, app.EventScope(p.c.Key)),
 	)
 }
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/core/view"
 )
@@ -36,7 +36,7 @@ func list(lines []string) app.UI {
 // button runs action on a click. go-app keeps the first closure that it was given
 // until scope changes, so scope must name whatever action captures.
 func button(class, scope string, action func()) app.HTMLButton {
-	return app.Button().Type("button").Class(class).OnClick(func(app.Context, app.Event) { action() }, scope)
+	return app.Button().Type("button").Class(class).OnClick(func(app.Context, app.Event) { action() }, app.EventScope(scope))
 }
 
 func valueOf(ctx app.Context) string { return ctx.JSSrc().Get("value").String() }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/worker/message"
 	"carryover/core/view"
@@ -34,7 +34,7 @@ func (p part) budgetSlider() app.UI {
 					delete(c.mistakes, view.BudgetKey)
 					d.refresh()
 				}
-			}, c.Key),
+			}, app.EventScope(c.Key)),
 		app.Span().Text(short(asked)),
 	)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/core/view"
 )
@@ -81,5 +81,5 @@ func (d *desk) sizeInput(id string, value int, set func(int)) app.HTMLInput {
 		} else {
 			d.problem = "“" + text + "” is not a number of tokens from 1 to " + view.Number(view.MaxTokens) + ". Write it as 200000, 200,000 or 200k."
 		}
-	}, id, value)
+	}, app.EventScope(id, value))
 }

@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/core/view"
 )

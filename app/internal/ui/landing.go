@@ -1,7 +1,7 @@
 package ui
 
 import (
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/samples"
 )

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 )
 
 // markup is HTML in which all text is escaped. go-app pays several calls into
@@ -51,7 +51,7 @@ func picks(scope string, content markup, action func(value int)) app.HTMLDiv {
 			value, _ := strconv.Atoi(clicked.Get("value").String())
 			action(value)
 		}
-	}, scope)
+	}, app.EventScope(scope))
 }
 
 func group(children []markup) markup { return tag("div", nil, children...) }

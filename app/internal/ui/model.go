@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/endpoint"
 	"carryover/core/view"
@@ -73,8 +73,8 @@ func (p part) modelForm() app.HTMLDiv {
 	field := func(label, class, value, hint string, set func(string)) app.UI {
 		return app.Label().Class("field").Body(app.Text(label), app.Input().ID(p.scope(label)).Type("text").Class(class).Value(value).Placeholder(hint).
 			Attr("autocomplete", "off").Attr("spellcheck", "false").
-			OnInput(func(ctx app.Context, _ app.Event) { set(valueOf(ctx)) }, p.scope(label)).
-			OnChange(func(app.Context, app.Event) { m.fields = m.Endpoint }, p.scope(label)))
+			OnInput(func(ctx app.Context, _ app.Event) { set(valueOf(ctx)) }, app.EventScope(p.scope(label))).
+			OnChange(func(app.Context, app.Event) { m.fields = m.Endpoint }, app.EventScope(p.scope(label))))
 	}
 	var presets []app.UI
 	for _, provider := range providers {

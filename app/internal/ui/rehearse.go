@@ -3,7 +3,7 @@ package ui
 import (
 	"encoding/json"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
 	"carryover/app/internal/worker/message"

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/worker/message"
 	"carryover/core/view"
@@ -163,7 +163,7 @@ func (d *desk) pricesMenu(r *replayed) app.UI {
 			app.Input().ID("price-"+key).Type("text").Attr("inputmode", "decimal").Value(shown).OnChange(func(ctx app.Context, _ app.Event) {
 				d.setPrice(key, strings.TrimSpace(valueOf(ctx)))
 				ctx.JSSrc().Set("value", shown) // until the answer replaces it
-			}, key, shown),
+			}, app.EventScope(key, shown)),
 		))
 	}
 	others := each(state.shownPrices[1:], func(_ int, other view.Price) app.UI { return app.P().Class("about").Text(other.String()) })

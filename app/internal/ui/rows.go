@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/core/view"
 )
@@ -57,7 +57,7 @@ func (p part) rows() app.UI {
 	})
 	return app.Div().Class("rows").ID(rowsID(p.c.Key)).Role("group").Aria("label", "Items").OnScroll(func(ctx app.Context, _ app.Event) {
 		p.d.coverView(p.c, ctx.JSSrc())
-	}, p.c.Key).Body(
+	}, app.EventScope(p.c.Key)).Body(
 		app.P().Class("about").Hidden(rows.Total > 0).Text("No item matches."),
 		picks(p.scope("rows"), group(list), func(item int) { p.d.selectItem(p.c.Key, item) }).
 			Style("height", fmt.Sprintf("%dpx", rows.Total*rowHeight)).Style("padding-top", fmt.Sprintf("%dpx", rows.From*rowHeight)),

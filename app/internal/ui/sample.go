@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/core/view"
 	"carryover/samples"

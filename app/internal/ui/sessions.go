@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
 	"carryover/core/view"
@@ -107,7 +107,7 @@ func (l *sessions) row(at int, row folder.Row) app.UI {
 		} else {
 			d.openFile(d.shelf.rows[at].File)
 		}
-	}, at).Body(
+	}, app.EventScope(at)).Body(
 		app.Div().Class("what").Body(app.Strong().Title(row.Heading()).Text(row.Heading()), span("about", strings.Join(about, " · ")).Title(row.Path)),
 		span("subagents", when(row.Subagents > 0, view.Plural(row.Subagents, "subagent"))),
 		span("project", row.Project()).Title(row.Directory),

@@ -3,7 +3,7 @@ package ui
 import (
 	"unicode/utf16"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
 )

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/core/view"
 )
@@ -67,11 +67,11 @@ func (p part) field(parameter view.Parameter) app.UI {
 	input := app.Input().ID(id).Type("text").Value(shown).Aria("invalid", isWrong).OnChange(func(ctx app.Context, _ app.Event) {
 		set(valueOf(ctx))
 		ctx.JSSrc().Set("value", shown) // until the next render replaces it
-	}, scope)
+	}, app.EventScope(scope))
 	if parameter.Switch {
 		input = app.Input().ID(id).Type("checkbox").Checked(value != 0).OnChange(func(ctx app.Context, _ app.Event) {
 			set(strconv.FormatBool(ctx.JSSrc().Get("checked").Bool()))
-		}, scope)
+		}, app.EventScope(scope))
 	}
 	return app.Div().Class("parameter", when(edited, "edited")).Body(
 		app.Label().For(id).Text(key), span("source", parameter.Source), input,

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/worker/message"
 	"carryover/core/view"
@@ -102,7 +102,7 @@ func (p part) fileBox(name, hint, text string, put func(*view.Choice, string)) a
 		button("link", id, func() { take("") }).Aria("label", "Clear the "+strings.ToLower(label)).Hidden(text == "" || name == strategyFile).Text("Clear"),
 		app.Button().Type("button").Class("link").DataSet("fills", id).Aria("label", "Choose the "+strings.ToLower(label)).Text("Choose…"),
 		app.Textarea().ID(id).DataSet("takes-file", "true").Attr("spellcheck", "false").Attr("wrap", "off").Placeholder(hint).
-			Aria("invalid", isWrong).Attr("value", text).OnChange(func(ctx app.Context, _ app.Event) { take(valueOf(ctx)) }, id),
+			Aria("invalid", isWrong).Attr("value", text).OnChange(func(ctx app.Context, _ app.Event) { take(valueOf(ctx)) }, app.EventScope(id)),
 		app.Span().Class("mistake").Role("alert").Hidden(!isWrong).Text(wrong.problem),
 	)
 }

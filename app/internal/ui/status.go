@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 )
 
 // status floats over the page: the progress of long work, and what went wrong.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/worker/message"
 	"carryover/core/view"
@@ -169,7 +169,7 @@ func (p part) pastedAnswer() app.HTMLDiv {
 			s.copied = ""
 			c.setAnswer(view.Supplied, answers, text)
 			d.refresh()
-		}, p.scope(request.ID)),
+		}, app.EventScope(p.scope(request.ID))),
 		// Pressing it takes the focus from the box, which is what files the answer.
 		app.Div().Class("actions").Body(button("button primary", p.scope("use"), d.refresh).Text("Use it")),
 		app.P().Class("caution").Role("alert").Hidden(s.strayed == "" || s.answers[view.Supplied][request.ID] != "").Body(
@@ -217,13 +217,13 @@ func (p part) templateForm(templates []view.Template) app.UI {
 	field := func(label, text string) app.UI {
 		return app.Label().Body(app.Text(label), app.Textarea().ID(p.scope(label)).Rows(9).Attr("spellcheck", "false").Attr("value", text).OnChange(func(app.Context, app.Event) {
 			p.editTemplate()
-		}, p.scope(label)))
+		}, app.EventScope(p.scope(label))))
 	}
 	edited := c.Choice.TemplateText != ""
 	return app.Div().Class("group").Body(
 		app.Div().Class("actions").Body(
 			app.H3().Body(app.Label().For(p.scope("template")).Text("Template")),
-			app.Select().ID(p.scope("template")).OnChange(func(ctx app.Context, _ app.Event) { choose(valueOf(ctx)) }, c.Key).Body(options...),
+			app.Select().ID(p.scope("template")).OnChange(func(ctx app.Context, _ app.Event) { choose(valueOf(ctx)) }, app.EventScope(c.Key)).Body(options...),
 			button("link", p.scope("undo edits"), func() { choose(c.Choice.Template) }).Hidden(!edited).Text("Undo your edits"),
 		),
 		app.P().Class("about").Text(about),

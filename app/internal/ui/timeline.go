@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/core/view"
 )
@@ -65,7 +65,7 @@ func (t *timeline) Render() app.UI {
 			app.Div().Body(lines...),
 			app.Div().Class("future").Style("left", x(at)),
 			app.Input().Type("range").Min(1).Max(end).Value(at).Aria("label", "Compact before request").Aria("valuetext", place).
-				OnInput(func(ctx app.Context, _ app.Event) { moveTo(ctx.JSSrc().Get("valueAsNumber").Int()) }, end),
+				OnInput(func(ctx app.Context, _ app.Event) { moveTo(ctx.JSSrc().Get("valueAsNumber").Int()) }, app.EventScope(end)),
 			app.Div().Class("handle").Style("left", x(at)),
 			picks("recorded", group(marks), d.showCompaction),
 		),
