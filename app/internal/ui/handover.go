@@ -27,14 +27,11 @@ func (p part) budgetSlider() app.UI {
 	last = min(last, len(budgetStops)-1)
 	at, _ := slices.BinarySearch(budgetStops[:last], asked)
 	return app.Label().Class("allowance").Title("The state takes "+view.Number(h.Tokens)+" tokens of its budget, as Markdown").Body(
-		app.Input().Type("range").Aria("label", "Budget").Aria("valuetext", view.Number(asked)+" tokens").Attr("min", "0").Attr("max", strconv.Itoa(last)).Value(strconv.Itoa(at)).
-			OnInput(func(ctx app.Context, _ app.Event) {
-				if stop, err := strconv.Atoi(valueOf(ctx)); err == nil {
-					c.Choice.Set[view.BudgetKey] = strconv.Itoa(budgetStops[stop])
-					delete(c.mistakes, view.BudgetKey)
-					d.refresh()
-				}
-			}, app.EventScope(c.Key)),
+		&slider{Label: "Budget", ValueText: view.Number(asked) + " tokens", Max: last, Value: at, OnMove: func(stop int) {
+			c.Choice.Set[view.BudgetKey] = strconv.Itoa(budgetStops[stop])
+			delete(c.mistakes, view.BudgetKey)
+			d.refresh()
+		}},
 		app.Span().Text(short(asked)),
 	)
 }

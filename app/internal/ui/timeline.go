@@ -64,8 +64,7 @@ func (t *timeline) Render() app.UI {
 			tag("svg", attrs{"viewBox", "0 -" + height + " 1000 " + height, "preserveAspectRatio", "none", "role", "img", "aria-label", "Tokens by kind over requests"}, markup(d.opened.Areas)).ui(),
 			app.Div().Body(lines...),
 			app.Div().Class("future").Style("left", x(at)),
-			app.Input().Type("range").Min(1).Max(end).Value(at).Aria("label", "Compact before request").Aria("valuetext", place).
-				OnInput(func(ctx app.Context, _ app.Event) { moveTo(ctx.JSSrc().Get("valueAsNumber").Int()) }, app.EventScope(end)),
+			&slider{Label: "Compact before request", ValueText: place, Min: 1, Max: end, Value: at, OnMove: moveTo},
 			app.Div().Class("handle").Style("left", x(at)),
 			picks("recorded", group(marks), d.showCompaction),
 		),
