@@ -84,9 +84,9 @@
 
   addEventListener("click", async ({ target }) => {
     const button = target.closest("button");
-    const { sample, command, pick, inspect } = button?.dataset ?? {};
-    if (pick) picker.click();
-    if (inspect) offerText(box.value);
+    const { sample, command } = button?.dataset ?? {};
+    if (button?.hasAttribute("data-pick")) picker.click(); // go-app prerenders a flag with no value
+    if (button?.hasAttribute("data-inspect")) offerText(box.value);
     if (command) {
       await navigator.clipboard.writeText(command);
       button.classList.add("copied");

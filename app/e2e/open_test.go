@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"carryover/samples"
 )
 
@@ -42,6 +44,7 @@ func TestTheFormatComesFromTheContentNotTheName(t *testing.T) {
 func TestInputGivenBeforeTheWebAssemblyIsHonoured(t *testing.T) {
 	for name, give := range map[string]func(*page){
 		"pasted transcript": func(p *page) { p.paste(chat) },
+		"chosen.json":       func(p *page) { p.pickByButton(fileWith(p.T, "chosen.json", chat)) },
 		"picked.json":       func(p *page) { p.pick(fileWith(p.T, "picked.json", chat)) },
 		"dropped.json":      func(p *page) { p.drop(fileWith(p.T, "dropped.json", chat)) },
 	} {
@@ -53,6 +56,16 @@ func TestInputGivenBeforeTheWebAssemblyIsHonoured(t *testing.T) {
 			p.opened(name)
 		})
 	}
+}
+
+func TestTypedTextCanBeInspectedBeforeTheWebAssembly(t *testing.T) {
+	p := visitBeforeWasm(t)
+	p.click("#transcript", "")
+	p.do(chromedp.KeyEvent("User: Rename Foo to Bar."))
+	p.click(".intake button", "Inspect the text")
+	p.sees(".working", "Starting")
+	p.releaseWasm()
+	p.opened("pasted transcript")
 }
 
 func TestUnrecognisedTextIsExplainedAndStaysInTheBox(t *testing.T) {
@@ -106,8 +119,8 @@ func TestEachSampleGivesThreeDifferentColumns(t *testing.T) {
 }
 
 func TestEveryRealTranscriptGoesFromDropToDownload(t *testing.T) {
-	paths := shared(t, "corpus/*/*", "recordings/claude-code/*/*.*", "recordings/claude-code/*/subagents/*.jsonl",
-		"recordings/codex/*/*", "recordings/opencode/*/*")
+	paths := shared(t, "corpus/*/*", "compacted/*.jsonl", "recordings/claude-code/*/*.*",
+		"recordings/claude-code/*/subagents/*.jsonl", "recordings/codex/*/*", "recordings/opencode/*/*")
 	p := visit(t)
 	for i, path := range paths {
 		// Recordings share their names, and the name is how the test knows that a file has opened.

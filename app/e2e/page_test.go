@@ -16,8 +16,10 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
+	devtools "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"carryover/app/internal/site"
@@ -45,7 +47,10 @@ func visit(t *testing.T) *page {
 
 // visitBeforeWasm opens the site, holding back the WebAssembly until releaseWasm.
 // The test fails if the page logs an error, or asks another origin for anything.
-func visitBeforeWasm(t *testing.T) *page {
+func visitBeforeWasm(t *testing.T) *page { return visitBeforeWasmIn(firstTab, t) }
+
+// visitBeforeWasmIn does so in the browser that has the given tab.
+func visitBeforeWasmIn(sibling context.Context, t *testing.T) *page {
 	handler, err := site.Handler()
 	if err != nil {
 		t.Fatal(err)
@@ -57,7 +62,7 @@ func visitBeforeWasm(t *testing.T) *page {
 		}
 		handler.ServeHTTP(w, r)
 	}))
-	tab, closeTab := chromedp.NewContext(firstTab)
+	tab, closeTab := chromedp.NewContext(sibling)
 	p := &page{T: t, tab: tab, origin: server.URL, releaseWasm: sync.OnceFunc(func() { close(released) })}
 	var watchers sync.WaitGroup
 	t.Cleanup(func() {
@@ -192,6 +197,22 @@ func (p *page) absolute(path string) string {
 func (p *page) pick(path string) {
 	p.Helper()
 	p.do(chromedp.SetUploadFiles(chromedp.CSS("input[data-open]"), []string{p.absolute(path)}))
+}
+
+// pickByButton presses the first screen's button, and answers the dialog that it opens.
+func (p *page) pickByButton(path string) {
+	p.Helper()
+	ctx, cancel := context.WithTimeout(p.tab, patience)
+	defer cancel()
+	call(p, devtools.SetInterceptFileChooserDialog, devtools.SetInterceptFileChooserDialogParams{Enabled: true})
+	dialogs := chromedp.Events(ctx, devtools.FileChooserOpened)
+	p.click(".intake button", "Choose a file")
+	for dialog, err := range dialogs {
+		p.must(err)
+		call(p, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{p.absolute(path)}, BackendNodeID: dialog.BackendNodeID})
+		return
+	}
+	p.Fatal("no file dialog opened")
 }
 
 func (p *page) drop(path string) {
