@@ -1,6 +1,12 @@
 // Starts the page's WebAssembly, and gives it what only JavaScript can reach.
 "use strict";
-window.goappGetenv = () => "";
+
+// go-app lists localStorage as it starts, which throws where site data is blocked.
+try {
+  localStorage.length;
+} catch {
+  Object.defineProperty(window, "localStorage", { value: { length: 0 } });
+}
 
 const carryover = (window.carryover = {});
 {

@@ -1,8 +1,9 @@
 // Has sw.js keep this release for offline use, without competing with the first result.
 "use strict";
 if (navigator.serviceWorker) {
-  // sw.js deletes an older release only once no tab holds its lock.
-  navigator.locks.request(document.baseURI, { mode: "shared" }, () => new Promise(() => {}));
+  // sw.js deletes an older release only once no tab holds its lock. Where site data
+  // is blocked the lock is refused, and there is no stored release to protect.
+  navigator.locks.request(document.baseURI, { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
 
   const pause = (seconds) => new Promise((done) => setTimeout(done, seconds * 1000));
   const until = async (selector) => {

@@ -22,9 +22,9 @@ var usualExecutables = []string{
 }
 
 // Start launches the browser named by $CHROMIUM, or else the first one found,
-// with an empty profile. It returns a chromedp context for the first tab and a
-// function that stops the browser, which also stops when ctx ends.
-func Start(ctx context.Context) (context.Context, context.CancelFunc, error) {
+// with an empty profile unless extra names one. It returns a chromedp context for the
+// first tab and a function that stops the browser, which also stops when ctx ends.
+func Start(ctx context.Context, extra ...chromedp.ExecAllocatorOption) (context.Context, context.CancelFunc, error) {
 	executable, err := find()
 	if err != nil {
 		return nil, nil, err
@@ -37,7 +37,7 @@ func Start(ctx context.Context) (context.Context, context.CancelFunc, error) {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root it will not start sandboxed
 	)
-	allocator, stopAllocator := chromedp.NewExecAllocator(ctx, options...)
+	allocator, stopAllocator := chromedp.NewExecAllocator(ctx, append(options, extra...)...)
 	tab, closeTab := chromedp.NewContext(allocator)
 	stop := func() {
 		closeTab()
