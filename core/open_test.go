@@ -30,6 +30,7 @@ var realFiles = []struct {
 	{"recordings/claude-code/auto-compact/session.jsonl", 4, 34, 1, 36, 0, ""},
 	{"recordings/claude-code/interactive-rewind/session.jsonl", 8, 4, 1, 7, 2, "line 58: left out 2 rows"},
 	{"recordings/claude-code/manual-compact/session.jsonl", 5, 2, 1, 5, 0, ""},
+	{"recordings/claude-code/replaced-by-a-plugin/session.jsonl", 4, 0, 1, 4, 0, "summary is missing"},
 	{"recordings/claude-code/two-compactions/session.jsonl", 1, 8, 2, 9, 0, ""},
 	{"corpus/codex/bridge-0.119-*", 7, 211, 1, 121, 0, ""},
 	{"corpus/codex/gitsync-0.118-*", 17, 255, 1, 170, 1, ""},

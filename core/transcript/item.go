@@ -36,7 +36,7 @@ const (
 	Plan     Topic = "plan"     // an approved plan
 	Marker   Topic = "marker"   // opencode's question ahead of a summary
 	Continue Topic = "continue" // a message by which the harness starts a turn
-	Replay   Topic = "replay"   // the harness's copy of a prompt that overflowed
+	Replay   Topic = "replay"   // the harness's copy of a prompt, after a compaction
 )
 
 // NoRequest is the Request of an item that belongs to no model reply.

@@ -60,6 +60,9 @@ var recordedCompactions = map[string][]recorded{
 	"opencode/1.19.5/two-compactions.json":  {{}, {}},
 }
 
+// byAPlugin is true of the recording whose compaction was not the agent's own, so that no strategy models it.
+func byAPlugin(path string) bool { return filepath.Base(filepath.Dir(path)) == "replaced-by-a-plugin" }
+
 // recordings lists the session files, without stream-json, request bodies and subagents.
 func recordings(tb testing.TB) []string {
 	return slices.Concat(sharedtest.Glob(tb, "recordings/claude-code/*/session.jsonl"),
@@ -94,7 +97,7 @@ func TestRecordedCompactionsAreReproduced(t *testing.T) {
 			name = name[:strings.LastIndexByte(name, '/')]
 		}
 		in := read(t, path)
-		if len(in.Compactions) == 0 {
+		if len(in.Compactions) == 0 || byAPlugin(path) {
 			continue
 		}
 		listed := recordedCompactions[name]
@@ -196,7 +199,7 @@ func codexEstimateAfter(tb testing.TB, path string, line int) int {
 }
 
 func TestClaudeCodeReattachesWhatWasRecorded(t *testing.T) {
-	for _, path := range sharedtest.Glob(t, "recordings/claude-code/*/session.jsonl") {
+	for _, path := range slices.DeleteFunc(sharedtest.Glob(t, "recordings/claude-code/*/session.jsonl"), byAPlugin) {
 		in := read(t, path)
 		c := in.Compactions[0]
 		end := len(in.Items)

@@ -125,7 +125,11 @@ func (r *claudeReader) readUser(row *claudeRow) {
 	}
 	from := len(r.Items)
 	r.anthropicUserContent(row.content, row.typed)
+	original := r.tree.byUUID[row.copyOf]
 	for _, item := range r.Items[from:] {
+		if item.Kind == transcript.User && original != nil && original != row && original.read {
+			item.Kind, item.Topic, item.Label = transcript.Injected, transcript.Replay, "replayed prompt"
+		}
 		if item.Kind == transcript.Result {
 			r.results[item.Tool.CallID] = item
 			r.linkSubagent(item.Tool, row)

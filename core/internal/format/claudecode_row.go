@@ -20,6 +20,7 @@ type claudeRow struct {
 
 	kind, subtype      string
 	uuid               string
+	copyOf             string // the row that a plugin's compaction wrote again as this one
 	parent             gjson.Result
 	time               time.Time
 	version, directory string
@@ -45,6 +46,8 @@ func parseClaudeRow(r record) *claudeRow {
 			row.subtype = keyword(value)
 		case "uuid":
 			row.uuid = value.String()
+		case "copyOf":
+			row.copyOf = value.Str
 		case "parentUuid":
 			row.parent = value
 		case "timestamp":
@@ -59,6 +62,8 @@ func parseClaudeRow(r record) *claudeRow {
 			row.summary = value.Bool()
 		case "isMeta":
 			row.typed = row.typed && !value.Bool()
+		case "rowSource":
+			row.typed = row.typed && value.Str != "hook"
 		case "origin":
 			origin := value.Get("kind").Str
 			row.typed = row.typed && (origin == "" || origin == "human")

@@ -160,6 +160,9 @@ func TestClaudeCodeTellsThePersonFromTheHarness(t *testing.T) {
 	call := lines(replyRow("c", "m", "", readBlock("a")))
 	checkRules(t, []rule{
 		{name: "flagged text is sent, but is no prompt", in: with(types("u", "caveat"), `"isMeta":true`), context: list("injected (added by the agent)")},
+		{name: "a plugin's text is no prompt", in: with(types("u", "notes"), `"rowSource":"hook"`), context: list("injected (added by the agent)")},
+		{name: "a copied prompt was typed once", in: lines(types("u", "go"), with(types("v<u", "go"), `"copyOf":"u"`)), context: list("user: go", "injected (replayed prompt)")},
+		{name: "a copy stands for an original that is not in the file", in: with(types("v", "go"), `"copyOf":"u"`), context: list("user: go")},
 		{
 			name:    "a slash command is a prompt and its output is not",
 			in:      lines(types("u", command), types("v<u", "<local-command-stdout>set</local-command-stdout>")),
