@@ -19,16 +19,6 @@ func withSample(t *testing.T, name string) *page {
 	return p
 }
 
-// downloads checks that a column saves what the command prints for the same choices.
-func (p *page) downloads(strategy, file string, flags ...string) {
-	p.Helper()
-	p.settle()
-	want := carryover(p.T, append([]string{"compact", "--strategy", strategy, sample(file)}, flags...)...)
-	if got := contentOf(p.T, p.download(strategy)); got != want {
-		p.Errorf("%s %v: the page saved %d bytes that differ from the command's %d", strategy, flags, len(got), len(want))
-	}
-}
-
 func TestSteppingGoesBackAndForward(t *testing.T) {
 	p := withSample(t, "claude-code.jsonl")
 	p.sees(".stepper", "Step 7 of 7")
@@ -42,7 +32,7 @@ func TestSteppingGoesBackAndForward(t *testing.T) {
 	if first := p.text(column("codex") + ".sizes"); first == final || p.count(".row.gone") > 0 {
 		t.Errorf("at the first step nothing has gone, but the column says %q", first)
 	}
-	p.downloads("codex", "claude-code.jsonl") // the final state, whichever step is shown
+	p.downloads("codex", sample("claude-code.jsonl")) // the final state, whichever step is shown
 
 	p.click(".stepper button", "Next step")
 	p.sees(column("codex")+".row.touched", "shortened")
@@ -86,7 +76,7 @@ func TestTheWindowAndTheCutCanBeChanged(t *testing.T) {
 	p.click(".recorded", "")
 	p.sees(".axis", "before request")
 	request := evaluate[string](p, `document.querySelector("input[type=range]").value`)
-	p.downloads("opencode", "opencode.json", "--window", "64000", "--at", request)
+	p.downloads("opencode", sample("opencode.json"), "--window", "64000", "--at", request)
 }
 
 func TestSettingsChangeOneColumn(t *testing.T) {
@@ -104,7 +94,7 @@ func TestSettingsChangeOneColumn(t *testing.T) {
 	p.click(column("opencode")+"textarea", "")
 	p.do(chromedp.KeyEvent("My own words.\t"))
 	p.sees(column("opencode")+".verdict", "supplied")
-	p.downloads("opencode", "codex.jsonl", "--preset", "1.17.11", "--set", "tail_turns=1", "--summary", fileWith(t, "summary.md", "My own words."))
+	p.downloads("opencode", sample("codex.jsonl"), "--preset", "1.17.11", "--set", "tail_turns=1", "--summary", fileWith(t, "summary.md", "My own words."))
 	if now := p.text(column("codex") + ".sizes"); now != other {
 		t.Errorf("another column went from %q to %q", other, now)
 	}
@@ -119,7 +109,7 @@ func TestColumnsComeAndGo(t *testing.T) {
 	p.click(column("codex")+"button", "Settings")
 	p.click(column("codex")+".presets button", "remote")
 	p.sees(column("codex")+".caveats", "Nobody can read")
-	p.downloads("opencode", "codex.jsonl")
+	p.downloads("opencode", sample("codex.jsonl"))
 }
 
 func TestASelectionShowsInEveryColumn(t *testing.T) {
@@ -164,9 +154,9 @@ func TestRowsAreWindowedAndFindReachesThemAll(t *testing.T) {
 func TestEachFormatDownloadsAndTheStateOpensAgain(t *testing.T) {
 	p := withSample(t, "opencode.json")
 	p.chooseFormat("opencode", "OpenAI messages")
-	p.downloads("opencode", "opencode.json", "--to", "openai")
+	p.downloads("opencode", sample("opencode.json"), "--to", "openai")
 	p.chooseFormat("opencode", "JSON state")
-	p.downloads("opencode", "opencode.json", "--to", "json")
+	p.downloads("opencode", sample("opencode.json"), "--to", "json")
 	p.open(p.download("opencode"))
 	p.click(".top summary", "How this state was made")
 	p.sees(".top li", "Made from opencode.json by opencode")

@@ -40,9 +40,7 @@ func TestAFailedOverrideLosesNothing(t *testing.T) {
 	p.sees("[role=alert]", "cannot be read as a copied chat")
 	p.settle()
 	p.sees(".top .format summary", "Codex rollout")
-	if got, want := contentOf(t, p.download("codex")), carryover(t, "compact", "--strategy", "codex", "--window", "64k", sample("codex.jsonl")); got != want {
-		t.Error("the download is no longer that of the open transcript and its window")
-	}
+	p.downloads("codex", sample("codex.jsonl"), "--window", "64k")
 }
 
 func TestARefusedInputCanBeReadAsAnotherFormat(t *testing.T) {

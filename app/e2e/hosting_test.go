@@ -75,14 +75,6 @@ func (p *page) load() {
 	p.waitFor(`document.body.classList.contains("ready")`)
 }
 
-// savesAsTheCommandDoes ends the main job.
-func (p *page) savesAsTheCommandDoes(path string) {
-	p.Helper()
-	if contentOf(p.T, p.download("codex")) != carryover(p.T, "compact", "--strategy", "codex", path) {
-		p.Error("the download differs from the command's result")
-	}
-}
-
 // waitUntil is waitFor for a condition that awaits.
 func (p *page) waitUntil(condition string) {
 	p.Helper()
@@ -110,7 +102,7 @@ func TestAPlainServerHostsTheSiteAndOneVisitIsEnough(t *testing.T) {
 		t.Error("the token view was fetched before the first result")
 	}
 	p.open(sample("codex.jsonl"))
-	p.savesAsTheCommandDoes(sample("codex.jsonl"))
+	p.downloads("codex", sample("codex.jsonl"))
 	p.keptWhole()
 
 	h.Close()
@@ -189,7 +181,7 @@ func TestServeOpensItsFile(t *testing.T) {
 	path := fileWith(t, "my séance.jsonl", contentOf(t, sample("codex.jsonl")))
 	p := visitAt(t, serve(t, path))
 	p.opened("my séance.jsonl")
-	p.savesAsTheCommandDoes(path)
+	p.downloads("codex", path)
 	p.keptWhole()
 	if stored := p.stored(); strings.Contains(stored, "ance.jsonl") || strings.Contains(stored, "/given\n") {
 		t.Errorf("the browser holds\n%s", stored)

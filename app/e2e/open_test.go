@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"carryover/samples"
 )
 
@@ -61,7 +59,7 @@ func TestInputGivenBeforeTheWebAssemblyIsHonoured(t *testing.T) {
 func TestTypedTextCanBeInspectedBeforeTheWebAssembly(t *testing.T) {
 	p := visitBeforeWasm(t)
 	p.click("#transcript", "")
-	p.do(chromedp.KeyEvent("User: Rename Foo to Bar."))
+	p.press("User: Rename Foo to Bar.")
 	p.click(".intake button", "Inspect the text")
 	p.sees(".working", "Starting")
 	p.releaseWasm()
@@ -84,10 +82,7 @@ func TestABadFileLeavesTheOpenTranscriptInPlace(t *testing.T) {
 	p.open(sample("codex.jsonl"))
 	p.drop(fileWith(t, "nothing.jsonl", ""))
 	p.sees("[role=alert]", "empty")
-	p.settle()
-	if got, want := contentOf(t, p.download("codex")), carryover(t, "compact", "--strategy", "codex", sample("codex.jsonl")); got != want {
-		t.Error("the download is no longer that of the open transcript")
-	}
+	p.downloads("codex", sample("codex.jsonl"))
 }
 
 func TestATornLineCostsAWarning(t *testing.T) {
@@ -126,10 +121,7 @@ func TestEveryRealTranscriptGoesFromDropToDownload(t *testing.T) {
 		// Recordings share their names, and the name is how the test knows that a file has opened.
 		path = fileWith(t, filepath.Base(filepath.Dir(path))+"-"+filepath.Base(path), contentOf(t, path))
 		p.open(path)
-		strategy := strategies[i%len(strategies)]
-		if got, want := contentOf(t, p.download(strategy)), carryover(t, "compact", "--strategy", strategy, path); got != want {
-			t.Errorf("%s by %s: the page saved %d bytes that differ from the command's %d", path, strategy, len(got), len(want))
-		}
+		p.downloads(strategies[i%len(strategies)], path)
 	}
 	t.Logf("%d files", len(paths))
 }

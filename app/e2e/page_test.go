@@ -257,6 +257,16 @@ func (p *page) download(strategy string) string {
 	return p.saveBy(column(strategy)+"footer button", "Download")
 }
 
+// downloads checks that a column saves what the command prints for the same choices.
+func (p *page) downloads(strategy, path string, flags ...string) {
+	p.Helper()
+	p.settle()
+	want := carryover(p.T, append([]string{"compact", "--strategy", strategy, path}, flags...)...)
+	if got := contentOf(p.T, p.download(strategy)); got != want {
+		p.Errorf("%s by %s %v: the page saved %d bytes that differ from the command's %d", path, strategy, flags, len(got), len(want))
+	}
+}
+
 // saveBy clicks a control, and returns the path of the file that it saves.
 func (p *page) saveBy(selector, text string) string {
 	p.Helper()

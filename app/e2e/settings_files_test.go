@@ -48,7 +48,7 @@ func TestThePluginsSampleOpensWithItsColumnAndTakesBothConfigs(t *testing.T) {
 	p.sees(own+".file-box .mistake", "Line 3: preemptive_compaction_threshold must be a number from 0.5 to 0.95")
 
 	flags := []string{"--config", fileWith(t, "a.json", userWide), "--config", fileWith(t, "b.json", project), "--set", "dcp_for_compaction=true", "--set", "aggressive_truncation=true"}
-	p.downloads(plugin, "overflow.json", flags...)
+	p.downloads(plugin, sample("overflow.json"), flags...)
 	want := strings.Replace(project, "0.95,", `0.95, "dcp_for_compaction": true, "aggressive_truncation": true,`, 1)
 	if got := contentOf(t, p.saveBy(own+".saves button", "Download oh-my-opencode.json")); got != want {
 		t.Errorf("saved %q, want %q", got, want)

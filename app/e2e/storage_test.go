@@ -39,9 +39,9 @@ func TestThePageWorksWithSiteDataBlocked(t *testing.T) {
 		t.Fatalf("the browser does not block site data: %s", got)
 	}
 	p.releaseWasm()
-	path := p.absolute(sample("codex.jsonl"))
+	path := sample("codex.jsonl")
 	p.open(path)
-	p.savesAsTheCommandDoes(path)
+	p.downloads("codex", path)
 	p.showTokens()
 	p.tap(".views button", "Replay")
 	p.replayed()

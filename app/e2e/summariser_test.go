@@ -35,7 +35,7 @@ func TestTheCheckTemplatesAndTheRecordedSummary(t *testing.T) {
 	p.do(chromedp.KeyEvent("\t"))
 	p.sees(pane+".check", "Never log a webhook's body")
 	p.sees(column("memory-transfer")+".verdict", "4 problems")
-	p.downloads("memory-transfer", handoverSample, "--window", "64k", "--template", fileWith(t, "template.md", "## Plan"))
+	p.downloads("memory-transfer", sample(handoverSample), "--window", "64k", "--template", fileWith(t, "template.md", "## Plan"))
 	p.click(pane+"button", "Undo your edits")
 	p.sees(pane+".check", "keeps 2 of 2 directives")
 
