@@ -50,3 +50,21 @@ func TestLayout(t *testing.T) {
 		t.Errorf("light and dark share a background: %v", backgrounds)
 	}
 }
+
+func TestClosingAnItemGivesItsRoomBackAtOnce(t *testing.T) {
+	p := withSample(t, "opencode.json")
+	chartHeight := func() int { return onElement[int](p, ".plot", "", "e => e.offsetHeight") }
+	whole := chartHeight()
+	p.click(".largest .row", "")
+	p.sees(".detail", "")
+	p.settle()
+	if chartHeight() >= whole {
+		t.Fatal("the chart has made no room for the item")
+	}
+	p.sabotage("hang", "Screen", 1)
+	p.click(".detail button", "Close")
+	p.waitFor(`!document.querySelector(".detail")`)
+	if got := chartHeight(); got != whole {
+		t.Errorf("the chart is %d pixels high, and will jump to %d when the worker answers", got, whole)
+	}
+}

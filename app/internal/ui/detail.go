@@ -16,12 +16,15 @@ type detail struct {
 
 var tabs = []message.Tab{message.TextTab, message.DiffTab, message.TokensTab, message.SourceTab}
 
+// showsItem is true once the worker has sent the selected item, and false as soon as the user closes it.
+func (d *desk) showsItem() bool { return d.selection != nil && d.screen.Selected != nil }
+
 func (v *detail) Render() app.UI {
 	d := v.Desk
-	selected := d.screen.Selected
-	if selected == nil || d.selection == nil {
+	if !d.showsItem() {
 		return app.Section().Hidden(true)
 	}
+	selected := d.screen.Selected
 	content := app.Raw("<div>" + selected.HTML + "</div>")
 	if selected.Tab == message.TokensTab {
 		content = d.tokenView()

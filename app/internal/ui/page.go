@@ -49,7 +49,7 @@ func workspace(shared Shared) app.UI {
 	if d.screen == nil {
 		return app.Div().Hidden(true)
 	}
-	return app.Div().Class("workspace", when(d.screen.Selected != nil && d.currentView().name == compareView, "inspecting")).Hidden(d.choosing).Body(
+	return app.Div().Class("workspace", when(d.showsItem() && d.currentView().name == compareView, "inspecting")).Hidden(d.choosing).Body(
 		&header{Shared: shared},
 		d.lacks(),
 		app.Main().Body(append([]app.UI{&budget{Shared: shared}}, d.currentView().render(shared)...)...),
