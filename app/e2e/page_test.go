@@ -127,11 +127,19 @@ func evaluate[T any](p *page, expression string) T {
 	return get(p, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
 
+// await waits until an expression is truthy, and returns its value.
+func await[T any](p *page, expression string) T {
+	p.Helper()
+	value, err := chromedp.Run(p.tab, chromedp.Poll[T](expression, chromedp.WithPollingTimeout(patience)))
+	if err != nil {
+		p.Fatalf("waiting for %s: %v\nThe page shows:\n%.3000s", expression, err, evaluate[string](p, "document.body.innerText"))
+	}
+	return value
+}
+
 func (p *page) waitFor(condition string) {
 	p.Helper()
-	if _, err := chromedp.Run(p.tab, chromedp.Poll[bool]("!!("+condition+")", chromedp.WithPollingTimeout(patience))); err != nil {
-		p.Fatalf("waiting for %s: %v\nThe page shows:\n%.3000s", condition, err, evaluate[string](p, "document.body.innerText"))
-	}
+	await[bool](p, "!!("+condition+")")
 }
 
 // showing is the expression for a visible element that matches and holds the text.
@@ -144,26 +152,20 @@ func (p *page) sees(selector, text string) {
 	p.waitFor(showing(selector, text))
 }
 
+// onElement waits for an element and calls a function on it, in one step, so that no redraw can come between.
+func onElement[T any](p *page, selector, text, function string) T {
+	p.Helper()
+	return await[[1]T](p, fmt.Sprintf("(found => found && [(%s)(found)])(%s)", function, showing(selector, text)))[0]
+}
+
 func (p *page) text(selector string) string {
 	p.Helper()
-	p.sees(selector, "")
-	return evaluate[string](p, showing(selector, "")+".innerText")
+	return onElement[string](p, selector, "", "e => e.innerText")
 }
 
 func (p *page) count(selector string) int {
 	p.Helper()
 	return evaluate[int](p, fmt.Sprintf("document.querySelectorAll(%q).length", selector))
-}
-
-func (p *page) click(selector, text string) {
-	p.Helper()
-	p.sees(selector, text)
-	at := evaluate[[2]float64](p, `(e => {
-		e.scrollIntoView({block: "nearest"});
-		const box = e.getBoundingClientRect();
-		return [box.x + box.width / 2, box.y + box.height / 2];
-	})(`+showing(selector, text)+")")
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
 // enter replaces the text of a field, and presses Enter.

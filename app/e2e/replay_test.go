@@ -74,7 +74,8 @@ func TestADropOpensThatVeryCompaction(t *testing.T) {
 	p := replaying(t, sample("codex.jsonl"), "60k")
 	label := evaluate[string](p, `document.querySelectorAll('.drop[aria-label^="Codex"]')[1].ariaLabel`)
 	drop := regexp.MustCompile(`request (\S+): (\S+) → (\S+)`).FindStringSubmatch(label)
-	p.click("[data-replayed=codex] .name", "") // leaves only its drops
+	p.click("[data-replayed=codex] .name", "")
+	p.waitFor(`!document.querySelector('.drop:not([aria-label^="Codex"])')`) // other strategies' drops lie over it
 	p.click(".drop", label)
 	p.sees(".replayed", "request "+drop[1])
 	p.settle()

@@ -13,7 +13,7 @@ const redraws = 30
 
 func (p *page) slider(label string) string {
 	p.Helper()
-	return evaluate[string](p, `(e => e.value + " of " + e.max)(`+showing("input[type=range]", label)+")")
+	return onElement[string](p, "input[type=range]", label, `e => e.value + " of " + e.max`)
 }
 
 func TestTheTimelinesHandleStartsAtTheEnd(t *testing.T) {

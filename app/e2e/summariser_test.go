@@ -56,7 +56,7 @@ func TestAPastedAnswerBelongsToTheRequestThatWasCopied(t *testing.T) {
 	}
 
 	choose := func(template string) {
-		evaluate[chromedp.Void](p, `(e => { e.value = "`+template+`"; e.dispatchEvent(new Event("change")) })(`+showing(pane+"select", "")+`)`)
+		onElement[chromedp.Void](p, pane+"select", "", `e => { e.value = "`+template+`"; e.dispatchEvent(new Event("change")) }`)
 		p.settle()
 	}
 	choose("general")

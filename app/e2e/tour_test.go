@@ -75,8 +75,7 @@ func (p *page) tourMenus(view string, look func(stop string)) {
 // tap activates a control wherever it is, and waits for the answer.
 func (p *page) tap(selector, text string) {
 	p.Helper()
-	p.sees(selector, text)
-	evaluate[chromedp.Void](p, showing(selector, text)+".click()")
+	onElement[chromedp.Void](p, selector, text, "e => e.click()")
 	p.quiet()
 }
 
