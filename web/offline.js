@@ -17,8 +17,8 @@ if (navigator.serviceWorker) {
   (async () => {
     await afterResultOr(3);
     const registration = await navigator.serviceWorker.register("../sw.js");
-    await registration.update();
+    await registration.update().catch(() => {}); // with the server down, an unused release can still go
     await afterResultOr(60);
     (registration.installing ?? registration.waiting ?? registration.active)?.postMessage("keep everything");
-  })().catch(() => {}); // offline already, or storage is refused: the page works all the same
+  })().catch(() => {}); // offline before it was stored, or storage is refused: the page works all the same
 }

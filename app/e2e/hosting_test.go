@@ -138,6 +138,7 @@ func TestANewReleaseReplacesTheOldOneAndLeavesItsTabAlone(t *testing.T) {
 		t.Fatal("the next visit got the old release")
 	}
 	fresh.keptWhole()
+	fresh.do(chromedp.Navigate("about:blank")) // or its own timer would delete the old release, a minute later
 
 	call(old, network.ClearBrowserCache, cdp.Empty{})
 	call(old, devtools.BringToFront, cdp.Empty{})
