@@ -24,7 +24,7 @@ func TestSteppingGoesBackAndForward(t *testing.T) {
 	p.sees(".stepper", "Step 7 of 7")
 	final := p.text(column("codex") + ".sizes")
 
-	p.do(chromedp.KeyEvent(kb.ArrowLeft))
+	p.press(kb.ArrowLeft)
 	p.sees(".stepper", "Step 6 of 7")
 	p.click(".stepper button", "First step")
 	p.settle()
@@ -92,7 +92,7 @@ func TestSettingsChangeOneColumn(t *testing.T) {
 	p.click(column("opencode")+".settings-tab", "Summariser")
 	p.click(column("opencode")+".summariser button", "Paste")
 	p.click(column("opencode")+"textarea", "")
-	p.do(chromedp.KeyEvent("My own words.\t"))
+	p.press("My own words.\t")
 	p.sees(column("opencode")+".verdict", "supplied")
 	p.downloads("opencode", sample("codex.jsonl"), "--preset", "1.17.11", "--set", "tail_turns=1", "--summary", fileWith(t, "summary.md", "My own words."))
 	if now := p.text(column("codex") + ".sizes"); now != other {
@@ -125,7 +125,7 @@ func TestASelectionShowsInEveryColumn(t *testing.T) {
 	p.sees(".detail pre", `"tool_result"`)
 	p.click(".detail button", "Tokens")
 	p.sees(".detail .tokens span", "")
-	p.do(chromedp.KeyEvent(kb.Escape))
+	p.press(kb.Escape)
 	p.waitFor(`!document.querySelector(".detail")`)
 }
 

@@ -64,16 +64,6 @@ func folderWith(t *testing.T, files map[string]string) string {
 	return home
 }
 
-func (p *page) choose(picker string, paths ...string) {
-	p.Helper()
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("input[data-"+picker+"]"), paths))
-}
-
-func (p *page) press(keys string) {
-	p.Helper()
-	p.do(chromedp.KeyEvent(keys))
-}
-
 func (p *page) listed(text string) {
 	p.Helper()
 	p.sees(".sessions[aria-busy=false] footer", text)

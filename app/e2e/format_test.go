@@ -55,11 +55,11 @@ func TestARefusedInputCanBeReadAsAnotherFormat(t *testing.T) {
 func TestTypedTextWaitsToBeInspected(t *testing.T) {
 	p := visitBeforeWasm(t)
 	p.click("#transcript", "")
-	p.do(chromedp.KeyEvent("User: "))
+	p.press("User: ")
 	p.releaseWasm()
 	p.waitFor(`document.body.classList.contains("ready")`)
 	p.click("#transcript", "")
-	p.do(chromedp.KeyEvent("Rename"))
+	p.press("Rename")
 	call(p, input.InsertText, input.InsertTextParams{Text: " Foo to Bar."})
 	evaluate[chromedp.Void](p, "new Promise(done => setTimeout(done, 1200))") // a pause for thought
 	// An input that is offered and refused comes after any that typing might have offered.

@@ -15,7 +15,7 @@ import (
 func (p *page) slideToLeast() {
 	p.Helper()
 	evaluate[chromedp.Void](p, `document.querySelector("[aria-label=Budget]").focus()`)
-	p.do(chromedp.KeyEvent(kb.Home))
+	p.press(kb.Home)
 	p.sees(".allowance", "500")
 	p.settle()
 }

@@ -17,7 +17,7 @@ func (p *page) tabTo(selector, text string) {
 		if evaluate[bool](p, "document.activeElement === "+showing(selector, text)) {
 			return
 		}
-		p.do(chromedp.KeyEvent(kb.Tab))
+		p.press(kb.Tab)
 	}
 	p.Fatalf("Tab never reaches %s %q", selector, text)
 }

@@ -168,12 +168,17 @@ func (p *page) count(selector string) int {
 	return evaluate[int](p, fmt.Sprintf("document.querySelectorAll(%q).length", selector))
 }
 
+func (p *page) press(keys string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(keys))
+}
+
 // enter replaces the text of a field, and presses Enter.
 func (p *page) enter(selector, text string) {
 	p.Helper()
 	p.click(selector, "")
 	evaluate[chromedp.Void](p, "document.activeElement.select()")
-	p.do(chromedp.KeyEvent(text + "\r"))
+	p.press(text + "\r")
 }
 
 // settle waits until every column shows its result.
@@ -196,9 +201,14 @@ func (p *page) absolute(path string) string {
 	return path
 }
 
+func (p *page) choose(picker string, paths ...string) {
+	p.Helper()
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("input[data-"+picker+"]"), paths))
+}
+
 func (p *page) pick(path string) {
 	p.Helper()
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("input[data-open]"), []string{p.absolute(path)}))
+	p.choose("open", p.absolute(path))
 }
 
 // pickByButton presses the first screen's button, and answers the dialog that it opens.

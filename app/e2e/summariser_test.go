@@ -32,7 +32,7 @@ func TestTheCheckTemplatesAndTheRecordedSummary(t *testing.T) {
 
 	p.click(pane+"summary", "Edit its text")
 	p.enter(pane+"textarea[id$=message]", "## Plan")
-	p.do(chromedp.KeyEvent("\t"))
+	p.press("\t")
 	p.sees(pane+".check", "Never log a webhook's body")
 	p.sees(column("memory-transfer")+".verdict", "4 problems")
 	p.downloads("memory-transfer", sample(handoverSample), "--window", "64k", "--template", fileWith(t, "template.md", "## Plan"))

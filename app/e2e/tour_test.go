@@ -26,11 +26,11 @@ func (p *page) tour(paths []string, look func(stop string)) {
 		p.tourMenus("findings", look)
 		p.tap(".views button", "Compare")
 	}
-	p.do(chromedp.KeyEvent("?"))
+	p.press("?")
 	p.sees("#keys", "Esc")
 	look("keys")
 	p.tap("#keys button", "Close")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("input[data-several]"), append(paths[:len(paths):len(paths)], p.absolute(sample("codex.jsonl")))))
+	p.choose("several", append(paths[:len(paths):len(paths)], p.absolute(sample("codex.jsonl")))...)
 	p.sees(".session", "")
 	p.quiet()
 	look("sessions")
