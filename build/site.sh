@@ -11,7 +11,7 @@ install -m 644 "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$site"
 small=
 for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
 	github.com/tailscale/... carryover/app/... carryover/core/internal/format carryover/core/internal/compact \
-	carryover/core/internal/summary carryover/core/internal/repeats carryover/core/internal/findings carryover/core/internal/jsonc; do
+	carryover/core/internal/summary carryover/core/internal/repeats carryover/core/internal/findings carryover/core/internal/text/jsonc; do
 	small="$small -gcflags=$packages=-l"
 done
 for program in page worker tokenview; do

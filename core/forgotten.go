@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"carryover/core/internal/audit"
-	"carryover/core/internal/clip"
 	"carryover/core/internal/facts"
 	"carryover/core/internal/secret"
 	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

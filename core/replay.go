@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"carryover/core/internal/audit"
-	"carryover/core/internal/clip"
 	"carryover/core/internal/compact"
 	"carryover/core/internal/format"
 	"carryover/core/internal/replay"
 	"carryover/core/internal/secret"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -12,12 +12,12 @@ import (
 	"sync"
 
 	"carryover/core/internal/audit"
-	"carryover/core/internal/clip"
 	"carryover/core/internal/compact"
 	"carryover/core/internal/format"
 	"carryover/core/internal/handover"
 	"carryover/core/internal/repeats"
 	"carryover/core/internal/secret"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 	"carryover/core/view"

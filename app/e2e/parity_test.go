@@ -9,15 +9,15 @@ import (
 	"testing"
 	"time"
 
+	"carryover/app/internal/protocol"
 	"carryover/app/internal/vocabulary"
 	"carryover/app/internal/worker"
-	"carryover/app/internal/worker/message"
 	"carryover/core"
 	"carryover/core/view"
 )
 
 // inWorker puts a request to the page's own worker.
-func (p *page) inWorker(request message.Request, input []byte) (reply string, output []byte) {
+func (p *page) inWorker(request protocol.Request, input []byte) (reply string, output []byte) {
 	p.Helper()
 	encoded, err := json.Marshal(request)
 	p.must(err)
@@ -39,7 +39,7 @@ func TestNativeAndWebAssemblyGiveTheSameBytes(t *testing.T) {
 		t.Fatal(err)
 	}
 	p, native, catalog := visit(t), worker.New(counter), core.Catalog()
-	same := func(what string, request message.Request, input []byte) {
+	same := func(what string, request protocol.Request, input []byte) {
 		reply, output, err := native.Handle(request, input, func(view.Progress) {})
 		p.must(err)
 		encoded, err := json.Marshal(reply)
@@ -49,13 +49,13 @@ func TestNativeAndWebAssemblyGiveTheSameBytes(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"claude-code.jsonl", "codex.jsonl", "opencode.json"} {
-		same(name, message.Request{Open: &message.Open{Name: name}}, []byte(contentOf(t, sample(name))))
+		same(name, protocol.Request{Open: &protocol.Open{Name: name}}, []byte(contentOf(t, sample(name))))
 		for _, strategy := range catalog.Strategies {
 			choice := view.Choice{Strategy: strategy.ID}
-			same(name+" replayed by "+strategy.ID, message.Request{Replay: &message.Replay{Run: &view.ReplayQuery{Cut: view.Cut{Window: 100_000}, Choice: choice}}}, nil)
+			same(name+" replayed by "+strategy.ID, protocol.Request{Replay: &protocol.Replay{Run: &view.ReplayQuery{Cut: view.Cut{Window: 100_000}, Choice: choice}}}, nil)
 			for _, format := range catalog.Formats {
 				export := view.Export{Format: format.ID, Seed: "seed", Now: time.Date(2026, time.March, 4, 5, 6, 7, 0, time.UTC)}
-				same(name+" by "+strategy.ID+" as "+format.ID, message.Request{Export: &message.Export{Column: message.ColumnQuery{Choice: choice, Export: export}}}, nil)
+				same(name+" by "+strategy.ID+" as "+format.ID, protocol.Request{Export: &protocol.Export{Column: protocol.ColumnQuery{Choice: choice, Export: export}}}, nil)
 			}
 		}
 	}

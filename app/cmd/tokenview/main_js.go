@@ -5,19 +5,19 @@ package main
 import (
 	"errors"
 
+	"carryover/app/internal/protocol"
 	"carryover/app/internal/tokenview"
-	"carryover/app/internal/worker/message"
 	"carryover/app/internal/worker/port"
 	"carryover/core/view"
 )
 
 func main() {
 	tokenview.UseVocabularies(port.Vocabulary)
-	port.Serve(func(request message.Request, _ []byte, _ func(view.Progress)) (message.Reply, []byte, error) {
+	port.Serve(func(request protocol.Request, _ []byte, _ func(view.Progress)) (protocol.Reply, []byte, error) {
 		if request.Split == nil {
-			return message.Reply{}, nil, errors.New("this worker only splits text into tokens")
+			return protocol.Reply{}, nil, errors.New("this worker only splits text into tokens")
 		}
 		tokens, err := tokenview.Split(*request.Split)
-		return message.Reply{Split: &tokens}, nil, err
+		return protocol.Reply{Split: &tokens}, nil, err
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/pkoukk/tiktoken-go"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core"
 )
 
@@ -33,12 +33,12 @@ var encoders = map[string]*tiktoken.Tiktoken{}
 
 // Split renders each token as a span that names its id. Tokens that share one
 // character share one span.
-func Split(request message.Split) (message.Tokens, error) {
+func Split(request protocol.Split) (protocol.Tokens, error) {
 	encoder := encoders[request.Encoding]
 	if encoder == nil {
 		var err error
 		if encoder, err = tiktoken.GetEncoding(request.Encoding); err != nil {
-			return message.Tokens{}, err
+			return protocol.Tokens{}, err
 		}
 		encoders[request.Encoding] = encoder
 	}
@@ -53,5 +53,5 @@ func Split(request message.Split) (message.Tokens, error) {
 			text, ids = "", ""
 		}
 	}
-	return message.Tokens{Count: len(tokens), HTML: out.String() + "</pre>"}, nil
+	return protocol.Tokens{Count: len(tokens), HTML: out.String() + "</pre>"}, nil
 }

@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"testing"
 
+	"carryover/app/internal/protocol"
 	"carryover/app/internal/tokenview"
 	"carryover/app/internal/vocabulary"
-	"carryover/app/internal/worker/message"
 )
 
 func TestTheTokensSpellTheTextAndAgreeWithTheCounter(t *testing.T) {
@@ -22,7 +22,7 @@ func TestTheTokensSpellTheTextAndAgreeWithTheCounter(t *testing.T) {
 		return packed
 	})
 	for _, encoding := range vocabulary.Encodings {
-		tokens, err := tokenview.Split(message.Split{Encoding: encoding, Text: text})
+		tokens, err := tokenview.Split(protocol.Split{Encoding: encoding, Text: text})
 		if err != nil {
 			t.Fatal(err)
 		}

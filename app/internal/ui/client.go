@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -19,7 +19,7 @@ const (
 
 // answer is a worker's reply, and the bytes beside it.
 type answer struct {
-	message.Reply
+	protocol.Reply
 	bytes   app.Value
 	input   app.Value // the bytes that the worker read
 	stopped bool      // the worker never answered: the request was cancelled, or kept killing it
@@ -28,7 +28,7 @@ type answer struct {
 // question is a request on its way.
 type question struct {
 	worker  string
-	request message.Request
+	request protocol.Request
 	blob    app.Value
 	done    func(answer)
 	slow    bool
@@ -62,10 +62,10 @@ func (d *desk) callback(change func(args []app.Value)) app.Func {
 }
 
 // ask sends a request to a worker. Replies come in the order of their requests.
-func (d *desk) ask(worker string, request message.Request, blob app.Value, done func(answer)) {
+func (d *desk) ask(worker string, request protocol.Request, blob app.Value, done func(answer)) {
 	encoded, err := json.Marshal(request)
 	if err != nil {
-		done(answer{Reply: message.Reply{Error: err.Error()}})
+		done(answer{Reply: protocol.Reply{Error: err.Error()}})
 		return
 	}
 	q := &question{worker: worker, request: request, blob: blob, done: done}
@@ -89,7 +89,7 @@ func (d *desk) ask(worker string, request message.Request, blob app.Value, done 
 			return
 		}
 		d.work.waiting = slices.Delete(d.work.waiting, at, at+1)
-		a := answer{Reply: message.Reply{Error: args[2].String()}, bytes: args[1], input: args[3]}
+		a := answer{Reply: protocol.Reply{Error: args[2].String()}, bytes: args[1], input: args[3]}
 		if a.Error == "" {
 			if err := json.Unmarshal([]byte(args[0].String()), &a.Reply); err != nil {
 				a.Error = err.Error()

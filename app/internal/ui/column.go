@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -22,7 +22,7 @@ type column struct {
 type part struct {
 	d     *desk
 	c     *columnState
-	shown *message.Column
+	shown *protocol.Column
 }
 
 // scope names a control of this column, for its handler.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -16,7 +16,7 @@ const ownStrategy = "carryover"
 type continued struct {
 	columnState
 	file  view.File
-	room  message.Room
+	room  protocol.Room
 	bytes app.Value
 }
 
@@ -31,14 +31,14 @@ func (d *desk) ownFormat() view.Format {
 
 // continueSession saves Carryover's state of the whole transcript, with its column's settings if it has one.
 func (d *desk) continueSession(mask bool) {
-	query := message.ColumnQuery{Key: -1, Choice: view.Choice{Strategy: ownStrategy}}
+	query := protocol.ColumnQuery{Key: -1, Choice: view.Choice{Strategy: ownStrategy}}
 	if at := slices.IndexFunc(d.columns, func(c *columnState) bool { return c.strategy.ID == ownStrategy }); at >= 0 {
 		query.Choice, query.Export = d.columns[at].Choice, d.columns[at].Export
 	}
 	query.Export.Format, query.Export.Unsaved = d.ownFormat().ID, d.opened.Overview.Name == pastedName
 	query.Export.MaskSecrets = query.Export.MaskSecrets || mask
-	request := &message.Export{Cut: view.Cut{Window: d.ownWindow(), MaxOutput: d.cut.MaxOutput}, Column: query}
-	d.ask(coreWorker, message.Request{Export: request}, app.Null(), func(a answer) {
+	request := &protocol.Export{Cut: view.Cut{Window: d.ownWindow(), MaxOutput: d.cut.MaxOutput}, Column: query}
+	d.ask(coreWorker, protocol.Request{Export: request}, app.Null(), func(a answer) {
 		if a.Error != "" {
 			d.problem = sentence(a.Error)
 			return

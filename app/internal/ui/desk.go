@@ -7,7 +7,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -17,7 +17,7 @@ type desk struct {
 
 	shelf    *shelf
 	source   source // of the open transcript
-	opened   *message.Opened
+	opened   *protocol.Opened
 	opening  []string // the names of the inputs being read
 	progress view.Progress
 	choosing bool // the first screen is shown over an open transcript
@@ -35,11 +35,11 @@ type desk struct {
 	showcase  bool // the columns are a sample’s own
 	lastKey   int
 	tab       int // the key of the column that a phone shows
-	selection *message.Selection
+	selection *protocol.Selection
 	pins      map[int]bool // as in view.Choice
 	continued *continued
 
-	screen     *message.Screen
+	screen     *protocol.Screen
 	rowsInView int // of the tallest list
 	// One question is with the worker at a time; changes meanwhile are asked together.
 	asking, stale, staleRows, busy bool
@@ -52,7 +52,7 @@ type desk struct {
 
 // columnState is one column's controls.
 type columnState struct {
-	message.ColumnQuery
+	protocol.ColumnQuery
 	strategy   view.Strategy
 	editing    bool
 	mistakes   map[string]mistake // by parameter key
@@ -92,7 +92,7 @@ func (d *desk) open(src source, failure string, refused func()) {
 	}
 	d.work.restarted, d.work.paused, d.work.notice = false, "", ""
 	d.opening, d.problem, d.progress = append(d.opening, name), "", view.Progress{Stage: "Loading"}
-	d.ask(coreWorker, message.Request{Open: &src.Open}, bridge().Call("join", src.blobs...), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Open: &src.Open}, bridge().Call("join", src.blobs...), func(a answer) {
 		d.opening = d.opening[1:]
 		if a.Error != "" {
 			refuse(a.Error)
@@ -136,7 +136,7 @@ func (d *desk) addDefaultColumns() {
 func (d *desk) addColumn(strategy view.Strategy, preset string) {
 	d.lastKey++
 	d.tab = d.lastKey
-	d.columns = append(d.columns, &columnState{strategy: strategy, mistakes: map[string]mistake{}, ColumnQuery: message.ColumnQuery{
+	d.columns = append(d.columns, &columnState{strategy: strategy, mistakes: map[string]mistake{}, ColumnQuery: protocol.ColumnQuery{
 		Key: d.lastKey, Export: view.Export{Format: d.opened.Catalog.Formats[0].ID}, Choice: view.Choice{Strategy: strategy.ID, Preset: preset, Pins: d.pins, Set: map[string]string{}},
 	}})
 }
@@ -152,8 +152,8 @@ func (d *desk) removeColumn(c *columnState) {
 }
 
 // shown is the worker's last answer for a column, or nil.
-func (d *desk) shown(c *columnState) *message.Column {
-	at := slices.IndexFunc(d.screen.Columns, func(shown message.Column) bool { return shown.Key == c.Key })
+func (d *desk) shown(c *columnState) *protocol.Column {
+	at := slices.IndexFunc(d.screen.Columns, func(shown protocol.Column) bool { return shown.Key == c.Key })
 	if at < 0 {
 		return nil
 	}
@@ -198,11 +198,11 @@ func (d *desk) rewind() {
 }
 
 func (d *desk) selectItem(column, item int) {
-	tab := message.TextTab
+	tab := protocol.TextTab
 	if d.selection != nil {
 		tab = d.selection.Tab
 	}
-	d.selection = &message.Selection{Column: column, Item: item, Tab: tab}
+	d.selection = &protocol.Selection{Column: column, Item: item, Tab: tab}
 	d.revealSelection()
 	d.refresh()
 }

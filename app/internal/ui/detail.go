@@ -5,7 +5,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 )
 
 // detail shows the selected item, and its fate in each column.
@@ -14,7 +14,7 @@ type detail struct {
 	Shared
 }
 
-var tabs = []message.Tab{message.TextTab, message.DiffTab, message.TokensTab, message.SourceTab}
+var tabs = []protocol.Tab{protocol.TextTab, protocol.DiffTab, protocol.TokensTab, protocol.SourceTab}
 
 // showsItem is true once the worker has sent the selected item, and false as soon as the user closes it.
 func (d *desk) showsItem() bool { return d.selection != nil && d.screen.Selected != nil }
@@ -26,7 +26,7 @@ func (v *detail) Render() app.UI {
 	}
 	selected := d.screen.Selected
 	content := app.Raw("<div>" + selected.HTML + "</div>")
-	if selected.Tab == message.TokensTab {
+	if selected.Tab == protocol.TokensTab {
 		content = d.tokenView()
 	}
 	return app.Section().Class("detail").Aria("label", "Selected item").Body(
@@ -34,7 +34,7 @@ func (v *detail) Render() app.UI {
 			rowLabel(selected.Row).ui(), span("preview", selected.Row.Preview),
 			span("about", selected.Row.Place()).Title(selected.Row.Origin),
 			d.pinControls(selected.Row.Item),
-			app.Div().Class("joined").Body(each(tabs, func(_ int, tab message.Tab) app.UI {
+			app.Div().Class("joined").Body(each(tabs, func(_ int, tab protocol.Tab) app.UI {
 				return button("button", string(tab), func() {
 					d.selection.Tab = tab
 					d.refresh()

@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -77,7 +77,7 @@ func (p part) resume(resume view.Resume) app.UI {
 }
 
 func (d *desk) export(c *columnState, deliver func(view.File, app.Value)) {
-	d.ask(coreWorker, message.Request{Export: &message.Export{Cut: d.cut, Column: c.ColumnQuery}}, app.Null(), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Export: &protocol.Export{Cut: d.cut, Column: c.ColumnQuery}}, app.Null(), func(a answer) {
 		if a.Error != "" {
 			d.problem = sentence(a.Error)
 			return

@@ -8,7 +8,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -53,7 +53,7 @@ func (v *factTable) Render() app.UI {
 	)
 }
 
-func (v *factTable) change(query message.TableQuery) {
+func (v *factTable) change(query protocol.TableQuery) {
 	v.Desk.forgotten.table = query
 	v.Desk.askForgotten()
 	app.Window().GetElementByID("facts").Set("scrollTop", 0)
@@ -61,24 +61,24 @@ func (v *factTable) change(query message.TableQuery) {
 
 func (v *factTable) kindButton(class string, kind view.FactKind, from int) app.HTMLButton {
 	return button(class, fmt.Sprint(kind, from), func() {
-		v.change(message.TableQuery{Kind: kind, From: from, GoneOnly: v.Desk.forgotten.table.GoneOnly})
+		v.change(protocol.TableQuery{Kind: kind, From: from, GoneOnly: v.Desk.forgotten.table.GoneOnly})
 	})
 }
 
-func (v *factTable) controls(table *message.Table) app.UI {
+func (v *factTable) controls(table *protocol.Table) app.UI {
 	d := v.Desk
 	query := &d.forgotten.table
 	place := "at the end"
 	if d.cut.At > 0 {
 		place = "before request " + view.Number(d.cut.At)
 	}
-	kinds := each(table.Groups, func(_ int, group message.FactGroup) app.UI {
+	kinds := each(table.Groups, func(_ int, group protocol.FactGroup) app.UI {
 		return v.kindButton("fate", group.Kind, 0).Aria("pressed", query.Kind == group.Kind).Text(group.Kind.Heading() + " " + view.Number(group.Total))
 	})
 	return app.Header().Body(
 		app.H2().Text("The facts "+place),
 		span("about", "Press one for its reasons. Move the cut, or click a ◆, for another moment."),
-		button("button", "gone", func() { v.change(message.TableQuery{Kind: query.Kind, GoneOnly: !query.GoneOnly}) }).Aria("pressed", query.GoneOnly).Text("Hide what all keep"),
+		button("button", "gone", func() { v.change(protocol.TableQuery{Kind: query.Kind, GoneOnly: !query.GoneOnly}) }).Aria("pressed", query.GoneOnly).Text("Hide what all keep"),
 		app.Div().Class("kinds").Role("group").Aria("label", "Kind of fact").Body(
 			append([]app.UI{v.kindButton("fate", "", 0).Aria("pressed", query.Kind == "").Text("All")}, kinds...)...,
 		),
@@ -89,7 +89,7 @@ func columnName(c view.FactColumn) string {
 	return c.Name + when(c.Strategy == "" && c.Line > 0, ", line "+strconv.Itoa(c.Line))
 }
 
-func (v *factTable) table(table *message.Table) app.UI {
+func (v *factTable) table(table *protocol.Table) app.UI {
 	head := []app.UI{app.Th().Scope("col").Text("Fact"), app.Th().Scope("col").Text("Source")}
 	for _, c := range table.Columns {
 		name, about := c.Name, cmp.Or(string(c.Summary), "no summary")
@@ -113,14 +113,14 @@ func (v *factTable) table(table *message.Table) app.UI {
 	)
 }
 
-func (v *factTable) group(group message.FactGroup, columns []view.FactColumn) app.UI {
+func (v *factTable) group(group protocol.FactGroup, columns []view.FactColumn) app.UI {
 	width, end := len(columns)+2, group.From+len(group.Rows)
 	paged := v.Desk.forgotten.table.Kind != ""
 	rows := []app.UI{app.Tr().Class("heading").Body(app.Th().Scope("rowgroup").ColSpan(width).Body(
 		app.Text(group.Kind.Heading()),
 		span("about", when(len(group.Rows) < group.Total, fmt.Sprintf("%s to %s of %s, newest first", view.Number(group.From+1), view.Number(end), view.Number(group.Total)))),
 		v.kindButton("link", group.Kind, 0).Hidden(paged || end == group.Total).Text("Show all"),
-		v.kindButton("link", group.Kind, max(0, group.From-message.FactsPerPage)).Hidden(group.From == 0).Text("Newer"),
+		v.kindButton("link", group.Kind, max(0, group.From-protocol.FactsPerPage)).Hidden(group.From == 0).Text("Newer"),
 		v.kindButton("link", group.Kind, end).Hidden(!paged || end == group.Total).Text("Older"),
 	))}
 	for _, row := range group.Rows {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -22,17 +22,17 @@ type reviewState struct {
 	turns int
 	wrong mistake // in the number of turns
 
-	of     *message.Opened // the transcript that was asked about
-	asked  message.Review
+	of     *protocol.Opened // the transcript that was asked about
+	asked  protocol.Review
 	asking bool
-	answer *message.Reviewed
+	answer *protocol.Reviewed
 }
 
 func (v *findings) OnMount(app.Context)  { v.Desk.askReview() }
 func (v *findings) OnUpdate(app.Context) { v.Desk.askReview() }
 
 func (d *desk) askReview() {
-	r, wanted := &d.review, message.Review{Window: d.cut.Window, Turns: d.review.turns}
+	r, wanted := &d.review, protocol.Review{Window: d.cut.Window, Turns: d.review.turns}
 	if d.opened == nil || d.held() || r.asking || r.of == d.opened && r.asked == wanted {
 		return
 	}
@@ -40,7 +40,7 @@ func (d *desk) askReview() {
 		r.answer = nil
 	}
 	r.of, r.asked, r.asking = d.opened, wanted, true
-	d.ask(coreWorker, message.Request{Review: &wanted}, app.Null(), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Review: &wanted}, app.Null(), func(a answer) {
 		if r.asking, r.answer = false, cmp.Or(a.Review, r.answer); a.Error != "" {
 			d.problem = sentence(a.Error)
 		}
@@ -56,7 +56,7 @@ func (v *findings) Render() app.UI {
 	return app.Div().Class("findings", when(len(found.Findings) == 0, "clean")).Aria("busy", d.review.asking).Body(d.checks(found), d.repeats(found.Repeats))
 }
 
-func (d *desk) checks(found *message.Reviewed) app.UI {
+func (d *desk) checks(found *protocol.Reviewed) app.UI {
 	passed := slices.DeleteFunc(slices.Clone(found.Checks), func(c view.Check) bool {
 		return slices.ContainsFunc(found.Findings, func(f view.Finding) bool { return f.Check == c.Name })
 	})

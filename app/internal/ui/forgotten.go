@@ -10,7 +10,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -21,10 +21,10 @@ type forgottenState struct {
 	copied   string
 
 	tableShown bool // in place of Replay's chart
-	table      message.TableQuery
+	table      protocol.TableQuery
 	expanded   string // the fact whose verdicts are spelt out
 
-	answer message.Forgotten
+	answer protocol.Forgotten
 	asked  string // the last query, as JSON
 	asking bool
 }
@@ -35,18 +35,18 @@ func (d *desk) askForgotten() {
 	if f.asking || d.opened == nil || d.screen == nil || d.held() {
 		return
 	}
-	query := message.ForgottenQuery{Cut: d.cut}
+	query := protocol.ForgottenQuery{Cut: d.cut}
 	if d.currentView().name == compareView {
 		query.Find, query.Recorded = d.find, d.openCompaction()
 	} else if d.showsFacts() {
 		query.Table = &f.table
 	}
 	if query.Find == "" && query.Recorded == nil && query.Table == nil {
-		f.answer, f.asked = message.Forgotten{}, ""
+		f.answer, f.asked = protocol.Forgotten{}, ""
 		return
 	}
 	for _, c := range d.columns {
-		query.Columns = append(query.Columns, message.ColumnQuery{Key: c.Key, Choice: c.Choice})
+		query.Columns = append(query.Columns, protocol.ColumnQuery{Key: c.Key, Choice: c.Choice})
 	}
 	encoded, _ := json.Marshal(query) // ask reports a failure
 	if string(encoded) == f.asked {
@@ -54,7 +54,7 @@ func (d *desk) askForgotten() {
 	}
 	f.asked, f.asking = string(encoded), true
 	opened := d.opened
-	d.ask(coreWorker, message.Request{Forgotten: &query}, app.Null(), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Forgotten: &query}, app.Null(), func(a answer) {
 		switch f.asking = false; {
 		case d.opened != opened:
 		case a.Error != "":
@@ -72,7 +72,7 @@ func (d *desk) sourceLink(place view.Place, mark string) app.UI {
 		return app.Span()
 	}
 	return button("link source", fmt.Sprint(place.Item, mark), func() {
-		d.selection = &message.Selection{Column: message.FromTranscript, Item: place.Item, Tab: message.TextTab, Mark: mark}
+		d.selection = &protocol.Selection{Column: protocol.FromTranscript, Item: place.Item, Tab: protocol.TextTab, Mark: mark}
 		d.revealSelection()
 		d.refresh()
 	}).Title("Show " + place.String()).Text(cmp.Or(place.At(), "source"))
@@ -129,7 +129,7 @@ func (d *desk) keeping(key int) app.UI {
 	if !answered || strings.TrimSpace(d.find) == "" {
 		return app.Div().Hidden(true)
 	}
-	if key == message.FromTranscript && !k.Earlier {
+	if key == protocol.FromTranscript && !k.Earlier {
 		k.By = "" // it is this column's own compaction
 	}
 	source := app.UI(app.Span())
@@ -155,7 +155,7 @@ func tallyBar(t view.Tally) app.UI {
 func lostOf(t view.Tally) string { return "lost " + t.Range() + " of " + view.Number(t.Total()) }
 
 // needs lists what was dropped and then needed.
-func (d *desk) needs(h message.Hindsight) app.UI {
+func (d *desk) needs(h protocol.Hindsight) app.UI {
 	if h.Calls == 0 {
 		return app.Div().Class("needs").Body(app.P().Class("about").Text("The agent read no dropped file again, and repeated no dropped failure."))
 	}

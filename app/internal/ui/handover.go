@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -104,7 +104,7 @@ func (p part) leftOut() app.UI {
 		app.P().Role("alert").Hidden(p.shown.Refusal == "").Text(when(p.shown.Refusal != "", sentence(p.shown.Refusal)+" This shows that.")),
 		menu("caveats serious", label, app.Span().Text(label+" ›"),
 			picks("left out", group(rows), func(item int) { d.togglePin(item, true) }),
-			app.P().Class("about").Hidden(earlier == 0).Text("These are the latest "+strconv.Itoa(message.MostLeftOut)+"; "+view.Number(earlier)+" more come before."),
+			app.P().Class("about").Hidden(earlier == 0).Text("These are the latest "+strconv.Itoa(protocol.MostLeftOut)+"; "+view.Number(earlier)+" more come before."),
 		).Hidden(len(rows) == 0),
 		button("link", p.scope("unpin"), func() { d.setPins(nil) }).Hidden(len(d.pins) == 0).Text("Clear pins and drops ("+strconv.Itoa(len(d.pins))+")"),
 	)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -36,7 +36,7 @@ func (d *desk) cutAt(compaction int) int {
 
 // showCompaction moves the cut to a recorded compaction, and opens its column.
 func (d *desk) showCompaction(compaction int) {
-	d.forgotten.recorded, d.tab = &compaction, message.FromTranscript
+	d.forgotten.recorded, d.tab = &compaction, protocol.FromTranscript
 	if !d.showsFacts() {
 		d.view = compareView
 	}
@@ -54,13 +54,13 @@ func (d *desk) openCompaction() *int {
 }
 
 func (d *desk) closeCompaction() {
-	if d.forgotten.recorded = nil; d.tab == message.FromTranscript {
+	if d.forgotten.recorded = nil; d.tab == protocol.FromTranscript {
 		d.tab = d.columns[0].Key
 	}
 }
 
 func (d *desk) happenedTab() app.UI {
-	return button("", "recorded", func() { d.tab = message.FromTranscript }).Aria("pressed", d.tab == message.FromTranscript).
+	return button("", "recorded", func() { d.tab = protocol.FromTranscript }).Aria("pressed", d.tab == protocol.FromTranscript).
 		Body(app.Strong().Text("Recorded"), app.Span().Text("what happened"))
 }
 
@@ -75,10 +75,10 @@ func (v *happened) Render() app.UI {
 	if ready {
 		parts = append(parts, v.outcome(h), v.panes(h), v.footer(h))
 	}
-	return app.Section().Class("column", "happened", when(d.tab == message.FromTranscript, "current")).Aria("label", happenedTitle).Aria("busy", !ready).Body(parts...)
+	return app.Section().Class("column", "happened", when(d.tab == protocol.FromTranscript, "current")).Aria("label", happenedTitle).Aria("busy", !ready).Body(parts...)
 }
 
-func (v *happened) outcome(h *message.Happened) app.UI {
+func (v *happened) outcome(h *protocol.Happened) app.UI {
 	what := strings.TrimSpace(h.Trigger + " compaction")
 	if h.Partial {
 		what = "cleared results"
@@ -94,7 +94,7 @@ func (v *happened) outcome(h *message.Happened) app.UI {
 	)
 }
 
-func (v *happened) panes(h *message.Happened) app.UI {
+func (v *happened) panes(h *protocol.Happened) app.UI {
 	d := v.Desk
 	pane := cmp.Or(d.forgotten.pane, lostPane)
 	tab := func(name, count string) app.UI {
@@ -115,7 +115,7 @@ func (v *happened) panes(h *message.Happened) app.UI {
 	}
 	return app.Div().Class("panes").Body(
 		app.Div().Class("score").Body(tallyBar(h.Tally), app.Strong().Text(sentence(lostOf(h.Tally)+" facts"))),
-		d.keeping(message.FromTranscript),
+		d.keeping(protocol.FromTranscript),
 		app.Div().Class("joined").Role("group").Aria("label", "Part of the record").Body(
 			tab(lostPane, ""), tab(summaryPane, ""), tab(neededPane, when(h.Hindsight.Calls > 0, " ("+view.Number(h.Hindsight.Calls)+")")),
 		),
@@ -123,7 +123,7 @@ func (v *happened) panes(h *message.Happened) app.UI {
 	)
 }
 
-func (v *happened) lost(h *message.Happened) app.UI {
+func (v *happened) lost(h *protocol.Happened) app.UI {
 	d := v.Desk
 	note := ""
 	switch {
@@ -134,7 +134,7 @@ func (v *happened) lost(h *message.Happened) app.UI {
 	}
 	return app.Div().Body(
 		app.P().Class("about").Hidden(note == "").Text(note),
-		app.Div().Body(each(h.Groups, func(_ int, group message.FactGroup) app.UI {
+		app.Div().Body(each(h.Groups, func(_ int, group protocol.FactGroup) app.UI {
 			return app.Div().Class("group", when(isLiteral(group.Kind), "literal")).Body(
 				app.H3().Text(group.Kind.Heading()+" · "+view.Number(group.Total)),
 				app.Ul().Body(each(group.Rows, func(_ int, row view.FactRow) app.UI {
@@ -152,7 +152,7 @@ func isLiteral(kind view.FactKind) bool {
 	return kind == view.ChangedFact || kind == view.ReadFact || kind == view.NameFact || kind == view.FailureFact
 }
 
-func (v *happened) footer(h *message.Happened) app.UI {
+func (v *happened) footer(h *protocol.Happened) app.UI {
 	d := v.Desk
 	about := "A message for the agent, with what it still lacks."
 	if h.Reminder == "" {

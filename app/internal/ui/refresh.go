@@ -3,7 +3,7 @@ package ui
 import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 )
 
 // pastedName is what web/intake.js calls text that came in no file.
@@ -25,7 +25,7 @@ func (d *desk) send() {
 	if d.asking || d.opened == nil || d.held() || !d.stale && !d.staleRows {
 		return
 	}
-	query := message.Query{Cut: d.cut, Step: d.step, Selection: d.selection}
+	query := protocol.Query{Cut: d.cut, Step: d.step, Selection: d.selection}
 	rewound := map[int]bool{}
 	for _, c := range d.columns {
 		if c.rewind {
@@ -36,9 +36,9 @@ func (d *desk) send() {
 		query.Columns = append(query.Columns, c.ColumnQuery)
 		c.Rows.Reveal, c.Rows.RevealTouched, c.rewind = nil, false, false
 	}
-	request := message.Request{Rows: &query}
+	request := protocol.Request{Rows: &query}
 	if d.stale {
-		request = message.Request{Screen: &query}
+		request = protocol.Request{Screen: &query}
 	}
 	d.asking, d.stale, d.staleRows = true, false, false
 	d.ask(coreWorker, request, app.Null(), func(a answer) {
@@ -74,6 +74,6 @@ func (d *desk) receive(a answer) {
 	}
 }
 
-func samePanel(a, b *message.Screen) bool {
+func samePanel(a, b *protocol.Screen) bool {
 	return a != nil && a.Selected != nil && b.Selected != nil && a.Selected.HTML == b.Selected.HTML
 }

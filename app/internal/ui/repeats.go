@@ -6,7 +6,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -85,7 +85,7 @@ func (d *desk) showSaving() {
 }
 
 func (d *desk) downloadReview() {
-	d.ask(coreWorker, message.Request{Review: &message.Review{Turns: d.review.turns, Download: true}}, app.Null(), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Review: &protocol.Review{Turns: d.review.turns, Download: true}}, app.Null(), func(a answer) {
 		if a.Error != "" {
 			d.problem = sentence(a.Error)
 			return

@@ -10,7 +10,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -223,7 +223,7 @@ func (d *desk) report(deliver func(view.File, app.Value)) {
 			c.Strategies = append(c.Strategies, run)
 		}
 	}
-	d.ask(coreWorker, message.Request{Replay: &message.Replay{Report: &c}}, app.Null(), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Replay: &protocol.Replay{Report: &c}}, app.Null(), func(a answer) {
 		if a.Error != "" {
 			d.problem = sentence(a.Error)
 			return

@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -15,7 +15,7 @@ const replayView = "Replay"
 
 // replayState is the Replay view's controls, and the worker's answers so far.
 type replayState struct {
-	opened  *message.Opened // that the rest belongs to
+	opened  *protocol.Opened // that the rest belongs to
 	answers map[string]*answer
 	asking  bool
 
@@ -44,7 +44,7 @@ type replayed struct {
 	basis   *answer
 	lines   []line
 	sweep   sweepAnswers
-	missing []message.Replay // in the order in which to ask
+	missing []protocol.Replay // in the order in which to ask
 	wanted  map[string]bool
 }
 
@@ -56,13 +56,13 @@ func (d *desk) replaying() *replayState {
 	return &d.replay
 }
 
-func keyOf(request message.Replay) string {
+func keyOf(request protocol.Replay) string {
 	key, _ := json.Marshal(request) // plain data
 	return string(key)
 }
 
 // lookUp returns the answer to a request, or nil and notes that it is missing.
-func (r *replayed) lookUp(state *replayState, request message.Replay) *answer {
+func (r *replayed) lookUp(state *replayState, request protocol.Replay) *answer {
 	key := keyOf(request)
 	known := state.answers[key]
 	if r.wanted[key] = true; known == nil {
@@ -77,11 +77,11 @@ func (d *desk) replayQuery(choice view.Choice) view.ReplayQuery {
 
 func (d *desk) replayed() *replayed {
 	state, r := d.replaying(), &replayed{wanted: map[string]bool{}}
-	r.basis = r.lookUp(state, message.Replay{Basis: new(d.replayQuery(view.Choice{}))})
+	r.basis = r.lookUp(state, protocol.Replay{Basis: new(d.replayQuery(view.Choice{}))})
 	add := func(l line, choice view.Choice) {
 		query := d.replayQuery(choice)
 		query.Quote = true
-		l.answer = r.lookUp(state, message.Replay{Run: &query})
+		l.answer = r.lookUp(state, protocol.Replay{Run: &query})
 		r.lines = append(r.lines, l)
 	}
 	for i, c := range d.columns {
@@ -115,7 +115,7 @@ func (d *desk) askReplay() {
 	}
 	answers, key := state.answers, keyOf(r.missing[0])
 	state.asking = true
-	d.ask(coreWorker, message.Request{Replay: &r.missing[0]}, app.Null(), func(a answer) { answers[key], d.replay.asking = &a, false })
+	d.ask(coreWorker, protocol.Request{Replay: &r.missing[0]}, app.Null(), func(a answer) { answers[key], d.replay.asking = &a, false })
 }
 
 // openDrop shows a compaction of a column's replay in the Compare view or, without a column, a recorded one.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -36,14 +36,14 @@ func (p part) files() app.UI {
 	if c.savedNotes != nil {
 		notes = c.savedNotes
 	}
-	save := func(kind message.Saved, label string) app.HTMLButton {
+	save := func(kind protocol.Saved, label string) app.HTMLButton {
 		return button("link", p.scope(string(kind)), func() { p.d.saveSettings(c, kind) }).Text(label)
 	}
 	return app.Div().Class("files").Body(
 		app.Div().Body(boxes...),
 		app.P().Class("saves").Body(
-			save(message.ConfigFile, "Download "+c.strategy.ConfigFile).Hidden(c.strategy.ConfigFile == ""),
-			save(message.StrategyFile, "Save as a strategy file"),
+			save(protocol.ConfigFile, "Download "+c.strategy.ConfigFile).Hidden(c.strategy.ConfigFile == ""),
+			save(protocol.StrategyFile, "Save as a strategy file"),
 		),
 		app.Div().Class("remarks").Role("status").Body(list(notes)),
 	)
@@ -109,7 +109,7 @@ func (p part) fileBox(name, hint, text string, put func(*view.Choice, string)) a
 
 // check asks the worker whether a choice runs. The strategy is nil if it does not.
 func (d *desk) check(choice view.Choice, done func(strategy *view.Strategy, problem string)) {
-	d.ask(coreWorker, message.Request{Settings: &message.Settings{Cut: d.cut, Choice: choice}}, app.Null(), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Settings: &protocol.Settings{Cut: d.cut, Choice: choice}}, app.Null(), func(a answer) {
 		if a.Error != "" {
 			a.Strategy = nil
 		}
@@ -128,8 +128,8 @@ func (c *columnState) adopt(strategy view.Strategy, file string) {
 	})
 }
 
-func (d *desk) saveSettings(c *columnState, kind message.Saved) {
-	d.ask(coreWorker, message.Request{Settings: &message.Settings{Choice: c.Choice, Save: kind}}, app.Null(), func(a answer) {
+func (d *desk) saveSettings(c *columnState, kind protocol.Saved) {
+	d.ask(coreWorker, protocol.Request{Settings: &protocol.Settings{Choice: c.Choice, Save: kind}}, app.Null(), func(a answer) {
 		if a.Error != "" {
 			d.problem = sentence(a.Error)
 			return

@@ -7,7 +7,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 )
 
 // shelf is the folder, or the several files, that the user gave. The page holds
@@ -106,18 +106,18 @@ func (d *desk) glanceOn(s *shelf) {
 
 func (d *desk) glance(s *shelf, batch []glimpse) {
 	var pieces []any
-	var ends []message.Ends
+	var ends []protocol.Ends
 	for _, g := range batch {
 		handle, size := s.handles[g.file], g.file.Size
 		if size <= g.head+tailLength {
-			pieces, ends = append(pieces, handle), append(ends, message.Ends{Head: size})
+			pieces, ends = append(pieces, handle), append(ends, protocol.Ends{Head: size})
 		} else {
 			pieces = append(pieces, handle.Call("slice", 0, g.head), handle.Call("slice", size-tailLength))
-			ends = append(ends, message.Ends{Head: g.head, Tail: tailLength})
+			ends = append(ends, protocol.Ends{Head: g.head, Tail: tailLength})
 		}
 	}
 	s.glancing, s.batches = s.glancing+len(batch), s.batches+1
-	d.ask(coreWorker, message.Request{Glance: ends}, bridge().Call("join", pieces...), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Glance: ends}, bridge().Call("join", pieces...), func(a answer) {
 		s.glancing, s.batches, s.glanced = s.glancing-len(batch), s.batches-1, s.glanced+len(a.Glance)
 		switch {
 		case s != d.shelf:

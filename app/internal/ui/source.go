@@ -6,13 +6,13 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
 // source is what a transcript is opened from. It is kept, to open it again with more.
 type source struct {
-	message.Open
+	protocol.Open
 	file   *folder.File // on the shelf, or else only a name and a size
 	blobs  []any        // the transcript, then each of Open.Linked
 	size   int
@@ -21,7 +21,7 @@ type source struct {
 }
 
 func newSource(file *folder.File, blob app.Value) source {
-	return source{Open: message.Open{Name: file.Name()}, file: file, blobs: []any{blob}, size: file.Size}
+	return source{Open: protocol.Open{Name: file.Name()}, file: file, blobs: []any{blob}, size: file.Size}
 }
 
 // with adds the files that the shelf has for the links, while the total stays within a limit.
@@ -36,7 +36,7 @@ func (src source) with(links []view.Link, s *shelf, limit int) (_ source, grew b
 			continue
 		}
 		if file := s.index.Find(link, src.file); file != nil && !tried[file] && src.size+file.Size <= limit {
-			src.Linked = append(src.Linked, message.Linked{ID: link.ID, Name: file.Name(), Size: file.Size})
+			src.Linked = append(src.Linked, protocol.Linked{ID: link.ID, Name: file.Name(), Size: file.Size})
 			src.blobs, src.linked, src.size = append(src.blobs, s.handles[file]), append(src.linked, file), src.size+file.Size
 			tried[file], grew = true, true
 		}

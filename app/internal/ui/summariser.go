@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -124,7 +124,7 @@ func (p part) recordedCuts() app.HTMLP {
 // withRequest fetches the prompt whose size the column shows.
 func (d *desk) withRequest(c *columnState, use func(view.SummaryRequest), failed func(cause string)) {
 	seen := d.shown(c).Summariser.Request.ID
-	d.ask(coreWorker, message.Request{SummaryRequest: &message.SummaryRequest{Cut: d.cut, Column: c.ColumnQuery}}, app.Null(), func(a answer) {
+	d.ask(coreWorker, protocol.Request{SummaryRequest: &protocol.SummaryRequest{Cut: d.cut, Column: c.ColumnQuery}}, app.Null(), func(a answer) {
 		switch {
 		case a.Error != "":
 			failed(a.Error)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -111,7 +111,7 @@ func (d *desk) lookUpSweep(r *replayed) {
 			continue
 		}
 		files, names = append(files, file.key), append(names, file.name)
-		if a := r.lookUp(state, message.Replay{File: file.key, Basis: new(d.replayQuery(view.Choice{}))}); a != nil && a.Error == "" {
+		if a := r.lookUp(state, protocol.Replay{File: file.key, Basis: new(d.replayQuery(view.Choice{}))}); a != nil && a.Error == "" {
 			s.bases = append(s.bases, a.Replay.Basis)
 		}
 	}
@@ -120,7 +120,7 @@ func (d *desk) lookUpSweep(r *replayed) {
 		query.Sweep = view.Setting{Key: s.parameter.Key, Value: value}
 		var runs []view.Replay
 		for _, file := range files {
-			if a := r.lookUp(state, message.Replay{File: file, Run: &query}); a != nil && a.Error != "" {
+			if a := r.lookUp(state, protocol.Replay{File: file, Run: &query}); a != nil && a.Error != "" {
 				s.problem = sentence(a.Error)
 			} else if a != nil {
 				runs = append(runs, a.Replay.Run)
@@ -161,7 +161,7 @@ func (d *desk) addFiles(blobs []app.Value) {
 
 // sendFile has the worker read a file of the sweep. Next is not called after a cancel.
 func (d *desk) sendFile(file *addedFile, next func()) {
-	d.ask(coreWorker, message.Request{Replay: &message.Replay{File: file.key, Add: &message.Open{Name: file.name}}}, file.blob, func(a answer) {
+	d.ask(coreWorker, protocol.Request{Replay: &protocol.Replay{File: file.key, Add: &protocol.Open{Name: file.name}}}, file.blob, func(a answer) {
 		if a.stopped && file.open {
 			return
 		}
@@ -183,6 +183,6 @@ func (d *desk) removeFile(file *addedFile) {
 	sweep := &d.replaying().sweep
 	sweep.files = slices.DeleteFunc(sweep.files, func(other *addedFile) bool { return other == file })
 	if file.open {
-		d.ask(coreWorker, message.Request{Replay: &message.Replay{File: file.key, Remove: true}}, app.Null(), func(answer) {})
+		d.ask(coreWorker, protocol.Request{Replay: &protocol.Replay{File: file.key, Remove: true}}, app.Null(), func(answer) {})
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -62,7 +62,7 @@ func (t *toolbar) shrinkButton() app.UI {
 	const leastUseful = 1000 // in less, a summary alone overflows
 	d := t.Desk
 	resize := func(window int) { d.setCut(view.Cut{At: d.cut.At, Window: window, MaxOutput: d.cut.MaxOutput}) }
-	waiting := slices.ContainsFunc(d.screen.Columns, func(c message.Column) bool { return !c.Trace.Trigger.Fires })
+	waiting := slices.ContainsFunc(d.screen.Columns, func(c protocol.Column) bool { return !c.Trace.Trigger.Fires })
 	if !waiting && d.ownWindow() != d.cut.Window {
 		return button("button", "restore", func() { resize(d.ownWindow()) }).Text("Restore the window")
 	}

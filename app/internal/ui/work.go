@@ -7,7 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -15,10 +15,10 @@ import (
 // interrupted, only replaced, so the page keeps all that a new one needs.
 type workState struct {
 	waiting   []*question
-	lost      bool          // the worker is new, and lacks the open transcript
-	reopening *message.Open // asks it to read that again
-	restarted bool          // after a death: another one waits for the user, so there is no loop
-	paused    string        // why nothing is asked until the user acts
+	lost      bool           // the worker is new, and lacks the open transcript
+	reopening *protocol.Open // asks it to read that again
+	restarted bool           // after a death: another one waits for the user, so there is no loop
+	paused    string         // why nothing is asked until the user acts
 	notice    string
 	earlier   *earlier
 }
@@ -68,7 +68,7 @@ func (d *desk) reopen() {
 		return
 	}
 	d.work.lost, d.work.reopening, d.work.paused, d.progress = false, new(d.source.Open), "", view.Progress{Stage: "Loading"}
-	d.ask(coreWorker, message.Request{Open: d.work.reopening}, bridge().Call("join", d.source.read), func(a answer) {
+	d.ask(coreWorker, protocol.Request{Open: d.work.reopening}, bridge().Call("join", d.source.read), func(a answer) {
 		if d.work.reopening = nil; a.Error != "" {
 			d.problem = sentence(a.Error)
 			return
@@ -93,7 +93,7 @@ func (d *desk) stop(cause string) (wasOpening bool) {
 			glances = append(glances, q)
 			continue
 		}
-		q.done(answer{Reply: message.Reply{Error: cmp.Or(cause, "it was cancelled")}, stopped: true})
+		q.done(answer{Reply: protocol.Reply{Error: cmp.Or(cause, "it was cancelled")}, stopped: true})
 	}
 	if cause == "" || !wasOpening && d.opened != nil {
 		d.problem = problem
@@ -103,7 +103,7 @@ func (d *desk) stop(cause string) (wasOpening bool) {
 		shown.refuse(cause)
 	}
 	maps.DeleteFunc(d.replay.answers, func(_ string, a *answer) bool { return a.stopped })
-	d.work.paused, d.forgotten.asked, d.review.asked = "", "", message.Review{Turns: -1}
+	d.work.paused, d.forgotten.asked, d.review.asked = "", "", protocol.Review{Turns: -1}
 	d.asking, d.busy, d.stale, d.staleRows = false, false, false, false
 	for _, q := range glances {
 		d.ask(q.worker, q.request, q.blob, q.done)

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -33,15 +33,15 @@ func (r *run) preview(asked view.Export) (preview, error) {
 	return r.exports[asked], nil
 }
 
-func (w *Worker) export(request message.Export) (message.Reply, []byte, error) {
+func (w *Worker) export(request protocol.Export) (protocol.Reply, []byte, error) {
 	r, err := w.run(request.Cut, request.Column)
 	if err != nil {
-		return message.Reply{}, nil, err
+		return protocol.Reply{}, nil, err
 	}
 	shown, err := r.preview(request.Column.Export)
 	if err != nil {
-		return message.Reply{}, nil, err
+		return protocol.Reply{}, nil, err
 	}
 	file, err := r.Export(shown.options)
-	return message.Reply{Export: &file, Room: &message.Room{Used: r.Trace().After, Window: r.Trace().Cut.Window}}, file.Data, err
+	return protocol.Reply{Export: &file, Room: &protocol.Room{Used: r.Trace().After, Window: r.Trace().Cut.Window}}, file.Data, err
 }

@@ -3,14 +3,14 @@ package worker
 import (
 	"errors"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core"
 	"carryover/core/view"
 )
 
 var errResized = errors.New("it has changed since you chose it. Choose it again")
 
-func glance(files []message.Ends, data []byte) ([]view.Glance, error) {
+func glance(files []protocol.Ends, data []byte) ([]view.Glance, error) {
 	glances := make([]view.Glance, len(files))
 	for i, ends := range files {
 		if len(data) < ends.Head+ends.Tail {
@@ -26,7 +26,7 @@ func glance(files []message.Ends, data []byte) ([]view.Glance, error) {
 }
 
 // withLinked cuts the linked files off the end of an input's data.
-func withLinked(input view.Input, files []message.Linked) (view.Input, error) {
+func withLinked(input view.Input, files []protocol.Linked) (view.Input, error) {
 	own := len(input.Data)
 	for _, file := range files {
 		own -= file.Size

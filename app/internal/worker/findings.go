@@ -1,19 +1,19 @@
 package worker
 
 import (
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core"
 )
 
-func (w *Worker) review(request message.Review) (message.Reply, []byte, error) {
+func (w *Worker) review(request protocol.Review) (protocol.Reply, []byte, error) {
 	if request.Download {
 		file, err := w.session.RepeatsReport(request.Turns)
-		return message.Reply{Export: &file}, file.Data, err
+		return protocol.Reply{Export: &file}, file.Data, err
 	}
 	findings, err := w.session.Findings(request.Window)
 	if err != nil {
-		return message.Reply{}, nil, err
+		return protocol.Reply{}, nil, err
 	}
 	repeats, err := w.session.Repeats(request.Turns)
-	return message.Reply{Review: &message.Reviewed{Checks: core.Checks(), Findings: findings, Repeats: repeats}}, nil, err
+	return protocol.Reply{Review: &protocol.Reviewed{Checks: core.Checks(), Findings: findings, Repeats: repeats}}, nil, err
 }

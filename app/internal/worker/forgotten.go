@@ -3,8 +3,8 @@ package worker
 import (
 	"slices"
 
+	"carryover/app/internal/protocol"
 	"carryover/app/internal/render"
-	"carryover/app/internal/worker/message"
 	"carryover/core"
 	"carryover/core/view"
 )
@@ -12,16 +12,16 @@ import (
 // audited is the last of each costly answer, kept while the user types or pages.
 type audited struct {
 	session  *core.Session
-	happened *message.Happened
+	happened *protocol.Happened
 	results  []*core.Result
 	table    view.FactTable
 }
 
-func (w *Worker) forgotten(query message.ForgottenQuery) (*message.Forgotten, error) {
+func (w *Worker) forgotten(query protocol.ForgottenQuery) (*protocol.Forgotten, error) {
 	if w.audited.session != w.session {
 		w.audited = audited{session: w.session}
 	}
-	answer := &message.Forgotten{Keepings: map[int]view.Keeping{}}
+	answer := &protocol.Forgotten{Keepings: map[int]view.Keeping{}}
 	var results []*core.Result
 	for _, column := range query.Columns {
 		r, err := w.run(query.Cut, column)
@@ -40,7 +40,7 @@ func (w *Worker) forgotten(query message.ForgottenQuery) (*message.Forgotten, er
 			return nil, err
 		}
 		if keeping, err := w.session.Kept(*query.Recorded, query.Find); err == nil {
-			answer.Keepings[message.FromTranscript] = keeping
+			answer.Keepings[protocol.FromTranscript] = keeping
 		}
 	}
 	if query.Table != nil {
@@ -49,7 +49,7 @@ func (w *Worker) forgotten(query message.ForgottenQuery) (*message.Forgotten, er
 	return answer, err
 }
 
-func (w *Worker) happened(compaction int) (*message.Happened, error) {
+func (w *Worker) happened(compaction int) (*protocol.Happened, error) {
 	if last := w.audited.happened; last != nil && last.Index == compaction {
 		return last, nil
 	}
@@ -58,7 +58,7 @@ func (w *Worker) happened(compaction int) (*message.Happened, error) {
 		return nil, err
 	}
 	const ofAKind = 40
-	h := &message.Happened{Index: compaction, Groups: groups(a.Facts, ofAKind), Hindsight: hindsight(a.Needs)}
+	h := &protocol.Happened{Index: compaction, Groups: groups(a.Facts, ofAKind), Hindsight: hindsight(a.Needs)}
 	if a.Summary != "" {
 		h.SummaryHTML = render.Markdown(a.Summary)
 	}
@@ -67,7 +67,7 @@ func (w *Worker) happened(compaction int) (*message.Happened, error) {
 	return h, nil
 }
 
-func (w *Worker) factTable(cut view.Cut, results []*core.Result, query message.TableQuery) (*message.Table, error) {
+func (w *Worker) factTable(cut view.Cut, results []*core.Result, query protocol.TableQuery) (*protocol.Table, error) {
 	if !slices.Equal(results, w.audited.results) {
 		table, err := w.session.Facts(cut, results...)
 		if err != nil {
@@ -80,7 +80,7 @@ func (w *Worker) factTable(cut view.Cut, results []*core.Result, query message.T
 		return query.GoneOnly && !slices.ContainsFunc(row.Fates, isGone)
 	})
 	const firstFew = 6
-	table := &message.Table{Columns: w.audited.table.Columns, Groups: groups(rows, firstFew), Hindsight: hindsight(w.session.Hindsight())}
+	table := &protocol.Table{Columns: w.audited.table.Columns, Groups: groups(rows, firstFew), Hindsight: hindsight(w.session.Hindsight())}
 	for i := range table.Groups {
 		switch group := &table.Groups[i]; query.Kind {
 		case "":
@@ -88,7 +88,7 @@ func (w *Worker) factTable(cut view.Cut, results []*core.Result, query message.T
 			if query.From > 0 && query.From < group.Total {
 				group.From = query.From
 			}
-			group.Rows = ofKind(rows, group.Kind)[group.From:min(group.Total, group.From+message.FactsPerPage)]
+			group.Rows = ofKind(rows, group.Kind)[group.From:min(group.Total, group.From+protocol.FactsPerPage)]
 		default:
 			group.Rows = nil
 		}
@@ -101,30 +101,30 @@ func ofKind(rows []view.FactRow, kind view.FactKind) []view.FactRow {
 }
 
 // groups takes the first so many rows of each kind.
-func groups(rows []view.FactRow, most int) []message.FactGroup {
-	var found []message.FactGroup
+func groups(rows []view.FactRow, most int) []protocol.FactGroup {
+	var found []protocol.FactGroup
 	for _, kind := range view.FactKinds {
 		if all := ofKind(rows, kind); len(all) > 0 {
-			found = append(found, message.FactGroup{Kind: kind, Total: len(all), Rows: all[:min(most, len(all))]})
+			found = append(found, protocol.FactGroup{Kind: kind, Total: len(all), Rows: all[:min(most, len(all))]})
 		}
 	}
 	return found
 }
 
-func hindsight(needs []view.Need) message.Hindsight {
+func hindsight(needs []view.Need) protocol.Hindsight {
 	const most = 100
 	slices.SortStableFunc(needs, func(a, b view.Need) int { return b.Tokens - a.Tokens })
-	return message.Hindsight{Needs: needs[:min(most, len(needs))], Calls: len(needs), Tokens: view.NeedsTokens(needs)}
+	return protocol.Hindsight{Needs: needs[:min(most, len(needs))], Calls: len(needs), Tokens: view.NeedsTokens(needs)}
 }
 
 // linked presents an item that a fact links to, with the fact marked.
-func (w *Worker) linked(s message.Selection) *message.Selected {
+func (w *Worker) linked(s protocol.Selection) *protocol.Selected {
 	detail, found := w.session.Item(s.Item)
 	if !found {
 		return nil
 	}
 	selected := present(detail, s.Tab, s.Mark)
-	if s.Tab == message.DiffTab {
+	if s.Tab == protocol.DiffTab {
 		selected.HTML = render.Note("This is the item as it arrived. Choose a column, where one has it, to see what that did to it.")
 	}
 	return selected

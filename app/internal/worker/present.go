@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strings"
 
+	"carryover/app/internal/protocol"
 	"carryover/app/internal/render"
-	"carryover/app/internal/worker/message"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
 // drawMaps draws every column's context on one scale.
-func drawMaps(screen *message.Screen) {
+func drawMaps(screen *protocol.Screen) {
 	screen.Scale = 1
 	for _, c := range screen.Columns {
 		screen.Scale = max(screen.Scale, c.Trace.Before, c.Stage.Split.Total())
@@ -24,21 +24,21 @@ func drawMaps(screen *message.Screen) {
 }
 
 // present renders the selected item for one tab.
-func present(detail view.Detail, tab message.Tab, find string) *message.Selected {
-	selected := &message.Selected{Row: detail.Row, Tab: tab}
+func present(detail view.Detail, tab protocol.Tab, find string) *protocol.Selected {
+	selected := &protocol.Selected{Row: detail.Row, Tab: tab}
 	text := cmp.Or(detail.Original, detail.Before, detail.After)
 	switch tab {
-	case message.DiffTab:
+	case protocol.DiffTab:
 		selected.HTML = beforeAndAfter(detail)
-	case message.TokensTab:
+	case protocol.TokensTab:
 		sent := cmp.Or(detail.Before, detail.After)
 		selected.Text, selected.Partial = render.Start(sent, render.MostSplit), len(sent) > render.MostSplit
-	case message.SourceTab:
+	case protocol.SourceTab:
 		selected.HTML = render.Record(detail.Source)
 		if detail.Source == "" {
 			selected.HTML = render.Note("The strategy made this item, so it has no source in the file.")
 		}
-	case message.TextTab:
+	case protocol.TextTab:
 		selected.HTML = itemText(detail, text, strings.TrimSpace(find))
 	}
 	return selected

@@ -3,19 +3,19 @@ package worker
 import (
 	"math"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
 // rehearse does all that showing a transcript takes.
-func (w *Worker) rehearse(sample []byte) (reply message.Reply, err error) {
-	if reply.Open, err = w.open(message.Open{}, sample, nil); err != nil {
+func (w *Worker) rehearse(sample []byte) (reply protocol.Reply, err error) {
+	if reply.Open, err = w.open(protocol.Open{}, sample, nil); err != nil {
 		return reply, err
 	}
-	query := message.Query{Step: math.MaxInt16} // the last
+	query := protocol.Query{Step: math.MaxInt16} // the last
 	for _, strategy := range reply.Open.Catalog.Strategies {
 		if strategy.Default {
-			query.Columns = append(query.Columns, message.ColumnQuery{
+			query.Columns = append(query.Columns, protocol.ColumnQuery{
 				Key: len(query.Columns) + 1, Choice: view.Choice{Strategy: strategy.ID}, Export: view.Export{Format: reply.Open.Catalog.Formats[0].ID}, Rows: view.RowQuery{Count: 4},
 			})
 		}

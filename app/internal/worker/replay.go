@@ -3,17 +3,17 @@ package worker
 import (
 	"errors"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core"
 	"carryover/core/view"
 )
 
-func (w *Worker) replay(request message.Replay, input []byte) (reply message.Reply, output []byte, err error) {
+func (w *Worker) replay(request protocol.Replay, input []byte) (reply protocol.Reply, output []byte, err error) {
 	session := w.session
 	if request.File != 0 {
 		session = w.added[request.File]
 	}
-	reply.Replay = &message.Replayed{}
+	reply.Replay = &protocol.Replayed{}
 	switch {
 	case request.Add != nil:
 		w.added[request.File], err = core.Open(view.Input{Name: request.Add.Name, Data: input}, w.counter, nil)

@@ -1,7 +1,7 @@
 package worker
 
 import (
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core"
 	"carryover/core/view"
 )
@@ -13,7 +13,7 @@ type summaryState struct {
 }
 
 // describeSummary adds the check of the run's summary to its column and, if the settings are open, what they need.
-func (r *run) describeSummary(column *message.Column, query message.ColumnQuery) error {
+func (r *run) describeSummary(column *protocol.Column, query protocol.ColumnQuery) error {
 	if r.Trace().Summary == view.StandIn && !query.Summariser {
 		return nil // it is nobody's work to find fault with, and the check takes as long as a strategy
 	}
@@ -25,7 +25,7 @@ func (r *run) describeSummary(column *message.Column, query message.ColumnQuery)
 	if column.Summary = r.summary.checked; !query.Summariser {
 		return nil
 	}
-	column.Summariser = &message.Summariser{Templates: core.Templates()}
+	column.Summariser = &protocol.Summariser{Templates: core.Templates()}
 	if by := query.Choice.Summariser; column.Summary == nil || by != view.Supplied && by != view.Model {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (r *run) summaryRequest() (view.SummaryRequest, error) {
 	return *r.summary.request, nil
 }
 
-func (w *Worker) summaryRequest(asked message.SummaryRequest) (*view.SummaryRequest, error) {
+func (w *Worker) summaryRequest(asked protocol.SummaryRequest) (*view.SummaryRequest, error) {
 	r, err := w.run(asked.Cut, asked.Column)
 	if err != nil {
 		return nil, err

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"carryover/app/internal/protocol"
 	"carryover/app/internal/render"
-	"carryover/app/internal/worker/message"
 	"carryover/core"
 	"carryover/core/view"
 )
@@ -40,7 +40,7 @@ type run struct {
 func New(counter *core.Counter) *Worker { return &Worker{counter: counter} }
 
 // Handle answers one request. Input and output are the bytes beside the JSON.
-func (w *Worker) Handle(request message.Request, input []byte, progress func(view.Progress)) (reply message.Reply, output []byte, err error) {
+func (w *Worker) Handle(request protocol.Request, input []byte, progress func(view.Progress)) (reply protocol.Reply, output []byte, err error) {
 	switch {
 	case request.Open != nil:
 		if reply.Open, err = w.open(*request.Open, input, progress); err != nil {
@@ -74,7 +74,7 @@ func (w *Worker) Handle(request message.Request, input []byte, progress func(vie
 	return reply, output, err
 }
 
-func (w *Worker) open(request message.Open, data []byte, progress func(view.Progress)) (*message.Opened, error) {
+func (w *Worker) open(request protocol.Open, data []byte, progress func(view.Progress)) (*protocol.Opened, error) {
 	input, err := withLinked(view.Input{Name: request.Name, Format: request.Format, Data: data}, request.Linked)
 	if err != nil {
 		return nil, err
@@ -85,10 +85,10 @@ func (w *Worker) open(request message.Open, data []byte, progress func(view.Prog
 	}
 	w.session, w.runs, w.added = session, map[int]*run{}, map[int]*core.Session{}
 	areas, peak := render.Areas(session.Timeline(timelineMoments))
-	return &message.Opened{Overview: session.Overview(), Areas: areas, Peak: peak, Catalog: core.Catalog()}, nil
+	return &protocol.Opened{Overview: session.Overview(), Areas: areas, Peak: peak, Catalog: core.Catalog()}, nil
 }
 
-func (w *Worker) run(cut view.Cut, column message.ColumnQuery) (*run, error) {
+func (w *Worker) run(cut view.Cut, column protocol.ColumnQuery) (*run, error) {
 	if last := w.runs[column.Key]; last != nil && last.cut == cut && reflect.DeepEqual(last.choice, column.Choice) {
 		return last, nil
 	}
@@ -108,7 +108,7 @@ func (w *Worker) run(cut view.Cut, column message.ColumnQuery) (*run, error) {
 	return w.runs[column.Key], nil
 }
 
-func (w *Worker) rows(query message.Query) ([]view.Rows, error) {
+func (w *Worker) rows(query protocol.Query) ([]view.Rows, error) {
 	var rows []view.Rows
 	for _, column := range query.Columns {
 		r, err := w.run(query.Cut, column)
@@ -120,13 +120,13 @@ func (w *Worker) rows(query message.Query) ([]view.Rows, error) {
 	return rows, nil
 }
 
-func (w *Worker) screen(query message.Query) (*message.Screen, error) {
+func (w *Worker) screen(query protocol.Query) (*protocol.Screen, error) {
 	budget, err := w.session.Budget(query.Cut)
 	if err != nil {
 		return nil, err
 	}
-	screen := &message.Screen{Budget: budget}
-	if s := query.Selection; s != nil && s.Column == message.FromTranscript {
+	screen := &protocol.Screen{Budget: budget}
+	if s := query.Selection; s != nil && s.Column == protocol.FromTranscript {
 		screen.Selected = w.linked(*s)
 	}
 	var choices []view.Choice
@@ -145,7 +145,7 @@ func (w *Worker) screen(query message.Query) (*message.Screen, error) {
 		// An item that a strategy made exists only in that strategy's column.
 		if s := query.Selection; s != nil && (s.Item >= 0 || s.Column == column.Key) {
 			if detail, found := r.Detail(query.Step, s.Item); found {
-				shown.Selected = &message.Fate{Row: detail.Row, Reason: detail.Reason, Span: detail.Span}
+				shown.Selected = &protocol.Fate{Row: detail.Row, Reason: detail.Reason, Span: detail.Span}
 				if s.Column == column.Key {
 					screen.Selected = present(detail, s.Tab, column.Rows.Find)
 				}
@@ -158,18 +158,18 @@ func (w *Worker) screen(query message.Query) (*message.Screen, error) {
 	return screen, err
 }
 
-func (r *run) column(step int, query message.ColumnQuery) (message.Column, error) {
+func (r *run) column(step int, query protocol.ColumnQuery) (protocol.Column, error) {
 	preview, err := r.preview(query.Export)
 	if err != nil {
-		return message.Column{}, err
+		return protocol.Column{}, err
 	}
 	trace := r.Trace()
 	trace.Steps = slices.Clone(trace.Steps)
 	for i := range trace.Steps {
 		trace.Steps[i].Changes = nil
 	}
-	return message.Column{
+	return protocol.Column{
 		Key: query.Key, Trace: trace, Stage: r.Stage(step), Rows: r.Rows(step, query.Rows), File: preview.file,
-		LeftOut: r.LeftOut(message.MostLeftOut), Refusal: r.refusal,
+		LeftOut: r.LeftOut(protocol.MostLeftOut), Refusal: r.refusal,
 	}, nil
 }

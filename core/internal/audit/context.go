@@ -5,8 +5,8 @@ import (
 	"sort"
 	"strings"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

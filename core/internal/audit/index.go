@@ -8,8 +8,8 @@ import (
 	"sort"
 	"sync"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/facts"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

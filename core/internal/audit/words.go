@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 )
 
 // word is one word of a text, in lower case.

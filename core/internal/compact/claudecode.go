@@ -3,7 +3,7 @@ package compact
 import (
 	"fmt"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/reference"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

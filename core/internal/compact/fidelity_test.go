@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/sharedtest"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 	"carryover/core/view"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/jsonc"
+	"carryover/core/internal/text/jsonc"
 	"carryover/core/view"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/refusal"
+	"carryover/core/internal/provider"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -28,8 +28,8 @@ func omoLimit(c *Context) (limit int, overflows bool) {
 // omoRefusal reports whether the transcript's provider found this very context too
 // long, in a window no smaller than ours, and what share of it would have fitted.
 func omoRefusal(c *Context) (share float64, refused bool) {
-	stuck := refusal.StuckAt(c.Transcript, c.Point)
-	if stuck.Cause != refusal.TooLong || c.Past != nil {
+	stuck := provider.StuckAt(c.Transcript, c.Point)
+	if stuck.Cause != provider.TooLong || c.Past != nil {
 		return 1, false
 	}
 	size, limit := stuck.Sizes()

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/refusal"
+	"carryover/core/internal/provider"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -23,11 +23,11 @@ func omoDamage(c *Context) damage {
 	if c.Past != nil { // a replay's next reply is fixed, so it cannot be stuck
 		return damage{}
 	}
-	stuck := refusal.StuckAt(c.Transcript, c.Point)
-	if stuck.Cause.IsThinking() || stuck.Cause == refusal.MissingResult {
+	stuck := provider.StuckAt(c.Transcript, c.Point)
+	if stuck.Cause.IsThinking() || stuck.Cause == provider.MissingResult {
 		return damage{string(stuck.Cause), stuck.Line, true, stuck.Cause.IsThinking()}
 	}
-	if faults := refusal.ThinkingFaults(c.Transcript, Plain(c.Entries)); len(faults) > 0 {
+	if faults := provider.ThinkingFaults(c.Transcript, Plain(c.Entries)); len(faults) > 0 {
 		return damage{faults[0].Problem, faults[0].Item.Line, false, true}
 	}
 	return damage{}

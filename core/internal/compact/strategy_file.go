@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/jsonc"
 	"carryover/core/internal/summary"
+	"carryover/core/internal/text/jsonc"
 	"carryover/core/view"
 )
 

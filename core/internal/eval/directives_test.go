@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core"
-	"carryover/core/internal/directive/sample"
+	"carryover/core/internal/facts/directive/sample"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/view"
 )

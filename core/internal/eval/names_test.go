@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"carryover/core"
-	"carryover/core/internal/clip"
 	"carryover/core/internal/facts"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/prose"
 )
 
 // isNarration reports whether a sentence only announces the agent's next move.

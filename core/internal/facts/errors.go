@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 )
 
 // errorCues go from the most telling sign of an error's own line to the least.

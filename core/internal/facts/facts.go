@@ -11,9 +11,9 @@ import (
 	"sort"
 	"strings"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/directive"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 

@@ -3,8 +3,8 @@ package facts
 import (
 	"strings"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 )
 
 const longestSentence = 600

@@ -3,7 +3,7 @@ package facts
 import (
 	"strings"
 
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/prose"
 )
 
 var withoutMarks = strings.NewReplacer("*", "", `"`, "", "(", "", ",", " ,", ";", " ,", ":", " ,", ".", " ,", "!", " ,", "—", " , ", " - ", " , ", "\n", " , ")

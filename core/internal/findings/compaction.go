@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"carryover/core/internal/refusal"
+	"carryover/core/internal/provider"
 	"carryover/core/view"
 )
 
@@ -92,8 +92,8 @@ var summaryOverflow = Check{
 		fix := "Compact earlier, or clear the largest tool results before the summary is asked for."
 		size := p.Size(p.End()).Total()
 		now := view.Finding{Priority: view.High, Title: "Too large for its own summary", Tokens: size, Fix: fix + " A state downloaded from Compare needs no such request."}
-		switch stuck := refusal.StuckAt(p.Transcript, p.End()); {
-		case stuck.Cause == refusal.TooLong:
+		switch stuck := provider.StuckAt(p.Transcript, p.End()); {
+		case stuck.Cause == provider.TooLong:
 			now.Positions = append(now.Positions, p.atRefusal(stuck.Refusal))
 			now.Explanation = fmt.Sprintf("The provider refused this history, of about %s tokens, as too long. A request to summarise it is longer still.", view.Number(size))
 		case size+room > p.Window && len(p.Last) > 0:

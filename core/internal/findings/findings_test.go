@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/internal/tokens/bpe/bpetest"
 	"carryover/core/transcript"

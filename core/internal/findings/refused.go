@@ -3,7 +3,7 @@ package findings
 import (
 	"fmt"
 
-	"carryover/core/internal/refusal"
+	"carryover/core/internal/provider"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -21,8 +21,8 @@ var unpaired = Check{
 			}
 			f.Positions, f.Tokens = append(f.Positions, p.atItem(fault.Item)), f.Tokens+p.Tokens(fault.Item)
 		}
-		stuck := refusal.StuckAt(p.Transcript, p.End())
-		if stuck.Cause == refusal.MissingResult {
+		stuck := provider.StuckAt(p.Transcript, p.End())
+		if stuck.Cause == provider.MissingResult {
 			calls.Positions = append(calls.Positions, p.atRefusal(stuck.Refusal))
 		}
 		for _, f := range []view.Finding{calls, results} {
@@ -30,7 +30,7 @@ var unpaired = Check{
 				continue
 			}
 			switch first := f.Positions[0]; {
-			case stuck.Cause == refusal.MissingResult:
+			case stuck.Cause == provider.MissingResult:
 				f.Priority, f.Tokens = view.High, p.Size(p.End()).Total()
 				f.Explanation = "The provider refused the last request because calls and results do not pair up. It will refuse every retry, so the whole context is out of reach."
 			case p.isInLastReply(*first.Item):
@@ -52,12 +52,12 @@ var refusedThinking = Check{
 	Doc:  "A thinking block that Anthropic's API has refused, or would refuse: unsigned, or out of place in the last reply.",
 	Run: func(p *Pass) {
 		f := view.Finding{Priority: view.High, Title: "A thinking block that will be refused", Fix: "Resume from a state downloaded here: the exports leave thinking blocks out."}
-		for _, fault := range refusal.ThinkingFaults(p.Transcript, p.Last) {
+		for _, fault := range provider.ThinkingFaults(p.Transcript, p.Last) {
 			if f.Positions = append(f.Positions, p.atItem(fault.Item)); f.Explanation == "" {
 				f.Explanation = fmt.Sprintf("The history holds %s. Anthropic's API refuses a request with such a block, which puts the whole context out of reach.", fault.Problem)
 			}
 		}
-		if stuck := refusal.StuckAt(p.Transcript, p.End()); stuck.Cause.IsThinking() {
+		if stuck := provider.StuckAt(p.Transcript, p.End()); stuck.Cause.IsThinking() {
 			f.Title, f.Positions = "Stuck on a thinking block", append(f.Positions, p.atRefusal(stuck.Refusal))
 			f.Explanation = fmt.Sprintf("The provider refused the last request for %s. It will refuse every retry, so the whole context is out of reach.", stuck.Cause)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 )
 
 // screenTools gives a tool's real name, and the field that its bracket shows, by the name on screen.

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 )
 
 // codexOutputPolicy is the cut that Codex makes as an output enters its history.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 

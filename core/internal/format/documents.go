@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 )
 
 // splitDocuments finds the JSON values in text, whatever stands around them.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
-	writing "carryover/core/internal/prose"
+	"carryover/core/internal/text/clip"
+	writing "carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/core/internal/quote"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -24,7 +24,7 @@ func writeMarkdown(d *draft) ([]byte, error) {
 		how = "by Carryover"
 	}
 	fmt.Fprintf(&out, markdownTitle+"\n\nThis is an earlier session, %s, compacted %s. "+
-		"Read it as your own history, and continue the work from its end.\n", quote.Span(d.Name), how)
+		"Read it as your own history, and continue the work from its end.\n", markdown.Span(d.Name), how)
 	if d.Trace.Summary == view.StandIn {
 		out.WriteString("Its summary is a stand-in, extracted from the transcript without a model.\n")
 	}
@@ -33,7 +33,7 @@ func writeMarkdown(d *draft) ([]byte, error) {
 	attached := func(attachments []*transcript.Attachment) {
 		for _, attachment := range attachments {
 			media++
-			fmt.Fprintf(&out, "\n%s\n", quote.Span(attachment.Label()))
+			fmt.Fprintf(&out, "\n%s\n", markdown.Span(attachment.Label()))
 		}
 	}
 	for _, t := range turns {
@@ -43,7 +43,7 @@ func writeMarkdown(d *draft) ([]byte, error) {
 		}
 		fmt.Fprintf(&out, "\n## %s\n", markdownHeading(t))
 		if t.text != "" {
-			out.WriteString(quote.Block(t.text))
+			out.WriteString(markdown.Block(t.text))
 		}
 		attached(t.media)
 		for _, x := range t.exchanges {
@@ -51,7 +51,7 @@ func writeMarkdown(d *draft) ([]byte, error) {
 			if x.failed {
 				outcome = "Result (failed)"
 			}
-			fmt.Fprintf(&out, "\n### Tool call: %s\n%s\n%s:\n%s", quote.Span(x.tool.Name), quote.Block(x.input), outcome, quote.Block(x.result))
+			fmt.Fprintf(&out, "\n### Tool call: %s\n%s\n%s:\n%s", markdown.Span(x.tool.Name), markdown.Block(x.input), outcome, markdown.Block(x.result))
 			attached(x.media)
 		}
 	}
@@ -65,7 +65,7 @@ func markdownHeading(t *turn) string {
 	case transcript.Summary, transcript.Opaque:
 		return "Summary"
 	case transcript.Injected:
-		return "Context: " + quote.Span(t.item.Label)
+		return "Context: " + markdown.Span(t.item.Label)
 	default:
 		return strings.ToUpper(t.role[:1]) + t.role[1:]
 	}

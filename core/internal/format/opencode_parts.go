@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 

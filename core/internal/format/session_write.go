@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/secret"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

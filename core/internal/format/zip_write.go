@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/quote"
 	"carryover/core/internal/reference"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -38,7 +38,7 @@ func (z *bundle) add(name, about string, data []byte) (path string) {
 func writeZip(d *draft) ([]member, error) {
 	z := &bundle{draft: d, folder: "carryover-" + strings.ToLower(d.randomWord(6))}
 	d.File.Name = z.folder + ".zip"
-	fmt.Fprintf(&z.index, "# Index\n\nThe state of %s, and what was cut from it.\n\n", quote.Span(d.Name))
+	fmt.Fprintf(&z.index, "# Index\n\nThe state of %s, and what was cut from it.\n\n", markdown.Span(d.Name))
 	state := d.State
 	state.Entries = z.offload()
 	part := func() *draft {
@@ -85,7 +85,7 @@ func (z *bundle) offload() []transcript.Entry {
 			text = reference.Transcript(history)
 		case original != e.Text && original != "" && item.Kind != transcript.Call:
 			name := fmt.Sprintf("originals/%d-%s.txt", len(z.members), fileStem(describeItem(item)))
-			about := fmt.Sprintf("%s, %s, %s", quote.Span(describeItem(item)+" "+targetOf(item)), placeOf(item), view.Plural(len(original), "byte"))
+			about := fmt.Sprintf("%s, %s, %s", markdown.Span(describeItem(item)+" "+targetOf(item)), placeOf(item), view.Plural(len(original), "byte"))
 			path := z.add(name, about, []byte(storedText(item)))
 			text = reference.ToFile(reference.ReplaceSaved(text, savedPath(item), reference.File(path)), path)
 		}
@@ -106,7 +106,7 @@ func (z *bundle) listUnattached() {
 	for _, item := range z.Past {
 		if item.Unattached != "" {
 			lacked++
-			fmt.Fprintf(&z.index, "- Not included: the rest of the result at %s, which the agent saved as %s\n", placeOf(item), quote.Span(item.Unattached))
+			fmt.Fprintf(&z.index, "- Not included: the rest of the result at %s, which the agent saved as %s\n", placeOf(item), markdown.Span(item.Unattached))
 		}
 	}
 	z.warnOf(lacked, "long output", "Lacks the whole of %s that the agent saved apart. Open the session’s folder to include what is there.")
@@ -115,7 +115,7 @@ func (z *bundle) listUnattached() {
 // placeOf is an item's Place, in Markdown.
 func placeOf(item *transcript.Item) string {
 	if origin := item.Origin; origin != nil {
-		return fmt.Sprintf("line %d of %s", origin.Line, quote.Span(origin.File))
+		return fmt.Sprintf("line %d of %s", origin.Line, markdown.Span(origin.File))
 	}
 	return item.Place()
 }
@@ -126,14 +126,14 @@ func (z *bundle) history() []byte {
 		inState[e.Item] = true
 	}
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "# History\n\nWhat the state leaves out of %s, oldest first, by its line there.\n", quote.Span(z.Name))
+	fmt.Fprintf(&out, "# History\n\nWhat the state leaves out of %s, oldest first, by its line there.\n", markdown.Span(z.Name))
 	for _, item := range z.Past {
 		text := storedText(item)
 		if item.Attachment != nil {
 			text = item.Attachment.Label()
 		}
 		if !inState[item] && text != "" && item.Topic != transcript.Setup && item.Topic != transcript.Toolset {
-			fmt.Fprintf(&out, "\n## %s: %s\n%s", strings.Replace(placeOf(item), "line", "Line", 1), quote.Span(describeItem(item)+" "+targetOf(item)), quote.Block(text))
+			fmt.Fprintf(&out, "\n## %s: %s\n%s", strings.Replace(placeOf(item), "line", "Line", 1), markdown.Span(describeItem(item)+" "+targetOf(item)), markdown.Block(text))
 		}
 	}
 	return out.Bytes()

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/facts"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 

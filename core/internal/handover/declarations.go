@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/facts"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/directive"
 	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/directive"
 	"carryover/core/transcript"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/reference"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/core/internal/quote"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/view"
 )
 
 // Markdown writes the review of the transcript with the given name.
 func Markdown(name string, review view.Repeats) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# Duplication review\n\n%s, %s.\n\n", quote.Span(name), view.Plural(review.Turns, "turn"))
+	fmt.Fprintf(&out, "# Duplication review\n\n%s, %s.\n\n", markdown.Span(name), view.Plural(review.Turns, "turn"))
 	if len(review.Blocks) == 0 {
 		return out.String() + "No injected text repeats what the model already has.\n"
 	}
@@ -27,7 +27,7 @@ func Markdown(name string, review view.Repeats) string {
 	for i, b := range review.Blocks {
 		fmt.Fprintf(&out, "\n## %d. %s (%s)\n\n- **Duplicates** %s.\n- **Costs** %s tokens per turn, in %s.\n- **Fix:** %s\n\nAs at %s:\n%s",
 			i+1, b.Title, strings.ToUpper(string(b.Priority)), b.Duplicates, view.Number(b.TokensPerTurn), view.Plural(b.Copies, "message"), b.Fix,
-			b.Position.Label, quote.Block(b.Text))
+			b.Position.Label, markdown.Block(b.Text))
 	}
 	return out.String()
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/compact"
 	"carryover/core/internal/sharedtest"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/view"
 )
 

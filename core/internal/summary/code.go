@@ -8,9 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/facts"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 

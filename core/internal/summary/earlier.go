@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"carryover/core/internal/prose"
 	"carryover/core/internal/reference"
+	"carryover/core/internal/text/prose"
 )
 
 // headingSlots maps every known heading to the slot that continues its section.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
 	"carryover/core/internal/facts"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 )
 
 // ledgers lays out the two lists that a handover accumulates, which get room

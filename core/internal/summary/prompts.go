@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/clip"
-	"carryover/core/internal/directive"
-	"carryover/core/internal/prose"
+	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/refusal"
+	"carryover/core/internal/provider"
 	"carryover/core/transcript"
 )
 
@@ -86,7 +86,7 @@ func Window(t *transcript.Transcript) (int, string) {
 	if window == 0 {
 		window, source = assumed, "assumed: the file names no known model"
 	}
-	if stuck := refusal.StuckAt(t, t.End()); stuck.Cause == refusal.TooLong {
+	if stuck := provider.StuckAt(t, t.End()); stuck.Cause == provider.TooLong {
 		if _, limit := stuck.Sizes(); limit > 0 {
 			return limit, "stated in the provider's last error"
 		}

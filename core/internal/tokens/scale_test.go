@@ -11,8 +11,8 @@ import (
 	"carryover/core/transcript"
 )
 
-// provider plays a session, and bills it by a rule that the scale must find.
-type provider struct {
+// fakeProvider plays a session, and bills it by a rule that the scale must find.
+type fakeProvider struct {
 	transcript.Transcript
 	overhead       int
 	ratio, framing float64
@@ -24,7 +24,7 @@ type provider struct {
 // words is a text of n tokens.
 func words(n int) string { return strings.Repeat(" tide", n) }
 
-func (p *provider) add(kind transcript.Kind, tokens int) *transcript.Item {
+func (p *fakeProvider) add(kind transcript.Kind, tokens int) *transcript.Item {
 	item := &transcript.Item{ID: len(p.Items), Kind: kind, Text: words(tokens), Request: transcript.NoRequest}
 	if item.FromModel() {
 		item.Request = len(p.Requests) - 1
@@ -37,7 +37,7 @@ func (p *provider) add(kind transcript.Kind, tokens int) *transcript.Item {
 }
 
 // work adds so many requests, each thinking so much without storing it. Every fifth starts a turn.
-func (p *provider) work(requests, thinking int) *provider {
+func (p *fakeProvider) work(requests, thinking int) *fakeProvider {
 	for i := range requests {
 		if i%5 == 0 {
 			p.add(transcript.User, 30)
@@ -57,7 +57,7 @@ func (p *provider) work(requests, thinking int) *provider {
 	return p
 }
 
-func (p *provider) summarise(kind transcript.Kind, stored, billed int) *provider {
+func (p *fakeProvider) summarise(kind transcript.Kind, stored, billed int) *fakeProvider {
 	from := len(p.Items)
 	item := p.add(kind, stored)
 	p.text, p.reasoning = float64(billed), 0
@@ -66,7 +66,7 @@ func (p *provider) summarise(kind transcript.Kind, stored, billed int) *provider
 }
 
 // clearResults blanks every result so far.
-func (p *provider) clearResults() *provider {
+func (p *fakeProvider) clearResults() *fakeProvider {
 	c := transcript.Compaction{Partial: true, From: len(p.Items), To: len(p.Items)}
 	for _, item := range p.Items {
 		if item.Kind == transcript.Result {
@@ -78,16 +78,16 @@ func (p *provider) clearResults() *provider {
 	return p
 }
 
-func (p *provider) scale(t *testing.T) *Scale {
+func (p *fakeProvider) scale(t *testing.T) *Scale {
 	return NewScale(&p.Transcript, bpetest.Counter(t, bpe.O200kBase), func(float64) {})
 }
 
-func (p *provider) measure(s *Scale, at transcript.Point) Size {
+func (p *fakeProvider) measure(s *Scale, at transcript.Point) Size {
 	context := p.Context(at)
 	return s.At(at, context).Measure(context)
 }
 
-func usual() *provider { return &provider{overhead: 20_000, ratio: 1.4, framing: 12} }
+func usual() *fakeProvider { return &fakeProvider{overhead: 20_000, ratio: 1.4, framing: 12} }
 
 func near[T int | float64](t *testing.T, what string, got, want, margin T) {
 	t.Helper()
@@ -97,11 +97,11 @@ func near[T int | float64](t *testing.T, what string, got, want, margin T) {
 }
 
 func TestCalibrationFindsTheProvidersRule(t *testing.T) {
-	for name, p := range map[string]*provider{
+	for name, p := range map[string]*fakeProvider{
 		"plain growth":                     usual().work(40, 0),
-		"a ratio under the model's usual":  (&provider{Transcript: transcript.Transcript{Model: "claude-opus-4-7"}, overhead: 7000, ratio: 1, framing: 4}).work(40, 0),
+		"a ratio under the model's usual":  (&fakeProvider{Transcript: transcript.Transcript{Model: "claude-opus-4-7"}, overhead: 7000, ratio: 1, framing: 4}).work(40, 0),
 		"hidden reasoning that is kept":    usual().work(40, 500),
-		"hidden reasoning that is dropped": (&provider{overhead: 20_000, ratio: 1.4, framing: 12, forgets: true}).work(40, 500),
+		"hidden reasoning that is dropped": (&fakeProvider{overhead: 20_000, ratio: 1.4, framing: 12, forgets: true}).work(40, 500),
 		"a summary in the hidden half":     usual().work(25, 0).summarise(transcript.Summary, 1000, 1412).work(15, 0),
 		"results cleared in that half":     usual().work(25, 0).clearResults().work(15, 0),
 	} {

@@ -3,7 +3,7 @@ package tokens
 import (
 	"math"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 

@@ -9,12 +9,12 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
-	"carryover/app/internal/worker/message"
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
 // Handler answers one request. Input and output are the bytes beside the JSON.
-type Handler func(request message.Request, input []byte, progress func(view.Progress)) (reply message.Reply, output []byte, err error)
+type Handler func(request protocol.Request, input []byte, progress func(view.Progress)) (reply protocol.Reply, output []byte, err error)
 
 // Serve answers requests for as long as the worker lives.
 func Serve(handle Handler) {
@@ -62,13 +62,13 @@ func bytesOf(array js.Value) []byte {
 }
 
 func answer(handle Handler, encoded string, input []byte, progress func(view.Progress)) (string, []byte) {
-	reply, output, err := func() (reply message.Reply, output []byte, err error) {
+	reply, output, err := func() (reply protocol.Reply, output []byte, err error) {
 		defer func() { // a bug in one request must not cost the open transcript
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("this is a bug in Carryover: %v", cause)
 			}
 		}()
-		var request message.Request
+		var request protocol.Request
 		if err := json.Unmarshal([]byte(encoded), &request); err != nil {
 			return reply, nil, err
 		}
@@ -79,7 +79,7 @@ func answer(handle Handler, encoded string, input []byte, progress func(view.Pro
 		data, err = json.Marshal(reply)
 	}
 	if err != nil {
-		data, _ = json.Marshal(message.Reply{Error: err.Error(), Inputs: reply.Inputs}) // strings always encode
+		data, _ = json.Marshal(protocol.Reply{Error: err.Error(), Inputs: reply.Inputs}) // strings always encode
 	}
 	return string(data), output
 }

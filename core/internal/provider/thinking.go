@@ -1,4 +1,4 @@
-package refusal
+package provider
 
 import (
 	"slices"

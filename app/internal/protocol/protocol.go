@@ -1,6 +1,6 @@
-// Package message is what the page and its workers say to each other, as JSON.
+// Package protocol is what the page and its workers say to each other, as JSON.
 // Both ends come from one build, so it needs no version.
-package message
+package protocol
 
 import "carryover/core/view"
 

@@ -1,4 +1,4 @@
-package refusal_test
+package provider_test
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"carryover/core/internal/format"
-	"carryover/core/internal/refusal"
+	"carryover/core/internal/provider"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -18,18 +18,18 @@ import (
 const badSignature = "messages.1.content.0: Invalid `signature` in `thinking` block"
 
 func TestClassify(t *testing.T) {
-	for message, want := range map[string]refusal.Cause{
-		badSignature: refusal.ThinkingAltered,
-		"`thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified":                                refusal.ThinkingAltered,
-		"Expected `thinking` or `redacted_thinking`, but found `text` (preceeding the lastmost set of `tool_use` and `tool_result`)": refusal.ThinkingOrder,
-		"The final block in an assistant\n    message cannot be `thinking`.":                                                         refusal.ThinkingOrder,
-		"When `thinking` is disabled, an `assistant` message in the final position cannot contain `thinking`":                        refusal.ThinkingDisabled,
-		"`tool_use` ids were found without `tool_result` blocks immediately after":                                                   refusal.MissingResult,
-		"Prompt is too long":        refusal.TooLong,
+	for message, want := range map[string]provider.Cause{
+		badSignature: provider.ThinkingAltered,
+		"`thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified":                                provider.ThinkingAltered,
+		"Expected `thinking` or `redacted_thinking`, but found `text` (preceeding the lastmost set of `tool_use` and `tool_result`)": provider.ThinkingOrder,
+		"The final block in an assistant\n    message cannot be `thinking`.":                                                         provider.ThinkingOrder,
+		"When `thinking` is disabled, an `assistant` message in the final position cannot contain `thinking`":                        provider.ThinkingDisabled,
+		"`tool_use` ids were found without `tool_result` blocks immediately after":                                                   provider.MissingResult,
+		"Prompt is too long":        provider.TooLong,
 		"API Error: 529 Overloaded": "",
 		"`max_tokens` must be greater than `thinking.budget_tokens`": "",
 	} {
-		if got := refusal.Classify(message); got != want {
+		if got := provider.Classify(message); got != want {
 			t.Errorf("%q: got %q, want %q", message, got, want)
 		}
 	}
@@ -76,19 +76,19 @@ func TestASessionIsStuckUntilAReplyFollowsTheRefusal(t *testing.T) {
 	for name, c := range map[string]struct {
 		in   string
 		line int
-		want refusal.Cause
+		want provider.Cause
 	}{
-		"it ends the file":            {session(prompt, reply(signed, text), prompt, apiError(badSignature)), 4, refusal.ThinkingAltered},
-		"the user tried again":        {session(prompt, apiError(badSignature), prompt, apiError("Overloaded"), prompt), 2, refusal.ThinkingAltered},
+		"it ends the file":            {session(prompt, reply(signed, text), prompt, apiError(badSignature)), 4, provider.ThinkingAltered},
+		"the user tried again":        {session(prompt, apiError(badSignature), prompt, apiError("Overloaded"), prompt), 2, provider.ThinkingAltered},
 		"a reply got through":         {session(prompt, apiError(badSignature), prompt, reply(text)), 0, ""},
 		"the error was a passing one": {session(prompt, apiError("Overloaded")), 0, ""},
-		"opencode's message":          {export(`{"name":"APIError","data":{"message":` + strconv.Quote(badSignature) + `}}`), 2, refusal.ThinkingAltered},
-		"a gateway's response body":   {export(`{"name":"APIError","data":{"message":"Bad Request","responseBody":` + strconv.Quote(badSignature) + `}}`), 2, refusal.ThinkingAltered},
-		"opencode's overflow":         {export(`{"name":"ContextOverflowError","data":{}}`), 2, refusal.TooLong},
+		"opencode's message":          {export(`{"name":"APIError","data":{"message":` + strconv.Quote(badSignature) + `}}`), 2, provider.ThinkingAltered},
+		"a gateway's response body":   {export(`{"name":"APIError","data":{"message":"Bad Request","responseBody":` + strconv.Quote(badSignature) + `}}`), 2, provider.ThinkingAltered},
+		"opencode's overflow":         {export(`{"name":"ContextOverflowError","data":{}}`), 2, provider.TooLong},
 		"the user's abort":            {export(`{"name":"MessageAbortedError","data":{}}`), 0, ""},
 	} {
 		in := read(t, c.in)
-		if got := refusal.StuckAt(in, in.End()); got.Cause != c.want || got.Line != c.line {
+		if got := provider.StuckAt(in, in.End()); got.Cause != c.want || got.Line != c.line {
 			t.Errorf("%s: got %q at line %d, want %q at line %d", name, got.Cause, got.Line, c.want, c.line)
 		}
 	}
@@ -105,7 +105,7 @@ func TestThinkingFaults(t *testing.T) {
 		{session(prompt, reply(signed), prompt, reply(text)), ""},
 	} {
 		in, got := read(t, c.in), ""
-		for _, fault := range refusal.ThinkingFaults(in, in.Context(in.End())) {
+		for _, fault := range provider.ThinkingFaults(in, in.Context(in.End())) {
 			got += fmt.Sprintf("%d: %s", fault.Item.Line, fault.Problem)
 		}
 		if got != c.want {
@@ -121,7 +121,7 @@ func TestRealSessionsThatRanOnHaveNoFault(t *testing.T) {
 			t.Fatal(err)
 		}
 		in := read(t, string(data))
-		if stuck, faults := refusal.StuckAt(in, in.End()), refusal.ThinkingFaults(in, in.Context(in.End())); stuck.Cause != "" || len(faults) > 0 {
+		if stuck, faults := provider.StuckAt(in, in.End()), provider.ThinkingFaults(in, in.Context(in.End())); stuck.Cause != "" || len(faults) > 0 {
 			t.Errorf("%s: stuck on %q, with %d faults", path, stuck.Cause, len(faults))
 		}
 	}

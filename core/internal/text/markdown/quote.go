@@ -1,10 +1,10 @@
-// Package quote puts transcript text into Markdown, where it must stay text.
-package quote
+// Package markdown puts transcript text into Markdown, where it must stay text.
+package markdown
 
 import (
 	"strings"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 )
 
 // Block quotes text in a fence that nothing inside it can close.

@@ -1,4 +1,4 @@
-package message
+package protocol
 
 import "carryover/core/view"
 

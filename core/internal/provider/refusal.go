@@ -1,5 +1,5 @@
-// Package refusal tells why a provider refused a request, or would refuse one.
-package refusal
+// Package provider tells why a provider refused a request, or would refuse one.
+package provider
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )

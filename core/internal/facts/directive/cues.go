@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/prose"
 )
 
 func list(phrases string) []string {

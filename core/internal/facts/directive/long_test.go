@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/directive"
+	"carryover/core/internal/facts/directive"
 )
 
 func TestOnlyTheEndsOfAHugePromptAreSearched(t *testing.T) {

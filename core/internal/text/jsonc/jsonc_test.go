@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/jsonc"
+	"carryover/core/internal/text/jsonc"
 )
 
 func TestAFileReadsTheSameHoweverItWasPasted(t *testing.T) {

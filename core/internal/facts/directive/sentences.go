@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/prose"
+	"carryover/core/internal/text/prose"
 )
 
 // sentence is a place in a prompt.

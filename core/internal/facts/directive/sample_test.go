@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/directive"
-	"carryover/core/internal/directive/sample"
+	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/facts/directive/sample"
 	"carryover/core/internal/format"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"carryover/core/internal/clip"
+	"carryover/core/internal/text/clip"
 	"carryover/core/view"
 )
 
