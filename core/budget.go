@@ -13,12 +13,12 @@ const largestItems = 8
 
 // Budget says how the window is used at a cut.
 func (s *Session) Budget(cut view.Cut) (view.Budget, error) {
-	site, err := s.site(cut)
+	input, err := s.inputAt(cut)
 	if err != nil {
 		return view.Budget{}, err
 	}
-	size := site.Gauge.Measure(site.Start)
-	b := view.Budget{Cut: site.Cut, WindowSource: "set by you", Used: size.Total(), Free: site.Cut.Window - size.Total(), Recorded: site.Gauge.Exact, Basis: s.basis(site)}
+	size := input.Estimator.Measure(input.Start)
+	b := view.Budget{Cut: input.Cut, WindowSource: "set by you", Used: size.Total(), Free: input.Cut.Window - size.Total(), Recorded: input.Estimator.Exact, Basis: s.basis(input)}
 	if cut.Window == 0 {
 		b.WindowSource = s.windowSource
 	}
@@ -33,21 +33,21 @@ func (s *Session) Budget(cut view.Cut) (view.Budget, error) {
 		}
 	}
 
-	order := make([]int, len(site.Start))
+	order := make([]int, len(input.Start))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return size.Each[j] - size.Each[i] })
 	for _, i := range order[:min(len(order), largestItems)] {
-		b.Largest = append(b.Largest, s.row(site.Start[i], size.Each[i]))
+		b.Largest = append(b.Largest, s.row(input.Start[i], size.Each[i]))
 	}
 	return b, nil
 }
 
 // basis says in a few words where the total comes from.
-func (s *Session) basis(site compact.Site) string {
-	switch anchor := site.Gauge.Anchor; {
-	case site.Gauge.Exact:
+func (s *Session) basis(input compact.Input) string {
+	switch anchor := input.Estimator.Anchor; {
+	case input.Estimator.Exact:
 		return "recorded by the provider"
 	case anchor != transcript.NoRequest:
 		return fmt.Sprintf("estimated from the %s recorded at request %s", view.Number(s.transcript.Requests[anchor].Usage.Prompt), view.Number(anchor+1))

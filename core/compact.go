@@ -26,21 +26,21 @@ func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	site, err := s.site(cut)
+	input, err := s.inputAt(cut)
 	if err != nil {
 		return nil, err
 	}
-	run, err := s.runAt(site, plan)
+	run, err := s.runAt(input, plan)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{session: s, point: run.Site.Point, run: run, spans: layOut(run.Stages[0])}, nil
+	return &Result{session: s, point: run.Input.Point, run: run, spans: layOut(run.Stages[0])}, nil
 }
 
 // FiringWindow is the largest round window, up to the cut's, in which all the
 // choices compact unasked. It is 0 if there is none.
 func (s *Session) FiringWindow(cut view.Cut, choices []view.Choice) (int, error) {
-	site, err := s.site(cut)
+	input, err := s.inputAt(cut)
 	if err != nil {
 		return 0, err
 	}
@@ -50,7 +50,7 @@ func (s *Session) FiringWindow(cut view.Cut, choices []view.Choice) (int, error)
 			return 0, err
 		}
 	}
-	return compact.FiringWindow(site, plans), nil
+	return compact.FiringWindow(input, plans), nil
 }
 
 // Trace is the record of the run.

@@ -8,11 +8,11 @@ import (
 // Findings checks the whole transcript, against a window: its own for 0. No
 // finding holds a credential.
 func (s *Session) Findings(window int) ([]view.Finding, error) {
-	site, err := s.site(view.Cut{Window: window})
+	input, err := s.inputAt(view.Cut{Window: window})
 	if err != nil {
 		return nil, err
 	}
-	found, mask := findings.Run(s.transcript, s.scale, site.Cut.Window), s.masker()
+	found, mask := findings.Run(s.transcript, s.scale, input.Cut.Window), s.masker()
 	for i := range found {
 		found[i].Explanation = mask(found[i].Explanation)
 	}

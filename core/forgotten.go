@@ -18,9 +18,9 @@ import (
 // audit is the index of the transcript's facts, which is made when first asked for.
 func (s *Session) audit() *audit.Index {
 	if s.index == nil {
-		gauge := s.scale.At(transcript.Point{}, nil)
+		estimator := s.scale.At(transcript.Point{}, nil)
 		s.index = audit.NewIndex(s.transcript, func(item *transcript.Item) int {
-			return gauge.Measure([]transcript.Entry{{Item: item, Text: item.Text}}).Each[0]
+			return estimator.Measure([]transcript.Entry{{Item: item, Text: item.Text}}).Each[0]
 		})
 	}
 	return s.index
@@ -43,15 +43,15 @@ func factRow(f *facts.Fact, items int) view.FactRow {
 	return view.FactRow{Kind: f.Kind, Text: clip.Line(f.Text, longest), Source: *audit.Place(source), Opening: opening}
 }
 
-// Aftermath tells what one of Overview.Compactions, counted from 0, really did.
-func (s *Session) Aftermath(compaction int) (view.Aftermath, error) {
+// Forgotten tells what one of Overview.Compactions, counted from 0, really did.
+func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 	c, err := s.recorded(compaction)
 	if err != nil {
-		return view.Aftermath{}, err
+		return view.Forgotten{}, err
 	}
 	t, index := s.transcript, s.audit()
 	recorded := t.Compactions[compaction]
-	a := view.Aftermath{
+	a := view.Forgotten{
 		Compaction: s.compaction(compaction), Time: recorded.Time, Author: c.Author(), Facts: []view.FactRow{},
 		Before: s.sizeAt(c.Point), After: s.sizeAt(c.End), Needs: s.needs(func(n audit.Need) bool { return n.Compaction == compaction }),
 	}
@@ -115,17 +115,17 @@ func (r *Result) judge() *audit.Compaction {
 // compactions up to and at that cut, and then in each result, which must be of that cut.
 func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error) {
 	const mostRecorded = 12
-	site, err := s.site(cut)
+	input, err := s.inputAt(cut)
 	if err != nil {
 		return view.FactTable{}, err
 	}
 	if slices.ContainsFunc(results, func(r *Result) bool { return r.session != s || r.run.Trace.Cut.At != cut.At }) {
 		return view.FactTable{}, errors.New("a result is of another cut")
 	}
-	t, index, items := s.transcript, s.audit(), site.Point.Items
+	t, index, items := s.transcript, s.audit(), input.Point.Items
 	table := view.FactTable{Columns: []view.FactColumn{}, Rows: []view.FactRow{}}
-	end := site.Point.Compactions
-	if end < len(t.Compactions) && t.Before(end) == site.Point {
+	end := input.Point.Compactions
+	if end < len(t.Compactions) && t.Before(end) == input.Point {
 		end++
 	}
 	var judges []*audit.Compaction
@@ -156,27 +156,27 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 }
 
 // Keeps answers "Did it keep this?" for the state after the last step.
-func (r *Result) Keeps(text string) (view.Keeping, error) { return r.session.keeping(r.judge(), text) }
+func (r *Result) Keeps(text string) (view.Lookup, error) { return r.session.lookUp(r.judge(), text) }
 
 // Kept answers "Did it keep this?" for one of Overview.Compactions, counted from 0.
-func (s *Session) Kept(compaction int, text string) (view.Keeping, error) {
+func (s *Session) Kept(compaction int, text string) (view.Lookup, error) {
 	c, err := s.recorded(compaction)
 	if err != nil {
-		return view.Keeping{}, err
+		return view.Lookup{}, err
 	}
-	return s.keeping(c, text)
+	return s.lookUp(c, text)
 }
 
-func (s *Session) keeping(c *audit.Compaction, text string) (view.Keeping, error) {
+func (s *Session) lookUp(c *audit.Compaction, text string) (view.Lookup, error) {
 	subject := s.audit().Text(text)
 	if subject == nil {
-		return view.Keeping{}, errors.New("there is no text to look for: spaces, quotes and Markdown's marks are ignored")
+		return view.Lookup{}, errors.New("there is no text to look for: spaces, quotes and Markdown's marks are ignored")
 	}
-	keeping := view.Keeping{Judgement: subject.Judge(c)}
+	lookup := view.Lookup{Judgement: subject.Judge(c)}
 	if source := subject.Source(c); source != nil {
-		keeping.Source = audit.Place(source)
+		lookup.Source = audit.Place(source)
 	}
-	return keeping, nil
+	return lookup, nil
 }
 
 // Item describes any item of the transcript, as it arrived.

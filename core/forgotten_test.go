@@ -29,7 +29,7 @@ func TestTheSamplesLostRuleIsFoundAndTracedToItsCompaction(t *testing.T) {
 	}
 	const rule = "don't add any dependencies"
 	session := open(t, data)
-	a, err := session.Aftermath(0)
+	a, err := session.Forgotten(0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func TestTheSamplesLostRuleIsFoundAndTracedToItsCompaction(t *testing.T) {
 	if kept, err = mustCompact(t, session, replayed, view.Choice{Strategy: "opencode"}).Keeps(rule); err != nil || kept.Verdict != view.Deferred || !kept.Earlier {
 		t.Errorf("a replay has only stand-in summaries, and no recorded one to blame: %+v, %v", kept, err)
 	}
-	if _, err := session.Aftermath(1); err == nil {
+	if _, err := session.Forgotten(1); err == nil {
 		t.Error("there is no second compaction")
 	}
 	if _, err := session.Facts(view.Cut{At: 2}, mustCompact(t, session, view.Cut{}, view.Choice{Strategy: "codex"})); err == nil {
@@ -65,7 +65,7 @@ func TestRealCompactionsAreScoredOnlyForWhatCanBeKnown(t *testing.T) {
 			}
 			session := open(t, data)
 			for i, recorded := range session.Overview().Compactions {
-				a, err := session.Aftermath(i)
+				a, err := session.Forgotten(i)
 				if err != nil {
 					t.Fatal(err)
 				}

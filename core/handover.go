@@ -18,7 +18,7 @@ func (r *Result) LeftOut(most int) []view.Row {
 	var rows []view.Row
 	for _, id := range h.LeftOut[max(0, len(h.LeftOut)-most):] {
 		item := r.session.transcript.Items[id]
-		row := r.session.row(transcript.Entry{Item: item, Text: item.Text}, r.run.Site.Gauge.Count(item.Text))
+		row := r.session.row(transcript.Entry{Item: item, Text: item.Text}, r.run.Input.Estimator.Count(item.Text))
 		if row.Fate = view.Dropped; sent[item] {
 			row.Fate = view.Shortened
 		}

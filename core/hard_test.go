@@ -49,7 +49,7 @@ func everyJob() []job {
 				return err
 			}
 			for i := range s.Transcript().Compactions {
-				err = errors.Join(err, failure(s.Aftermath(i)))
+				err = errors.Join(err, failure(s.Forgotten(i)))
 			}
 			return errors.Join(err, failure(s.Facts(view.Cut{}, result)), failure(result.Keeps("never")))
 		}},
@@ -156,7 +156,7 @@ func TestAReplayThatThrashesIsStopped(t *testing.T) {
 }
 
 func TestOneOfThousandsOfCompactionsTellsOfItsOwnFacts(t *testing.T) {
-	aftermath, err := shaped(t, "compactions", 40_000).Aftermath(1900)
+	aftermath, err := shaped(t, "compactions", 40_000).Forgotten(1900)
 	own := slices.ContainsFunc(aftermath.Facts, func(row view.FactRow) bool { return strings.Contains(row.Text, "handler1899") })
 	if err != nil || !own || len(aftermath.Facts) > 600 {
 		t.Errorf("got %d facts (%v), its own among them: %t", len(aftermath.Facts), err, own)

@@ -27,7 +27,7 @@ func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
 	if err != nil {
 		return view.Replay{}, err
 	}
-	source, tariff, err := s.replayed(cut, query.Prices)
+	source, pricing, err := s.replayed(cut, query.Prices)
 	if err != nil {
 		return view.Replay{}, err
 	}
@@ -36,7 +36,7 @@ func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
 	if err != nil {
 		return view.Replay{}, err
 	}
-	r := run.Figures(source, tariff)
+	r := run.Figures(source, pricing)
 	r.ID, r.Name, r.Preset, r.Set, r.Sweep = plan.ID, plan.Name, plan.Preset, maps.Clone(query.Choice.Set), query.Sweep
 	delete(r.Set, query.Sweep.Key)
 	r.AgentSetting = replay.AgentSetting(plan, query.Sweep.Key, source.Cut.Window)
@@ -63,22 +63,22 @@ func swept(query view.ReplayQuery) (view.Cut, view.Choice, error) {
 	return cut, choice, nil
 }
 
-func (s *Session) replayed(cut view.Cut, prices map[string]string) (replay.Source, *replay.Tariff, error) {
+func (s *Session) replayed(cut view.Cut, prices map[string]string) (replay.Source, *replay.Pricing, error) {
 	cut.At = 0
-	site, err := s.site(cut)
+	input, err := s.inputAt(cut)
 	if err != nil {
 		return replay.Source{}, nil, err
 	}
-	tariff, err := replay.NewTariff(s.transcript, prices)
-	return replay.Source{Site: site, Scale: s.scale}, tariff, err
+	pricing, err := replay.NewPricing(s.transcript, prices)
+	return replay.Source{Input: input, Scale: s.scale}, pricing, err
 }
 
-// runAt compacts the recorded context at a site or, if its cut is replayed, the plan's own.
-func (s *Session) runAt(site compact.Site, plan compact.Plan) (*compact.Result, error) {
-	if !site.Cut.Replayed || site.Cut.At == 0 {
-		return compact.Run(site, plan)
+// runAt compacts the recorded context at a cut or, if its cut is replayed, the plan's own.
+func (s *Session) runAt(input compact.Input, plan compact.Plan) (*compact.Result, error) {
+	if !input.Cut.Replayed || input.Cut.At == 0 {
+		return compact.Run(input, plan)
 	}
-	return replay.Open(replay.Source{Site: site, Scale: s.scale}, plan, site.Cut.At-1)
+	return replay.Open(replay.Source{Input: input, Scale: s.scale}, plan, input.Cut.At-1)
 }
 
 // quotes gives the lost facts that matter most. Those that are only left to a summariser come last.
@@ -110,7 +110,7 @@ func (s *Session) quotes(run *replay.Result) []string {
 // ReplayBasis gives the limits and the prices that a replay would use, and checks the cost model against the file.
 func (s *Session) ReplayBasis(cut view.Cut, prices map[string]string) (view.Basis, error) {
 	t := s.transcript
-	source, tariff, err := s.replayed(cut, prices)
+	source, pricing, err := s.replayed(cut, prices)
 	if err != nil {
 		return view.Basis{}, err
 	}
@@ -120,7 +120,7 @@ func (s *Session) ReplayBasis(cut view.Cut, prices map[string]string) (view.Basi
 	}
 	basis := view.Basis{
 		File: s.label(s.name), Agent: s.label(cmp.Or(t.Agent, format.Name(t.Format)) + " " + t.Version), Requests: len(t.Requests), Window: source.Cut.Window, MaxOutput: source.Cut.MaxOutput,
-		Unit: tariff.Unit, Prices: tariff.Prices, Check: tariff.Check(recorded), Notes: []string{},
+		Unit: pricing.Unit, Prices: pricing.Prices, Check: pricing.Check(recorded), Notes: []string{},
 	}
 	for i, price := range basis.Prices {
 		basis.Prices[i].Model = s.label(price.Model)

@@ -143,17 +143,17 @@ func (s *Session) Requests() []view.Request {
 	return rows
 }
 
-// site checks a cut, and finds its place in the transcript.
-func (s *Session) site(cut view.Cut) (compact.Site, error) {
+// inputAt checks a cut, and finds its place in the transcript.
+func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 	const defaultOutput, most = 32_000, view.MaxTokens
 	t := s.transcript
 	switch {
 	case cut.At < 0 || cut.At > len(t.Requests):
-		return compact.Site{}, fmt.Errorf("there is no request %d: this transcript has %s, counted from 1", cut.At, view.Plural(len(t.Requests), "request"))
+		return compact.Input{}, fmt.Errorf("there is no request %d: this transcript has %s, counted from 1", cut.At, view.Plural(len(t.Requests), "request"))
 	case cut.Window < 0 || cut.Window > most:
-		return compact.Site{}, fmt.Errorf("the window must be from 1 to %s tokens", view.Number(most))
+		return compact.Input{}, fmt.Errorf("the window must be from 1 to %s tokens", view.Number(most))
 	case cut.MaxOutput < 0 || cut.MaxOutput > most:
-		return compact.Site{}, fmt.Errorf("the output limit must be from 1 to %s tokens", view.Number(most))
+		return compact.Input{}, fmt.Errorf("the output limit must be from 1 to %s tokens", view.Number(most))
 	}
 	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, s.window), cmp.Or(cut.MaxOutput, t.MaxOutput, defaultOutput)
 
@@ -170,5 +170,5 @@ func (s *Session) site(cut view.Cut) (compact.Site, error) {
 		}
 	}
 	context := t.Context(point)
-	return compact.Site{Name: s.name, Transcript: t, Point: point, Start: context, Gauge: s.scale.At(point, context), Cut: cut, Memory: &s.memory, Secrets: s.secrets, Repeats: s.repeats}, nil
+	return compact.Input{Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut, Memory: &s.memory, Secrets: s.secrets, Repeats: s.repeats}, nil
 }

@@ -22,7 +22,7 @@ func (r *Result) SummaryRequest() (view.SummaryRequest, error) {
 	if r.run.Summary == nil {
 		return view.SummaryRequest{}, errors.New("this run makes no summary, so there is nothing to ask a model for")
 	}
-	request := r.run.Summary.Request(r.run.Site)
+	request := r.run.Summary.Request(r.run.Input)
 	request.Tokens = r.session.counter.Count(request.Prompt.System) + r.session.counter.Count(request.Prompt.User)
 	request.Bytes = len(request.Prompt.System) + len(request.Prompt.User)
 	return request, nil
@@ -35,7 +35,7 @@ func (r *Result) Summary() (view.Summary, bool) {
 	if s == nil {
 		return view.Summary{}, false
 	}
-	previous := summary.Previous(r.run.Site.Start)
+	previous := summary.Previous(r.run.Input.Start)
 	if r.run.Trace.Handover != nil {
 		previous = "" // it goes back to the whole transcript, and builds on no summary
 	}
@@ -44,6 +44,6 @@ func (r *Result) Summary() (view.Summary, bool) {
 		described = s.Template.Check(s.Text, previous)
 	}
 	described.Author, described.Template, described.Prompt = s.Author, s.Template.ID, s.Template.Prompt
-	described.Answered, described.HasRecorded = s.Answered, r.run.Site.RecordedSummary() != ""
+	described.Answered, described.HasRecorded = s.Answered, r.run.Input.RecordedSummary() != ""
 	return described, true
 }

@@ -21,8 +21,8 @@ type Linked struct {
 	Data []byte
 }
 
-// Glance is what the two ends of a file tell of the session in it.
-type Glance struct {
+// SessionInfo is what the two ends of a file tell of the session in it.
+type SessionInfo struct {
 	Agent     string // or the name of the format; empty if no session was seen
 	ID        string
 	Title     string

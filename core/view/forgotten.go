@@ -151,8 +151,8 @@ func (c *FactColumn) Count(j Judgement) {
 	}
 }
 
-// Aftermath is what a recorded compaction really did.
-type Aftermath struct {
+// Forgotten is what a recorded compaction really did.
+type Forgotten struct {
 	Compaction
 	Time   time.Time `json:"time,omitzero"`
 	Before int       `json:"before"` // tokens, on the calibrated scale
@@ -195,8 +195,8 @@ func NeedsTokens(needs []Need) int {
 	return total
 }
 
-// Keeping answers "Did it keep this?" for one compaction.
-type Keeping struct {
+// Lookup answers "Did it keep this?" for one compaction.
+type Lookup struct {
 	Judgement
 	Source *Place `json:"source,omitempty"` // the last item before it that has the text
 }

@@ -51,9 +51,9 @@ func (c *forgottenCommand) Run(term *terminal) error {
 		return c.find(term, session, recorded, results)
 	}
 
-	report := forgetting{Recorded: make([]view.Aftermath, len(recorded))}
+	report := forgetting{Recorded: make([]view.Forgotten, len(recorded))}
 	for i := range recorded {
-		if report.Recorded[i], err = session.Aftermath(i); err != nil {
+		if report.Recorded[i], err = session.Forgotten(i); err != nil {
 			return err
 		}
 	}
@@ -93,7 +93,7 @@ func (c *forgottenCommand) remind(term *terminal, session *core.Session, recorde
 		if r.Partial {
 			continue
 		}
-		aftermath, err := session.Aftermath(i)
+		aftermath, err := session.Forgotten(i)
 		if err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (c *forgottenCommand) remind(term *terminal, session *core.Session, recorde
 type keeping struct {
 	Strategy string `json:"strategy,omitempty"`
 	Line     int    `json:"line,omitempty"` // of a recorded compaction
-	view.Keeping
+	view.Lookup
 	title string
 }
 
@@ -123,14 +123,14 @@ func (c *forgottenCommand) find(term *terminal, session *core.Session, recorded 
 		if err != nil {
 			return err
 		}
-		answers = append(answers, keeping{Line: r.Line, Keeping: kept, title: recordedTitle(r)})
+		answers = append(answers, keeping{Line: r.Line, Lookup: kept, title: recordedTitle(r)})
 	}
 	for _, result := range results {
 		kept, err := result.Keeps(*c.Find)
 		if err != nil {
 			return err
 		}
-		answers = append(answers, keeping{Strategy: result.Trace().Strategy, Keeping: kept, title: result.Trace().Name + ", " + cutName(int(c.At))})
+		answers = append(answers, keeping{Strategy: result.Trace().Strategy, Lookup: kept, title: result.Trace().Name + ", " + cutName(int(c.At))})
 	}
 	if c.JSON {
 		return printJSON(term, map[string][]keeping{"answers": answers})

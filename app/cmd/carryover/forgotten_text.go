@@ -14,7 +14,7 @@ import (
 
 // forgetting is the report of the forgotten command.
 type forgetting struct {
-	Recorded []view.Aftermath `json:"recorded"`
+	Recorded []view.Forgotten `json:"recorded"`
 	Facts    view.FactTable   `json:"facts"`
 }
 

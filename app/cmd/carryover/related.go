@@ -106,7 +106,7 @@ func walkGiven(given string, add func(place string, file *folder.File)) error {
 	defer func() { _ = file.Close() }()
 	if info, err := file.Stat(); err == nil && !info.IsDir() {
 		head, err := io.ReadAll(io.LimitReader(file, glanceLength))
-		add(root, &folder.File{Path: filepath.Base(root), Glance: core.Glance(head, nil)})
+		add(root, &folder.File{Path: filepath.Base(root), SessionInfo: core.Identify(head, nil)})
 		return err
 	}
 	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -170,7 +170,7 @@ func wantedBy(session *core.Session, input view.Input) []view.Link {
 	if session != nil {
 		return slices.DeleteFunc(session.Overview().Links, func(link view.Link) bool { return link.Attached || link.Kind == folder.Subagent })
 	}
-	if origin := core.Glance(input.Data[:min(len(input.Data), glanceLength)], nil).Origin; origin != "" {
+	if origin := core.Identify(input.Data[:min(len(input.Data), glanceLength)], nil).Origin; origin != "" {
 		return []view.Link{{Kind: folder.Origin, ID: origin, Name: "rollout-…" + origin + ".jsonl"}}
 	}
 	return nil

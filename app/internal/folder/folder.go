@@ -17,7 +17,7 @@ type File struct {
 	Path     string // with slashes, from the folder that was given; only a name for a file given by itself
 	Size     int
 	Modified time.Time
-	view.Glance
+	view.SessionInfo
 }
 
 // Name is the file's name, without its folders.

@@ -15,8 +15,8 @@ const (
 )
 
 func session(path, id, title string, day int) *folder.File {
-	glance := view.Glance{Agent: "an agent", ID: id, Title: title, Directory: "/srv/" + id, Time: time.Date(2026, 3, day, 12, 0, 0, 0, time.Local)}
-	return &folder.File{Path: path, Size: 100 - day, Glance: glance}
+	glance := view.SessionInfo{Agent: "an agent", ID: id, Title: title, Directory: "/srv/" + id, Time: time.Date(2026, 3, day, 12, 0, 0, 0, time.Local)}
+	return &folder.File{Path: path, Size: 100 - day, SessionInfo: glance}
 }
 
 func subagent(id, parent, title string, day int) *folder.File {

@@ -26,14 +26,14 @@ const FactsPerPage = 100
 
 // Forgotten answers each part of a ForgottenQuery.
 type Forgotten struct {
-	Keepings map[int]view.Keeping // by column key; FromTranscript has the recorded compaction's
+	Lookups  map[int]view.Lookup // by column key; FromTranscript has the recorded compaction's
 	Happened *Happened
 	Table    *Table
 }
 
 // Happened is a recorded compaction, with its facts in groups and its summary rendered.
 type Happened struct {
-	view.Aftermath
+	view.Forgotten
 	Index       int
 	Groups      []FactGroup
 	SummaryHTML string // safe to insert

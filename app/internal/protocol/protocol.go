@@ -8,7 +8,7 @@ import "carryover/core/view"
 type Request struct {
 	Rehearse  bool            `json:",omitempty"` // on the sample beside the JSON; web/worker.js asks for it
 	Open      *Open           `json:",omitempty"`
-	Glance    []Ends          `json:",omitempty"`
+	Identify  []Ends          `json:",omitempty"`
 	Screen    *Query          `json:",omitempty"`
 	Rows      *Query          `json:",omitempty"` // only the rows of the screen, for scrolling
 	Replay    *Replay         `json:",omitempty"`
@@ -23,19 +23,19 @@ type Request struct {
 
 // Reply answers a Request, in the field of the same name or in Error.
 type Reply struct {
-	Inputs    []view.Format  `json:",omitempty"` // beside the Error of an Open: the formats to try instead
-	Error     string         `json:",omitempty"`
-	Open      *Opened        `json:",omitempty"`
-	Glance    []view.Glance  `json:",omitempty"`
-	Screen    *Screen        `json:",omitempty"`
-	Rows      []view.Rows    `json:",omitempty"`
-	Replay    *Replayed      `json:",omitempty"`
-	Review    *Reviewed      `json:",omitempty"`
-	Forgotten *Forgotten     `json:",omitempty"`
-	Strategy  *view.Strategy `json:",omitempty"`
-	Export    *view.File     `json:",omitempty"` // its data travels beside the JSON
-	Room      *Room          `json:",omitempty"` // beside the Export of a state
-	Split     *Tokens        `json:",omitempty"`
+	Inputs    []view.Format      `json:",omitempty"` // beside the Error of an Open: the formats to try instead
+	Error     string             `json:",omitempty"`
+	Open      *Opened            `json:",omitempty"`
+	Identify  []view.SessionInfo `json:",omitempty"`
+	Screen    *Screen            `json:",omitempty"`
+	Rows      []view.Rows        `json:",omitempty"`
+	Replay    *Replayed          `json:",omitempty"`
+	Review    *Reviewed          `json:",omitempty"`
+	Forgotten *Forgotten         `json:",omitempty"`
+	Strategy  *view.Strategy     `json:",omitempty"`
+	Export    *view.File         `json:",omitempty"` // its data travels beside the JSON
+	Room      *Room              `json:",omitempty"` // beside the Export of a state
+	Split     *Tokens            `json:",omitempty"`
 
 	SummaryRequest *view.SummaryRequest `json:",omitempty"`
 }

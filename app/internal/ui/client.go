@@ -101,6 +101,6 @@ func (d *desk) ask(worker string, request protocol.Request, blob app.Value, done
 }
 
 // isWork is false of the questions that go on beside the open transcript.
-func (q *question) isWork() bool { return q.worker == coreWorker && q.request.Glance == nil }
+func (q *question) isWork() bool { return q.worker == coreWorker && q.request.Identify == nil }
 
 func (q *question) needsTranscript() bool { return q.isWork() && q.request.Open == nil }

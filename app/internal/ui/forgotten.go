@@ -125,7 +125,7 @@ func passage(j view.Judgement) app.UI {
 
 // keeping answers "Did it keep this?" for a column, while there is text in the find box.
 func (d *desk) keeping(key int) app.UI {
-	k, answered := d.forgotten.answer.Keepings[key]
+	k, answered := d.forgotten.answer.Lookups[key]
 	if !answered || strings.TrimSpace(d.find) == "" {
 		return app.Div().Hidden(true)
 	}

@@ -117,8 +117,8 @@ func (d *desk) glance(s *shelf, batch []glimpse) {
 		}
 	}
 	s.glancing, s.batches = s.glancing+len(batch), s.batches+1
-	d.ask(coreWorker, protocol.Request{Glance: ends}, bridge().Call("join", pieces...), func(a answer) {
-		s.glancing, s.batches, s.glanced = s.glancing-len(batch), s.batches-1, s.glanced+len(a.Glance)
+	d.ask(coreWorker, protocol.Request{Identify: ends}, bridge().Call("join", pieces...), func(a answer) {
+		s.glancing, s.batches, s.glanced = s.glancing-len(batch), s.batches-1, s.glanced+len(a.Identify)
 		switch {
 		case s != d.shelf:
 			return
@@ -130,9 +130,9 @@ func (d *desk) glance(s *shelf, batch []glimpse) {
 		case a.Error != "":
 			s.unreadable++
 		}
-		for i, glance := range a.Glance {
+		for i, glance := range a.Identify {
 			g := batch[i]
-			if g.file.Glance = glance; glance.Partial && longerHead[g.head] > 0 && ends[i].Tail > 0 {
+			if g.file.SessionInfo = glance; glance.Partial && longerHead[g.head] > 0 && ends[i].Tail > 0 {
 				s.waiting = append(s.waiting, glimpse{g.file, longerHead[g.head]})
 			}
 		}

@@ -10,8 +10,8 @@ import (
 
 var errResized = errors.New("it has changed since you chose it. Choose it again")
 
-func glance(files []protocol.Ends, data []byte) ([]view.Glance, error) {
-	glances := make([]view.Glance, len(files))
+func identify(files []protocol.Ends, data []byte) ([]view.SessionInfo, error) {
+	infos := make([]view.SessionInfo, len(files))
 	for i, ends := range files {
 		if len(data) < ends.Head+ends.Tail {
 			return nil, errResized
@@ -20,9 +20,9 @@ func glance(files []protocol.Ends, data []byte) ([]view.Glance, error) {
 		if ends.Tail == 0 {
 			tail = head
 		}
-		glances[i], data = core.Glance(head, tail), data[ends.Head+ends.Tail:]
+		infos[i], data = core.Identify(head, tail), data[ends.Head+ends.Tail:]
 	}
-	return glances, nil
+	return infos, nil
 }
 
 // withLinked cuts the linked files off the end of an input's data.

@@ -21,7 +21,7 @@ func (w *Worker) forgotten(query protocol.ForgottenQuery) (*protocol.Forgotten, 
 	if w.audited.session != w.session {
 		w.audited = audited{session: w.session}
 	}
-	answer := &protocol.Forgotten{Keepings: map[int]view.Keeping{}}
+	answer := &protocol.Forgotten{Lookups: map[int]view.Lookup{}}
 	var results []*core.Result
 	for _, column := range query.Columns {
 		r, err := w.run(query.Cut, column)
@@ -30,8 +30,8 @@ func (w *Worker) forgotten(query protocol.ForgottenQuery) (*protocol.Forgotten, 
 		}
 		results = append(results, r.Result)
 		// It fails only for a text with nothing to look for, which needs no verdict.
-		if keeping, err := r.Keeps(query.Find); err == nil {
-			answer.Keepings[column.Key] = keeping
+		if lookup, err := r.Keeps(query.Find); err == nil {
+			answer.Lookups[column.Key] = lookup
 		}
 	}
 	var err error
@@ -39,8 +39,8 @@ func (w *Worker) forgotten(query protocol.ForgottenQuery) (*protocol.Forgotten, 
 		if answer.Happened, err = w.happened(*query.Recorded); err != nil {
 			return nil, err
 		}
-		if keeping, err := w.session.Kept(*query.Recorded, query.Find); err == nil {
-			answer.Keepings[protocol.FromTranscript] = keeping
+		if lookup, err := w.session.Kept(*query.Recorded, query.Find); err == nil {
+			answer.Lookups[protocol.FromTranscript] = lookup
 		}
 	}
 	if query.Table != nil {
@@ -53,7 +53,7 @@ func (w *Worker) happened(compaction int) (*protocol.Happened, error) {
 	if last := w.audited.happened; last != nil && last.Index == compaction {
 		return last, nil
 	}
-	a, err := w.session.Aftermath(compaction)
+	a, err := w.session.Forgotten(compaction)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (w *Worker) happened(compaction int) (*protocol.Happened, error) {
 		h.SummaryHTML = render.Markdown(a.Summary)
 	}
 	a.Summary, a.Facts, a.Needs = "", nil, nil
-	h.Aftermath, w.audited.happened = a, h
+	h.Forgotten, w.audited.happened = a, h
 	return h, nil
 }
 

@@ -48,8 +48,8 @@ func (w *Worker) Handle(request protocol.Request, input []byte, progress func(vi
 		}
 	case request.Rehearse:
 		reply, err = New(w.counter).rehearse(input)
-	case request.Glance != nil:
-		reply.Glance, err = glance(request.Glance, input)
+	case request.Identify != nil:
+		reply.Identify, err = identify(request.Identify, input)
 	case w.session == nil:
 		err = errors.New("no transcript is open")
 	case request.Screen != nil:

@@ -30,8 +30,8 @@ func runAtEnd(tb testing.TB, x *Index, choice view.Choice) *compact.Result {
 		tb.Fatal(err)
 	}
 	start := t.Context(t.End())
-	gauge := tokens.NewScale(t, bpetest.Counter(tb, bpe.O200kBase), func(float64) {}).At(t.End(), start)
-	run, err := compact.Run(compact.Site{Transcript: t, Point: t.End(), Start: start, Gauge: gauge, Cut: view.Cut{Window: 200_000, MaxOutput: 32_000}}, plan)
+	estimator := tokens.NewScale(t, bpetest.Counter(tb, bpe.O200kBase), func(float64) {}).At(t.End(), start)
+	run, err := compact.Run(compact.Input{Transcript: t, Point: t.End(), Start: start, Estimator: estimator, Cut: view.Cut{Window: 200_000, MaxOutput: 32_000}}, plan)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -52,8 +52,8 @@ func (x *Index) Recorded(i int) *Compaction {
 // Simulated is a strategy's run.
 func (x *Index) Simulated(run *compact.Result) *Compaction {
 	c := &Compaction{
-		index: x, Point: run.Site.Point, run: run, stages: make([]*context, len(run.Stages)), author: run.Trace.Summary, seen: x.context(nil),
-		before: x.context(slices.Clone(run.Site.Start)), after: x.context(compact.Plain(run.Stages[len(run.Stages)-1].Entries)),
+		index: x, Point: run.Input.Point, run: run, stages: make([]*context, len(run.Stages)), author: run.Trace.Summary, seen: x.context(nil),
+		before: x.context(slices.Clone(run.Input.Start)), after: x.context(compact.Plain(run.Stages[len(run.Stages)-1].Entries)),
 	}
 	if run.Summary != nil {
 		c.seen = x.context(slices.Clone(run.Summary.Seen))
@@ -117,7 +117,7 @@ func (c *Compaction) Judge(s Subject) view.Judgement {
 
 // earlier finds the first recorded compaction since the subject was last stated whose verdict is none of those given.
 func (c *Compaction) earlier(s Subject, sources []*transcript.Item, passed ...view.Verdict) view.Judgement {
-	if c.run != nil && c.run.Site.Cut.Replayed {
+	if c.run != nil && c.run.Input.Cut.Replayed {
 		return c.earlierInReplay()
 	}
 	source := sources[len(sources)-1]
@@ -149,7 +149,7 @@ func (c *Compaction) earlier(s Subject, sources []*transcript.Item, passed ...vi
 // Only the last of those summaries is at hand, so it stands for them all.
 func (c *Compaction) earlierInReplay() view.Judgement {
 	j := view.Judgement{Verdict: view.NeverSeen, By: "the strategy's own earlier edits in this replay", Earlier: true}
-	for _, e := range c.run.Site.Start {
+	for _, e := range c.run.Input.Start {
 		switch {
 		case isStandIn(e.Item):
 			j.Verdict = view.Deferred

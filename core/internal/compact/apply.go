@@ -58,11 +58,11 @@ func (r *runner) find(item *transcript.Item) (*Entry, int) {
 }
 
 func (r *runner) setWeight(e *Entry, w tokens.Weight) {
-	r.Gauge.Add(&r.Size, e.Item, tokens.Weight{Shown: w.Shown - e.Tokens, Hidden: w.Hidden - e.reasoning})
+	r.Estimator.Add(&r.Size, e.Item, tokens.Weight{Shown: w.Shown - e.Tokens, Hidden: w.Hidden - e.reasoning})
 	e.Tokens, e.reasoning = w.Shown, w.Hidden
 }
 
-func (r *runner) weigh(e *Entry) { r.setWeight(e, r.Gauge.Weigh(e.Entry, e.earlierTurn)) }
+func (r *runner) weigh(e *Entry) { r.setWeight(e, r.Estimator.Weigh(e.Entry, e.earlierTurn)) }
 
 // apply carries out a step's outcome. It fails if that parts a call from its result.
 func (r *runner) apply(outcome Outcome, step int) error {

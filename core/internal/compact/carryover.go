@@ -73,7 +73,7 @@ func compose(c *Context) (*composed, error) {
 	}
 	in := handover.Input{
 		Name: c.Name, Directory: c.Transcript.Directory, Past: c.Transcript.Items[:c.Point.Items], Budget: c.Value(view.BudgetKey),
-		Pins: c.Plan.Pins, Narrative: narrative.Text, Memory: c.Memory, Count: c.Gauge.Count,
+		Pins: c.Plan.Pins, Narrative: narrative.Text, Memory: c.Memory, Count: c.Estimator.Count,
 		Export: func(entries []transcript.Entry) string {
 			return format.Markdown(format.State{Name: c.Name, Source: c.Transcript, Trace: view.Trace{Handover: &view.Handover{}}, Entries: entries})
 		},

@@ -79,7 +79,7 @@ func codexEarlierReasoning(c *Context, history []Entry, usage transcript.Usage) 
 		case e.Item.Kind == transcript.Thinking && e.Item.Sealed > stripped:
 			turn += clip.CodexTokens(codexBytes(*e))
 		case e.Item.Kind == transcript.Thinking:
-			turn += c.Gauge.Reasoning(e.Item)
+			turn += c.Estimator.Reasoning(e.Item)
 		}
 	}
 	return earlier

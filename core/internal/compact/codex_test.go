@@ -52,7 +52,7 @@ func TestCodexEstimate(t *testing.T) {
 		{"which has a ceiling", detailed(8000, 8000), 10_000},
 	} {
 		in := history(c.in)
-		if got := codexEstimate(Start(siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "codex", "")).Entries); got != c.want {
+		if got := codexEstimate(Start(inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "codex", "")).Entries); got != c.want {
 			t.Errorf("%s: got %d, want %d", c.name, got, c.want)
 		}
 	}
@@ -117,7 +117,7 @@ func TestCodexRetention(t *testing.T) {
 func TestCodexSummaryFollowsAPrefixOfTheRealLength(t *testing.T) {
 	in, plan := answeredAt(100), planOf(t, "codex", "")
 	plan.Summariser, plan.Summary = view.Supplied, "mine"
-	result := mustRun(t, siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), plan)
+	result := mustRun(t, inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), plan)
 	prefix, text, _ := strings.Cut(result.last().Entries[1].Text, "\n")
 	if len(prefix) != 399 || text != "mine" || result.Trace.Summary != view.Supplied {
 		t.Errorf("got a prefix of %d bytes, then %q, by %s", len(prefix), text, result.Trace.Summary)

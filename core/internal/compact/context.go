@@ -12,13 +12,13 @@ import (
 	"carryover/core/view"
 )
 
-// Site is the place in a transcript at which strategies run.
-type Site struct {
+// Input is what every strategy starts from: a transcript at one cut.
+type Input struct {
 	Name       string // of the file, for references back into it
 	Transcript *transcript.Transcript
 	Point      transcript.Point
 	Start      []transcript.Entry // the recorded context there
-	Gauge      *tokens.Gauge
+	Estimator  *tokens.Estimator
 	Memory     *handover.Memory       // may be nil
 	Cut        view.Cut               // with the defaults filled in
 	Past       *Past                  // set in a replay, where Start is the context that the strategy itself has built
@@ -58,7 +58,7 @@ type Stage struct {
 
 // Context is all that a step may read. Steps never change it.
 type Context struct {
-	Site
+	Input
 	Stage
 	Plan     Plan
 	Decision Decision
@@ -96,8 +96,8 @@ func (c *Context) lastUsage() (request int, usage transcript.Usage, ok bool) {
 	if c.Past != nil {
 		return c.Past.Request, c.Past.Usage, c.Past.Usage.Prompt > 0
 	}
-	request = c.Gauge.Anchor
-	if c.Gauge.Exact { // that request is the one about to be sent
+	request = c.Estimator.Anchor
+	if c.Estimator.Exact { // that request is the one about to be sent
 		request--
 	}
 	requests := c.Transcript.Requests
@@ -165,7 +165,7 @@ func lastOfConversation(entries []Entry) transcript.Kind {
 }
 
 // measure sizes entries as a request of their own, hidden reasoning included.
-func (c *Context) measure(entries []Entry) tokens.Size { return c.Gauge.Measure(Plain(entries)) }
+func (c *Context) measure(entries []Entry) tokens.Size { return c.Estimator.Measure(Plain(entries)) }
 
 func where(entries []Entry, wanted func(Entry) bool) []Entry {
 	var found []Entry

@@ -86,7 +86,7 @@ func rerun(tb testing.TB, in *transcript.Transcript, i int, set string) *Result 
 			plan.Summariser = view.Recorded
 		}
 	}
-	return mustRun(tb, siteAt(in, scaleOf(tb, in), in.Before(i), cut), plan)
+	return mustRun(tb, inputAt(in, scaleOf(tb, in), in.Before(i), cut), plan)
 }
 
 func TestRecordedCompactionsAreReproduced(t *testing.T) {
@@ -243,7 +243,7 @@ func TestClaudeCodePreviewIsTheRecordedOne(t *testing.T) {
 	output += filler(int(stored.Get("persistedOutputSize").Int()) - len(output))
 
 	in := history(user("go"), edited(round("bash cat", 0), func(item *transcript.Item) { item.Text = output }))
-	ours := mustRun(t, siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "claude-code", release)).after("offload").Entries[2].Text
+	ours := mustRun(t, inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "claude-code", release)).after("offload").Entries[2].Text
 	withoutReference := func(text string) string {
 		size, rest, _ := strings.Cut(text, "). ")
 		_, preview, _ := strings.Cut(rest, "\n")

@@ -11,7 +11,7 @@ import (
 var injectOnce = toggle("inject_once", 0, chosen, "Send injected text once, and again only after a compaction. No agent does this: it shows what a harness could save.")
 
 // InjectsOnce reports whether the plan leaves out repeated injections. Its step
-// does so for one context. A replay takes Site.Repeats().Once(), sends each
+// does so for one context. A replay takes Input.Repeats().Once(), sends each
 // arriving item as Admit returns it, and calls Compacted after each compaction.
 func (p Plan) InjectsOnce() bool { return p.Values[injectOnce.Key] != 0 }
 
@@ -37,7 +37,7 @@ func dropRepeats(c *Context) Outcome {
 	if len(changes) == 0 {
 		return skipped("no repeats", "No injected text in this context repeats what the model already has.")
 	}
-	saved := c.Size.Total() - c.Gauge.Measure(after).Total()
+	saved := c.Size.Total() - c.Estimator.Measure(after).Total()
 	return Outcome{
 		Brief: view.Plural(len(changes), "message"), Changes: changes,
 		Note: fmt.Sprintf("Takes repeated injections out of %s, which saves about %s tokens (%.0f%% of the context). The first copy of each stays, as does the first after a compaction.",

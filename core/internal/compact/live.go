@@ -50,19 +50,19 @@ type Edit struct {
 // Summariser is the size of a summary's request and reply.
 type Summariser struct{ Input, Cached, Output int }
 
-// NewLive starts an empty context. The site gives the file, the gauge and the limits.
-func NewLive(site Site, plan Plan) *Live {
-	site.Start, site.Past = nil, &Past{Request: transcript.NoRequest}
-	return &Live{runner: runner{Context: &Context{Site: site, Plan: plan, Stage: Stage{Size: site.Gauge.Measure(nil)}}}}
+// NewLive starts an empty context. The input gives the file, the estimator and the limits.
+func NewLive(input Input, plan Plan) *Live {
+	input.Start, input.Past = nil, &Past{Request: transcript.NoRequest}
+	return &Live{runner: runner{Context: &Context{Input: input, Plan: plan, Stage: Stage{Size: input.Estimator.Measure(nil)}}}}
 }
 
 // Append adds an entry at the end.
 func (l *Live) Append(arrived transcript.Entry) {
-	l.Gauge.SetUnexplained(&l.Size, l.Size.Unexplained)
+	l.Estimator.SetUnexplained(&l.Size, l.Size.Unexplained)
 	if opensTurn(arrived.Item) {
 		l.closeTurn()
 	}
-	e := Entry{Entry: arrived, Fate: view.Kept, units: l.Gauge.Units(arrived.Item)}
+	e := Entry{Entry: arrived, Fate: view.Kept, units: l.Estimator.Units(arrived.Item)}
 	l.weigh(&e)
 	*l.slot(e.Item) = int32(len(l.Entries))
 	l.Entries, l.Start, l.Size.Each = append(l.Entries, e), append(l.Start, arrived), append(l.Size.Each, e.Tokens)
@@ -86,7 +86,7 @@ func (l *Live) closeTurn() {
 func (l *Live) Answered() bool { return lastOfConversation(l.Entries) == transcript.Assistant }
 
 // Grow changes the context's size by tokens that are in no item.
-func (l *Live) Grow(tokens int) { l.Gauge.SetUnexplained(&l.Size, l.Size.Unexplained+tokens) }
+func (l *Live) Grow(tokens int) { l.Estimator.SetUnexplained(&l.Size, l.Size.Unexplained+tokens) }
 
 // Unchanged is the size of the prefix that the context shares with the last request.
 func (l *Live) Unchanged() int {

@@ -20,7 +20,7 @@ func omoLimit(c *Context) (limit int, overflows bool) {
 	limit = c.Cut.Window
 	share, refused := omoRefusal(c)
 	if refused || c.On("overflow") {
-		limit = min(limit, int(share*float64(c.Gauge.Measure(c.Start).Total()-1)))
+		limit = min(limit, int(share*float64(c.Estimator.Measure(c.Start).Total()-1)))
 	}
 	return limit, c.Size.Total() > limit
 }

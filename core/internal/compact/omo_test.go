@@ -69,7 +69,7 @@ func TestOmoThreshold(t *testing.T) {
 func TestOmoAsksAPreemptiveSummaryForFiveThings(t *testing.T) {
 	for settings, want := range map[string]bool{"": true, injectorHook + "=off": false, "overflow=on": false} {
 		in := answeredAt(175_000)
-		result := mustRun(t, siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, omo, settings))
+		result := mustRun(t, inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, omo, settings))
 		if got := strings.Contains(result.Summary.Template.Prompt.System, "five things"); got != want {
 			t.Errorf("with %q: got %t, want %t", settings, got, want)
 		}

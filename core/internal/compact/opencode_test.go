@@ -51,7 +51,7 @@ func TestOpencodeEstimate(t *testing.T) {
 			`{"type":"file","mediaType":"image/png","filename":"a.png","data":"data:image/png;base64,AAAA"}]}]`},
 	} {
 		in, length := history(c.in), len("[")
-		for _, m := range opencodeMessages(Start(siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "opencode", "")).Entries) {
+		for _, m := range opencodeMessages(Start(inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "opencode", "")).Entries) {
 			length += m.length()
 		}
 		if length != clip.Units(c.json) {
@@ -167,7 +167,7 @@ func TestOpencodeContinue(t *testing.T) {
 func TestOpencodeNoticesHaveTheRealLengths(t *testing.T) {
 	for set, want := range map[string]string{"input_limit=1": "22 100", "overflow=on": "22 429"} {
 		in := answeredAt(100)
-		sent := mustRun(t, siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "opencode", set)).last().Entries
+		sent := mustRun(t, inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), planOf(t, "opencode", set)).last().Entries
 		if got := fmt.Sprint(clip.Units(sent[0].Text), clip.Units(sent[2].Text)); got != want {
 			t.Errorf("%s: the marker and the prompt have %s characters, want %s", set, got, want)
 		}

@@ -14,15 +14,15 @@ type Result struct {
 	Trace   view.Trace
 	Stages  []Stage  // before the first step, then after each
 	Summary *Summary // nil if the run made none
-	Site    Site
+	Input   Input
 }
 
 // Start is the context of a plan before its first step.
-func Start(site Site, plan Plan) *Context { return start(site, plan).Context }
+func Start(input Input, plan Plan) *Context { return start(input, plan).Context }
 
-func start(site Site, plan Plan) *runner {
-	r := &runner{Context: &Context{Site: site, Plan: plan, Stage: Stage{Entries: make([]Entry, len(site.Start)), Size: site.Gauge.Measure(nil)}}}
-	for i, e := range site.Start {
+func start(input Input, plan Plan) *runner {
+	r := &runner{Context: &Context{Input: input, Plan: plan, Stage: Stage{Entries: make([]Entry, len(input.Start)), Size: input.Estimator.Measure(nil)}}}
+	for i, e := range input.Start {
 		r.Entries[i] = Entry{Entry: e, Fate: view.Kept}
 	}
 	r.weighOrder()
@@ -31,11 +31,11 @@ func start(site Site, plan Plan) *runner {
 }
 
 // Run applies a plan's steps. It fails if one of them parts a call from its result.
-func Run(site Site, plan Plan) (*Result, error) { return start(site, plan).trace(plan.Steps) }
+func Run(input Input, plan Plan) (*Result, error) { return start(input, plan).trace(plan.Steps) }
 
 func (r *runner) trace(steps []Step) (*Result, error) {
 	plan, window := r.Plan, r.Cut.Window
-	result := &Result{Site: r.Site, Stages: []Stage{r.snapshot()}, Trace: view.Trace{
+	result := &Result{Input: r.Input, Stages: []Stage{r.snapshot()}, Trace: view.Trace{
 		Strategy: plan.ID, Name: plan.Name, Preset: plan.Preset, Parameters: plan.Values, Cut: r.Cut,
 		Trigger: r.Decision.Trigger, Before: r.Size.Total(), Warnings: []string{},
 	}}
@@ -88,12 +88,12 @@ func changesOf(last, next Stage, step int) []view.Change {
 	return changes
 }
 
-// FiringWindow is the largest window, up to the site's own, in which every plan
+// FiringWindow is the largest window, up to the input's own, in which every plan
 // compacts unasked, rounded down to two or three digits. It is 0 if there is none.
-func FiringWindow(site Site, plans []Plan) int {
-	window := site.Cut.Window
+func FiringWindow(input Input, plans []Plan) int {
+	window := input.Cut.Window
 	for _, plan := range plans {
-		c := Start(site, plan)
+		c := Start(input, plan)
 		low, high := 0, window
 		for low < high {
 			if c.Cut.Window = (low + high + 1) / 2; plan.Trigger(c).Fires {

@@ -19,14 +19,14 @@ import (
 var nonsense = regexp.MustCompile(`%!|\b0 (item|result|long result|output|round|turn|message|attachment|block)s|[ (]-\d|\b1 [a-z]+s (is|are)\b`)
 
 // checkAccounts holds a run to what every run owes, at each of its stages.
-func checkAccounts(t *testing.T, site Site, result *Result) {
+func checkAccounts(t *testing.T, input Input, result *Result) {
 	t.Helper()
 	for i, stage := range result.Stages {
 		times := map[int]int{}
 		for _, e := range slices.Concat(stage.Entries, stage.Gone) {
 			times[e.Item.ID]++
 		}
-		for _, e := range site.Start {
+		for _, e := range input.Start {
 			if times[e.Item.ID] != 1 {
 				t.Fatalf("stage %d holds item %d (line %d) %d times", i, e.Item.ID, e.Item.Line, times[e.Item.ID])
 			}
@@ -37,7 +37,7 @@ func checkAccounts(t *testing.T, site Site, result *Result) {
 		if slices.ContainsFunc(stage.Entries, func(e Entry) bool { return !e.Fate.Remains() }) || slices.ContainsFunc(stage.Gone, func(e Entry) bool { return e.Fate.Remains() }) {
 			t.Fatalf("stage %d holds an item on the wrong side of its fate", i)
 		}
-		if faults := transcript.Validate(Plain(stage.Entries)); len(faults) > len(transcript.Validate(site.Start)) {
+		if faults := transcript.Validate(Plain(stage.Entries)); len(faults) > len(transcript.Validate(input.Start)) {
 			t.Fatalf("stage %d holds %s", i, faults[0].Problem)
 		}
 	}
@@ -87,9 +87,9 @@ func sweep(t *testing.T, in *transcript.Transcript) {
 	scale := scaleOf(t, in)
 	for _, point := range points {
 		for _, window := range []int{200_000, 36_000} {
-			site := siteAt(in, scale, point, view.Cut{Window: window})
+			input := inputAt(in, scale, point, view.Cut{Window: window})
 			for _, plan := range everyPlan(t) {
-				checkAccounts(t, site, mustRun(t, site, plan))
+				checkAccounts(t, input, mustRun(t, input, plan))
 			}
 		}
 	}
@@ -113,13 +113,13 @@ func TestRunsAreRepeatableAndLeaveTheirInputAlone(t *testing.T) {
 	for _, path := range samplePaths(t) {
 		in := read(t, path)
 		sweep(t, in)
-		site := siteAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 60_000})
+		input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 60_000})
 		for _, plan := range everyPlan(t) {
-			if !reflect.DeepEqual(mustRun(t, site, plan), mustRun(t, site, plan)) {
+			if !reflect.DeepEqual(mustRun(t, input, plan), mustRun(t, input, plan)) {
 				t.Errorf("%s: two runs of %s %s differ", path, plan.ID, plan.Preset)
 			}
 		}
-		if fresh := read(t, path); !reflect.DeepEqual(in, fresh) || !reflect.DeepEqual(site.Start, fresh.Context(fresh.End())) {
+		if fresh := read(t, path); !reflect.DeepEqual(in, fresh) || !reflect.DeepEqual(input.Start, fresh.Context(fresh.End())) {
 			t.Errorf("%s: a run changed its input", path)
 		}
 	}
@@ -128,12 +128,12 @@ func TestRunsAreRepeatableAndLeaveTheirInputAlone(t *testing.T) {
 func TestEveryParameterRunsAtBothEndsOfItsRange(t *testing.T) {
 	in := history(injected(transcript.Rules, "rules"), injected(transcript.Skill, "skill"), oneMessage(user("one"), image("a.png")), round("bash a", 4000),
 		failing(round("bash b", 4000)), answer("a"), turn("two", 500), user("three"), round("grep c", 4000), usage(170_000))
-	site := siteAt(in, scaleOf(t, in), in.End(), view.Cut{})
+	input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{})
 	for _, s := range Strategies {
 		for _, p := range s.Parameters {
 			for _, value := range []float64{p.Min, p.Max} {
 				setting := fmt.Sprintf("%s=%s", p.Key, p.Text(value))
-				t.Run(s.ID+" "+setting, func(t *testing.T) { checkAccounts(t, site, mustRun(t, site, planOf(t, s.ID, setting))) })
+				t.Run(s.ID+" "+setting, func(t *testing.T) { checkAccounts(t, input, mustRun(t, input, planOf(t, s.ID, setting))) })
 			}
 		}
 	}
@@ -144,7 +144,7 @@ func TestAStepMayNotPartACallFromItsResult(t *testing.T) {
 	careless := &Strategy{ID: "careless", Trigger: func(*Context) Decision { return Decision{} }, Steps: []Step{
 		{ID: "chop", Run: func(c *Context) Outcome { return Outcome{Rebuild: itemsOf(c.Entries[:2])} }},
 	}}
-	_, err := Run(siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), Plan{Strategy: careless})
+	_, err := Run(inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), Plan{Strategy: careless})
 	if want := `careless, step "chop": left a call without its result (line 2)`; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
@@ -185,7 +185,7 @@ func TestFiringWindowIsTheLargestRoundOneInWhichAllFire(t *testing.T) {
 			plans = append(plans, planOf(t, id, ""))
 		}
 		in := answeredAt(c.used)
-		if got := FiringWindow(siteAt(in, scaleOf(t, in), in.End(), view.Cut{}), plans); got != c.want {
+		if got := FiringWindow(inputAt(in, scaleOf(t, in), in.End(), view.Cut{}), plans); got != c.want {
 			t.Errorf("%v at %d: got %d, want %d", c.strategies, c.used, got, c.want)
 		}
 	}

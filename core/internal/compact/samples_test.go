@@ -20,12 +20,12 @@ func TestTheSamplesCanBeResumedFromUnderEveryStrategy(t *testing.T) {
 	}
 	for _, path := range samplePaths(t) {
 		in := read(t, path)
-		site := siteAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 1_000_000})
+		input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 1_000_000})
 		for _, s := range Strategies {
 			if s == &masking || s == &slidingWindow || s == &carryover { // they use no stand-in
 				continue
 			}
-			result := mustRun(t, site, planOf(t, s.ID, ""))
+			result := mustRun(t, input, planOf(t, s.ID, ""))
 			// A plan that is in the tail is never shown to the summariser.
 			_, _, text := describe(Stage{Entries: where(result.last().Entries, func(e Entry) bool {
 				return e.Fate == view.Added || e.Item.Tool != nil && e.Item.Tool.Class == transcript.PlanTool

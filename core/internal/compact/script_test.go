@@ -166,10 +166,10 @@ func scaleOf(tb testing.TB, t *transcript.Transcript) *tokens.Scale {
 	return tokens.NewScale(t, counter(tb), func(float64) {})
 }
 
-func siteAt(t *transcript.Transcript, scale *tokens.Scale, point transcript.Point, cut view.Cut) Site {
+func inputAt(t *transcript.Transcript, scale *tokens.Scale, point transcript.Point, cut view.Cut) Input {
 	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, 200_000), cmp.Or(cut.MaxOutput, 32_000)
 	context := t.Context(point)
-	return Site{Name: "session.jsonl", Transcript: t, Point: point, Start: context, Gauge: scale.At(point, context), Cut: cut}
+	return Input{Name: "session.jsonl", Transcript: t, Point: point, Start: context, Estimator: scale.At(point, context), Cut: cut}
 }
 
 // planOf reads settings such as "preset=remote keep_user_tokens=10".
@@ -190,9 +190,9 @@ func planOf(tb testing.TB, strategy, settings string) Plan {
 	return plan
 }
 
-func mustRun(tb testing.TB, site Site, plan Plan) *Result {
+func mustRun(tb testing.TB, input Input, plan Plan) *Result {
 	tb.Helper()
-	result, err := Run(site, plan)
+	result, err := Run(input, plan)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -256,9 +256,9 @@ func waits(count, threshold int) *view.Trigger {
 func check(t *testing.T, strategy string, rules []rule) {
 	for _, r := range rules {
 		t.Run(r.name, func(t *testing.T) {
-			site := siteAt(r.in, scaleOf(t, r.in), r.in.End(), view.Cut{Window: r.window, MaxOutput: r.output})
-			result := mustRun(t, site, planOf(t, strategy, r.set))
-			checkAccounts(t, site, result)
+			input := inputAt(r.in, scaleOf(t, r.in), r.in.End(), view.Cut{Window: r.window, MaxOutput: r.output})
+			result := mustRun(t, input, planOf(t, strategy, r.set))
+			checkAccounts(t, input, result)
 			stage := result.last()
 			if r.step != "" {
 				stage = result.after(r.step)

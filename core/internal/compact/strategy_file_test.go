@@ -38,9 +38,9 @@ func TestAVersion1FileKeepsItsMeaning(t *testing.T) {
 		t.Fatal(err)
 	}
 	in := history(sized(user("go"), 12_000), round("grep a", 400), round("read b", 400), round("read c", 400), round("read d", 8000))
-	site := siteAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 6000})
+	input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 6000})
 	for _, file := range []string{string(text), saved(t, view.Choice{File: string(text)})} {
-		result := mustRun(t, site, mustPlan(t, view.Choice{File: file}))
+		result := mustRun(t, input, mustPlan(t, view.Choice{File: file}))
 		context, fates, _ := describe(result.last())
 		got := fmt.Sprint(result.Trace.Strategy, " at ", result.Trace.Trigger.Threshold, " to ", result.Trace.Template, ": ", context, "; ", fates)
 		if want := "cut-and-mask at 3000 to opencode: file reference, stand-in summary, read d; " +
@@ -64,13 +64,13 @@ func TestASavedFileGivesExactlyItsColumnsResult(t *testing.T) {
 	}
 	for _, path := range samplePaths(t) {
 		in := read(t, path)
-		site := siteAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 64_000})
-		site.Repeats = func() *repeats.Review { return repeats.Find(in) }
+		input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 64_000})
+		input.Repeats = func() *repeats.Review { return repeats.Find(in) }
 		for _, choice := range choices {
 			file := saved(t, choice)
 			column, loaded := mustPlan(t, choice), mustPlan(t, view.Choice{File: file})
 			loaded.Name = column.Name // it is in the Markdown, which a budget counts
-			want, got := mustRun(t, site, column), mustRun(t, site, loaded)
+			want, got := mustRun(t, input, column), mustRun(t, input, loaded)
 			if !reflect.DeepEqual(got.Stages, want.Stages) || got.Trace.Trigger != want.Trace.Trigger || !reflect.DeepEqual(got.Trace.Parameters, want.Trace.Parameters) {
 				t.Errorf("%s: the file of %s %s gives another result", path, choice.Strategy, choice.Preset)
 			}
@@ -147,11 +147,11 @@ func randomFile(random *rand.Rand) string {
 		Strategies[random.IntN(len(Strategies))].ID, strings.Join(names, `", "`), strings.Join(groups, ", ")))
 }
 
-func awkwardSites(t *testing.T) []Site {
+func awkwardInputs(t *testing.T) []Input {
 	work := together(injected(transcript.Rules, "rules"), injected(transcript.Skill, "skill"), oneMessage(sized(user("one"), 900), image("a.png")),
 		reply(thinking("hm", 40), use("bash a", 4000), use("grep b", 900)), failing(round("bash a", 4000)), round("edit c", 90), answer("a"), turn("two", 500))
 	unanswered := together(round("bash z", 0), func(t *transcript.Transcript) { t.Items = t.Items[:len(t.Items)-1] })
-	var sites []Site
+	var inputs []Input
 	for _, in := range []*transcript.Transcript{
 		history(user("alone")),
 		history(work, user("three"), round("read c", 4000), usage(9000)),
@@ -159,15 +159,15 @@ func awkwardSites(t *testing.T) []Site {
 		history(compacted("", ciphertext), work, unanswered, user("hello?"), refused("Invalid `signature` in `thinking` block")),
 	} {
 		for _, window := range []int{1500, 10_000, 200_000} {
-			sites = append(sites, siteAt(in, scaleOf(t, in), in.End(), view.Cut{Window: window, MaxOutput: 500}))
+			inputs = append(inputs, inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: window, MaxOutput: 500}))
 		}
 	}
-	return sites
+	return inputs
 }
 
 // Whatever passes the checks must run, at one cut and in a replay, and account for every item.
 func TestNoOrderOfStepsBreaksTheRunner(t *testing.T) {
-	sites, random := awkwardSites(t), rand.New(rand.NewPCG(1, 2))
+	inputs, random := awkwardInputs(t), rand.New(rand.NewPCG(1, 2))
 	for ran := 0; ran < 600; {
 		file := randomFile(random)
 		plan, err := NewPlan(view.Choice{File: file})
@@ -175,17 +175,17 @@ func TestNoOrderOfStepsBreaksTheRunner(t *testing.T) {
 			continue
 		}
 		ran++
-		site := sites[random.IntN(len(sites))]
+		input := inputs[random.IntN(len(inputs))]
 		func() {
 			defer func() {
 				if cause := recover(); cause != nil || t.Failed() {
 					t.Fatalf("%v, with %s", cause, file)
 				}
 			}()
-			result, err := Run(site, plan)
+			result, err := Run(input, plan)
 			if err == nil {
-				checkAccounts(t, site, result)
-				err = replay(site, plan)
+				checkAccounts(t, input, result)
+				err = replay(input, plan)
 			}
 			// Two agents' marks can part a call from its result, which only the run can tell.
 			if err != nil && !strings.Contains(err.Error(), "without its") {
@@ -195,13 +195,13 @@ func TestNoOrderOfStepsBreaksTheRunner(t *testing.T) {
 	}
 }
 
-// replay feeds a site's context to a plan, which compacts it after each result and answer.
-func replay(site Site, plan Plan) error {
-	live := NewLive(site, plan)
-	for i, e := range site.Start {
+// replay feeds an input's context to a plan, which compacts it after each result and answer.
+func replay(input Input, plan Plan) error {
+	live := NewLive(input, plan)
+	for i, e := range input.Start {
 		live.Point.Items = e.Item.ID + 1
 		live.Append(e)
-		if slices.ContainsFunc(site.Start[i+1:], func(later transcript.Entry) bool { return later.Item.Request == e.Item.Request }) && e.Item.Request >= 0 {
+		if slices.ContainsFunc(input.Start[i+1:], func(later transcript.Entry) bool { return later.Item.Request == e.Item.Request }) && e.Item.Request >= 0 {
 			continue
 		}
 		live.Fires()

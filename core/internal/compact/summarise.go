@@ -99,7 +99,7 @@ func (c *Context) standIn(s *Summary) string {
 	}
 	// A handover only grows, so its size is a limit and not an aim.
 	return summary.ExtractWithin(s.Template, s.Seen, c.Transcript.Directory, size, func(text string) int {
-		return c.Gauge.Measure([]transcript.Entry{{Item: made(transcript.Summary, "", "", text), Text: text}}).Each[0]
+		return c.Estimator.Measure([]transcript.Entry{{Item: made(transcript.Summary, "", "", text), Text: text}}).Each[0]
 	})
 }
 
@@ -121,7 +121,7 @@ func (c *Context) useAnswer(s *Summary) {
 			s.Warnings = append(s.Warnings, "The answer that you have was written for another cut, template or setting"+standInInstead)
 		}
 	}
-	s.Text = s.restored(c.Site, s.Text)
+	s.Text = s.restored(c.Input, s.Text)
 }
 
 func (c *Context) useRecorded(s *Summary) {
@@ -142,8 +142,8 @@ func (c *Context) useRecorded(s *Summary) {
 	}
 }
 
-// RecordedSummary is the readable summary that the agent wrote at the site, or empty.
-func (s Site) RecordedSummary() string {
+// RecordedSummary is the readable summary that the agent wrote at the cut, or empty.
+func (s Input) RecordedSummary() string {
 	t := s.Transcript
 	if s.Point.Compactions == len(t.Compactions) || t.Before(s.Point.Compactions) != s.Point {
 		return ""

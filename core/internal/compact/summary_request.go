@@ -16,26 +16,26 @@ func (s *Summary) requestID() string {
 }
 
 // Request is what a model must be sent to write the summary, without its size.
-func (s *Summary) Request(site Site) view.SummaryRequest {
-	prompt, screen := s.Template.Request(s.Seen), s.screen(site)
+func (s *Summary) Request(input Input) view.SummaryRequest {
+	prompt, screen := s.Template.Request(s.Seen), s.screen(input)
 	prompt.User, _ = screen.Veil(prompt.User)
 	return view.SummaryRequest{ID: s.requestID(), Prompt: prompt, Masked: screen.Found()}
 }
 
 // restored puts the credentials back into an answer.
-func (s *Summary) restored(site Site, answer string) string {
+func (s *Summary) restored(input Input, answer string) string {
 	if !secret.HasPlaceholder(answer) {
 		return answer
 	}
-	_, restore := s.screen(site).Veil(s.Template.Request(s.Seen).User)
+	_, restore := s.screen(input).Veil(s.Template.Request(s.Seen).User)
 	return restore(answer)
 }
 
 // screen knows the transcript's secrets, and those of texts that a strategy cut or wrote.
-func (s *Summary) screen(site Site) *secret.Screen {
+func (s *Summary) screen(input Input) *secret.Screen {
 	var found []secret.Secret
-	if site.Secrets != nil {
-		found = slices.Clone(site.Secrets())
+	if input.Secrets != nil {
+		found = slices.Clone(input.Secrets())
 	}
 	distinct := map[string]bool{}
 	known := slices.DeleteFunc(slices.Clone(found), func(each secret.Secret) (repeated bool) {

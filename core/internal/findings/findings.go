@@ -35,9 +35,9 @@ type Pass struct {
 	Window int
 	Last   []transcript.Entry // the context at the end, which a resumed session sends
 
-	scale    *tokens.Scale
-	gauge    *tokens.Gauge
-	reported []view.Finding
+	scale     *tokens.Scale
+	estimator *tokens.Estimator
+	reported  []view.Finding
 }
 
 // Run applies every check. The most urgent findings come first, then the costliest.
@@ -45,7 +45,7 @@ func Run(t *transcript.Transcript, scale *tokens.Scale, window int) []view.Findi
 	const mostPositions = 12
 	last := t.Context(t.End())
 	found := []view.Finding{}
-	shared := Pass{Transcript: t, Window: window, Last: last, scale: scale, gauge: scale.At(t.End(), last)}
+	shared := Pass{Transcript: t, Window: window, Last: last, scale: scale, estimator: scale.At(t.End(), last)}
 	for _, check := range Checks {
 		pass := shared
 		check.Run(&pass)
@@ -69,7 +69,7 @@ func (p *Pass) Report(f view.Finding) {
 
 // Tokens is the size of one item.
 func (p *Pass) Tokens(item *transcript.Item) int {
-	return p.gauge.Measure([]transcript.Entry{{Item: item, Text: item.Text}}).Each[0]
+	return p.estimator.Measure([]transcript.Entry{{Item: item, Text: item.Text}}).Each[0]
 }
 
 // Prompt is the size of a request, as recorded or else as estimated.

@@ -61,7 +61,7 @@ var refusedThinking = Check{
 			f.Title, f.Positions = "Stuck on a thinking block", append(f.Positions, p.atRefusal(stuck.Refusal))
 			f.Explanation = fmt.Sprintf("The provider refused the last request for %s. It will refuse every retry, so the whole context is out of reach.", stuck.Cause)
 		}
-		f.Tokens = p.gauge.Measure(p.Last).Total()
+		f.Tokens = p.estimator.Measure(p.Last).Total()
 		p.Report(f)
 	},
 }

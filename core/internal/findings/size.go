@@ -15,7 +15,7 @@ var overhead = Check{
 	Name: "fixed-overhead",
 	Doc:  "A system prompt, tool definitions and project rules that take a quarter of the window or more.",
 	Run: func(p *Pass) {
-		size := p.gauge.Measure(p.Last)
+		size := p.estimator.Measure(p.Last)
 		f := view.Finding{Priority: view.Medium, Title: "Fixed overhead eats the window", Tokens: size.Fixed}
 		largest := -1
 		for i, e := range p.Last {

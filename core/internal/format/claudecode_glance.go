@@ -7,8 +7,8 @@ import (
 	"carryover/core/view"
 )
 
-func glanceAtClaudeCode(head, tail string) view.Glance {
-	g := view.Glance{Partial: true}
+func glanceAtClaudeCode(head, tail string) view.SessionInfo {
+	g := view.SessionInfo{Partial: true}
 	var session, agent string
 	for r, whole := range headRecords(head) {
 		row := parseClaudeRow(r)

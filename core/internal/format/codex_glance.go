@@ -10,8 +10,8 @@ import (
 	"carryover/core/view"
 )
 
-func glanceAtCodex(head, tail string) view.Glance {
-	g := view.Glance{Agent: "Codex", Time: lastTime(head, tail), Partial: true}
+func glanceAtCodex(head, tail string) view.SessionInfo {
+	g := view.SessionInfo{Agent: "Codex", Time: lastTime(head, tail), Partial: true}
 	var name string
 	var ownFrom int64 // a subagent can start with a copy of its parent's history
 	for r, whole := range headRecords(head) {
@@ -42,7 +42,7 @@ func glanceAtCodex(head, tail string) view.Glance {
 }
 
 // glanceAtCodexHeader returns a subagent's name, and the ordinal at which its own history starts.
-func glanceAtCodexHeader(g *view.Glance, payload gjson.Result) (name string, ownFrom int64) {
+func glanceAtCodexHeader(g *view.SessionInfo, payload gjson.Result) (name string, ownFrom int64) {
 	var spawn gjson.Result
 	var task, nickname string
 	forked := false

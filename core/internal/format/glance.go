@@ -17,17 +17,17 @@ import (
 
 const titleLength = 160
 
-// Glance describes the session in a file from its start and its end, either of
+// Identify describes the session in a file from its start and its end, either of
 // which may be cut anywhere. The agents that fill folders with thousands of
 // files have a shortcut; any other format is read as far as the head goes.
-func Glance(head, tail string) view.Glance {
+func Identify(head, tail string) view.SessionInfo {
 	head = strings.TrimLeft(head, "\uFEFF \t\r\n")
 	g := glanceByFormat(head, tail)
 	g.Title = clip.Line(strings.ToValidUTF8(g.Title, ""), titleLength)
 	return g
 }
 
-func glanceByFormat(head, tail string) view.Glance {
+func glanceByFormat(head, tail string) view.SessionInfo {
 	lines, prose := 0, 0
 	for line := range strings.Lines(head) {
 		if lines++; lines > sniffedLines || prose > mostLinesAbove {
@@ -58,17 +58,17 @@ func glanceByFormat(head, tail string) view.Glance {
 
 // glanceByReading takes for a session only what an agent wrote, or has both a prompt
 // and a reply, since a folder's notes and settings can be read as a lone message.
-func glanceByReading(head, tail string) view.Glance {
+func glanceByReading(head, tail string) view.SessionInfo {
 	t, err := Read(view.Input{Data: []byte(head)})
 	if err != nil {
-		return view.Glance{}
+		return view.SessionInfo{}
 	}
 	prompt := slices.IndexFunc(t.Items, func(item *transcript.Item) bool { return item.Kind == transcript.User })
 	answered := slices.ContainsFunc(t.Items, (*transcript.Item).FromModel)
 	if t.Agent == "" && (prompt < 0 || !answered) {
-		return view.Glance{}
+		return view.SessionInfo{}
 	}
-	g := view.Glance{
+	g := view.SessionInfo{
 		Agent: cmp.Or(t.Agent, Name(t.Format)), Title: t.Title, Directory: t.Directory,
 		Time: cmp.Or(lastTime("", tail), t.Items[len(t.Items)-1].Time), Partial: prompt < 0 && !answered,
 	}

@@ -9,9 +9,9 @@ import (
 	"carryover/core/view"
 )
 
-func glanceAtOpencode(export gjson.Result) view.Glance {
+func glanceAtOpencode(export gjson.Result) view.SessionInfo {
 	info := export.Get("info").Map()
-	g := view.Glance{
+	g := view.SessionInfo{
 		Agent: "opencode", ID: info["id"].Str, Title: info["title"].Str, Directory: info["directory"].Str,
 		Time: moment(info["time"].Get("updated")), Parent: info["parentID"].Str, Subagent: info["parentID"].Str != "",
 	}

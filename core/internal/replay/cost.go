@@ -9,8 +9,8 @@ import (
 	"carryover/core/view"
 )
 
-// Tariff prices the replays of one transcript.
-type Tariff struct {
+// Pricing prices the replays of one transcript.
+type Pricing struct {
 	Prices   []view.Price // of each model, the most used first
 	Unit     string       // dollars only if every model has a price in them
 	requests []transcript.Request
@@ -18,8 +18,8 @@ type Tariff struct {
 	sentAt   []time.Time
 }
 
-// NewTariff looks up the transcript's models. The user's prices apply to all of them.
-func NewTariff(t *transcript.Transcript, set map[string]string) (*Tariff, error) {
+// NewPricing looks up the transcript's models. The user's prices apply to all of them.
+func NewPricing(t *transcript.Transcript, set map[string]string) (*Pricing, error) {
 	figures, err := view.ParsePrices(set)
 	if err != nil {
 		return nil, err
@@ -36,18 +36,18 @@ func NewTariff(t *transcript.Transcript, set map[string]string) (*Tariff, error)
 	}
 	slices.SortStableFunc(models, func(a, b string) int { return uses[b] - uses[a] })
 
-	tariff, b, places := &Tariff{Unit: view.Dollars, requests: t.Requests}, billingOf(t), map[string]int{}
+	pricing, b, places := &Pricing{Unit: view.Dollars, requests: t.Requests}, billingOf(t), map[string]int{}
 	for i, model := range models {
 		price := edited(listPrice(model, b), figures)
-		if tariff.Prices, places[model] = append(tariff.Prices, price), i; price.Unit != view.Dollars {
-			tariff.Unit = price.Unit
+		if pricing.Prices, places[model] = append(pricing.Prices, price), i; price.Unit != view.Dollars {
+			pricing.Unit = price.Unit
 		}
 	}
 	for _, request := range t.Requests {
-		tariff.priceOf = append(tariff.priceOf, places[cmp.Or(request.Model, t.Model)])
-		tariff.sentAt = append(tariff.sentAt, sentAt(t, request))
+		pricing.priceOf = append(pricing.priceOf, places[cmp.Or(request.Model, t.Model)])
+		pricing.sentAt = append(pricing.sentAt, sentAt(t, request))
 	}
-	return tariff, nil
+	return pricing, nil
 }
 
 // sentAt is when a request went out: with the item before it, since a reply is stamped once it is written.
@@ -81,12 +81,12 @@ func (b Bill) In(unit string) float64 {
 	return b.inputUnits
 }
 
-func (t *Tariff) price(request int) view.Price {
+func (t *Pricing) price(request int) view.Price {
 	return t.Prices[t.priceOf[request]]
 }
 
 // warm reports whether what the last request left in the cache is still there.
-func (t *Tariff) warm(request int) bool {
+func (t *Pricing) warm(request int) bool {
 	if request == 0 {
 		return false
 	}
@@ -97,7 +97,7 @@ func (t *Tariff) warm(request int) bool {
 
 // missed reports whether the provider found little of a request in its cache, though
 // the file shows no gap or compaction: a setting changed, or another server answered.
-func (t *Tariff) missed(request int) bool {
+func (t *Pricing) missed(request int) bool {
 	if !t.warm(request) {
 		return false
 	}
@@ -106,7 +106,7 @@ func (t *Tariff) missed(request int) bool {
 }
 
 // blind splits a request by the cache: the unchanged prefix is read, and the rest written.
-func (t *Tariff) blind(request int, sent Sent) transcript.Usage {
+func (t *Pricing) blind(request int, sent Sent) transcript.Usage {
 	read := 0
 	if request == 0 { // other sessions have left the system prompt there
 		read = min(sent.Prompt, t.requests[0].Usage.CacheRead)
@@ -117,7 +117,7 @@ func (t *Tariff) blind(request int, sent Sent) transcript.Usage {
 }
 
 // modelled also holds the recorded misses fixed, as it does the idle gaps: any strategy would have met them.
-func (t *Tariff) modelled(request int, sent Sent) transcript.Usage {
+func (t *Pricing) modelled(request int, sent Sent) transcript.Usage {
 	u := t.blind(request, sent)
 	if t.missed(request) {
 		u.CacheRead = min(u.CacheRead, t.requests[request].Usage.CacheRead)
@@ -127,7 +127,7 @@ func (t *Tariff) modelled(request int, sent Sent) transcript.Usage {
 }
 
 // Bill prices a replay, with its summaries.
-func (t *Tariff) Bill(r *Result) Bill {
+func (t *Pricing) Bill(r *Result) Bill {
 	var bill Bill
 	for i, sent := range r.Requests {
 		u := t.modelled(i, sent)
@@ -148,7 +148,7 @@ func (t *Tariff) Bill(r *Result) Bill {
 
 // Check prices the recorded baseline's requests by the model, and by
 // the provider's own split. It is nil if no request has one.
-func (t *Tariff) Check(recorded *Result) *view.CostCheck {
+func (t *Pricing) Check(recorded *Result) *view.CostCheck {
 	var blind, modelled, reported Bill
 	misses := 0
 	for i, sent := range recorded.Requests {

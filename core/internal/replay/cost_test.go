@@ -34,7 +34,7 @@ func TestCostFollowsThePromptCache(t *testing.T) {
 		{"all that follows an edit is written again", "masking preset=continuous keep_results=1", start().answer("done"), 1000 + (10 + 1000) + (10.01 + 7 + 1000)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			bill := tariffOf(t, c.in.Transcript, roundPrices).Bill(mustRun(t, sourceOf(t, c.in.Transcript, 0), c.plan))
+			bill := pricingOf(t, c.in.Transcript, roundPrices).Bill(mustRun(t, sourceOf(t, c.in.Transcript, 0), c.plan))
 			if got := bill.In(view.Dollars); math.Abs(got-c.want) > 1e-6 {
 				t.Errorf("got %v, want %v", got, c.want)
 			}
@@ -44,12 +44,12 @@ func TestCostFollowsThePromptCache(t *testing.T) {
 
 func TestASummaryRequestIsBilledAndReadsTheCacheOnlyIfItSharesThePrefix(t *testing.T) {
 	in := newScript("m").user("go").reads(9, 10_000).answer("done")
-	source, tariff := sourceOf(t, in.Transcript, 100_000), tariffOf(t, in.Transcript, roundPrices)
+	source, pricing := sourceOf(t, in.Transcript, 100_000), pricingOf(t, in.Transcript, roundPrices)
 	for plan, want := range map[string]float64{"codex preset=local": 90_100, "codex preset=remote": 800 + 10_100} {
 		run := mustRun(t, source, plan)
-		with := tariff.Bill(run).In(view.Dollars)
+		with := pricing.Bill(run).In(view.Dollars)
 		run.Events = nil
-		if got := with - tariff.Bill(run).In(view.Dollars); math.Abs(got-want) > 20 {
+		if got := with - pricing.Bill(run).In(view.Dollars); math.Abs(got-want) > 20 {
 			t.Errorf("%s: the summary cost %v, want about %v", plan, got, want)
 		}
 	}
@@ -79,7 +79,7 @@ func TestTheUsageSaysHowTheCacheWasBilled(t *testing.T) {
 	} {
 		in := newScript("claude-opus-4-6").user("go").answer("done")
 		in.Requests[0].Usage = c.usage
-		if got := tariffOf(t, in.Transcript, nil).Prices[0]; got.CacheWrite != c.write || got.CacheMinutes != c.minutes {
+		if got := pricingOf(t, in.Transcript, nil).Prices[0]; got.CacheWrite != c.write || got.CacheMinutes != c.minutes {
 			t.Errorf("%+v: writes at %v for %v minutes", c.usage, got.CacheWrite, got.CacheMinutes)
 		}
 	}
@@ -89,15 +89,15 @@ func TestAnUnknownModelGetsDollarsOnlyFromTheUser(t *testing.T) {
 	in := newScript("claude-opus-4-6").user("go").answer("done")
 	in.Model = "homemade"
 	in.user("go").answer("done")
-	if unit := tariffOf(t, in.Transcript, map[string]string{"output": "4"}).Unit; unit != view.InputTokens {
+	if unit := pricingOf(t, in.Transcript, map[string]string{"output": "4"}).Unit; unit != view.InputTokens {
 		t.Errorf("one model of two is unknown, and the unit is %s", unit)
 	}
-	tariff := tariffOf(t, in.Transcript, map[string]string{"Input": " $2"})
-	if got := tariff.Prices[1]; tariff.Unit != view.Dollars || got.Input != 2 || got.CacheRead != 0.2 || got.Output != 10 {
+	pricing := pricingOf(t, in.Transcript, map[string]string{"Input": " $2"})
+	if got := pricing.Prices[1]; pricing.Unit != view.Dollars || got.Input != 2 || got.CacheRead != 0.2 || got.Output != 10 {
 		t.Errorf("got %+v", got)
 	}
 	for key, value := range map[string]string{"input": "0", "output": "NaN", "cache_read": "0,5", "cache_write": "-1", "outptu": "1"} {
-		if _, err := NewTariff(in.Transcript, map[string]string{key: value}); err == nil || !strings.Contains(err.Error(), key) {
+		if _, err := NewPricing(in.Transcript, map[string]string{key: value}); err == nil || !strings.Contains(err.Error(), key) {
 			t.Errorf("%s=%s: %v", key, value, err)
 		}
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 // Figures sums a replay up.
-func (r *Result) Figures(source Source, tariff *Tariff) view.Replay {
-	bill := tariff.Bill(r)
+func (r *Result) Figures(source Source, pricing *Pricing) view.Replay {
+	bill := pricing.Bill(r)
 	f := view.Replay{
-		Cost: bill.In(tariff.Unit), Unit: tariff.Unit, InputUnits: bill.In(view.InputTokens), Cached: bill.Cached,
+		Cost: bill.In(pricing.Unit), Unit: pricing.Unit, InputUnits: bill.In(view.InputTokens), Cached: bill.Cached,
 		Compactions: []view.Drop{}, Clearings: []view.Drop{}, Sizes: make([]int, len(r.Requests)), Warnings: r.warnings(),
 	}
 	for i, sent := range r.Requests {

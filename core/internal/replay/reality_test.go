@@ -60,7 +60,7 @@ func TestTheCacheModelPricesTheTypicalFileWithinFivePercent(t *testing.T) {
 	var misses, blind []float64
 	for _, path := range sharedtest.Glob(t, "corpus/*/*") {
 		in := read(t, path)
-		check := tariffOf(t, in, nil).Check(mustRun(t, sourceOf(t, in, 0), "recorded"))
+		check := pricingOf(t, in, nil).Check(mustRun(t, sourceOf(t, in, 0), "recorded"))
 		if check != nil {
 			miss, blindMiss := check.Modelled/check.Recorded-1, check.WithoutMisses/check.Recorded-1
 			t.Logf("%+6.1f%%, or %+6.1f%% without the %2d recorded misses of %3d requests: %s", 100*miss, 100*blindMiss, check.Misses, len(in.Requests), filepath.Base(path))

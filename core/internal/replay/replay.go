@@ -15,9 +15,9 @@ import (
 	"carryover/core/view"
 )
 
-// Source is a transcript to replay. Of its Site, only the file and the limits are read.
+// Source is a transcript to replay. Of its Input, only the file and the limits are read.
 type Source struct {
-	compact.Site
+	compact.Input
 	Scale *tokens.Scale
 	Audit *audit.Index // nil to measure no loss
 }
@@ -128,8 +128,8 @@ type player struct {
 func newPlayer(source Source, plan compact.Plan) *player {
 	// A text that was supplied for one cut says nothing of the others.
 	plan.Summary = ""
-	source.Gauge, source.Point = source.Scale.Running(), transcript.Point{}
-	p := &player{Source: source, live: compact.NewLive(source.Site, plan), due: map[compact.Moment][]compact.Step{}}
+	source.Estimator, source.Point = source.Scale.Running(), transcript.Point{}
+	p := &player{Source: source, live: compact.NewLive(source.Input, plan), due: map[compact.Moment][]compact.Step{}}
 	for _, moment := range []compact.Moment{compact.OnArrival, compact.AfterTurn, compact.BeforeRequest} {
 		p.due[moment] = p.live.Due(moment)
 	}

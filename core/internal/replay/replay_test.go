@@ -193,7 +193,7 @@ func checkOpens(t *testing.T, source Source, plan string, run view.Replay, drop 
 		t.Errorf("%s under %s: %+v opens as %d → %d, summary %q, routine %v", path, plan, drop, trace.Before, trace.After, trace.Summary, trace.Routine)
 	}
 	last := opened.Stages[len(opened.Stages)-1]
-	if fresh := opened.Site.Gauge.Measure(compact.Plain(last.Entries)); fresh.Split != last.Size.Split {
+	if fresh := opened.Input.Estimator.Measure(compact.Plain(last.Entries)); fresh.Split != last.Size.Split {
 		t.Errorf("%s under %s: the running size is %v, and a fresh one %v", path, plan, last.Size.Split, fresh.Split)
 	}
 	for _, step := range opened.Trace.Steps {

@@ -93,11 +93,11 @@ func sourceOf(tb testing.TB, t *transcript.Transcript, window int) Source {
 	}
 	scale := tokens.NewScale(t, sharedCounter, func(float64) {})
 	own, _ := tokens.Window(t)
-	gauge := scale.Running()
+	estimator := scale.Running()
 	size := func(item *transcript.Item) int {
-		return gauge.Weigh(transcript.Entry{Item: item, Text: item.Text}, false).Shown
+		return estimator.Weigh(transcript.Entry{Item: item, Text: item.Text}, false).Shown
 	}
-	return Source{Scale: scale, Audit: audit.NewIndex(t, size), Site: compact.Site{
+	return Source{Scale: scale, Audit: audit.NewIndex(t, size), Input: compact.Input{
 		Name: "session.jsonl", Transcript: t, Cut: view.Cut{Window: cmp.Or(window, own), MaxOutput: cmp.Or(t.MaxOutput, 32_000)},
 		Repeats: sync.OnceValue(func() *repeats.Review { return repeats.Find(t) }), Memory: &handover.Memory{},
 	}}
@@ -144,18 +144,18 @@ func mustRun(tb testing.TB, source Source, words string) *Result {
 	return result
 }
 
-func tariffOf(tb testing.TB, t *transcript.Transcript, prices map[string]string) *Tariff {
+func pricingOf(tb testing.TB, t *transcript.Transcript, prices map[string]string) *Pricing {
 	tb.Helper()
-	tariff, err := NewTariff(t, prices)
+	pricing, err := NewPricing(t, prices)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return tariff
+	return pricing
 }
 
 func figuresOf(tb testing.TB, source Source, words string) view.Replay {
 	tb.Helper()
-	return mustRun(tb, source, words).Figures(source, tariffOf(tb, source.Transcript, nil))
+	return mustRun(tb, source, words).Figures(source, pricingOf(tb, source.Transcript, nil))
 }
 
 func requestsOf(drops []view.Drop) string {

@@ -14,7 +14,7 @@ type Weight struct {
 }
 
 // Weigh sizes an entry, which may belong to an earlier turn than the last.
-func (g *Gauge) Weigh(e transcript.Entry, earlierTurn bool) Weight {
+func (g *Estimator) Weigh(e transcript.Entry, earlierTurn bool) Weight {
 	if e.Item.Kind == transcript.Thinking && earlierTurn && !g.scale.keepsReasoning {
 		return Weight{}
 	}
@@ -26,7 +26,7 @@ func (g *Gauge) Weigh(e transcript.Entry, earlierTurn bool) Weight {
 }
 
 // Add changes a size by an item's weight, which is negative for what leaves. It does not touch Each.
-func (g *Gauge) Add(size *Size, item *transcript.Item, w Weight) {
+func (g *Estimator) Add(size *Size, item *transcript.Item, w Weight) {
 	size.Split[Band(item.Kind)] += w.Shown
 	size.Hidden += w.Hidden
 	if item.ID >= 0 && item.Kind != transcript.System {
@@ -35,7 +35,7 @@ func (g *Gauge) Add(size *Size, item *transcript.Item, w Weight) {
 	g.settle(size)
 }
 
-func (g *Gauge) settle(size *Size) {
+func (g *Estimator) settle(size *Size) {
 	size.Fixed, size.Unexplained = g.overhead, g.unexplained
 	if size.history < g.history {
 		size.Unexplained = int(float64(g.unexplained) * (float64(size.history) / float64(g.history)))
@@ -43,13 +43,13 @@ func (g *Gauge) settle(size *Size) {
 	size.Split[overheadBand] = size.Fixed + size.Hidden + size.Unexplained
 }
 
-// Running returns the gauge for a context that starts empty, and grows.
-func (s *Scale) Running() *Gauge {
-	return &Gauge{scale: s, Anchor: transcript.NoRequest, overhead: s.overhead, shrink: 1}
+// Running returns the estimator for a context that starts empty, and grows.
+func (s *Scale) Running() *Estimator {
+	return &Estimator{scale: s, Anchor: transcript.NoRequest, overhead: s.overhead, shrink: 1}
 }
 
 // SetUnexplained says how much of a running context is in no item. That much leaves with its history.
-func (g *Gauge) SetUnexplained(size *Size, tokens int) {
+func (g *Estimator) SetUnexplained(size *Size, tokens int) {
 	g.unexplained, g.history = tokens, size.history
 	g.settle(size)
 }
@@ -63,7 +63,7 @@ func (s *Scale) Drift(request int) int {
 }
 
 // Units is the length in JavaScript of a transcript's item, counted once for all replays.
-func (g *Gauge) Units(item *transcript.Item) int {
+func (g *Estimator) Units(item *transcript.Item) int {
 	s := g.scale
 	if s.units == nil {
 		s.units = make([]int, len(s.transcript.Items))

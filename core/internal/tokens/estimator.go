@@ -9,10 +9,10 @@ import (
 	"carryover/core/view"
 )
 
-// Gauge measures contexts that derive from one point of the transcript. The
+// Estimator measures contexts that derive from one point of the transcript. The
 // context at that point measures what was recorded for it, where anything was,
 // and every strategy's result is on the same scale.
-type Gauge struct {
+type Estimator struct {
 	scale *Scale
 	// Anchor is the latest request with a recorded size since the last full
 	// compaction, or NoRequest. Exact is set if it was sent at this very point.
@@ -40,10 +40,10 @@ type Size struct {
 // Total is the size of the whole prompt.
 func (s Size) Total() int { return s.Split.Total() }
 
-// At returns the gauge for context, which is the transcript's at p.
-func (s *Scale) At(p transcript.Point, context []transcript.Entry) *Gauge {
+// At returns the estimator for context, which is the transcript's at p.
+func (s *Scale) At(p transcript.Point, context []transcript.Entry) *Estimator {
 	t := s.transcript
-	g := &Gauge{scale: s, Anchor: transcript.NoRequest, shrink: 1}
+	g := &Estimator{scale: s, Anchor: transcript.NoRequest, shrink: 1}
 	since, unstored := 0, 0
 	if boundary := t.Boundary(p); boundary != nil {
 		since, unstored = boundary.To, boundary.Unstored
@@ -73,7 +73,7 @@ func (s *Scale) At(p transcript.Point, context []transcript.Entry) *Gauge {
 }
 
 // loads gives what each entry of a context adds to the prompt.
-func (g *Gauge) loads(context []transcript.Entry) []load {
+func (g *Estimator) loads(context []transcript.Entry) []load {
 	loads := make([]load, len(context))
 	earlierTurn := false
 	for i, e := range slices.Backward(context) {
@@ -85,7 +85,7 @@ func (g *Gauge) loads(context []transcript.Entry) []load {
 	return loads
 }
 
-func (g *Gauge) unrounded(context []transcript.Entry) float64 {
+func (g *Estimator) unrounded(context []transcript.Entry) float64 {
 	total := 0.0
 	for _, l := range g.loads(context) {
 		total += g.scale.total(l)
@@ -94,7 +94,7 @@ func (g *Gauge) unrounded(context []transcript.Entry) float64 {
 }
 
 // Measure sizes a context.
-func (g *Gauge) Measure(context []transcript.Entry) Size {
+func (g *Estimator) Measure(context []transcript.Entry) Size {
 	size := Size{Each: make([]int, len(context))}
 	g.settle(&size)
 	earlierTurn := false
@@ -107,9 +107,9 @@ func (g *Gauge) Measure(context []transcript.Entry) Size {
 }
 
 // Reasoning is the whole size of a thinking item, stored or not.
-func (g *Gauge) Reasoning(item *transcript.Item) int {
+func (g *Estimator) Reasoning(item *transcript.Item) int {
 	return int(g.scale.reasoning[item.ID])
 }
 
 // Count is the plain count of a text, uncalibrated.
-func (g *Gauge) Count(text string) int { return g.scale.counter.Count(text) }
+func (g *Estimator) Count(text string) int { return g.scale.counter.Count(text) }
