@@ -40,6 +40,7 @@ dist: build
 
 test: build chromium
 	go test -count=1 -timeout 30m ./...
+	go test -count=1 -race -run TestGoroutines ./core
 
 test-dist: build chromium
 	sh build/test-dist.sh

@@ -13,6 +13,7 @@ const largestItems = 8
 
 // Budget says how the window is used at a cut.
 func (s *Session) Budget(cut view.Cut) (view.Budget, error) {
+	defer s.counter.lock()()
 	input, err := s.inputAt(cut)
 	if err != nil {
 		return view.Budget{}, err
@@ -39,7 +40,7 @@ func (s *Session) Budget(cut view.Cut) (view.Budget, error) {
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return size.Each[j] - size.Each[i] })
 	for _, i := range order[:min(len(order), largestItems)] {
-		b.Largest = append(b.Largest, s.row(input.Start[i], size.Each[i]))
+		b.Largest = append(b.Largest, s.Row(Entry{Item: input.Start[i].Item, Text: input.Start[i].Text, Tokens: size.Each[i]}))
 	}
 	return b, nil
 }
@@ -57,27 +58,10 @@ func (s *Session) basis(input compact.Input) string {
 	return "plain counts; the file records no usage"
 }
 
-// Timeline is the budget at each request, then at the end. Beyond so many
-// moments, each stretch of requests is represented by its smallest and largest.
-func (s *Session) Timeline(moments int) []view.Moment {
-	splits := s.scale.Timeline()
-	stride := 2*len(splits)/max(1, moments) + 1
-	var timeline []view.Moment
-	for from := 0; from < len(splits); from += stride {
-		low, high := from, from
-		for i := from; i < min(from+stride, len(splits)); i++ {
-			if splits[i].Total() < splits[low].Total() {
-				low = i
-			}
-			if splits[i].Total() >= splits[high].Total() {
-				high = i
-			}
-		}
-		for _, i := range slices.Compact([]int{min(low, high), max(low, high)}) {
-			timeline = append(timeline, view.Moment{Request: i + 1, Split: splits[i]})
-		}
-	}
+// Timeline is the budget at each request, then at the end.
+func (s *Session) Timeline() []view.Split {
+	defer s.counter.lock()()
 	end := s.transcript.End()
 	context := s.transcript.Context(end)
-	return append(timeline, view.Moment{Request: len(splits) + 1, Split: s.scale.At(end, context).Measure(context).Split})
+	return append(slices.Clip(s.scale.Timeline()), s.scale.At(end, context).Measure(context).Split)
 }

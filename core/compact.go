@@ -16,12 +16,12 @@ type Result struct {
 	session *Session
 	point   transcript.Point
 	run     *compact.Result
-	spans   map[int]view.Span // where each item stood before the first step
 	judged  *audit.Compaction // see judge
 }
 
 // Compact runs a strategy. Under its trigger, it runs a manual compaction.
 func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
+	defer s.counter.lock()()
 	plan, err := compact.NewPlan(choice)
 	if err != nil {
 		return nil, err
@@ -34,12 +34,13 @@ func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{session: s, point: run.Input.Point, run: run, spans: layOut(run.Stages[0])}, nil
+	return &Result{session: s, point: run.Input.Point, run: run}, nil
 }
 
 // FiringWindow is the largest round window, up to the cut's, in which all the
 // choices compact unasked. It is 0 if there is none.
 func (s *Session) FiringWindow(cut view.Cut, choices []view.Choice) (int, error) {
+	defer s.counter.lock()()
 	input, err := s.inputAt(cut)
 	if err != nil {
 		return 0, err
@@ -58,6 +59,7 @@ func (r *Result) Trace() view.Trace { return r.run.Trace }
 
 // Export writes the state after the last step, in a format of the Catalog.
 func (r *Result) Export(options view.Export) (view.File, error) {
+	defer r.session.counter.lock()()
 	s := r.session
 	file, err := format.Write(format.State{
 		Name: s.name, Source: s.transcript, Past: s.transcript.Items[:r.point.Items], Secrets: s.secrets(), Trace: r.run.Trace, Calibration: s.calibration(),

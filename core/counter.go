@@ -1,6 +1,10 @@
 package core
 
-import "carryover/core/internal/tokens/bpe"
+import (
+	"sync"
+
+	"carryover/core/internal/tokens/bpe"
+)
 
 // The encodings that a Counter can use.
 const (
@@ -8,11 +12,15 @@ const (
 	CL100kBase = bpe.CL100kBase
 )
 
-// A Counter counts tokens under one encoding. It is not safe for concurrent use.
-type Counter struct{ bpe *bpe.Counter }
+// A Counter counts tokens under one encoding. Package vocabulary makes one.
+type Counter struct {
+	// mutex guards the counter's cache, and the caches of every Session that counts with it.
+	mutex sync.Mutex
+	bpe   *bpe.Counter
+}
 
 // NewCounter returns a Counter for the encoding, given its vocabulary as a
-// .tiktoken file or as made by PackVocabulary.
+// .tiktoken file or as made by vocabulary.Packed.
 func NewCounter(encoding string, vocabulary []byte) (*Counter, error) {
 	counter, err := bpe.New(encoding, vocabulary)
 	if err != nil {
@@ -21,14 +29,14 @@ func NewCounter(encoding string, vocabulary []byte) (*Counter, error) {
 	return &Counter{bpe: counter}, nil
 }
 
-// PackVocabulary converts a .tiktoken file to the compact form that NewCounter
-// loads.
-func PackVocabulary(tiktokenFile []byte) ([]byte, error) { return bpe.Pack(tiktokenFile) }
-
 // Count returns the number of tokens in text. Special tokens such as
 // <|endoftext|> count as plain text.
-func (c *Counter) Count(text string) int { return c.bpe.Count(text) }
+func (c *Counter) Count(text string) int {
+	defer c.lock()()
+	return c.bpe.Count(text)
+}
 
-// Ranks returns a new map from each token's bytes to its rank, which is the
-// form in which tiktoken-go loads a vocabulary.
-func (c *Counter) Ranks() map[string]int { return c.bpe.Ranks() }
+func (c *Counter) lock() (unlock func()) {
+	c.mutex.Lock()
+	return c.mutex.Unlock
+}

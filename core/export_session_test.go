@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core"
+	"carryover/core/internal/coretest"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -97,20 +98,19 @@ func checkSessionReadsBack(t *testing.T, result *core.Result, file view.File, fo
 			said.WriteString(squeezed(e.Text))
 		}
 	}
-	rest, steps := said.String(), len(result.Trace().Steps)
-	for _, row := range result.Rows(steps, view.RowQuery{Count: 1 << 20}).Rows {
-		if !row.Fate.Remains() || !slices.Contains([]string{"summary", "user", "assistant", "result"}, row.Kind) {
+	rest := said.String()
+	for _, e := range coretest.State(result) {
+		if !slices.Contains([]transcript.Kind{transcript.Summary, transcript.User, transcript.Assistant, transcript.Result}, e.Item.Kind) {
 			continue
 		}
-		detail, _ := result.Detail(steps, row.Item)
-		want, found := squeezed(detail.After), false
-		if row.Kind == "result" { // parallel results follow the order of their calls
+		want, found := squeezed(e.Text), false
+		if e.Item.Kind == transcript.Result { // parallel results follow the order of their calls
 			found = strings.Contains(results.String(), want) || strings.Contains(said.String(), want)
 		} else {
 			_, rest, found = strings.Cut(rest, want)
 		}
 		if !found {
-			t.Fatalf("%s lacks the %s of line %d, or has it out of order: %.200q", format, row.Kind, row.Line, detail.After)
+			t.Fatalf("%s lacks the %s of line %d, or has it out of order: %.200q", format, e.Item.Kind, e.Item.Line, e.Text)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark"
 
 	"carryover/core"
+	"carryover/core/internal/coretest"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -110,21 +111,19 @@ func checkChatMessages(t *testing.T, data []byte) {
 	}
 }
 
-// checkStateReopens compares a reopened state with the rows of the result's last step.
+// checkStateReopens compares a reopened state with the entries of the result's last step.
 func checkStateReopens(t *testing.T, result *core.Result, scale view.Calibration) {
 	t.Helper()
-	steps := len(result.Trace().Steps)
-	rows := slices.DeleteFunc(result.Rows(steps, view.RowQuery{Count: 1 << 20}).Rows, func(row view.Row) bool { return !row.Fate.Remains() })
+	state := coretest.State(result)
 	reopened := open(t, exportAs(t, result, "json").Data)
 	read := reopened.Transcript()
 	context := read.Context(read.End())
-	if len(context) != len(rows) || len(read.Warnings) > 0 {
-		t.Fatalf("reopened with %d items and the warnings %q, want %d items", len(context), read.Warnings, len(rows))
+	if len(context) != len(state) || len(read.Warnings) > 0 {
+		t.Fatalf("reopened with %d items and the warnings %q, want %d items", len(context), read.Warnings, len(state))
 	}
-	for i, row := range rows {
-		detail, _ := result.Detail(steps, row.Item)
-		if item := context[i].Item; string(item.Kind) != row.Kind || item.Failed != row.Failed || item.Text != detail.After {
-			t.Fatalf("item %d reopened as %s %.80q, want %s %.80q", i, item.Kind, item.Text, row.Kind, detail.After)
+	for i, e := range state {
+		if item := context[i].Item; item.Kind != e.Item.Kind || item.Failed != e.Item.Failed || item.Text != e.Text {
+			t.Fatalf("item %d reopened as %s %.80q, want %s %.80q", i, item.Kind, item.Text, e.Item.Kind, e.Text)
 		}
 	}
 	budget, err := reopened.Budget(view.Cut{})

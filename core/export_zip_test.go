@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"carryover/core"
+	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
@@ -55,15 +56,13 @@ func TestEveryReferenceInAZipResolves(t *testing.T) {
 				all.WriteString(content)
 			}
 		}
-		steps := len(result.Trace().Steps)
-		for i, row := range result.Rows(steps, view.RowQuery{Count: 1 << 20}).Rows {
-			if i%10 == 0 && (row.Kind == "user" || row.Kind == "result") { // each search reads the whole zip
-				detail, _ := result.Detail(steps, row.Item)
-				if strings.HasPrefix(detail.Before, "<persisted-output>") { // its pointer is rewritten
+		for i, e := range result.Context(0).Entries {
+			if i%10 == 0 && (e.Item.Kind == transcript.User || e.Item.Kind == transcript.Result) { // each search reads the whole zip
+				if strings.HasPrefix(e.Text, "<persisted-output>") { // its pointer is rewritten
 					continue
 				}
-				if !strings.Contains(all.String(), strings.TrimSpace(detail.Original)) || detail.Original == "" && !strings.Contains(all.String(), strings.TrimSpace(detail.Before)) {
-					t.Fatalf("the %s of line %d is nowhere in the zip", row.Kind, row.Line)
+				if !strings.Contains(all.String(), strings.TrimSpace(e.Item.Original())) {
+					t.Fatalf("the %s of line %d is nowhere in the zip", e.Item.Kind, e.Item.Line)
 				}
 			}
 		}

@@ -8,6 +8,7 @@ import (
 // Findings checks the whole transcript, against a window: its own for 0. No
 // finding holds a credential.
 func (s *Session) Findings(window int) ([]view.Finding, error) {
+	defer s.counter.lock()()
 	input, err := s.inputAt(view.Cut{Window: window})
 	if err != nil {
 		return nil, err

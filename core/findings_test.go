@@ -97,7 +97,7 @@ func TestRealSessionsHaveNoUrgentFindingAndEveryPositionOpens(t *testing.T) {
 			if at.Item == nil {
 				continue
 			}
-			if detail, shown := result.Detail(0, *at.Item); !shown || detail.Line != at.Line {
+			if !slices.ContainsFunc(result.Context(0).Entries, func(e core.Entry) bool { return e.Item.ID == *at.Item && e.Item.Line == at.Line }) {
 				t.Errorf("%s: %s is not in the context at request %d", name, at.Label, at.At)
 			}
 		}
@@ -156,9 +156,9 @@ func TestEveryStrategyCanInjectOnce(t *testing.T) {
 		}
 		const hint = "You can attach a file"
 		var holders []int
-		for _, row := range on.Rows(2, view.RowQuery{Count: 100}).Rows {
-			if detail, _ := on.Detail(2, row.Item); strings.Contains(detail.After, hint) {
-				holders = append(holders, row.Item)
+		for _, e := range on.Context(2).Entries {
+			if strings.Contains(e.Text, hint) {
+				holders = append(holders, e.Item.ID)
 			}
 		}
 		if !slices.Equal(holders, []int{1}) {

@@ -45,6 +45,7 @@ func factRow(f *facts.Fact, items int) view.FactRow {
 
 // Forgotten tells what one of Overview.Compactions, counted from 0, really did.
 func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
+	defer s.counter.lock()()
 	c, err := s.recorded(compaction)
 	if err != nil {
 		return view.Forgotten{}, err
@@ -83,7 +84,10 @@ func (s *Session) sizeAt(p transcript.Point) int {
 }
 
 // Hindsight lists what the recorded compactions dropped and the agent then fetched again.
-func (s *Session) Hindsight() []view.Need { return s.needs(func(audit.Need) bool { return true }) }
+func (s *Session) Hindsight() []view.Need {
+	defer s.counter.lock()()
+	return s.needs(func(audit.Need) bool { return true })
+}
 
 func (s *Session) needs(wanted func(audit.Need) bool) []view.Need {
 	needs := []view.Need{}
@@ -114,6 +118,7 @@ func (r *Result) judge() *audit.Compaction {
 // Facts gives the fate of each fact that matters at a cut: in the latest recorded
 // compactions up to and at that cut, and then in each result, which must be of that cut.
 func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error) {
+	defer s.counter.lock()()
 	const mostRecorded = 12
 	input, err := s.inputAt(cut)
 	if err != nil {
@@ -156,10 +161,14 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 }
 
 // Keeps answers "Did it keep this?" for the state after the last step.
-func (r *Result) Keeps(text string) (view.Lookup, error) { return r.session.lookUp(r.judge(), text) }
+func (r *Result) Keeps(text string) (view.Lookup, error) {
+	defer r.session.counter.lock()()
+	return r.session.lookUp(r.judge(), text)
+}
 
 // Kept answers "Did it keep this?" for one of Overview.Compactions, counted from 0.
 func (s *Session) Kept(compaction int, text string) (view.Lookup, error) {
+	defer s.counter.lock()()
 	c, err := s.recorded(compaction)
 	if err != nil {
 		return view.Lookup{}, err
@@ -177,14 +186,4 @@ func (s *Session) lookUp(c *audit.Compaction, text string) (view.Lookup, error) 
 		lookup.Source = audit.Place(source)
 	}
 	return lookup, nil
-}
-
-// Item describes any item of the transcript, as it arrived.
-func (s *Session) Item(id int) (view.Detail, bool) {
-	if id < 0 || id >= len(s.transcript.Items) {
-		return view.Detail{}, false
-	}
-	item := s.transcript.Items[id]
-	row := s.row(transcript.Entry{Item: item, Text: item.Text}, s.audit().Tokens(item))
-	return view.Detail{Row: row, Before: item.Text, After: item.Text, Original: item.Full, Source: item.Source}, true
 }

@@ -37,8 +37,8 @@ func TestTheSamplesLostRuleIsFoundAndTracedToItsCompaction(t *testing.T) {
 	if at < 0 || a.Facts[at].Fates[0].Verdict != view.LeftOut || !strings.Contains(a.Reminder, rule) || a.Summary == "" || a.Time.IsZero() || a.After >= a.Before {
 		t.Fatalf("got %+v", a)
 	}
-	if source, _ := session.Item(a.Facts[at].Source.Item); !strings.Contains(source.Before, rule) || !strings.Contains(source.Before, a.Facts[at].Opening) {
-		t.Errorf("its source is %+v", source.Row)
+	if source, _ := session.Entry(a.Facts[at].Source.Item); !strings.Contains(source.Text, rule) || !strings.Contains(source.Text, a.Facts[at].Opening) {
+		t.Errorf("its source is %+v", session.Row(source))
 	}
 	kept, err := mustCompact(t, session, view.Cut{}, view.Choice{Strategy: "codex"}).Keeps(rule)
 	if err != nil || kept.Verdict != view.LeftOut || !kept.Earlier || !strings.Contains(kept.By, a.Place) {

@@ -7,6 +7,7 @@ import (
 
 // LeftOut lists the latest of the user's messages that a budget cut or left out, so that they can be pinned.
 func (r *Result) LeftOut(most int) []view.Row {
+	defer r.session.counter.lock()()
 	h := r.run.Trace.Handover
 	if h == nil {
 		return nil
@@ -18,11 +19,11 @@ func (r *Result) LeftOut(most int) []view.Row {
 	var rows []view.Row
 	for _, id := range h.LeftOut[max(0, len(h.LeftOut)-most):] {
 		item := r.session.transcript.Items[id]
-		row := r.session.row(transcript.Entry{Item: item, Text: item.Text}, r.run.Input.Estimator.Count(item.Text))
-		if row.Fate = view.Dropped; sent[item] {
-			row.Fate = view.Shortened
+		e := Entry{Item: item, Text: item.Text, Tokens: r.run.Input.Estimator.Count(item.Text), Fate: view.Dropped}
+		if sent[item] {
+			e.Fate = view.Shortened
 		}
-		rows = append(rows, row)
+		rows = append(rows, r.session.Row(e))
 	}
 	return rows
 }

@@ -37,7 +37,7 @@ func everyJob() []job {
 		{"inspect", func(s *core.Session) error {
 			s.Overview()
 			s.Requests()
-			s.Timeline(800)
+			s.Timeline()
 			return failure(s.Budget(view.Cut{}))
 		}},
 		{"repeats", func(s *core.Session) error { return failure(s.RepeatsReport(300)) }},

@@ -14,11 +14,12 @@ import (
 // Repeats reviews the text that is injected again and again, and projects its
 // cost over so many turns: view.DefaultTurns for 0.
 func (s *Session) Repeats(turns int) (view.Repeats, error) {
+	defer s.counter.lock()()
 	if turns < 0 || turns > view.MaxTurns {
 		return view.Repeats{}, fmt.Errorf("the number of turns must be from 1 to %s", view.Number(view.MaxTurns))
 	}
 	place := func(item *transcript.Item) view.Position { return findings.AtItem(s.transcript, item) }
-	review := s.repeats().Report(cmp.Or(turns, view.DefaultTurns), repeats.Sizer{Count: s.counter.Count, Mask: s.masker(), Place: place})
+	review := s.repeats().Report(cmp.Or(turns, view.DefaultTurns), repeats.Sizer{Count: s.counter.bpe.Count, Mask: s.masker(), Place: place})
 	c := s.scale.Calibration()
 	review.About = "Plain " + c.Encoding + " counts of what each turn adds to the context. Every later request then carries it too."
 	if c.Calibrated && c.Ratio > 1.05 {

@@ -19,6 +19,7 @@ import (
 
 // Replay feeds the whole transcript to a strategy or a baseline, request by request.
 func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
+	defer s.counter.lock()()
 	cut, choice, err := swept(query)
 	if err != nil {
 		return view.Replay{}, err
@@ -109,6 +110,7 @@ func (s *Session) quotes(run *replay.Result) []string {
 
 // ReplayBasis gives the limits and the prices that a replay would use, and checks the cost model against the file.
 func (s *Session) ReplayBasis(cut view.Cut, prices map[string]string) (view.Basis, error) {
+	defer s.counter.lock()()
 	t := s.transcript
 	source, pricing, err := s.replayed(cut, prices)
 	if err != nil {

@@ -1,6 +1,11 @@
-// Package core is the door to Carryover: open a transcript, inspect its budget,
+// Package core is Carryover as a library: open a transcript, inspect its budget,
 // compact it and export the result. It is deterministic, and touches no file,
-// clock or network. Nothing in it is safe for concurrent use.
+// clock or network.
+//
+// A Counter, a Session and a Result may each be shared between goroutines. Calls
+// that use the same Counter run one at a time, so give each session a Counter of
+// its own to work on several at once. What a call returns may be shared with the
+// session, and must not be changed.
 package core
 
 import (
@@ -31,7 +36,6 @@ type Session struct {
 	counter      *Counter
 	window       int
 	windowSource string
-	search       search
 	memory       handover.Memory
 	secrets      func() []secret.Secret
 	index        *audit.Index // see audit
@@ -55,7 +59,12 @@ func Open(input view.Input, counter *Counter, progress func(view.Progress)) (*Se
 		return nil, err
 	}
 	report("Counting tokens", reading)
-	scale := tokens.NewScale(t, counter.bpe, func(done float64) { report("Counting tokens", reading+(1-reading)*done) })
+	defer counter.lock()()
+	scale := tokens.NewScale(t, counter.bpe, func(done float64) {
+		counter.mutex.Unlock() // the caller's function may count too
+		defer counter.mutex.Lock()
+		report("Counting tokens", reading+(1-reading)*done)
+	})
 	secrets := sync.OnceValue(func() []secret.Secret { return findSecrets(t) })
 	review := sync.OnceValue(func() *repeats.Review { return repeats.Find(t) })
 	s := &Session{name: clip.Line(input.Name, 255), transcript: t, scale: scale, counter: counter, secrets: secrets, repeats: review}
@@ -77,6 +86,7 @@ func Catalog() view.Catalog {
 
 // Overview describes the whole transcript.
 func (s *Session) Overview() view.Overview {
+	defer s.counter.lock()()
 	t := s.transcript
 	o := view.Overview{
 		Name: s.name, Format: t.Format, FormatName: format.Name(t.Format), Agent: t.Agent, Version: t.Version, Title: t.Title, Model: t.Model, Lacks: t.Lacks,
@@ -133,6 +143,7 @@ func (s *Session) calibration() view.Calibration {
 
 // Requests gives the size of the prompt behind every model reply.
 func (s *Session) Requests() []view.Request {
+	defer s.counter.lock()()
 	rows := make([]view.Request, len(s.transcript.Requests))
 	for i, request := range s.transcript.Requests {
 		rows[i] = view.Request{Line: request.Line, Estimated: s.scale.Estimate(i)}

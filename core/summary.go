@@ -19,11 +19,12 @@ func Templates() []view.Template {
 // SummaryRequest is what a model must be sent to write the run's summary. Run
 // the choice again with the answer. It fails if the run makes no summary.
 func (r *Result) SummaryRequest() (view.SummaryRequest, error) {
+	defer r.session.counter.lock()()
 	if r.run.Summary == nil {
 		return view.SummaryRequest{}, errors.New("this run makes no summary, so there is nothing to ask a model for")
 	}
 	request := r.run.Summary.Request(r.run.Input)
-	request.Tokens = r.session.counter.Count(request.Prompt.System) + r.session.counter.Count(request.Prompt.User)
+	request.Tokens = r.session.counter.bpe.Count(request.Prompt.System) + r.session.counter.bpe.Count(request.Prompt.User)
 	request.Bytes = len(request.Prompt.System) + len(request.Prompt.User)
 	return request, nil
 }
@@ -31,6 +32,7 @@ func (r *Result) SummaryRequest() (view.SummaryRequest, error) {
 // Summary checks the run's summary against its template and against the previous
 // summary. It is false if the run made none.
 func (r *Result) Summary() (view.Summary, bool) {
+	defer r.session.counter.lock()()
 	s := r.run.Summary
 	if s == nil {
 		return view.Summary{}, false

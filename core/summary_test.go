@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"carryover/core"
+	"carryover/core/internal/coretest"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -33,16 +34,15 @@ func requestOf(tb testing.TB, result *core.Result) view.SummaryRequest {
 }
 
 // summaryOf is the summary that a run made.
-func summaryOf(tb testing.TB, result *core.Result) view.Detail {
+func summaryOf(tb testing.TB, result *core.Result) core.Entry {
 	tb.Helper()
-	const last = 1000
-	for _, row := range result.Rows(last, view.RowQuery{Fate: view.Added, Count: 100}).Rows {
-		if detail, found := result.Detail(last, row.Item); found && row.Kind == string(transcript.Summary) {
-			return detail
+	for _, e := range coretest.State(result) {
+		if e.Fate == view.Added && e.Item.Kind == transcript.Summary {
+			return e
 		}
 	}
 	tb.Fatal("the run made no summary")
-	return view.Detail{}
+	return core.Entry{}
 }
 
 func quoted(text string) string {
@@ -90,8 +90,8 @@ func TestAnAnswerFitsOnlyItsOwnRequest(t *testing.T) {
 		t.Fatalf("got %+v", request)
 	}
 	choice.Answers = map[string]string{request.ID: "It is [MASKED-1]."}
-	if result := compacted(t, session, view.Cut{}, choice); result.Trace().Summary != view.Model || !strings.HasSuffix(summaryOf(t, result).After, "\nIt is "+password+".") {
-		t.Errorf("got %q", summaryOf(t, result).After)
+	if result := compacted(t, session, view.Cut{}, choice); result.Trace().Summary != view.Model || !strings.HasSuffix(summaryOf(t, result).Text, "\nIt is "+password+".") {
+		t.Errorf("got %q", summaryOf(t, result).Text)
 	}
 
 	otherTemplate := choice
@@ -121,7 +121,7 @@ func TestEveryReadableRecordedSummaryIsOfferedWithoutItsFraming(t *testing.T) {
 			}
 			choice := view.Choice{Strategy: "memory-transfer", Summariser: view.Recorded}
 			result := compacted(t, session, view.Cut{At: c.Request}, choice)
-			text := summaryOf(t, result).After
+			text := summaryOf(t, result).Text
 			if offered++; result.Trace().Summary != view.Recorded || len(text) < 1000 || strings.Contains(text, "being continued") || strings.Contains(text, "Please continue") {
 				t.Errorf("%s at %d: a %s summary of %d bytes", path, c.Request, result.Trace().Summary, len(text))
 			}
@@ -165,7 +165,7 @@ func TestTheFirstCycleSurvives22CompactionsThroughExportAndReopening(t *testing.
 	const cycles, budget = 22, 2500
 	choice := view.Choice{Strategy: "memory-transfer", Set: map[string]string{"summary_tokens": fmt.Sprint(budget), "tail_turns": "1"}}
 	file := []byte(`{"info":{"id":"ses_1","directory":"/app"},"messages":[]}`)
-	var handover view.Detail
+	var handover core.Entry
 	for cycle := 1; cycle <= cycles; cycle++ {
 		file = continued(t, file, cycle,
 			fmt.Sprintf("Migrate table %d of the ledger. Never lock table %[1]d while the shops are open.", cycle), fmt.Sprintf("ERROR: deadlock on table %d", cycle),
@@ -174,7 +174,7 @@ func TestTheFirstCycleSurvives22CompactionsThroughExportAndReopening(t *testing.
 		result := compacted(t, open(t, file), view.Cut{}, choice)
 		handover = summaryOf(t, result)
 		if check, _ := result.Summary(); len(check.Problems()) > 0 || check.Directives != cycle-1 || check.Failures != 2*(cycle-1) || handover.Tokens > budget {
-			t.Fatalf("cycle %d: %d tokens; %s %q\n%s", cycle, handover.Tokens, check.Verdict(), check.Problems(), handover.After)
+			t.Fatalf("cycle %d: %d tokens; %s %q\n%s", cycle, handover.Tokens, check.Verdict(), check.Problems(), handover.Text)
 		}
 		exported, err := result.Export(view.Export{Format: "opencode", Seed: fmt.Sprint(cycle)})
 		if err != nil {
@@ -182,15 +182,15 @@ func TestTheFirstCycleSurvives22CompactionsThroughExportAndReopening(t *testing.
 		}
 		file = exported.Data
 	}
-	if strings.Count(handover.After, "shadow copy of table") >= cycles {
+	if strings.Count(handover.Text, "shadow copy of table") >= cycles {
 		t.Error("the budget never bound: every decision is still there")
 	}
 	for _, want := range []string{
 		"\n- “Never lock table 1 while the shops are open.”\n", "\n1. bash `migrate --step 1`", "\n2. Copying table 1 in batches did not work, because its trigger fires once for every row.",
 		"\n44. Copying table 22 in batches", "First request: Migrate table 1 of",
 	} {
-		if !strings.Contains(handover.After, want) {
-			t.Errorf("the last handover lacks %q:\n%s", want, handover.After)
+		if !strings.Contains(handover.Text, want) {
+			t.Errorf("the last handover lacks %q:\n%s", want, handover.Text)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/app/internal/vocabulary"
+	"carryover/core/vocabulary"
 )
 
 const peerVersion = "4.1.2"

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"carryover/app/internal/protocol"
-	"carryover/app/internal/vocabulary"
 	"carryover/app/internal/worker"
 	"carryover/core"
 	"carryover/core/view"
+	"carryover/core/vocabulary"
 )
 
 // inWorker puts a request to the page's own worker.

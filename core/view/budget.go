@@ -75,12 +75,6 @@ type Request struct {
 	Estimated int  `json:"estimated"` // from the size recorded before it, on the scale fitted to the whole file
 }
 
-// Moment is a point of the timeline: a request, or for the last one the end.
-type Moment struct {
-	Request int   `json:"request"`
-	Split   Split `json:"split"`
-}
-
 // Budget is how the window is used at a cut.
 type Budget struct {
 	Cut                 // with the defaults filled in; At stays 0 for the end

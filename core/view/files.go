@@ -1,7 +1,6 @@
 package view
 
 import (
-	"strconv"
 	"time"
 )
 
@@ -35,12 +34,4 @@ type SessionInfo struct {
 	Reverted bool
 
 	Partial bool // more of the file's start may tell more
-}
-
-// Place says where a row's item can be read. It is empty for one that a strategy made.
-func (r Row) Place() string {
-	if r.Line > 0 {
-		return "line " + strconv.Itoa(r.Line)
-	}
-	return r.Origin
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"carryover/app/internal/vocabulary"
+	"carryover/core/vocabulary"
 )
 
 type countCommand struct {

@@ -16,9 +16,9 @@ import (
 	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"carryover/app/internal/vocabulary"
 	"carryover/core"
 	"carryover/core/view"
+	"carryover/core/vocabulary"
 )
 
 // read returns the content of a file, or of standard input for "-".

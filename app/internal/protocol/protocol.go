@@ -28,7 +28,7 @@ type Reply struct {
 	Open      *Opened            `json:",omitempty"`
 	Identify  []view.SessionInfo `json:",omitempty"`
 	Screen    *Screen            `json:",omitempty"`
-	Rows      []view.Rows        `json:",omitempty"`
+	Rows      []Rows             `json:",omitempty"`
 	Replay    *Replayed          `json:",omitempty"`
 	Review    *Reviewed          `json:",omitempty"`
 	Forgotten *Forgotten         `json:",omitempty"`
@@ -78,7 +78,7 @@ type ColumnQuery struct {
 	Key    int // stays with the column when others come and go
 	Choice view.Choice
 	Export view.Export // without a seed or a time, which the worker adds
-	Rows   view.RowQuery
+	Rows   RowQuery
 	// Summariser is set while the summariser settings are open.
 	Summariser bool
 }
@@ -115,9 +115,9 @@ type Screen struct {
 type Column struct {
 	Key             int
 	Trace           view.Trace // without its changes
-	Stage           view.Stage // without its spans
-	Layout, Remains string     // those, as render.Spans draws them
-	Rows            view.Rows
+	Stage           Stage
+	Layout, Remains string // its map, as render.Spans draws it
+	Rows            Rows
 	File            view.File // the queried export, without its data
 	Selected        *Fate
 	LeftOut         []view.Row // the latest MostLeftOut of the user's messages that a budget cut
@@ -132,9 +132,9 @@ const MostLeftOut = 50
 
 // Fate is what one column did to the selected item.
 type Fate struct {
-	Row    view.Row
+	Row    Row
 	Reason string
-	Span   view.Span
+	Span   Span
 }
 
 // Selected is the selected item on its tab.

@@ -11,7 +11,7 @@ import (
 	"github.com/pkoukk/tiktoken-go"
 
 	"carryover/app/internal/protocol"
-	"carryover/core"
+	"carryover/core/vocabulary"
 )
 
 // loader gives tiktoken-go the site's own vocabularies, which it would otherwise download.
@@ -19,11 +19,7 @@ type loader func(encoding string) []byte
 
 func (packed loader) LoadTiktokenBpe(url string) (map[string]int, error) {
 	encoding := strings.TrimSuffix(path.Base(url), ".tiktoken")
-	counter, err := core.NewCounter(encoding, packed(encoding))
-	if err != nil {
-		return nil, err
-	}
-	return counter.Ranks(), nil
+	return vocabulary.Ranks(encoding, packed(encoding))
 }
 
 // UseVocabularies says where the packed vocabularies come from. Call it before Split.

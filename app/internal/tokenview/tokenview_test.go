@@ -9,7 +9,7 @@ import (
 
 	"carryover/app/internal/protocol"
 	"carryover/app/internal/tokenview"
-	"carryover/app/internal/vocabulary"
+	"carryover/core/vocabulary"
 )
 
 func TestTheTokensSpellTheTextAndAgreeWithTheCounter(t *testing.T) {

@@ -110,7 +110,7 @@ func (d *desk) open(src source, failure string, refused func()) {
 			d.addDefaultColumns()
 		}
 		for _, c := range d.columns {
-			c.Choice.Pins, c.Rows = nil, view.RowQuery{}
+			c.Choice.Pins, c.Rows = nil, protocol.RowQuery{}
 			c.forgetAnswers()
 		}
 		d.step, d.stepped, d.find, d.pins, d.shrunk = lastStep, false, "", nil, shrunk{}

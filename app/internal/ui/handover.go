@@ -96,7 +96,7 @@ func (p part) leftOut() app.UI {
 	}
 	label := view.Plural(len(h.LeftOut), "message") + " of yours cut or left out"
 	rows := each(p.shown.LeftOut, func(_ int, row view.Row) markup {
-		return tag("div", attrs{"class", "row", "title", row.Place()}, cell("preview", row.Preview), cell("figure", view.Number(row.Tokens)), fateLabel(row),
+		return tag("div", attrs{"class", "row", "title", row.Place()}, cell("preview", row.Preview), cell("figure", view.Number(row.Tokens)), fateLabel(protocol.Row{Row: row}),
 			pick(row.Item, attrs{"class", "link", "title", pinAbout}, "Pin"))
 	})
 	earlier := len(h.LeftOut) - len(rows)

@@ -3,9 +3,9 @@ package ui
 import (
 	"slices"
 
-	"github.com/maxence-charriere/go-app/v10/pkg/app"
+	"carryover/app/internal/protocol"
 
-	"carryover/core/view"
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
 )
 
 // listenForKeys walks the steps with ← and →, the rows with ↑ and ↓, finds with /
@@ -53,7 +53,7 @@ func (d *desk) selectNeighbour(offset int) {
 			continue
 		}
 		rows := shown.Rows.Rows
-		if at := slices.IndexFunc(rows, func(row view.Row) bool { return row.Item == d.selection.Item }) + offset; at >= 0 && at < len(rows) {
+		if at := slices.IndexFunc(rows, func(row protocol.Row) bool { return row.Item == d.selection.Item }) + offset; at >= 0 && at < len(rows) {
 			d.selectItem(shown.Key, rows[at].Item)
 		}
 	}

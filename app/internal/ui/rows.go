@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
@@ -46,14 +47,14 @@ var fateNotes = map[view.Fate]string{
 // rows renders only the rows in view, inside a box as tall as all of them.
 func (p part) rows() app.UI {
 	rows, selection := p.shown.Rows, p.d.selection
-	list := each(rows.Rows, func(_ int, row view.Row) markup {
+	list := each(rows.Rows, func(_ int, row protocol.Row) markup {
 		selected := selection != nil && selection.Item == row.Item && (row.Item >= 0 || selection.Column == p.c.Key)
 		class := "row" + when(!row.Fate.Remains(), " gone") + when(row.Touched && p.d.step != lastStep, " touched")
 		fate := fateLabel(row)
 		if h := p.shown.Trace.Handover; h != nil && slices.Contains(h.Pinned, row.Item) {
 			fate = cell("fate pinned", "pinned")
 		}
-		return pick(row.Item, attrs{"class", class, "aria-pressed", strconv.FormatBool(selected)}, rowCells(row), fate)
+		return pick(row.Item, attrs{"class", class, "aria-pressed", strconv.FormatBool(selected)}, rowCells(row.Row), fate)
 	})
 	return app.Div().Class("rows").ID(rowsID(p.c.Key)).Role("group").Aria("label", "Items").OnScroll(func(ctx app.Context, _ app.Event) {
 		p.d.coverView(p.c, ctx.JSSrc())
@@ -64,7 +65,7 @@ func (p part) rows() app.UI {
 	)
 }
 
-func fateLabel(row view.Row) markup {
+func fateLabel(row protocol.Row) markup {
 	if row.Mark != "" && row.Fate == view.Kept {
 		return cell("fate "+string(row.Mark), string(row.Mark))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"carryover/app/internal/protocol"
 	"carryover/app/internal/render"
+	"carryover/app/internal/worker/column"
 	"carryover/core"
 	"carryover/core/view"
 )
@@ -119,7 +120,7 @@ func hindsight(needs []view.Need) protocol.Hindsight {
 
 // linked presents an item that a fact links to, with the fact marked.
 func (w *Worker) linked(s protocol.Selection) *protocol.Selected {
-	detail, found := w.session.Item(s.Item)
+	detail, found := column.AsItArrived(w.session, s.Item)
 	if !found {
 		return nil
 	}

@@ -6,26 +6,27 @@ import (
 
 	"carryover/app/internal/protocol"
 	"carryover/app/internal/render"
+	"carryover/app/internal/worker/column"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
 // drawMaps draws every column's context on one scale.
-func drawMaps(screen *protocol.Screen) {
+func (w *Worker) drawMaps(screen *protocol.Screen) {
 	screen.Scale = 1
 	for _, c := range screen.Columns {
 		screen.Scale = max(screen.Scale, c.Trace.Before, c.Stage.Split.Total())
 	}
 	for i := range screen.Columns {
 		c := &screen.Columns[i]
-		c.Layout, c.Remains = render.Spans(c.Stage.Layout, screen.Scale), render.Spans(c.Stage.Remains, screen.Scale)
-		c.Stage.Layout, c.Stage.Remains = nil, nil
+		layout, remains := w.runs[c.Key].Map(c.Stage.Step)
+		c.Layout, c.Remains = render.Spans(layout, screen.Scale), render.Spans(remains, screen.Scale)
 	}
 }
 
 // present renders the selected item for one tab.
-func present(detail view.Detail, tab protocol.Tab, find string) *protocol.Selected {
-	selected := &protocol.Selected{Row: detail.Row, Tab: tab}
+func present(detail column.Detail, tab protocol.Tab, find string) *protocol.Selected {
+	selected := &protocol.Selected{Row: detail.Row.Row, Tab: tab}
 	text := cmp.Or(detail.Original, detail.Before, detail.After)
 	switch tab {
 	case protocol.DiffTab:
@@ -44,7 +45,7 @@ func present(detail view.Detail, tab protocol.Tab, find string) *protocol.Select
 	return selected
 }
 
-func itemText(detail view.Detail, text, find string) string {
+func itemText(detail column.Detail, text, find string) string {
 	note := ""
 	if detail.Original != "" {
 		note = render.Note("This is the whole text in the file. The agent had cut or cleared it: “Before and after” shows what is sent.")
@@ -62,7 +63,7 @@ func itemText(detail view.Detail, text, find string) string {
 	return note + render.Plain(text, "")
 }
 
-func beforeAndAfter(detail view.Detail) string {
+func beforeAndAfter(detail column.Detail) string {
 	before := cmp.Or(detail.Original, detail.Before)
 	note := "What is struck out is no longer sent."
 	switch {

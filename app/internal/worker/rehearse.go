@@ -16,7 +16,7 @@ func (w *Worker) rehearse(sample []byte) (reply protocol.Reply, err error) {
 	for _, strategy := range reply.Open.Catalog.Strategies {
 		if strategy.Default {
 			query.Columns = append(query.Columns, protocol.ColumnQuery{
-				Key: len(query.Columns) + 1, Choice: view.Choice{Strategy: strategy.ID}, Export: view.Export{Format: reply.Open.Catalog.Formats[0].ID}, Rows: view.RowQuery{Count: 4},
+				Key: len(query.Columns) + 1, Choice: view.Choice{Strategy: strategy.ID}, Export: view.Export{Format: reply.Open.Catalog.Formats[0].ID}, Rows: protocol.RowQuery{Count: 4},
 			})
 		}
 	}

@@ -11,17 +11,17 @@ import (
 
 	"carryover/app/internal/protocol"
 	"carryover/app/internal/render"
+	"carryover/app/internal/worker/column"
 	"carryover/core"
 	"carryover/core/view"
 )
-
-const timelineMoments = 800
 
 // Worker is the state behind one page.
 type Worker struct {
 	counter *core.Counter
 	session *core.Session
 	audited audited
+	search  column.Search
 	runs    map[int]*run          // by column key
 	added   map[int]*core.Session // to the sweep, by key
 }
@@ -29,6 +29,7 @@ type Worker struct {
 // run is a column's result, kept while the user steps and scrolls through it.
 type run struct {
 	*core.Result
+	*column.Run
 	cut     view.Cut
 	choice  view.Choice
 	refusal string                  // of the choice's budget
@@ -83,33 +84,36 @@ func (w *Worker) open(request protocol.Open, data []byte, progress func(view.Pro
 	if err != nil {
 		return nil, err
 	}
-	w.session, w.runs, w.added = session, map[int]*run{}, map[int]*core.Session{}
-	areas, peak := render.Areas(session.Timeline(timelineMoments))
+	w.session, w.search, w.runs, w.added = session, column.Search{}, map[int]*run{}, map[int]*core.Session{}
+	areas, peak := render.Areas(session.Timeline())
 	return &protocol.Opened{Overview: session.Overview(), Areas: areas, Peak: peak, Catalog: core.Catalog()}, nil
 }
 
-func (w *Worker) run(cut view.Cut, column protocol.ColumnQuery) (*run, error) {
-	if last := w.runs[column.Key]; last != nil && last.cut == cut && reflect.DeepEqual(last.choice, column.Choice) {
+func (w *Worker) run(cut view.Cut, asked protocol.ColumnQuery) (*run, error) {
+	if last := w.runs[asked.Key]; last != nil && last.cut == cut && reflect.DeepEqual(last.choice, asked.Choice) {
 		return last, nil
 	}
-	result, err := w.session.Compact(cut, column.Choice)
+	result, err := w.session.Compact(cut, asked.Choice)
 	refusal := ""
 	if small, is := errors.AsType[*view.BudgetError](err); is { // the other columns, and the slider, must go on working
-		raised := column.Choice
+		raised := asked.Choice
 		raised.Set, refusal = map[string]string{}, small.Error()
-		maps.Copy(raised.Set, column.Choice.Set)
+		maps.Copy(raised.Set, asked.Choice.Set)
 		raised.Set[view.BudgetKey] = strconv.Itoa(small.Least)
 		result, err = w.session.Compact(cut, raised)
 	}
 	if err != nil {
 		return nil, err
 	}
-	w.runs[column.Key] = &run{Result: result, cut: cut, choice: column.Choice, refusal: refusal, exports: map[view.Export]preview{}}
-	return w.runs[column.Key], nil
+	w.runs[asked.Key] = &run{
+		Result: result, Run: column.New(w.session, result, &w.search),
+		cut: cut, choice: asked.Choice, refusal: refusal, exports: map[view.Export]preview{},
+	}
+	return w.runs[asked.Key], nil
 }
 
-func (w *Worker) rows(query protocol.Query) ([]view.Rows, error) {
-	var rows []view.Rows
+func (w *Worker) rows(query protocol.Query) ([]protocol.Rows, error) {
+	var rows []protocol.Rows
 	for _, column := range query.Columns {
 		r, err := w.run(query.Cut, column)
 		if err != nil {
@@ -153,7 +157,7 @@ func (w *Worker) screen(query protocol.Query) (*protocol.Screen, error) {
 		}
 		screen.Columns, choices = append(screen.Columns, shown), append(choices, column.Choice)
 	}
-	drawMaps(screen)
+	w.drawMaps(screen)
 	screen.FiringWindow, err = w.session.FiringWindow(query.Cut, choices)
 	return screen, err
 }

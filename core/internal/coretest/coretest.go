@@ -70,24 +70,31 @@ func checkFits(tb testing.TB, trace view.Trace) {
 	}
 }
 
-func allRows(result *core.Result, steps int) []view.Row {
-	return result.Rows(steps, view.RowQuery{Count: 1 << 30}).Rows
+// AllEntries lists what remains after so many steps, then what is gone.
+func AllEntries(result *core.Result, steps int) []core.Entry {
+	context := result.Context(steps)
+	return slices.Concat(context.Entries, context.Gone)
+}
+
+// State is what remains after the last step.
+func State(result *core.Result) []core.Entry {
+	return result.Context(len(result.Trace().Steps)).Entries
 }
 
 // checkAccounts wants each item of the start, and no item twice, after every step.
 func checkAccounts(tb testing.TB, result *core.Result) {
 	tb.Helper()
-	start := allRows(result, 0)
+	start := AllEntries(result, 0)
 	for i, step := range result.Trace().Steps {
 		fates := map[int]view.Fate{}
-		for _, row := range allRows(result, i+1) {
-			if _, twice := fates[row.Item]; twice || !slices.Contains(view.Fates[:], row.Fate) || row.Tokens < 0 {
-				tb.Fatalf("after %s, this row is there twice, or is invalid: %+v", step.ID, row)
+		for _, e := range AllEntries(result, i+1) {
+			if _, twice := fates[e.Item.ID]; twice || !slices.Contains(view.Fates[:], e.Fate) || e.Tokens < 0 {
+				tb.Fatalf("after %s, this entry is there twice, or is invalid: %+v", step.ID, e)
 			}
-			fates[row.Item] = row.Fate
+			fates[e.Item.ID] = e.Fate
 		}
-		if at := slices.IndexFunc(start, func(row view.Row) bool { return fates[row.Item] == "" }); at >= 0 {
-			tb.Fatalf("after %s, this row is missing: %+v", step.ID, start[at])
+		if at := slices.IndexFunc(start, func(e core.Entry) bool { return fates[e.Item.ID] == "" }); at >= 0 {
+			tb.Fatalf("after %s, this entry is missing: %+v", step.ID, start[at])
 		}
 	}
 }
@@ -95,22 +102,20 @@ func checkAccounts(tb testing.TB, result *core.Result) {
 // checkState wants the JSON state to hold what remains.
 func checkState(tb testing.TB, counter *core.Counter, result *core.Result) (hasText bool) {
 	tb.Helper()
-	steps := len(result.Trace().Steps)
-	rows := slices.DeleteFunc(allRows(result, steps), func(row view.Row) bool { return !row.Fate.Remains() })
-	if len(rows) == 0 {
+	state := State(result)
+	if len(state) == 0 {
 		return false
 	}
 	file := must(result.Export(view.Export{Format: "json"}))(tb)
 	read := must(core.Open(view.Input{Data: file.Data}, counter, nil))(tb).Transcript()
 	context := read.Context(read.End())
-	if len(context) != len(rows) {
-		tb.Fatalf("a state of %d items reopens with %d", len(rows), len(context))
+	if len(context) != len(state) {
+		tb.Fatalf("a state of %d items reopens with %d", len(state), len(context))
 	}
-	for i, row := range rows {
-		detail, _ := result.Detail(steps, row.Item)
-		hasText = hasText || strings.TrimSpace(detail.After) != ""
-		if item := context[i].Item; string(item.Kind) != row.Kind || item.Text != string([]rune(detail.After)) {
-			tb.Fatalf("item %d reopens as %s %.200q, want %s %.200q", i, item.Kind, item.Text, row.Kind, detail.After)
+	for i, e := range state {
+		hasText = hasText || strings.TrimSpace(e.Text) != ""
+		if item := context[i].Item; item.Kind != e.Item.Kind || item.Text != string([]rune(e.Text)) {
+			tb.Fatalf("item %d reopens as %s %.200q, want %s %.200q", i, item.Kind, item.Text, e.Item.Kind, e.Text)
 		}
 	}
 	return hasText
@@ -122,9 +127,9 @@ func checkPairs(tb testing.TB, session *core.Session, result *core.Result) {
 	items := session.Transcript().Items
 	faultsAfter := func(steps int) []transcript.Fault {
 		var entries []transcript.Entry
-		for _, row := range allRows(result, steps) {
-			if row.Item >= 0 && row.Fate.Remains() {
-				entries = append(entries, transcript.Entry{Item: items[row.Item]})
+		for _, e := range AllEntries(result, steps) {
+			if e.Item.ID >= 0 && e.Fate.Remains() {
+				entries = append(entries, transcript.Entry{Item: items[e.Item.ID]})
 			}
 		}
 		return transcript.Validate(entries)

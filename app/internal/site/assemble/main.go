@@ -13,7 +13,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/ui"
-	"carryover/app/internal/vocabulary"
+	"carryover/core/vocabulary"
 )
 
 func main() {

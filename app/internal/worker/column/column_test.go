@@ -1,0 +1,92 @@
+package column_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"carryover/app/internal/protocol"
+	"carryover/app/internal/worker/column"
+	"carryover/core"
+	"carryover/core/view"
+	"carryover/core/vocabulary"
+)
+
+type shown struct {
+	*core.Result
+	*column.Run
+}
+
+// eachColumn runs every strategy at the end of the Claude Code sample.
+func eachColumn(t *testing.T, check func(t *testing.T, session *core.Session, result shown)) {
+	data, err := os.ReadFile("../../../../samples/claude-code.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	counter, err := vocabulary.Counter(core.O200kBase)
+	if err != nil {
+		t.Fatal(err)
+	}
+	session, err := core.Open(view.Input{Data: data}, counter, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, strategy := range core.Catalog().Strategies {
+		t.Run(strategy.ID, func(t *testing.T) {
+			result, err := session.Compact(view.Cut{}, view.Choice{Strategy: strategy.ID})
+			if err != nil {
+				t.Fatal(err)
+			}
+			check(t, session, shown{result, column.New(session, result, &column.Search{})})
+		})
+	}
+}
+
+func TestTheBudgetTheStepsAndTheRowsAddUpAlike(t *testing.T) {
+	eachColumn(t, func(t *testing.T, session *core.Session, result shown) {
+		budget, err := session.Budget(view.Cut{})
+		if err != nil || budget.Used != result.Trace().Before {
+			t.Fatalf("the budget is %d, and the column starts at %d (%v)", budget.Used, result.Trace().Before, err)
+		}
+		for i, step := range result.Trace().Steps {
+			stage := result.Stage(i + 1)
+			sent := stage.Split[0]
+			for _, row := range result.Rows(i+1, protocol.RowQuery{Count: 1000}).Rows {
+				if row.Fate.Remains() {
+					sent += row.Tokens
+				}
+			}
+			if sent != step.After || stage.Split.Total() != step.After {
+				t.Errorf("%s ends at %d, its map at %d and its rows at %d", step.ID, step.After, stage.Split.Total(), sent)
+			}
+		}
+	})
+}
+
+func TestRowsAreFilteredAndRevealed(t *testing.T) {
+	eachColumn(t, func(t *testing.T, _ *core.Session, result shown) {
+		last := len(result.Trace().Steps)
+		for fate, count := range result.Stage(last).Fates {
+			if total := result.Rows(last, protocol.RowQuery{Fate: fate}).Total; total != count {
+				t.Errorf("%d rows are %s, but the stage counts %d", total, fate, count)
+			}
+		}
+		wanted := result.Rows(last, protocol.RowQuery{From: 100, Count: 1}).Rows[0]
+		if rows := result.Rows(last, protocol.RowQuery{Count: 10, Reveal: &wanted.Item}); rows.Revealed != 100 || !slices.Contains(rows.Rows, wanted) {
+			t.Errorf("row 100 was revealed as %d, in a window from %d", rows.Revealed, rows.From)
+		}
+	})
+}
+
+func TestFindReachesTextThatWasCut(t *testing.T) {
+	eachColumn(t, func(t *testing.T, session *core.Session, result shown) {
+		budget, _ := session.Budget(view.Cut{})
+		largest := session.Transcript().Items[budget.Largest[0].Item]
+		middle := strings.ToUpper(largest.Text[len(largest.Text)/2:][:200])
+		found := result.Rows(len(result.Trace().Steps), protocol.RowQuery{Find: middle, Count: 10}).Rows
+		if !slices.ContainsFunc(found, func(row protocol.Row) bool { return row.Item == largest.ID && row.Fate != view.Kept }) {
+			t.Errorf("found %v", found)
+		}
+	})
+}

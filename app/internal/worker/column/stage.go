@@ -1,0 +1,63 @@
+package column
+
+import (
+	"slices"
+
+	"carryover/app/internal/protocol"
+	"carryover/core"
+	"carryover/core/view"
+)
+
+// mapCells is the resolution of a context map: about one for each pixel.
+const mapCells = 400
+
+// Stage describes the context after so many steps.
+func (r *Run) Stage(steps int) protocol.Stage {
+	r.goTo(steps)
+	stage := protocol.Stage{Step: r.step, Split: r.context.Split, Fates: map[view.Fate]int{}}
+	for _, entries := range [][]core.Entry{r.context.Entries, r.context.Gone} {
+		for _, e := range entries {
+			stage.Fates[e.Fate]++
+		}
+	}
+	return stage
+}
+
+// Map places items where they stood before the first step, coarsely: all of them, and those that remain after so many steps.
+func (r *Run) Map(steps int) (layout, remains []protocol.Span) {
+	r.goTo(steps)
+	layout = []protocol.Span{{Kind: view.Overhead, Tokens: r.start.Split[0]}}
+	for _, e := range r.start.Entries {
+		layout = append(layout, r.spans[e.Item.ID])
+	}
+	remains = []protocol.Span{{Kind: view.Overhead, Tokens: min(r.context.Split[0], r.start.Split[0])}}
+	for _, e := range r.context.Entries {
+		if span, original := r.spans[e.Item.ID]; original && (e.Fate != view.Offloaded || 20*e.Tokens > span.Tokens && e.Tokens > 100) {
+			span.Tokens = min(span.Tokens, e.Tokens)
+			remains = append(remains, span)
+		}
+	}
+	slices.SortStableFunc(remains, func(a, b protocol.Span) int { return a.From - b.From })
+	cell := r.start.Split.Total()/mapCells + 1
+	return coarsen(layout, cell), coarsen(remains, cell)
+}
+
+// coarsen merges neighbours that are too small to see; the larger gives the kind.
+func coarsen(spans []protocol.Span, cell int) []protocol.Span {
+	var merged []protocol.Span
+	largest := 0
+	for _, span := range spans {
+		if span.Tokens == 0 {
+			continue
+		}
+		if n := len(merged); n > 0 && span.From+span.Tokens-merged[n-1].From <= cell {
+			if last := &merged[n-1]; span.Tokens > largest {
+				last.Kind, largest = span.Kind, span.Tokens
+			}
+			merged[n-1].Tokens = span.From + span.Tokens - merged[n-1].From
+			continue
+		}
+		merged, largest = append(merged, span), span.Tokens
+	}
+	return merged
+}
