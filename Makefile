@@ -67,8 +67,8 @@ bench: build chromium
 	go run ./app/bench -corpus $(CORPUS) -repeats $(REPEATS)
 
 fuzz:
-	$(FUZZ) FuzzJSON ./core/internal/format
-	$(FUZZ) FuzzProse ./core/internal/format
+	$(FUZZ) FuzzJSON ./core/internal/read
+	$(FUZZ) FuzzProse ./core/internal/read
 	$(FUZZ) FuzzCount ./core/internal/tokens/bpe
 
 eval:

@@ -10,7 +10,8 @@ install -m 644 "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$site"
 # Inlining adds a tenth to the download, so it is off where little time is spent.
 small=
 for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
-	github.com/tailscale/... carryover/app/... carryover/core/internal/format carryover/core/internal/compact \
+	github.com/tailscale/... carryover/app/... carryover/core/internal/read/... carryover/core/internal/write/... \
+	carryover/core/internal/compact carryover/core/internal/strategy/... \
 	carryover/core/internal/summary carryover/core/internal/repeats carryover/core/internal/findings carryover/core/internal/text/jsonc; do
 	small="$small -gcflags=$packages=-l"
 done

@@ -5,8 +5,9 @@ import (
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
-	"carryover/core/internal/format"
 	"carryover/core/internal/secret"
+	"carryover/core/internal/strategy"
+	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -22,7 +23,7 @@ type Result struct {
 // Compact runs a strategy. Under its trigger, it runs a manual compaction.
 func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
 	defer s.counter.lock()()
-	plan, err := compact.NewPlan(choice)
+	plan, err := strategy.NewPlan(choice)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func (s *Session) FiringWindow(cut view.Cut, choices []view.Choice) (int, error)
 	}
 	plans := make([]compact.Plan, len(choices))
 	for i, choice := range choices {
-		if plans[i], err = compact.NewPlan(choice); err != nil {
+		if plans[i], err = strategy.NewPlan(choice); err != nil {
 			return 0, err
 		}
 	}
@@ -61,7 +62,7 @@ func (r *Result) Trace() view.Trace { return r.run.Trace }
 func (r *Result) Export(options view.Export) (view.File, error) {
 	defer r.session.counter.lock()()
 	s := r.session
-	file, err := format.Write(format.State{
+	file, err := write.Export(write.State{
 		Name: s.name, Source: s.transcript, Past: s.transcript.Items[:r.point.Items], Secrets: s.secrets(), Trace: r.run.Trace, Calibration: s.calibration(),
 		Entries: compact.Plain(r.run.Stages[len(r.run.Stages)-1].Entries),
 	}, options)

@@ -9,7 +9,7 @@ import (
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
-	"carryover/core/internal/format"
+	"carryover/core/internal/read"
 	"carryover/core/internal/replay"
 	"carryover/core/internal/secret"
 	"carryover/core/internal/text/clip"
@@ -121,7 +121,7 @@ func (s *Session) ReplayBasis(cut view.Cut, prices map[string]string) (view.Basi
 		return view.Basis{}, err
 	}
 	basis := view.Basis{
-		File: s.label(s.name), Agent: s.label(cmp.Or(t.Agent, format.Name(t.Format)) + " " + t.Version), Requests: len(t.Requests), Window: source.Cut.Window, MaxOutput: source.Cut.MaxOutput,
+		File: s.label(s.name), Agent: s.label(cmp.Or(t.Agent, read.FormatName(t.Format)) + " " + t.Version), Requests: len(t.Requests), Window: source.Cut.Window, MaxOutput: source.Cut.MaxOutput,
 		Unit: pricing.Unit, Prices: pricing.Prices, Check: pricing.Check(recorded), Notes: []string{},
 	}
 	for i, price := range basis.Prices {

@@ -18,12 +18,14 @@ import (
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
-	"carryover/core/internal/format"
 	"carryover/core/internal/handover"
+	"carryover/core/internal/read"
 	"carryover/core/internal/repeats"
 	"carryover/core/internal/secret"
+	"carryover/core/internal/strategy"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
+	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -54,7 +56,7 @@ func Open(input view.Input, counter *Counter, progress func(view.Progress)) (*Se
 	}
 	const reading = 0.5 // of the time, roughly
 	report("Reading", 0.05)
-	t, err := format.Read(input)
+	t, err := read.Transcript(input)
 	if err != nil {
 		return nil, err
 	}
@@ -77,9 +79,9 @@ func (s *Session) Transcript() *transcript.Transcript { return s.transcript }
 
 // Catalog lists the strategies and the export formats.
 func Catalog() view.Catalog {
-	catalog := view.Catalog{Inputs: format.Readable(), Formats: format.Writable()}
-	for _, strategy := range compact.Strategies {
-		catalog.Strategies = append(catalog.Strategies, strategy.Describe())
+	catalog := view.Catalog{Inputs: read.Formats(), Formats: write.Formats()}
+	for _, s := range strategy.All {
+		catalog.Strategies = append(catalog.Strategies, s.Describe())
 	}
 	return catalog
 }
@@ -89,7 +91,7 @@ func (s *Session) Overview() view.Overview {
 	defer s.counter.lock()()
 	t := s.transcript
 	o := view.Overview{
-		Name: s.name, Format: t.Format, FormatName: format.Name(t.Format), Agent: t.Agent, Version: t.Version, Title: t.Title, Model: t.Model, Lacks: t.Lacks,
+		Name: s.name, Format: t.Format, FormatName: read.FormatName(t.Format), Agent: t.Agent, Version: t.Version, Title: t.Title, Model: t.Model, Lacks: t.Lacks,
 		Calibration: s.calibration(), Compactions: []view.Compaction{}, Warnings: []string{}, Counts: view.Counts{Requests: len(t.Requests), ToolCalls: t.UnsentCalls},
 	}
 	for _, item := range t.Items {
@@ -181,5 +183,8 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 		}
 	}
 	context := t.Context(point)
-	return compact.Input{Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut, Memory: &s.memory, Secrets: s.secrets, Repeats: s.repeats}, nil
+	return compact.Input{
+		Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut,
+		Memory: &s.memory, Secrets: s.secrets, Repeats: s.repeats, Markdown: write.Handover(s.name, t),
+	}, nil
 }

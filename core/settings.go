@@ -1,14 +1,14 @@
 package core
 
 import (
-	"carryover/core/internal/compact"
+	"carryover/core/internal/strategy"
 	"carryover/core/view"
 )
 
 // Describe checks a choice, and gives its strategy with the settings of its
 // strategy file and config files as the defaults. An error names the mistake.
 func Describe(choice view.Choice) (view.Strategy, error) {
-	plan, err := compact.NewPlan(choice)
+	plan, err := strategy.NewPlan(choice)
 	if err != nil {
 		return view.Strategy{}, err
 	}
@@ -16,8 +16,8 @@ func Describe(choice view.Choice) (view.Strategy, error) {
 }
 
 // SaveStrategy writes a choice as a strategy file, for Choice.File.
-func SaveStrategy(choice view.Choice) (view.File, error) { return compact.SaveStrategy(choice) }
+func SaveStrategy(choice view.Choice) (view.File, error) { return strategy.Save(choice) }
 
 // SaveConfig writes a choice's changed parameters into the last of its config files,
 // whose other keys and comments stay as they are, or into a new one.
-func SaveConfig(choice view.Choice) (view.File, error) { return compact.SaveConfig(choice) }
+func SaveConfig(choice view.Choice) (view.File, error) { return strategy.SaveConfig(choice) }

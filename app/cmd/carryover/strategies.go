@@ -20,21 +20,28 @@ func (*strategiesCommand) Run(term *terminal) error {
 	for _, strategy := range core.Catalog().Strategies {
 		fmt.Fprintf(&out, "\n## `%s`\n\n%s\n\n", strategy.ID, strategy.About)
 		fmt.Fprintf(&out, "Steps, for a [strategy file](strategy-files.md): `%s`.\n\n", strings.Join(strategy.Steps, "`, `"))
-		heading, rule := "| Key |", "|---|"
 		for _, preset := range strategy.Presets {
 			fmt.Fprintf(&out, "- Preset `%s`: %s\n", preset.ID, preset.About)
-			heading, rule = heading+" `"+preset.ID+"` |", rule+"--:|"
 		}
-		fmt.Fprintf(&out, "\n%s Range | Source | Meaning |\n%s---|---|---|\n", heading, rule)
-		for i, parameter := range strategy.Presets[0].Parameters {
-			fmt.Fprintf(&out, "| `%s` |", parameter.Key)
-			for _, preset := range strategy.Presets {
-				fmt.Fprintf(&out, " %s |", parameter.Text(preset.Parameters[i].Default))
-			}
-			fmt.Fprintf(&out, " %s | %s | %s |\n", rangeOf(parameter), parameter.Source, parameter.About)
-		}
+		fmt.Fprintf(&out, "\n%s", parameterTable(strategy.Presets))
 	}
 	return term.print(out.String())
+}
+
+func parameterTable(presets []view.Preset) view.Table {
+	table := view.Table{Head: []string{"Key"}, Right: func(column int) bool { return column > 0 && column <= len(presets) }}
+	for _, preset := range presets {
+		table.Head = append(table.Head, "`"+preset.ID+"`")
+	}
+	table.Head = append(table.Head, "Range", "Source", "Meaning")
+	for i, parameter := range presets[0].Parameters {
+		row := []string{"`" + parameter.Key + "`"}
+		for _, preset := range presets {
+			row = append(row, parameter.Text(preset.Parameters[i].Default))
+		}
+		table.Rows = append(table.Rows, append(row, rangeOf(parameter), parameter.Source, parameter.About))
+	}
+	return table
 }
 
 func rangeOf(p view.Parameter) string {

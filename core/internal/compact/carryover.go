@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/format"
 	"carryover/core/internal/handover"
 	"carryover/core/internal/summary"
 	"carryover/core/transcript"
@@ -73,10 +72,7 @@ func compose(c *Context) (*composed, error) {
 	}
 	in := handover.Input{
 		Name: c.Name, Directory: c.Transcript.Directory, Past: c.Transcript.Items[:c.Point.Items], Budget: c.Value(view.BudgetKey),
-		Pins: c.Plan.Pins, Narrative: narrative.Text, Memory: c.Memory, Count: c.Estimator.Count,
-		Export: func(entries []transcript.Entry) string {
-			return format.Markdown(format.State{Name: c.Name, Source: c.Transcript, Trace: view.Trace{Handover: &view.Handover{}}, Entries: entries})
-		},
+		Pins: c.Plan.Pins, Narrative: narrative.Text, Memory: c.Memory, Count: c.Estimator.Count, Export: c.Markdown,
 	}
 	if in.Budget == 0 {
 		in.Budget, in.Window = c.Cut.Window/10, c.Cut.Window

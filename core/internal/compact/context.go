@@ -24,6 +24,8 @@ type Input struct {
 	Past       *Past                  // set in a replay, where Start is the context that the strategy itself has built
 	Secrets    func() []secret.Secret // of the whole transcript; may be nil
 	Repeats    func() *repeats.Review // asked only by a plan that injects once
+	// Markdown is a state as the user would paste it, which is what a budget bounds.
+	Markdown func([]transcript.Entry) string
 }
 
 // Entry is an item as a strategy has left it.

@@ -70,7 +70,7 @@ func recordings(tb testing.TB) []string {
 }
 
 func recording(tb testing.TB, pattern string) *transcript.Transcript {
-	return read(tb, sharedtest.Glob(tb, pattern)[0])
+	return mustRead(tb, sharedtest.Glob(tb, pattern)[0])
 }
 
 // rerun runs the transcript's own strategy just before its i-th compaction, with the recorded summary.
@@ -96,7 +96,7 @@ func TestRecordedCompactionsAreReproduced(t *testing.T) {
 		if strings.HasSuffix(name, ".jsonl") {
 			name = name[:strings.LastIndexByte(name, '/')]
 		}
-		in := read(t, path)
+		in := mustRead(t, path)
 		if len(in.Compactions) == 0 || byAPlugin(path) {
 			continue
 		}
@@ -200,7 +200,7 @@ func codexEstimateAfter(tb testing.TB, path string, line int) int {
 
 func TestClaudeCodeReattachesWhatWasRecorded(t *testing.T) {
 	for _, path := range slices.DeleteFunc(sharedtest.Glob(t, "recordings/claude-code/*/session.jsonl"), byAPlugin) {
-		in := read(t, path)
+		in := mustRead(t, path)
 		c := in.Compactions[0]
 		end := len(in.Items)
 		if next := slices.IndexFunc(in.Items[c.To:], (*transcript.Item).FromModel); next >= 0 {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/format"
+	"carryover/core/internal/read"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -51,13 +51,13 @@ func checkAccounts(t *testing.T, input Input, result *Result) {
 	}
 }
 
-func read(tb testing.TB, path string) *transcript.Transcript {
+func mustRead(tb testing.TB, path string) *transcript.Transcript {
 	tb.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	t, err := format.Read(view.Input{Data: data})
+	t, err := read.Transcript(view.Input{Data: data})
 	if err != nil {
 		tb.Fatalf("%s: %v", path, err)
 	}
@@ -97,7 +97,7 @@ func sweep(t *testing.T, in *transcript.Transcript) {
 
 func TestEveryPlanAccountsForEveryItemOfRealTranscripts(t *testing.T) {
 	for _, path := range slices.Concat(sharedtest.Glob(t, "corpus/c*/*.jsonl"), sharedtest.Glob(t, "corpus/opencode/*.json"), recordings(t)) {
-		t.Run(filepath.Base(path), func(t *testing.T) { sweep(t, read(t, path)) })
+		t.Run(filepath.Base(path), func(t *testing.T) { sweep(t, mustRead(t, path)) })
 	}
 }
 
@@ -111,15 +111,16 @@ func samplePaths(tb testing.TB) []string {
 
 func TestRunsAreRepeatableAndLeaveTheirInputAlone(t *testing.T) {
 	for _, path := range samplePaths(t) {
-		in := read(t, path)
+		in := mustRead(t, path)
 		sweep(t, in)
 		input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 60_000})
 		for _, plan := range everyPlan(t) {
-			if !reflect.DeepEqual(mustRun(t, input, plan), mustRun(t, input, plan)) {
+			first, second := mustRun(t, input, plan), mustRun(t, input, plan)
+			if !reflect.DeepEqual(first.Trace, second.Trace) || !reflect.DeepEqual(first.Stages, second.Stages) {
 				t.Errorf("%s: two runs of %s %s differ", path, plan.ID, plan.Preset)
 			}
 		}
-		if fresh := read(t, path); !reflect.DeepEqual(in, fresh) || !reflect.DeepEqual(input.Start, fresh.Context(fresh.End())) {
+		if fresh := mustRead(t, path); !reflect.DeepEqual(in, fresh) || !reflect.DeepEqual(input.Start, fresh.Context(fresh.End())) {
 			t.Errorf("%s: a run changed its input", path)
 		}
 	}

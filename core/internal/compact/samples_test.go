@@ -19,7 +19,7 @@ func TestTheSamplesCanBeResumedFromUnderEveryStrategy(t *testing.T) {
 		"opencode.json":        {"date-picker test failures", "never pin TZ", "no new dependencies", "src/picker/days.ts", "Document the timeZone prop"},
 	}
 	for _, path := range samplePaths(t) {
-		in := read(t, path)
+		in := mustRead(t, path)
 		input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 1_000_000})
 		for _, s := range Strategies {
 			if s == &masking || s == &slidingWindow || s == &carryover { // they use no stand-in

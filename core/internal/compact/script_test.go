@@ -10,6 +10,7 @@ import (
 	"carryover/core/internal/tokens"
 	"carryover/core/internal/tokens/bpe"
 	"carryover/core/internal/tokens/bpe/bpetest"
+	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -169,7 +170,7 @@ func scaleOf(tb testing.TB, t *transcript.Transcript) *tokens.Scale {
 func inputAt(t *transcript.Transcript, scale *tokens.Scale, point transcript.Point, cut view.Cut) Input {
 	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, 200_000), cmp.Or(cut.MaxOutput, 32_000)
 	context := t.Context(point)
-	return Input{Name: "session.jsonl", Transcript: t, Point: point, Start: context, Estimator: scale.At(point, context), Cut: cut}
+	return Input{Name: "session.jsonl", Transcript: t, Point: point, Start: context, Estimator: scale.At(point, context), Cut: cut, Markdown: write.Handover("session.jsonl", t)}
 }
 
 // planOf reads settings such as "preset=remote keep_user_tokens=10".

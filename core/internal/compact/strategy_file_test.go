@@ -63,7 +63,7 @@ func TestASavedFileGivesExactlyItsColumnsResult(t *testing.T) {
 		}
 	}
 	for _, path := range samplePaths(t) {
-		in := read(t, path)
+		in := mustRead(t, path)
 		input := inputAt(in, scaleOf(t, in), in.End(), view.Cut{Window: 64_000})
 		input.Repeats = func() *repeats.Review { return repeats.Find(in) }
 		for _, choice := range choices {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/format"
 	"carryover/core/internal/provider"
+	"carryover/core/internal/read"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -35,9 +35,9 @@ func TestClassify(t *testing.T) {
 	}
 }
 
-func read(t *testing.T, text string) *transcript.Transcript {
+func mustRead(t *testing.T, text string) *transcript.Transcript {
 	t.Helper()
-	got, err := format.Read(view.Input{Data: []byte(text)})
+	got, err := read.Transcript(view.Input{Data: []byte(text)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +87,7 @@ func TestASessionIsStuckUntilAReplyFollowsTheRefusal(t *testing.T) {
 		"opencode's overflow":         {export(`{"name":"ContextOverflowError","data":{}}`), 2, provider.TooLong},
 		"the user's abort":            {export(`{"name":"MessageAbortedError","data":{}}`), 0, ""},
 	} {
-		in := read(t, c.in)
+		in := mustRead(t, c.in)
 		if got := provider.StuckAt(in, in.End()); got.Cause != c.want || got.Line != c.line {
 			t.Errorf("%s: got %q at line %d, want %q at line %d", name, got.Cause, got.Line, c.want, c.line)
 		}
@@ -104,7 +104,7 @@ func TestThinkingFaults(t *testing.T) {
 		{session(prompt, reply(signed), prompt), "2: a thinking block that ends its reply"},
 		{session(prompt, reply(signed), prompt, reply(text)), ""},
 	} {
-		in, got := read(t, c.in), ""
+		in, got := mustRead(t, c.in), ""
 		for _, fault := range provider.ThinkingFaults(in, in.Context(in.End())) {
 			got += fmt.Sprintf("%d: %s", fault.Item.Line, fault.Problem)
 		}
@@ -120,7 +120,7 @@ func TestRealSessionsThatRanOnHaveNoFault(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		in := read(t, string(data))
+		in := mustRead(t, string(data))
 		if stuck, faults := provider.StuckAt(in, in.End()), provider.ThinkingFaults(in, in.Context(in.End())); stuck.Cause != "" || len(faults) > 0 {
 			t.Errorf("%s: stuck on %q, with %d faults", path, stuck.Cause, len(faults))
 		}

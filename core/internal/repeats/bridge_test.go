@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/format"
+	"carryover/core/internal/read"
 	"carryover/core/internal/tokens/bpe/bpetest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -196,8 +196,8 @@ func (b bridge) write() conversation {
 	return c
 }
 
-// read encodes messages in a format, and reads them as a user's file would be.
-func read(tb testing.TB, formatID string, messages []chatMessage) *transcript.Transcript {
+// mustRead encodes messages in a format, and reads them as a user's file would be.
+func mustRead(tb testing.TB, formatID string, messages []chatMessage) *transcript.Transcript {
 	tb.Helper()
 	var data []byte
 	switch formatID {
@@ -212,7 +212,7 @@ func read(tb testing.TB, formatID string, messages []chatMessage) *transcript.Tr
 	default:
 		data, _ = json.MarshalIndent(messages, "", " ")
 	}
-	t, err := format.Read(view.Input{Data: data})
+	t, err := read.Transcript(view.Input{Data: data})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package repeats
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"carryover/core/internal/text/markdown"
@@ -18,12 +19,17 @@ func Markdown(name string, review view.Repeats) string {
 	projection := "Over " + view.Plural(review.ProjectedTurns, "turn")
 	fmt.Fprintf(&out, "**%s tokens per turn** repeat what the model already has: %s so far, and **%s** %s.\n\n",
 		view.Number(review.TokensPerTurn), view.Number(review.Total), view.Number(review.Projected), strings.ToLower(projection))
-	fmt.Fprintf(&out, "| | Priority | Finding | Per turn | So far | %s |\n|--:|---|---|--:|--:|--:|\n", projection)
-	for i, b := range review.Blocks {
-		fmt.Fprintf(&out, "| %d | %s | %s | %s | %s | %s |\n",
-			i+1, strings.ToUpper(string(b.Priority)), b.Title, view.Number(b.TokensPerTurn), view.Number(b.Total), view.Number(b.Projected))
+	table := view.Table{
+		Head:  []string{"", "Priority", "Finding", "Per turn", "So far", projection},
+		Right: func(column int) bool { return column == 0 || column > 2 },
 	}
-	fmt.Fprintf(&out, "\n%s\n", review.About)
+	for i, b := range review.Blocks {
+		table.Rows = append(table.Rows, []string{
+			strconv.Itoa(i + 1), strings.ToUpper(string(b.Priority)), b.Title,
+			view.Number(b.TokensPerTurn), view.Number(b.Total), view.Number(b.Projected),
+		})
+	}
+	fmt.Fprintf(&out, "%s\n%s\n", table, review.About)
 	for i, b := range review.Blocks {
 		fmt.Fprintf(&out, "\n## %d. %s (%s)\n\n- **Duplicates** %s.\n- **Costs** %s tokens per turn, in %s.\n- **Fix:** %s\n\nAs at %s:\n%s",
 			i+1, b.Title, strings.ToUpper(string(b.Priority)), b.Duplicates, view.Number(b.TokensPerTurn), view.Plural(b.Copies, "message"), b.Fix,

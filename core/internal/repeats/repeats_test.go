@@ -37,7 +37,7 @@ func TestABridgesRepeatsAreSizedHoweverTheyAreLaidOut(t *testing.T) {
 	var errors []float64
 	for _, b := range bridges(400) {
 		c := b.write()
-		source := read(t, b.format, c.messages)
+		source := mustRead(t, b.format, c.messages)
 		review := Find(source)
 		report := review.Report(300, measure)
 		got := map[kind]int{}
@@ -95,7 +95,7 @@ func chat(turns int, prompt func(turn int, fresh string) string) []chatMessage {
 
 func reviewOf(t *testing.T, messages []chatMessage) view.Repeats {
 	t.Helper()
-	return Find(read(t, "openai", messages)).Report(300, sizer(t))
+	return Find(mustRead(t, "openai", messages)).Report(300, sizer(t))
 }
 
 func TestAPersonsHabitsAreNoFinding(t *testing.T) {
@@ -193,7 +193,7 @@ func TestOtherPeoplesMessagesAreNewOnceAndThenHistory(t *testing.T) {
 }
 
 func TestAFieldIsSentAgainWhenItChanges(t *testing.T) {
-	source := read(t, "openai", chat(40, func(turn int, fresh string) string {
+	source := mustRead(t, "openai", chat(40, func(turn int, fresh string) string {
 		return fmt.Sprintf("workspace: harbour-tools\nchannel: %s\nmessage_id: %d\n\n%s", map[bool]string{true: "incidents", false: "release-room"}[turn == 20], turn, fresh)
 	}))
 	once := Find(source).Once()
@@ -211,7 +211,7 @@ func TestAFieldIsSentAgainWhenItChanges(t *testing.T) {
 func TestTheFirstCopyAfterACompactionIsNeeded(t *testing.T) {
 	b := bridge{format: "openai", history: "plain", turns: 12}
 	c := b.write()
-	source := read(t, b.format, c.messages)
+	source := mustRead(t, b.format, c.messages)
 	const next = 1 + 2*6 // the seventh prompt
 	source.Compactions = []transcript.Compaction{{From: next, To: next, Entries: []transcript.Entry{{Item: source.Items[0], Text: systemText}}}}
 	review := Find(source)
@@ -274,7 +274,7 @@ func BenchmarkReview(b *testing.B) {
 	measure := sizer(b)
 	for _, speech := range []string{"varied", "templated"} {
 		for _, turns := range []int{200, 2000} {
-			source := read(b, "openai", bridge{history: "cut", metadata: "json", speech: speech, turns: turns}.write().messages)
+			source := mustRead(b, "openai", bridge{history: "cut", metadata: "json", speech: speech, turns: turns}.write().messages)
 			b.Run(fmt.Sprintf("%s/%d", speech, turns), func(b *testing.B) {
 				for b.Loop() {
 					Find(source).Report(300, measure)

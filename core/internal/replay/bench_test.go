@@ -12,7 +12,7 @@ import (
 
 // tiled repeats the Codex sample until it has so many requests. Each copy has names of its own, and so its own facts.
 func tiled(tb testing.TB, requests int) *transcript.Transcript {
-	sample := read(tb, "../../../samples/codex.jsonl")
+	sample := mustRead(tb, "../../../samples/codex.jsonl")
 	s := newScript(sample.Model)
 	for round := 0; len(s.Requests) < requests; round++ {
 		rename := strings.NewReplacer("tillroll", fmt.Sprint("tillroll", round), "load", fmt.Sprint("load", round))

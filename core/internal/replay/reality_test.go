@@ -46,7 +46,7 @@ func TestAReplayFiresWhereTheRealAgentDid(t *testing.T) {
 		{file: "codex/graph-0.145*", plan: "codex"},
 	} {
 		path := sharedtest.Glob(t, "corpus/"+c.file)[0]
-		continued, cut := cutAndContinued(read(t, path))
+		continued, cut := cutAndContinued(mustRead(t, path))
 		run := figuresOf(t, sourceOf(t, continued, 0), c.plan)
 		t.Logf("%s, %s: cut before request %d, fires before [%s], clears before [%s]", filepath.Base(path), c.plan, cut, requestsOf(run.Compactions), requestsOf(run.Clearings))
 		near := len(run.Compactions) > 0 && cut-tolerance <= run.Compactions[0].Request && run.Compactions[0].Request <= cut+tolerance
@@ -59,7 +59,7 @@ func TestAReplayFiresWhereTheRealAgentDid(t *testing.T) {
 func TestTheCacheModelPricesTheTypicalFileWithinFivePercent(t *testing.T) {
 	var misses, blind []float64
 	for _, path := range sharedtest.Glob(t, "corpus/*/*") {
-		in := read(t, path)
+		in := mustRead(t, path)
 		check := pricingOf(t, in, nil).Check(mustRun(t, sourceOf(t, in, 0), "recorded"))
 		if check != nil {
 			miss, blindMiss := check.Modelled/check.Recorded-1, check.WithoutMisses/check.Recorded-1

@@ -157,7 +157,7 @@ func realFiles(t *testing.T) []string {
 
 func TestEveryPlanReplaysEveryRealFile(t *testing.T) {
 	for _, path := range realFiles(t) {
-		in := read(t, path)
+		in := mustRead(t, path)
 		source := sourceOf(t, in, 0)
 		source.Audit = nil
 		none := figuresOf(t, source, "none")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"carryover/core/internal/secret"
 	"carryover/core/view"
@@ -86,35 +85,17 @@ func writeNotes(out *strings.Builder, c view.Comparison) {
 }
 
 func table(first string, replays []view.Replay, label func(view.Replay) string) string {
-	rows := [][]string{{first}}
+	t := view.Table{Head: []string{first}, Right: func(column int) bool { return column > 0 }, Padded: true}
 	for _, r := range replays {
-		rows = append(rows, []string{literal(label(r))})
+		t.Rows = append(t.Rows, []string{literal(label(r))})
 	}
 	for _, measure := range view.Measures(replays[0].Unit) {
-		rows[0] = append(rows[0], measure.Title)
+		t.Head = append(t.Head, measure.Title)
 		for i, r := range replays {
-			rows[i+1] = append(rows[i+1], measure.Of(r))
+			t.Rows[i] = append(t.Rows[i], measure.Of(r))
 		}
 	}
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
-		}
-	}
-	rule := []string{strings.Repeat("-", widths[0])}
-	for _, width := range widths[1:] {
-		rule = append(rule, strings.Repeat("-", width-1)+":")
-	}
-	var out strings.Builder
-	for _, row := range slices.Insert(rows, 1, rule) {
-		fmt.Fprintf(&out, "| %-*s |", widths[0], row[0])
-		for i, cell := range row[1:] {
-			fmt.Fprintf(&out, " %*s |", widths[i+1], cell)
-		}
-		out.WriteByte('\n')
-	}
-	return out.String()
+	return t.String()
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

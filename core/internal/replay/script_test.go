@@ -11,12 +11,13 @@ import (
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
-	"carryover/core/internal/format"
 	"carryover/core/internal/handover"
+	"carryover/core/internal/read"
 	"carryover/core/internal/repeats"
 	"carryover/core/internal/tokens"
 	"carryover/core/internal/tokens/bpe"
 	"carryover/core/internal/tokens/bpe/bpetest"
+	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -98,18 +99,19 @@ func sourceOf(tb testing.TB, t *transcript.Transcript, window int) Source {
 		return estimator.Weigh(transcript.Entry{Item: item, Text: item.Text}, false).Shown
 	}
 	return Source{Scale: scale, Audit: audit.NewIndex(t, size), Input: compact.Input{
-		Name: "session.jsonl", Transcript: t, Cut: view.Cut{Window: cmp.Or(window, own), MaxOutput: cmp.Or(t.MaxOutput, 32_000)},
+		Markdown: write.Handover("session.jsonl", t),
+		Name:     "session.jsonl", Transcript: t, Cut: view.Cut{Window: cmp.Or(window, own), MaxOutput: cmp.Or(t.MaxOutput, 32_000)},
 		Repeats: sync.OnceValue(func() *repeats.Review { return repeats.Find(t) }), Memory: &handover.Memory{},
 	}}
 }
 
-func read(tb testing.TB, path string) *transcript.Transcript {
+func mustRead(tb testing.TB, path string) *transcript.Transcript {
 	tb.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	t, err := format.Read(view.Input{Data: data})
+	t, err := read.Transcript(view.Input{Data: data})
 	if err != nil {
 		tb.Fatalf("%s: %v", path, err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"carryover/core/internal/facts/directive"
 	"carryover/core/internal/facts/directive/sample"
-	"carryover/core/internal/format"
+	"carryover/core/internal/read"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -31,7 +31,7 @@ func promptsOf(t *testing.T, name string) []*transcript.Item {
 		at := slices.Index(lines, "## User")
 		prompts = append(prompts, &transcript.Item{Kind: transcript.User, Line: at + 1, Text: lines[at+2]})
 	default:
-		read, err := format.Read(view.Input{Data: data})
+		read, err := read.Transcript(view.Input{Data: data})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,0 +1,162 @@
+package read
+
+import (
+	"cmp"
+	"time"
+
+	"carryover/core/internal/text/clip"
+	"carryover/core/transcript"
+)
+
+const (
+	codexVersion = "0.177.3"
+	codexTrigger = 244_800
+	// codexShortestCut is the size, in bytes, from which Codex may cut an output as it resumes.
+	codexShortestCut = 12_000
+)
+
+type rolloutLine struct {
+	Time     string           `json:"timestamp"`
+	Type     string           `json:"type"`
+	Payload  rolloutPayload   `json:"payload"`
+	Metadata *rolloutMetadata `json:"metadata,omitempty"`
+}
+
+// rolloutPayload has the fields of the header, of an item and of an event.
+// Codex silently skips a line whose fields have any other shape.
+type rolloutPayload struct {
+	Type string `json:"type,omitempty"`
+
+	ID         string `json:"id,omitempty"`
+	Time       string `json:"timestamp,omitempty"`
+	Directory  string `json:"cwd,omitempty"`
+	Originator string `json:"originator,omitempty"`
+	Version    string `json:"cli_version,omitempty"`
+	Source     string `json:"source,omitempty"`
+	Provider   string `json:"model_provider,omitempty"`
+
+	Role      string         `json:"role,omitempty"`
+	Content   []rolloutPart  `json:"content,omitempty"`
+	Kinds     *rolloutKinds  `json:"internal_chat_message_metadata_passthrough,omitempty"`
+	Name      string         `json:"name,omitempty"`
+	Arguments string         `json:"arguments,omitempty"`
+	Input     *string        `json:"input,omitempty"`
+	CallID    string         `json:"call_id,omitempty"`
+	Output    *rolloutOutput `json:"output,omitempty"`
+
+	Message string `json:"message,omitempty"`
+}
+
+type rolloutPart struct {
+	Type  string `json:"type"`
+	Text  string `json:"text,omitempty"`
+	Image string `json:"image_url,omitempty"`
+}
+
+type rolloutKinds struct {
+	Kinds []string `json:"content_item_kinds"`
+}
+
+type rolloutMetadata struct {
+	TokenLimit int `json:"fallback_token_limit_override"`
+}
+
+// rolloutOutput is a string, or parts where there are images.
+type rolloutOutput struct {
+	text   string
+	images []*transcript.Attachment
+}
+
+func (o rolloutOutput) MarshalJSON() ([]byte, error) {
+	if len(o.images) == 0 {
+		return encodeJSON(o.text, "")
+	}
+	return encodeJSON(rolloutParts("input_text", o.text, o.images), "")
+}
+
+func rolloutParts(textType, text string, images []*transcript.Attachment) []rolloutPart {
+	var parts []rolloutPart
+	if text != "" {
+		parts = append(parts, rolloutPart{Type: textType, Text: text})
+	}
+	for _, image := range images {
+		parts = append(parts, rolloutPart{Type: "input_image", Image: image.URL})
+	}
+	return parts
+}
+
+// rollout gathers the lines of a rollout in the legacy mode, which every version resumes.
+type rollout struct {
+	*draft
+	lines []rolloutLine
+	now   func() time.Time
+}
+
+func (r *rollout) add(kind string, payload rolloutPayload) {
+	r.lines = append(r.lines, rolloutLine{Time: timestamp(r.now()), Type: kind, Payload: payload})
+}
+
+func writeCodex(d *draft) ([]byte, error) {
+	r := rollout{draft: d, now: d.clock()}
+	session, start, provider := d.uuid(), r.now(), d.Provider
+	if d.Source.Agent == "Codex" {
+		provider = cmp.Or(provider, d.Source.Provider)
+	}
+	provider = cmp.Or(provider, "openai")
+	r.add("session_meta", rolloutPayload{
+		ID: session, Time: timestamp(start), Directory: cmp.Or(d.project(), "."), Originator: "carryover", Version: codexVersion, Source: "cli", Provider: provider,
+	})
+	turns := d.sessionTurns("Codex", "call_")
+	if !turns[0].typed() { // the picker lists a session by its first user event
+		r.add("event_msg", rolloutPayload{Type: "user_message", Message: d.title()})
+	}
+	for _, t := range turns {
+		r.addMessage(t)
+		r.addExchanges(t.exchanges)
+	}
+	d.warnIfOver("Codex", codexTrigger)
+
+	d.File.Name = "rollout-" + start.Format("2006-01-02T15-04-05") + "-" + session + ".jsonl"
+	d.resumeBy("It becomes a new Codex session, for the model_provider “"+clip.Line(provider, 60)+"”.",
+		d.install("${CODEX_HOME:-$HOME/.codex}/sessions/"+start.Format("2006/01/02")), "codex resume "+session)
+	return encodeLines(r.lines)
+}
+
+func (r *rollout) addMessage(t *turn) {
+	text, images := r.carry(t.text, t.media, isEmbeddedImage)
+	message := rolloutPayload{Type: "message", Role: t.role, Content: rolloutParts("input_text", text, images)}
+	event := rolloutPayload{Type: "user_message", Message: text}
+	switch {
+	case len(message.Content) == 0:
+		return
+	case t.role == "assistant":
+		message.Content[0].Type, event.Type = "output_text", "agent_message"
+	case t.item.Kind == transcript.Summary:
+		message.Kinds = &rolloutKinds{[]string{"compaction.summary"}}
+	}
+	r.add("response_item", message)
+	if text != "" && (t.role == "assistant" || t.typed()) { // events are only for the screen
+		r.add("event_msg", event)
+	}
+}
+
+func (r *rollout) addExchanges(exchanges []*exchange) {
+	var outputs []rolloutLine
+	for _, x := range exchanges {
+		call := rolloutPayload{Type: "function_call", Name: x.name, CallID: x.id, Arguments: x.arguments()}
+		if r.Source.Agent == "Codex" && !validInput(x.input) { // a patch, or a script
+			call = rolloutPayload{Type: "custom_tool_call", Name: x.name, CallID: x.id, Input: &x.input}
+		}
+		r.add("response_item", call)
+		text, images := r.carry(x.result, x.media, isEmbeddedImage)
+		output := rolloutLine{Payload: rolloutPayload{Type: call.Type + "_output", CallID: x.id, Output: &rolloutOutput{text, images}}}
+		if len(text) > codexShortestCut {
+			output.Metadata = &rolloutMetadata{TokenLimit: len(text)/4 + 1}
+		}
+		outputs = append(outputs, output)
+	}
+	for _, output := range outputs {
+		r.add("response_item", output.Payload)
+		r.lines[len(r.lines)-1].Metadata = output.Metadata
+	}
+}

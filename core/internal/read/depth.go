@@ -1,0 +1,35 @@
+package read
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"carryover/core/view"
+)
+
+// validJSON stands in for gjson.Valid, which recurses without a limit.
+func validJSON(text string) bool {
+	return !view.JSONDeeperThan(text, view.MaxDepth) && gjson.Valid(text)
+}
+
+// validInput is for a call's input, and leaves room for the record that an export puts around it.
+func validInput(text string) bool {
+	const envelope = 10
+	return !view.JSONDeeperThan(text, view.MaxDepth-envelope) && gjson.Valid(text)
+}
+
+// checkDepth refuses JSON that passes the limit before any damage, after which its brackets mean nothing.
+func checkDepth(line int, text string) error {
+	if !view.JSONDeeperThan(text, view.MaxDepth) {
+		return nil
+	}
+	if syntax, broken := errors.AsType[*json.SyntaxError](json.NewDecoder(strings.NewReader(text)).Decode(new(json.RawMessage))); broken &&
+		!view.JSONDeeperThan(text[:syntax.Offset], view.MaxDepth) {
+		return nil
+	}
+	return fmt.Errorf("line %d: %w", line, view.ErrTooDeep)
+}

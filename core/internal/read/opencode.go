@@ -1,0 +1,189 @@
+package read
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"carryover/core/transcript"
+)
+
+func claimsOpencode(value gjson.Result) bool {
+	return value.Get("info").IsObject() && value.Get("messages").IsArray() &&
+		(value.Get("messages.0.parts").Exists() || strings.HasPrefix(value.Get("info.id").Str, "ses"))
+}
+
+// opencodeMessage is a stored message. One assistant message is one model call,
+// and holds its own tool results.
+type opencodeMessage struct {
+	record
+	info  map[string]gjson.Result
+	parts []record
+	time  time.Time
+}
+
+// opencodeMarker is a user message that asked for a compaction.
+type opencodeMarker struct {
+	item *transcript.Item
+	part gjson.Result
+}
+
+type opencodePrune struct {
+	at     time.Time
+	result *transcript.Item
+}
+
+type opencodeReader struct {
+	*builder
+	current string         // the provider and model that the session ends on
+	starts  map[string]int // the first item of each message, by its id
+	markers map[string]opencodeMarker
+	prunes  []opencodePrune // recorded on a result, but not yet in effect
+	replay  bool            // the next user message is opencode's copy of an earlier one
+}
+
+func readOpencode(b *builder, records []record) error {
+	document := records[0]
+	session := document.Get("info").Map()
+	b.Agent, b.Version, b.Title, b.Directory = "opencode", session["version"].Str, session["title"].Str, session["directory"].Str
+	r := opencodeReader{builder: b, starts: map[string]int{}, markers: map[string]opencodeMarker{}}
+	messages := r.liveMessages(document, session["revert"])
+	for _, m := range messages {
+		r.current = cmp.Or(m.model(), r.current)
+	}
+	for _, m := range messages {
+		role := keyword(m.info["role"])
+		if role == "assistant" && m.info["summary"].Type != gjson.True {
+			r.applyPrunes(func(at time.Time) bool { return !at.After(m.time) })
+		}
+		r.startMessage(m.record, m.time)
+		r.starts[m.info["id"].Str] = len(r.Items)
+		switch {
+		case role == "user":
+			r.readUser(m)
+		case role != "assistant":
+			r.unknown(m.line, "role", role)
+		case m.info["summary"].Type == gjson.True:
+			r.readSummary(m)
+		default:
+			r.readReply(m)
+		}
+	}
+	r.applyPrunes(func(time.Time) bool { return true })
+
+	if at := slices.IndexFunc(r.Items, func(item *transcript.Item) bool { return item.Kind == transcript.User }); at >= 0 && strings.HasPrefix(r.Items[at].Text, "[redacted:") {
+		r.warn(r.Items[at].Line, "this export was made with --sanitize: its usage is real, but its text is gone, so item sizes and summaries mean nothing")
+	}
+	return nil
+}
+
+// liveMessages are in stored order, without those that the user has undone.
+func (r *opencodeReader) liveMessages(document record, revert gjson.Result) []opencodeMessage {
+	var messages []opencodeMessage
+	undoneMessage, undonePart := revert.Get("messageID").Str, revert.Get("partID").Str
+	for _, stored := range document.elements(document.Get("messages")) {
+		info := stored.Get("info")
+		m := opencodeMessage{record: stored, info: info.Map(), parts: stored.elements(stored.Get("parts")), time: moment(info.Get("time.created"))}
+		if undoneMessage == "" || m.info["id"].Str != undoneMessage {
+			messages = append(messages, m)
+			continue
+		}
+		r.warn(m.line, "left out the messages from here on, which a revert undid")
+		if at := slices.IndexFunc(m.parts, func(part record) bool { return part.Get("id").Str == undonePart }); undonePart != "" && at > 0 {
+			m.parts = m.parts[:at]
+			messages = append(messages, m)
+		}
+		break
+	}
+	return messages
+}
+
+func (m opencodeMessage) model() string {
+	if id := m.info["modelID"].Str; id != "" {
+		return m.info["providerID"].Str + "/" + id
+	}
+	return ""
+}
+
+// usages has one entry for each model call. Only the oldest versions put several
+// in a message, whose own figures are then those of the last.
+func (m opencodeMessage) usages() []transcript.Usage {
+	var steps []transcript.Usage
+	for _, part := range m.parts {
+		if keyword(part.Get("type")) == "step-finish" {
+			steps = append(steps, opencodeUsage(part.Get("tokens")))
+		}
+	}
+	if len(steps) > 1 {
+		return steps
+	}
+	return []transcript.Usage{opencodeUsage(m.info["tokens"])}
+}
+
+// opencodeUsage adds up opencode's five figures, which do not overlap.
+func opencodeUsage(tokens gjson.Result) transcript.Usage {
+	read, written, reasoning := tokenCount(tokens.Get("cache.read")), tokenCount(tokens.Get("cache.write")), tokenCount(tokens.Get("reasoning"))
+	usage := transcript.Usage{
+		Prompt: tokenCount(tokens.Get("input")) + read + written, CacheRead: read, CacheWrite: written,
+		Output: tokenCount(tokens.Get("output")) + reasoning, Reasoning: reasoning,
+	}
+	if reasoning > 0 && tokenCount(tokens.Get("total")) == usage.Prompt+usage.Output-reasoning {
+		usage.Output -= reasoning // older versions count reasoning in the output too
+	}
+	return usage
+}
+
+// readSummary completes a compaction. A failed or unfinished one hides nothing.
+func (r *opencodeReader) readSummary(m opencodeMessage) {
+	marker, asked := r.markers[m.info["parentID"].Str]
+	// The oldest versions wrote no marker and no finish, and restart from the summary itself.
+	finished := m.info["finish"].Str != "" || !asked && m.info["time"].Get("completed").Exists()
+	if !finished || m.info["error"].IsObject() {
+		r.warn(m.line, "this compaction failed or never finished, so the history before it is still sent")
+		return
+	}
+	delete(r.markers, m.info["parentID"].Str)
+	var texts []string
+	for _, part := range m.parts {
+		if text := strings.TrimSpace(part.Get("text").Str); keyword(part.Get("type")) == "text" && text != "" {
+			texts = append(texts, text)
+		}
+	}
+	first := r.add(transcript.Item{Kind: transcript.Summary, Text: strings.Join(texts, "\n\n")})
+	trigger := ""
+	if asked {
+		first, trigger = marker.item, "manual"
+	}
+	if marker.part.Get("auto").Bool() {
+		trigger = "auto"
+	}
+
+	c := transcript.Compaction{Line: first.Line, Time: first.Time, Trigger: trigger, Usage: opencodeUsage(m.info["tokens"]), From: first.ID}
+	c.Entries = whole(r.Items[c.From:])
+	if id := marker.part.Get("tail_start_id").Str; id != "" {
+		if start, found := r.starts[id]; found && start <= c.From {
+			c.Entries = append(c.Entries, whole(r.Items[start:c.From])...)
+		} else {
+			r.warn(c.Line, "this compaction's tail starts at a message that is not in the export, so opencode sends the whole history")
+			c.Entries = whole(r.Items)
+		}
+	}
+	r.compact(c)
+	r.replay = marker.part.Get("overflow").Bool()
+}
+
+// applyPrunes puts into effect the prunes that had happened by now.
+func (r *opencodeReader) applyPrunes(happened func(time.Time) bool) {
+	slices.SortStableFunc(r.prunes, func(a, b opencodePrune) int { return a.at.Compare(b.at) })
+	var results []*transcript.Item
+	var last time.Time
+	for len(r.prunes) > 0 && happened(r.prunes[0].at) {
+		results, last, r.prunes = append(results, r.prunes[0].result), r.prunes[0].at, r.prunes[1:]
+	}
+	if len(results) > 0 {
+		r.clear(transcript.Compaction{Line: results[0].Line, Time: last, Trigger: "auto"}, results)
+	}
+}

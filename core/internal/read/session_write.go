@@ -1,0 +1,112 @@
+package read
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/core/internal/text/clip"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+const openingNote = "This session continues an earlier one, whose latest messages follow."
+
+// sessionTurns is the state as the named agent should find it in a session of its own.
+func (d *draft) sessionTurns(agent, callPrefix string) []*turn {
+	var setup int
+	var entries []transcript.Entry
+	origins := d.origins()
+	for _, e := range d.Entries {
+		// The agent adds its own prompt and listings, and reads its own rules from disk.
+		if topic := e.Item.Topic; topic == transcript.Setup || topic == transcript.Toolset || topic == transcript.Rules && agent == d.Source.Agent {
+			setup++
+			continue
+		}
+		if d.SourcePath != "" {
+			e.Text = d.withAbsolutePaths(e, origins)
+		}
+		entries = append(entries, e)
+	}
+	turns := d.toTurns(entries)
+	d.warnOf(setup, "block", "Leaves out %s of setup; "+agent+" adds its own.")
+	for _, t := range turns {
+		if t.role == "system" { // sessions have no place for one
+			t.role = "user"
+		}
+	}
+	d.rewriteCallIDs(turns, callPrefix)
+	return openedByUser(turns)
+}
+
+func (d *draft) rewriteCallIDs(turns []*turn, prefix string) {
+	for _, t := range turns {
+		for _, x := range t.exchanges {
+			x.id = prefix + d.randomWord(24)
+		}
+	}
+}
+
+func openedByUser(turns []*turn) []*turn {
+	if len(turns) > 0 && turns[0].role == "user" {
+		return turns
+	}
+	return slices.Insert(turns, 0, note(openingNote))
+}
+
+func note(text string) *turn {
+	return &turn{role: "user", text: text, item: &transcript.Item{Kind: transcript.Injected}}
+}
+
+// typed reports whether a turn holds the user's own words.
+func (t *turn) typed() bool { return t.item.IsPrompt() || t.item.Kind == transcript.Media }
+
+// warnIfOver tells of a state that the agent would have to compact again at once.
+func (d *draft) warnIfOver(agent string, trigger int) {
+	if d.Trace.After >= trigger {
+		d.warn(fmt.Sprintf("At about %s tokens it is over the %s at which %s usually compacts. Use a model with a larger window, or compact it further.",
+			view.Number(d.Trace.After), view.Number(trigger), agent))
+	}
+}
+
+func (d *draft) title() string {
+	return clip.Line(cmp.Or(d.Source.Title, d.Name), 200) + " (carried over)"
+}
+
+// claudeModel is the source's model, if the Anthropic API would know it by that name.
+func (d *draft) claudeModel() string {
+	if model := d.Source.Model; strings.HasPrefix(model, "claude-") && !strings.ContainsAny(model, ".@:") {
+		return model
+	}
+	return ""
+}
+
+// undated stands in for Export.Now.
+var undated = time.Date(2026, time.January, 1, 12, 0, 0, 0, time.UTC)
+
+// clock gives rising times that all lie in the past: opencode silently ignores a session from the future.
+func (d *draft) clock() func() time.Time {
+	next := cmp.Or(d.Now, undated).Add(-time.Second - time.Duration(3*len(d.Entries))*time.Millisecond)
+	return func() time.Time {
+		next = next.Add(time.Millisecond)
+		return next
+	}
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+func (d *draft) randomWord(length int) string {
+	const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	word := make([]byte, length)
+	for i := range word {
+		word[i] = alphabet[d.random.IntN(len(alphabet))]
+	}
+	return string(word)
+}
+
+func (d *draft) uuid() string {
+	r := d.random
+	return fmt.Sprintf("%08x-%04x-4%03x-%04x-%012x", r.Uint32(), r.IntN(1<<16), r.IntN(1<<12), 0x8000|r.IntN(1<<14), r.Uint64N(1<<48))
+}

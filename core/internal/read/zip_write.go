@@ -1,0 +1,170 @@
+package read
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"carryover/core/internal/reference"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/markdown"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// agentWriters give a zip a session for the agent that its source came from.
+var agentWriters = map[string]func(*draft) ([]byte, error){"Claude Code": writeClaudeCode, "Codex": writeCodex, "opencode": writeOpencode}
+
+// bundle is a zip being filled. It unpacks as one folder in the project, so its
+// references start with that folder's name.
+type bundle struct {
+	*draft
+	folder  string
+	members []member
+	index   strings.Builder
+}
+
+func (z *bundle) add(name, about string, data []byte) (path string) {
+	path = z.folder + "/" + name
+	z.members = append(z.members, member{path, data})
+	fmt.Fprintf(&z.index, "- `%s`: %s\n", path, about)
+	return path
+}
+
+func writeZip(d *draft) ([]member, error) {
+	z := &bundle{draft: d, folder: "carryover-" + strings.ToLower(d.randomWord(6))}
+	d.File.Name = z.folder + ".zip"
+	fmt.Fprintf(&z.index, "# Index\n\nThe state of %s, and what was cut from it.\n\n", markdown.Span(d.Name))
+	state := d.State
+	state.Entries = z.offload()
+	part := func() *draft {
+		return &draft{State: state, Export: view.Export{Now: d.Now, Provider: d.Provider}, random: d.random, folder: z.folder}
+	}
+
+	main := part()
+	text, err := writeMarkdown(main)
+	if err != nil {
+		return nil, err
+	}
+	main.File.Resume = view.Resume{About: "Then tell your agent to read " + z.add("state.md", "the state, for any model to read", text) + "."}
+	saved, err := writeState(part())
+	if err != nil {
+		return nil, err
+	}
+	z.add("state.json", "the state, which opens again in Carryover", saved)
+	if write := agentWriters[d.Source.Agent]; write != nil {
+		main = part()
+		session, err := write(main)
+		if err != nil {
+			return nil, err
+		}
+		z.add(main.File.Name, "the state, as a session for "+d.Source.Agent, session)
+	}
+
+	d.resumeBy("This unpacks it in the project. "+main.File.Resume.About, "zip="+d.saved()+"\n", `unzip -qn "$zip"`)
+	d.File.Resume.Commands = strings.TrimSpace(d.File.Resume.Commands + "\n" + main.File.Resume.Commands)
+	d.File.Warnings, d.uncarried = append(d.File.Warnings, main.File.Warnings...), main.uncarried
+	return append(z.members, member{z.folder + "/index.md", []byte(z.index.String())}), nil
+}
+
+// offload stores what the state lacks, and returns its entries pointing there.
+func (z *bundle) offload() []transcript.Entry {
+	entries := slices.Clone(z.Entries)
+	history := z.add("history.md", "every earlier message, call and result that is no longer in the state", z.history())
+	for i, e := range entries {
+		item, original := e.Item, e.Item.Original()
+		text := reference.ReplaceSaved(e.Text, item.Unattached, reference.Lost)
+		switch {
+		case item.Kind == transcript.Summary:
+			text = reference.ToHistory(text, history)
+		case item.Kind == transcript.Opaque:
+			text = reference.Transcript(history)
+		case original != e.Text && original != "" && item.Kind != transcript.Call:
+			name := fmt.Sprintf("originals/%d-%s.txt", len(z.members), fileStem(describeItem(item)))
+			about := fmt.Sprintf("%s, %s, %s", markdown.Span(describeItem(item)+" "+targetOf(item)), placeOf(item), view.Plural(len(original), "byte"))
+			path := z.add(name, about, []byte(storedText(item)))
+			text = reference.ToFile(reference.ReplaceSaved(text, savedPath(item), reference.File(path)), path)
+		}
+		entries[i].Text = text
+	}
+	z.listUnattached()
+	return entries
+}
+
+// storedText is the most that a zip can hold of an item.
+func storedText(item *transcript.Item) string {
+	return reference.ReplaceSaved(item.Original(), item.Unattached, reference.Lost)
+}
+
+// listUnattached names in the index the saved outputs that the zip lacks, which may still be on disk.
+func (z *bundle) listUnattached() {
+	lacked := 0
+	for _, item := range z.Past {
+		if item.Unattached != "" {
+			lacked++
+			fmt.Fprintf(&z.index, "- Not included: the rest of the result at %s, which the agent saved as %s\n", placeOf(item), markdown.Span(item.Unattached))
+		}
+	}
+	z.warnOf(lacked, "long output", "Lacks the whole of %s that the agent saved apart. Open the session’s folder to include what is there.")
+}
+
+// placeOf is an item's Place, in Markdown.
+func placeOf(item *transcript.Item) string {
+	if origin := item.Origin; origin != nil {
+		return fmt.Sprintf("line %d of %s", origin.Line, markdown.Span(origin.File))
+	}
+	return item.Place()
+}
+
+func (z *bundle) history() []byte {
+	inState := map[*transcript.Item]bool{}
+	for _, e := range z.Entries {
+		inState[e.Item] = true
+	}
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "# History\n\nWhat the state leaves out of %s, oldest first, by its line there.\n", markdown.Span(z.Name))
+	for _, item := range z.Past {
+		text := storedText(item)
+		if item.Attachment != nil {
+			text = item.Attachment.Label()
+		}
+		if !inState[item] && text != "" && item.Topic != transcript.Setup && item.Topic != transcript.Toolset {
+			fmt.Fprintf(&out, "\n## %s: %s\n%s", strings.Replace(placeOf(item), "line", "Line", 1), markdown.Span(describeItem(item)+" "+targetOf(item)), markdown.Block(text))
+		}
+	}
+	return out.Bytes()
+}
+
+func describeItem(item *transcript.Item) string {
+	if item.Tool != nil {
+		return validToolName(item.Tool.Name) + " " + string(item.Kind)
+	}
+	return string(item.Kind)
+}
+
+func targetOf(item *transcript.Item) string {
+	if item.Tool != nil {
+		return clip.Line(item.Tool.Target, 120)
+	}
+	return item.Label
+}
+
+func pack(members []member, now time.Time) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, m := range members {
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: cmp.Or(now, undated)})
+		if err != nil {
+			return nil, err
+		}
+		if _, err := file.Write(m.data); err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return out.Bytes(), err
+}
