@@ -19,7 +19,11 @@ func (s *Session) Budget(cut view.Cut) (view.Budget, error) {
 		return view.Budget{}, err
 	}
 	size := input.Estimator.Measure(input.Start)
-	b := view.Budget{Cut: input.Cut, WindowSource: "set by you", Used: size.Total(), Free: input.Cut.Window - size.Total(), Recorded: input.Estimator.Exact, Basis: s.basis(input)}
+	b := view.Budget{
+		Cut: input.Cut, WindowSource: "set by you",
+		Used: size.Total(), Free: input.Cut.Window - size.Total(),
+		Recorded: input.Estimator.Exact, Basis: s.basis(input),
+	}
 	if cut.Window == 0 {
 		b.WindowSource = s.windowSource
 	}
@@ -51,7 +55,8 @@ func (s *Session) basis(input compact.Input) string {
 	case input.Estimator.Exact:
 		return "recorded by the provider"
 	case anchor != transcript.NoRequest:
-		return fmt.Sprintf("estimated from the %s recorded at request %s", view.Number(s.transcript.Requests[anchor].Usage.Prompt), view.Number(anchor+1))
+		recorded := s.transcript.Requests[anchor].Usage.Prompt
+		return fmt.Sprintf("estimated from the %s recorded at request %s", view.Number(recorded), view.Number(anchor+1))
 	case s.scale.Calibration().Calibrated:
 		return "estimated; no usage is recorded since the last compaction"
 	}

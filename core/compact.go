@@ -1,11 +1,12 @@
 package core
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
-	"carryover/core/internal/secret"
 	"carryover/core/internal/strategy"
 	"carryover/core/internal/write"
 	"carryover/core/transcript"
@@ -15,7 +16,6 @@ import (
 // Result is one strategy's run at one cut.
 type Result struct {
 	session *Session
-	point   transcript.Point
 	run     *compact.Result
 	judged  *audit.Compaction // see judge
 }
@@ -35,7 +35,7 @@ func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{session: s, point: run.Input.Point, run: run}, nil
+	return &Result{session: s, run: run}, nil
 }
 
 // FiringWindow is the largest round window, up to the cut's, in which all the
@@ -58,22 +58,52 @@ func (s *Session) FiringWindow(cut view.Cut, choices []view.Choice) (int, error)
 // Trace is the record of the run.
 func (r *Result) Trace() view.Trace { return r.run.Trace }
 
+// state is what remains after the last step.
+func (r *Result) state() []compact.Entry { return r.run.Stages[len(r.run.Stages)-1].Entries }
+
 // Export writes the state after the last step, in a format of the Catalog.
 func (r *Result) Export(options view.Export) (view.File, error) {
 	defer r.session.counter.lock()()
 	s := r.session
 	file, err := write.Export(write.State{
-		Name: s.name, Source: s.transcript, Past: s.transcript.Items[:r.point.Items], Secrets: s.secrets(), Trace: r.run.Trace, Calibration: s.calibration(),
-		Entries: compact.Plain(r.run.Stages[len(r.run.Stages)-1].Entries),
+		Name: s.name, Source: s.transcript, Past: s.transcript.Items[:r.run.Input.Point.Items], Secrets: s.secrets(),
+		Entries: compact.Plain(r.state()), Trace: r.run.Trace, Calibration: s.calibration(),
 	}, options)
 	file.Warnings = slices.Concat(r.run.Trace.Warnings, file.Warnings)
 	return file, err
 }
 
-func findSecrets(t *transcript.Transcript) []secret.Secret {
-	found := secret.Find(t.Title)
-	for _, item := range t.Items {
-		found = append(found, secret.Find(item.Original())...)
+// inputAt checks a cut, and finds its place in the transcript.
+func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
+	const defaultOutput, most = 32_000, view.MaxTokens
+	t := s.transcript
+	switch {
+	case cut.At < 0 || cut.At > len(t.Requests):
+		has := view.Plural(len(t.Requests), "request")
+		return compact.Input{}, fmt.Errorf("there is no request %d: this transcript has %s, counted from 1", cut.At, has)
+	case cut.Window < 0 || cut.Window > most:
+		return compact.Input{}, fmt.Errorf("the window must be from 1 to %s tokens", view.Number(most))
+	case cut.MaxOutput < 0 || cut.MaxOutput > most:
+		return compact.Input{}, fmt.Errorf("the output limit must be from 1 to %s tokens", view.Number(most))
 	}
-	return found
+	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, s.window), cmp.Or(cut.MaxOutput, t.MaxOutput, defaultOutput)
+
+	point := t.End()
+	if cut.At > 0 {
+		point = t.Requests[cut.At-1].Sent
+		first := 0
+		if cut.At > 1 {
+			first = t.Requests[cut.At-2].Sent.Compactions
+		}
+		// A transcript that opens with a compaction has nothing before it.
+		isFull := func(c transcript.Compaction) bool { return !c.Partial && c.From > 0 }
+		if at := slices.IndexFunc(t.Compactions[first:point.Compactions], isFull); at >= 0 {
+			point = t.Before(first + at)
+		}
+	}
+	context := t.Context(point)
+	return compact.Input{
+		Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut,
+		Memory: &s.memory, Secrets: s.secrets, Repeats: s.repeats, Markdown: write.Handover(s.name, t),
+	}, nil
 }

@@ -37,7 +37,8 @@ func factRow(f *facts.Fact, items int) view.FactRow {
 	const longest, mostSearched = 400, 100_000 // a larger source can state thousands of facts
 	source := f.Source(items)
 	opening := clip.Head(f.Quote, longest)
-	for opening != "" && len(source.Text) <= mostSearched && !strings.Contains(source.Text, opening) { // the quote may lack the source's markup
+	// The quote may lack the source's markup.
+	for opening != "" && len(source.Text) <= mostSearched && !strings.Contains(source.Text, opening) {
 		opening = clip.Head(opening, clip.Units(opening)/2)
 	}
 	return view.FactRow{Kind: f.Kind, Text: clip.Line(f.Text, longest), Source: *audit.Place(source), Opening: opening}
@@ -144,7 +145,8 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 	}
 	for _, r := range results {
 		trace := r.run.Trace
-		judges, table.Columns = append(judges, r.judge()), append(table.Columns, view.FactColumn{Name: trace.Name, Strategy: trace.Strategy, Summary: trace.Summary})
+		judges = append(judges, r.judge())
+		table.Columns = append(table.Columns, view.FactColumn{Name: trace.Name, Strategy: trace.Strategy, Summary: trace.Summary})
 	}
 	for _, f := range index.Facts(items) {
 		row, subject := factRow(f, items), index.Fact(f)

@@ -6,7 +6,6 @@ import (
 
 	"carryover/core/internal/findings"
 	"carryover/core/internal/repeats"
-	"carryover/core/internal/secret"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -35,10 +34,4 @@ func (s *Session) RepeatsReport(turns int) (view.File, error) {
 		return view.File{}, err
 	}
 	return view.File{Name: "duplication-review.md", Type: "text/markdown", Data: []byte(repeats.Markdown(s.masker()(s.name), review))}, nil
-}
-
-// masker hides the transcript's credentials wherever they stand in a text.
-func (s *Session) masker() func(string) string {
-	screen := secret.NewScreen(s.secrets())
-	return func(text string) string { return string(screen.Mask([]byte(text))) }
 }

@@ -99,8 +99,8 @@ func (s *Session) quotes(run *replay.Result) []string {
 	var quotes []string
 	for _, g := range gone[:min(len(gone), most)] {
 		severed := secret.Severed(s.secrets(), g.Stated.Original(), g.Text)
-		text := secret.NewScreen(slices.Concat(s.secrets(), severed)).Mask([]byte(g.Text))
-		quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(string(text), length)))
+		text := s.masker(severed...)(g.Text)
+		quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(text, length)))
 	}
 	if len(gone) > most {
 		quotes = append(quotes, "and "+view.Number(len(gone)-most)+" more")
@@ -121,30 +121,45 @@ func (s *Session) ReplayBasis(cut view.Cut, prices map[string]string) (view.Basi
 		return view.Basis{}, err
 	}
 	basis := view.Basis{
-		File: s.label(s.name), Agent: s.label(cmp.Or(t.Agent, read.FormatName(t.Format)) + " " + t.Version), Requests: len(t.Requests), Window: source.Cut.Window, MaxOutput: source.Cut.MaxOutput,
-		Unit: pricing.Unit, Prices: pricing.Prices, Check: pricing.Check(recorded), Notes: []string{},
+		File: s.label(s.name), Agent: s.label(cmp.Or(t.Agent, read.FormatName(t.Format)) + " " + t.Version),
+		Requests: len(t.Requests), Window: source.Cut.Window, MaxOutput: source.Cut.MaxOutput,
+		Unit: pricing.Unit, Prices: pricing.Prices, Check: pricing.Check(recorded), Notes: s.replayNotes(recorded),
 	}
 	for i, price := range basis.Prices {
 		basis.Prices[i].Model = s.label(price.Model)
 	}
-	note := func(applies bool, text string) {
-		if applies {
-			basis.Notes = append(basis.Notes, text)
-		}
+	return basis, nil
+}
+
+// replayNotes says what the file lacks that a replay's figures depend on.
+func (s *Session) replayNotes(recorded *replay.Result) []string {
+	t, notes := s.transcript, []string{}
+	if len(t.Requests) == 0 {
+		notes = append(notes, "This transcript holds no reply of a model, so there is no request to replay.")
+	}
+	if !s.scale.Calibration().Calibrated {
+		notes = append(notes, "This file records no usage, so sizes are plain counts, and a provider may count far more.")
+	}
+	if len(t.Requests) > 1 && t.Requests[len(t.Requests)-1].Time.IsZero() {
+		notes = append(notes, "This file records no times, so the cache is taken never to expire.")
 	}
 	stated, seen := 0, 0
 	for i, sent := range recorded.Requests {
 		stated, seen = stated+sent.Output, seen+s.scale.Reply(i)
 	}
-	note(len(t.Requests) == 0, "This transcript holds no reply of a model, so there is no request to replay.")
-	note(!s.scale.Calibration().Calibrated, "This file records no usage, so sizes are plain counts, and a provider may count far more.")
-	note(len(t.Requests) > 1 && t.Requests[len(t.Requests)-1].Time.IsZero(), "This file records no times, so the cache is taken never to expire.")
-	note(2*stated < seen, fmt.Sprintf("This file records %s output tokens for replies of about %s, so every cost is too low by the same amount.", view.Number(stated), view.Number(seen)))
-	if request, tokens := unrecordedFall(t); request > 0 {
-		note(true, fmt.Sprintf("At request %s the recorded size falls by %s with no compaction on record. A line that has not compacted by then falls with it.", view.Number(request), view.Number(tokens)))
+	if 2*stated < seen {
+		const note = "This file records %s output tokens for replies of about %s, so every cost is too low by the same amount."
+		notes = append(notes, fmt.Sprintf(note, view.Number(stated), view.Number(seen)))
 	}
-	note(t.Lacks != "", strings.TrimSpace(t.Lacks))
-	return basis, nil
+	if request, tokens := unrecordedFall(t); request > 0 {
+		const note = "At request %s the recorded size falls by %s with no compaction on record. " +
+			"A line that has not compacted by then falls with it."
+		notes = append(notes, fmt.Sprintf(note, view.Number(request), view.Number(tokens)))
+	}
+	if t.Lacks != "" {
+		notes = append(notes, strings.TrimSpace(t.Lacks))
+	}
+	return notes
 }
 
 // unrecordedFall finds the first large fall in recorded size that no compaction explains.
@@ -157,11 +172,6 @@ func unrecordedFall(t *transcript.Transcript) (request, tokens int) {
 		}
 	}
 	return 0, 0
-}
-
-// label prepares a name from the file for a report.
-func (s *Session) label(name string) string {
-	return clip.Line(string(secret.NewScreen(slices.Concat(s.secrets(), secret.Find(name))).Mask([]byte(name))), 255)
 }
 
 // Report writes a comparison as Markdown, with credentials masked. It holds

@@ -1,9 +1,20 @@
 package core
 
 import (
+	"carryover/core/internal/read"
 	"carryover/core/internal/strategy"
+	"carryover/core/internal/write"
 	"carryover/core/view"
 )
+
+// Catalog lists the strategies and the export formats.
+func Catalog() view.Catalog {
+	catalog := view.Catalog{Inputs: read.Formats(), Formats: write.Formats()}
+	for _, s := range strategy.All {
+		catalog.Strategies = append(catalog.Strategies, s.Describe())
+	}
+	return catalog
+}
 
 // Describe checks a choice, and gives its strategy with the settings of its
 // strategy file and config files as the defaults. An error names the mistake.

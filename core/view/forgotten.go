@@ -23,11 +23,21 @@ const (
 )
 
 // FactKinds lists the kinds, the user's own words first.
-var FactKinds = [...]FactKind{DirectiveFact, CorrectionFact, RulesFact, PlanFact, QuestionFact, DecisionFact, FailureFact, ChangedFact, ReadFact, NameFact}
+var FactKinds = [...]FactKind{
+	DirectiveFact, CorrectionFact, RulesFact, PlanFact, QuestionFact, DecisionFact, FailureFact, ChangedFact, ReadFact, NameFact,
+}
 
 var factHeadings = map[FactKind]string{
-	DirectiveFact: "Directives", CorrectionFact: "Corrections", RulesFact: "Project rules", PlanFact: "Open plan items", QuestionFact: "Open questions",
-	DecisionFact: "Decisions", FailureFact: "Failed commands", ChangedFact: "Files changed", ReadFact: "Files read", NameFact: "Names used again",
+	DirectiveFact:  "Directives",
+	CorrectionFact: "Corrections",
+	RulesFact:      "Project rules",
+	PlanFact:       "Open plan items",
+	QuestionFact:   "Open questions",
+	DecisionFact:   "Decisions",
+	FailureFact:    "Failed commands",
+	ChangedFact:    "Files changed",
+	ReadFact:       "Files read",
+	NameFact:       "Names used again",
 }
 
 // Heading names a list of facts of the kind.

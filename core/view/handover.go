@@ -20,6 +20,6 @@ type Handover struct {
 type BudgetError struct{ Budget, Least int }
 
 func (e *BudgetError) Error() string {
-	return fmt.Sprintf("a budget of %s tokens cannot hold the essentials (the task, the latest prompt, the changed files and any pins): the least that works is %d",
-		Number(e.Budget), e.Least)
+	return fmt.Sprintf("a budget of %s tokens cannot hold the essentials (the task, the latest prompt, the changed files and any pins): "+
+		"the least that works is %d", Number(e.Budget), e.Least)
 }

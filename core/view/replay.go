@@ -3,9 +3,6 @@ package view
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -17,7 +14,8 @@ const (
 )
 
 // HeldFixed is the one assumption behind every replay.
-const HeldFixed = "The agent’s later actions are held fixed: under every strategy it makes the calls and gets the results that the transcript records. " +
+const HeldFixed = "The agent’s later actions are held fixed: " +
+	"under every strategy it makes the calls and gets the results that the transcript records. " +
 	"A real agent that had forgotten something would have acted differently."
 
 // ReplayQuery asks for the whole transcript under one strategy or baseline.
@@ -113,44 +111,6 @@ type Basis struct {
 	Notes []string   `json:"notes"`
 }
 
-// CostCheck holds the cache model against the provider's own figures, over the
-// requests that have them. All costs are in the unit of the prices.
-type CostCheck struct {
-	Modelled float64 `json:"modelled"`
-	Recorded float64 `json:"recorded"`
-	// Misses counts the requests that missed the cache for no reason that the
-	// file shows. The model takes them from the record; WithoutMisses does not.
-	Misses        int     `json:"misses"`
-	WithoutMisses float64 `json:"modelled_without_misses"`
-}
-
-// The units of cost.
-const (
-	Dollars     = "USD"
-	InputTokens = "input tokens"
-)
-
-// Price is what a model charges: dollars for a million tokens or, where the
-// model is unknown, multiples of one input token.
-type Price struct {
-	Model        string  `json:"model"`
-	Unit         string  `json:"unit"`
-	Input        float64 `json:"input"`
-	CacheRead    float64 `json:"cache_read"`
-	CacheWrite   float64 `json:"cache_write"`
-	Output       float64 `json:"output"`
-	CacheMinutes float64 `json:"cache_minutes"` // of idleness, after which the cache is gone
-	Source       string  `json:"source"`        // with its date
-}
-
-// PriceKeys name the figures of a Price that can be set.
-var PriceKeys = [...]string{"input", "cache_read", "cache_write", "output", "cache_minutes"}
-
-// Figures points at the figures, in the order of PriceKeys.
-func (p *Price) Figures() [len(PriceKeys)]*float64 {
-	return [...]*float64{&p.Input, &p.CacheRead, &p.CacheWrite, &p.Output, &p.CacheMinutes}
-}
-
 // Comparison is one or more transcripts under several strategies.
 type Comparison struct {
 	Strategies []Replay         `json:"strategies"` // totals over the files
@@ -189,22 +149,4 @@ func (p Parameter) ParseSweep(list string) ([]string, error) {
 		}
 	}
 	return values, nil
-}
-
-// ParsePrices checks a user's prices. It returns them by their place in PriceKeys.
-func ParsePrices(set map[string]string) (map[int]float64, error) {
-	const most = 1e6
-	figures := map[int]float64{}
-	for _, key := range slices.Sorted(maps.Keys(set)) {
-		at := slices.Index(PriceKeys[:], strings.ToLower(strings.TrimSpace(key)))
-		if at < 0 {
-			return nil, fmt.Errorf("unknown price %q: choose one of %s", key, strings.Join(PriceKeys[:], ", "))
-		}
-		value, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(set[key]), "$"), 64)
-		if inRange := value >= 0 && value <= most; err != nil || !inRange || at == 0 && value == 0 {
-			return nil, fmt.Errorf("%s must be a number such as 0.5 or 15, up to a million, and for input above 0, not %q", PriceKeys[at], set[key])
-		}
-		figures[at] = value
-	}
-	return figures, nil
 }

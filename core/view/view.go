@@ -100,18 +100,6 @@ type Preset struct {
 	Parameters []Parameter `json:"parameters"`
 }
 
-// Parameter is one number of a strategy. A switch is 0 or 1.
-type Parameter struct {
-	Key      string  `json:"key"`
-	About    string  `json:"about"`
-	Source   string  `json:"source"` // observed, documented, fitted, chosen, or the name of a Config
-	Switch   bool    `json:"switch,omitempty"`
-	Fraction bool    `json:"fraction,omitempty"` // takes values between whole numbers
-	Min      float64 `json:"min"`
-	Max      float64 `json:"max"`
-	Default  float64 `json:"default"`
-}
-
 // Progress reports on long work: the stage, and the share of the whole that is done.
 type Progress struct {
 	Stage string  `json:"stage"`
