@@ -4,86 +4,12 @@
 package main
 
 import (
-	"fmt"
-	"io"
 	"os"
-	"slices"
-	"strings"
 
-	"github.com/alecthomas/kong"
-
-	"carryover/core"
+	"carryover/app/internal/cli"
 )
 
-type commands struct {
-	Version kong.VersionFlag `help:"Print the commit that this was built from."`
-	From    string           `placeholder:"FORMAT" help:"Read each transcript as one of ${inputs}. Default: what its content shows."`
-	With    []string         `sep:"none" placeholder:"PATH" help:"A file or folder with a fork's origin or with saved results, if they are not where the agent put them; may be repeated."`
+// commit is set by the Makefile. Go's own stamp is missing in a git worktree.
+var commit = "unknown"
 
-	Serve        serveCommand        `cmd:"" default:"withargs" help:"Serve the inspector, open on FILE if one is given, and print its URL. This is the default."`
-	Count        countCommand        `cmd:"" help:"Count the tokens of plain text."`
-	Inspect      inspectCommand      `cmd:"" help:"Show where a transcript's tokens went."`
-	Compact      compactCommand      `cmd:"" help:"Compact a transcript as an agent would, and print the continuation state."`
-	Repeats      repeatsCommand      `cmd:"" help:"Review the text that a harness sends again on every turn."`
-	Forgotten    forgottenCommand    `cmd:"" help:"Show what the recorded compactions lost, and what each strategy would."`
-	Compare      compareCommand      `cmd:"" help:"Replay whole transcripts under each strategy: what it costs, and what it forgets."`
-	Strategies   strategiesCommand   `cmd:"" help:"List the strategies with their presets and parameters, as Markdown."`
-	Templates    templatesCommand    `cmd:"" help:"List the summary templates, or print one."`
-	SaveStrategy saveStrategyCommand `cmd:"" help:"Print a strategy as a file to edit, for --strategy FILE."`
-	SaveConfig   saveConfigCommand   `cmd:"" help:"Print your oh-my-opencode.json with changed settings, and the rest intact."`
-	Calibration  calibrationCommand  `cmd:"" help:"Report how well the second half of each transcript's prompt sizes is predicted from the first."`
-}
-
-const description = `Carryover shows what Claude Code, Codex and opencode would each carry over from a transcript when they compact it.
-
-FILE is a session of Claude Code, Codex, opencode, pi or Gemini CLI, a SWE-agent trajectory, an Anthropic or OpenAI request, a copied chat, plain text or a Carryover export; "-" is standard input.`
-
-func main() {
-	if err := run(os.Args[1:], &terminal{in: os.Stdin, out: os.Stdout, log: os.Stderr, screen: isScreen(os.Stdout)}); err != nil {
-		fmt.Fprintln(os.Stderr, "carryover:", printable(err.Error()))
-		os.Exit(1)
-	}
-}
-
-func run(args []string, term *terminal) error {
-	var chosen commands
-	parser, err := kong.New(&chosen, kong.Name("carryover"), kong.Description(description), kong.Writers(term.out, term.log), catalogVars(), versionVar())
-	if err != nil {
-		return err
-	}
-	if err := checkCommand(parser, args); err != nil {
-		return err
-	}
-	command, err := parser.Parse(args)
-	if err != nil {
-		return fmt.Errorf("%w (see carryover --help)", err)
-	}
-	term.from, term.with = chosen.From, chosen.With
-	return command.Run(term)
-}
-
-// checkCommand keeps a misspelt command from being taken for the FILE of the default one.
-func checkCommand(parser *kong.Kong, args []string) error {
-	if len(args) == 0 || strings.HasPrefix(args[0], "-") || strings.ContainsAny(args[0], `./\`) {
-		return nil
-	}
-	var names []string
-	for _, command := range parser.Model.Children {
-		names = append(names, command.Name)
-	}
-	if _, err := os.Stat(args[0]); err == nil || slices.Contains(names, args[0]) {
-		return nil
-	}
-	return fmt.Errorf("%q is neither a command nor a file: choose one of %s (see carryover --help)", args[0], strings.Join(names, ", "))
-}
-
-// terminal is where a command reads, prints its result, and warns.
-type terminal struct {
-	in       io.Reader
-	out, log io.Writer
-	drained  bool     // in has been read
-	screen   bool     // out is a terminal, not a pipe or a file
-	from     string   // the format that every transcript is read as, or empty
-	with     []string // more places to find a transcript's related files
-	loaded   *core.Counter
-}
+func main() { os.Exit(cli.Main(commit)) }

@@ -1,0 +1,79 @@
+//go:build !js
+
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"carryover/core"
+	"carryover/core/view"
+)
+
+type budgetFlags struct {
+	Budget positive   `placeholder:"N" help:"For the carryover strategy: the most tokens in the state's Markdown. Default: a tenth of the window, with any pins on top."`
+	Pin    []positive `placeholder:"LINE" help:"For the carryover strategy: keep what starts at this line of the transcript whole; may be repeated."`
+	Drop   []positive `placeholder:"LINE" help:"For the carryover strategy: ignore what starts at this line; may be repeated."`
+}
+
+var errNoBudget = errors.New("--budget, --pin and --drop need --strategy carryover")
+
+func (f budgetFlags) given() bool { return f.Budget > 0 || len(f.Pin)+len(f.Drop) > 0 }
+
+func (f budgetFlags) defaultStrategy() string {
+	if f.given() {
+		return "carryover"
+	}
+	return "claude-code"
+}
+
+// compact runs a choice with the budget and the pins, and tells which prompts did not fit.
+func (f budgetFlags) compact(term *terminal, session *core.Session, cut view.Cut, choice view.Choice) (*core.Result, error) {
+	if f.Budget > 0 {
+		strategy, err := core.Describe(choice)
+		if _, has := (compared{strategy: strategy}).parameter(view.BudgetKey); !has {
+			return nil, cmp.Or(err, errNoBudget)
+		}
+		choice.Set[view.BudgetKey] = strconv.Itoa(int(f.Budget))
+	}
+	choice.Pins = map[int]bool{}
+	if err := cmp.Or(pinLines(session, choice.Pins, f.Drop, false), pinLines(session, choice.Pins, f.Pin, true)); err != nil {
+		return nil, err
+	}
+	result, err := session.Compact(cut, choice)
+	if err != nil {
+		return nil, err
+	}
+	handover := result.Trace().Handover
+	if handover == nil {
+		if f.given() {
+			return nil, errNoBudget
+		}
+		return result, nil
+	}
+	const mostListed = 20
+	if n := len(handover.LeftOut); n > 0 {
+		term.warn(fmt.Sprintf("The budget cuts or leaves out %s of yours. --pin LINE keeps one whole.", view.Plural(n, "message")))
+	}
+	for _, row := range result.LeftOut(mostListed) {
+		term.note(fmt.Sprintf("  %s, %s: %.70s", row.Place(), row.Fate, row.Preview))
+	}
+	return result, nil
+}
+
+func pinLines(session *core.Session, pins map[int]bool, lines []positive, keep bool) error {
+	for _, line := range lines {
+		found := false
+		for _, item := range session.Transcript().Items {
+			if item.Line == int(line) {
+				pins[item.ID], found = keep, true
+			}
+		}
+		if !found {
+			return fmt.Errorf("no message, call or result starts at line %d", line)
+		}
+	}
+	return nil
+}

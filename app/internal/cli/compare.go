@@ -1,0 +1,257 @@
+//go:build !js
+
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/core"
+	"carryover/core/view"
+)
+
+type compareCommand struct {
+	JSON      bool     `name:"json" help:"Print JSON in place of the Markdown report."`
+	Strategy  []string `sep:"none" placeholder:"ID|FILE" help:"One of ${strategies}, recorded or none, or a strategy file; ID:PRESET names a preset. May be repeated. Default: all."`
+	Window    positive `placeholder:"N" help:"The context window, such as 200000 or 200k. Default: each file's own, or its model's."`
+	MaxOutput positive `placeholder:"N" help:"The model's output limit, which triggers leave room for. Default: the file's own, or 32000."`
+	Set       []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a parameter, or the preset, of every strategy that has it; may be repeated."`
+	Sweep     []string `sep:"none" placeholder:"KEY=A,B,…" help:"Also replay at each of these values of one parameter, or of window."`
+	Price     []string `sep:"none" placeholder:"KEY=VALUE" help:"Dollars for a million tokens of input, cache_read, cache_write or output, or the cache_minutes; may be repeated."`
+	Quote     bool     `help:"Quote what was lost. Without this, the output holds no transcript text. Credentials are always masked."`
+	configFlags
+	Files []string `arg:"" name:"file" help:"Transcripts, or - for standard input. The figures of several are added up."`
+}
+
+func (*compareCommand) Help() string {
+	return view.HeldFixed + `
+
+Examples:
+
+  carryover compare session.jsonl > report.md
+  carryover compare --strategy codex:remote --strategy recorded --json rollout.jsonl
+  carryover compare --strategy claude-code --sweep trigger_percent=50,70,90 *.jsonl
+  carryover compare --price input=3 --price output=15 messages.json`
+}
+
+func (c *compareCommand) Run(term *terminal) error {
+	queries, err := c.queries(term)
+	if err != nil {
+		return err
+	}
+	var bases []view.Basis
+	var replays [][]view.Replay
+	for _, path := range c.Files {
+		basis, own, err := replayFile(term, path, queries)
+		if err != nil && len(c.Files) > 1 {
+			err = inFile(path, err)
+		}
+		if err != nil {
+			return err
+		}
+		bases, replays = append(bases, basis), append(replays, own)
+	}
+	comparison := view.NewComparison(bases, replays)
+	if c.JSON {
+		return printJSON(term, comparison)
+	}
+	return term.print(string(core.Report(comparison).Data))
+}
+
+func replayFile(term *terminal, path string, queries []view.ReplayQuery) (view.Basis, []view.Replay, error) {
+	session, err := term.open(path)
+	if err != nil {
+		return view.Basis{}, nil, err
+	}
+	basis, err := session.ReplayBasis(queries[0].Cut, queries[0].Prices)
+	if err != nil {
+		return basis, nil, err
+	}
+	for _, warning := range session.Overview().Warnings {
+		term.warn(basis.File + ", " + warning)
+	}
+	replays := make([]view.Replay, len(queries))
+	for i, query := range queries {
+		if replays[i], err = session.Replay(query); err != nil {
+			return basis, nil, err
+		}
+		replays[i].Sizes = nil
+	}
+	return basis, replays, nil
+}
+
+// queries lists what each file is asked: every strategy, then every value of the sweep.
+func (c *compareCommand) queries(term *terminal) ([]view.ReplayQuery, error) {
+	choices, err := c.choices(term)
+	if err != nil {
+		return nil, err
+	}
+	base := view.ReplayQuery{Cut: view.Cut{Window: int(c.Window), MaxOutput: int(c.MaxOutput)}, Prices: map[string]string{}, Quote: c.Quote}
+	for _, price := range c.Price {
+		key, value, err := cutSetting("--price", price)
+		if err != nil {
+			return nil, err
+		}
+		base.Prices[key] = value
+	}
+	var queries []view.ReplayQuery
+	for _, choice := range choices {
+		base.Choice = choice.Choice
+		queries = append(queries, base)
+	}
+	switch {
+	case len(c.Sweep) == 0:
+		return queries, nil
+	case len(c.Sweep) > 1:
+		return nil, errors.New("--sweep varies one parameter: give it once, and fix the others with --set")
+	}
+
+	key, list, err := cutSetting("--sweep", c.Sweep[0])
+	if err != nil {
+		return nil, err
+	}
+	base.Quote = false
+	for _, choice := range choices {
+		parameter, has := choice.parameter(key)
+		if key == view.WindowKey && choice.strategy.ID != "" {
+			parameter, has = view.WindowParameter, true
+		}
+		if !has {
+			continue
+		}
+		values, err := parameter.ParseSweep(list)
+		if err != nil {
+			return nil, fmt.Errorf("--sweep, for %s: %w", choice.strategy.ID, err)
+		}
+		for _, value := range values {
+			base.Choice, base.Sweep = choice.Choice, view.Setting{Key: parameter.Key, Value: value}
+			queries = append(queries, base)
+		}
+	}
+	if len(queries) == len(choices) {
+		return nil, noSuchKey(choices, key)
+	}
+	return queries, nil
+}
+
+// compared is a choice with its strategy's description, which is empty for a baseline.
+type compared struct {
+	view.Choice
+	strategy view.Strategy
+}
+
+func (c compared) parameters() []view.Parameter {
+	if len(c.strategy.Presets) == 0 {
+		return nil
+	}
+	return c.strategy.Presets[0].Parameters
+}
+
+func (c compared) parameter(key string) (view.Parameter, bool) {
+	at := slices.IndexFunc(c.parameters(), func(p view.Parameter) bool { return strings.EqualFold(p.Key, key) })
+	if at < 0 {
+		return view.Parameter{}, false
+	}
+	return c.parameters()[at], true
+}
+
+// set applies a setting, if the strategy has its key or its preset.
+func (c *compared) set(key, value string) bool {
+	if parameter, has := c.parameter(key); has {
+		c.Set[parameter.Key] = value
+		return true
+	}
+	if key == "preset" && slices.ContainsFunc(c.strategy.Presets, func(p view.Preset) bool { return strings.EqualFold(p.ID, value) }) {
+		c.Preset = value
+		return true
+	}
+	return false
+}
+
+func (c *compareCommand) choices(term *terminal) ([]compared, error) {
+	names := c.Strategy
+	if len(names) == 0 {
+		names = replayable()
+	}
+	choices := make([]compared, len(names))
+	for i, name := range names {
+		var err error
+		if choices[i], err = comparedNamed(term, name); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.configure(term, choices); err != nil {
+		return nil, err
+	}
+	for _, setting := range c.Set {
+		key, value, err := cutSetting("--set", setting)
+		if err != nil {
+			return nil, err
+		}
+		used := false
+		for i := range choices {
+			used = choices[i].set(key, value) || used
+		}
+		if !used && key == "preset" {
+			return nil, fmt.Errorf("none of these strategies has the preset %q: \"carryover strategies\" lists them", value)
+		} else if !used {
+			return nil, noSuchKey(choices, key)
+		}
+	}
+	return choices, nil
+}
+
+func replayable() []string {
+	var ids []string
+	for _, strategy := range core.Catalog().Strategies {
+		ids = append(ids, strategy.ID)
+	}
+	return append(ids, view.RecordedBaseline, view.NoneBaseline)
+}
+
+// configure gives the config files to every strategy that reads them.
+func (c *compareCommand) configure(term *terminal, choices []compared) error {
+	configs, err := c.configs(term)
+	unused := len(configs) > 0
+	for i := 0; i < len(choices) && len(configs) > 0 && err == nil; i++ {
+		if choices[i].strategy.ConfigFile != "" {
+			choices[i].Configs, unused = configs, false
+			_, err = term.describe(choices[i].Choice)
+		}
+	}
+	if err == nil && unused {
+		return errors.New("none of these strategies reads a config file: add --strategy " + pluginStrategy)
+	}
+	return err
+}
+
+func comparedNamed(term *terminal, name string) (compared, error) {
+	choice, err := term.strategyNamed(name)
+	c := compared{Choice: choice}
+	switch id := choice.Strategy; {
+	case err != nil:
+	case choice.File == "" && !slices.Contains(replayable(), id):
+		err = fmt.Errorf("unknown strategy %q: choose one of %s", name, strings.Join(replayable(), ", "))
+	case id != view.RecordedBaseline && id != view.NoneBaseline:
+		c.strategy, err = term.describe(choice)
+	case choice.Preset != "":
+		err = fmt.Errorf("the baseline %s has no presets", id)
+	}
+	return c, err
+}
+
+func noSuchKey(choices []compared, key string) error {
+	var keys []string
+	for _, choice := range choices {
+		for _, parameter := range choice.parameters() {
+			keys = append(keys, parameter.Key)
+		}
+	}
+	if len(keys) == 0 {
+		return errors.New("the baselines have no parameters: add a strategy")
+	}
+	slices.Sort(keys)
+	return fmt.Errorf("none of these strategies has the parameter %q: choose one of %s", key, strings.Join(slices.Compact(keys), ", "))
+}

@@ -1,0 +1,88 @@
+//go:build !js
+
+package cli
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"carryover/core"
+	"carryover/core/view"
+)
+
+// export writes the state, then says what it lacks and how to resume it.
+func (c *compactCommand) export(term *terminal, result *core.Result) error {
+	options := view.Export{Format: c.To, MaskSecrets: c.MaskSecrets, Provider: c.Provider, Seed: rand.Text(), Now: time.Now(), Unsaved: c.File == "-"}
+	var err error
+	if info, statErr := os.Stat(c.File); statErr == nil && info.Mode().IsRegular() && c.File != "-" {
+		if options.SourcePath, err = filepath.Abs(c.File); err != nil {
+			return err
+		}
+	}
+	if options.Path, err = c.destination(result, options); err != nil {
+		return err
+	}
+	file, err := result.Export(options)
+	if err != nil {
+		return err
+	}
+	if options.Path == "" {
+		err = term.printFile(file.Data)
+	} else {
+		err = create(options.Path, file.Data)
+	}
+	if err != nil {
+		return err
+	}
+
+	term.warn(file.Warnings...)
+	if kinds := strings.Join(file.Secrets, ", "); kinds != "" && c.MaskSecrets {
+		term.note("Masked: " + kinds + ".")
+	} else if kinds != "" {
+		term.warn("Holds credentials: " + kinds + ". --mask-secrets masks them.")
+	}
+	switch resume := file.Resume; {
+	case options.Path != "":
+		term.note(strings.TrimSpace("Saved " + options.Path + ". " + resume.About + "\n\n" + resume.Commands))
+	case resume.Commands != "":
+		term.note("Save it as " + file.Name + " (--output does), and run this in the same folder. " + resume.About + "\n\n" + resume.Commands)
+	}
+	return nil
+}
+
+// destination is the absolute path that --output means, or empty for standard output.
+func (c *compactCommand) destination(result *core.Result, options view.Export) (string, error) {
+	if c.Output == "" || c.Output == "-" {
+		return "", nil
+	}
+	path := c.Output
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		options.Preview = true
+		file, err := result.Export(options)
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(path, file.Name)
+	} else if os.IsPathSeparator(path[len(path)-1]) {
+		return "", fmt.Errorf("--output: there is no folder %s", path)
+	}
+	return filepath.Abs(path)
+}
+
+// create never overwrites, and lets only the user read: the state may hold credentials.
+func create(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%w, and --output never overwrites one", err)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}

@@ -1,0 +1,149 @@
+//go:build !js
+
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/core"
+	"carryover/core/view"
+)
+
+type forgottenCommand struct {
+	JSON     bool     `name:"json" help:"Print JSON, with every fact."`
+	Find     *string  `xor:"question" placeholder:"TEXT" help:"Ask whether each compaction kept this text."`
+	Reminder bool     `xor:"question" help:"Print what the last recorded compaction lost, as a message to paste to the agent. With --at: the last up to that request."`
+	Strategy []string `sep:"none" placeholder:"ID|FILE" help:"A strategy to judge at the cut; may be repeated. One of ${strategies}, or a strategy file. Default: the page's columns."`
+	cutFlags
+	File string `arg:"" help:"The transcript, or - for standard input."`
+}
+
+func (*forgottenCommand) Help() string {
+	return `Examples:
+
+  carryover forgotten session.jsonl
+  carryover forgotten --find "never touch the schema" session.jsonl
+  carryover forgotten --reminder session.jsonl`
+}
+
+func (c *forgottenCommand) Run(term *terminal) error {
+	session, err := term.open(c.File)
+	if err != nil {
+		return err
+	}
+	overview := session.Overview()
+	term.warnOfReading(overview)
+	results, err := c.results(term, session)
+	if err != nil {
+		return err
+	}
+	recorded := overview.Compactions
+	if after := slices.IndexFunc(recorded, func(r view.Compaction) bool { return c.At > 0 && r.Request > int(c.At) }); after >= 0 {
+		recorded = recorded[:after]
+	}
+	switch {
+	case c.Reminder:
+		return c.remind(term, session, recorded)
+	case c.Find != nil:
+		return c.find(term, session, recorded, results)
+	}
+
+	report := forgetting{Recorded: make([]view.Forgotten, len(recorded))}
+	for i := range recorded {
+		if report.Recorded[i], err = session.Forgotten(i); err != nil {
+			return err
+		}
+	}
+	if report.Facts, err = session.Facts(c.cut(), results...); err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(term, report)
+	}
+	return term.print(report.text(int(c.At)))
+}
+
+func (c *forgottenCommand) results(term *terminal, session *core.Session) ([]*core.Result, error) {
+	ids := c.Strategy
+	for _, strategy := range core.Catalog().Strategies {
+		if strategy.Default && len(c.Strategy) == 0 {
+			ids = append(ids, strategy.ID)
+		}
+	}
+	var results []*core.Result
+	for _, id := range ids {
+		choice, err := term.strategyNamed(id)
+		if err != nil {
+			return nil, err
+		}
+		result, err := session.Compact(c.cut(), choice)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+func (c *forgottenCommand) remind(term *terminal, session *core.Session, recorded []view.Compaction) error {
+	for i, r := range slices.Backward(recorded) {
+		if r.Partial {
+			continue
+		}
+		aftermath, err := session.Forgotten(i)
+		if err != nil {
+			return err
+		}
+		if aftermath.Reminder == "" {
+			term.note(fmt.Sprintf("The compaction at %s lost nothing that the agent still lacks.", r.Place))
+		}
+		if c.JSON {
+			return printJSON(term, map[string]string{"reminder": aftermath.Reminder})
+		}
+		return term.print(aftermath.Reminder)
+	}
+	return errors.New("the transcript records no compaction up to there, so there is nothing to remind the agent of")
+}
+
+// keeping is one compaction's answer to --find.
+type keeping struct {
+	Strategy string `json:"strategy,omitempty"`
+	Line     int    `json:"line,omitempty"` // of a recorded compaction
+	view.Lookup
+	title string
+}
+
+func (c *forgottenCommand) find(term *terminal, session *core.Session, recorded []view.Compaction, results []*core.Result) error {
+	var answers []keeping
+	for i, r := range recorded {
+		kept, err := session.Kept(i, *c.Find)
+		if err != nil {
+			return err
+		}
+		answers = append(answers, keeping{Line: r.Line, Lookup: kept, title: recordedTitle(r)})
+	}
+	for _, result := range results {
+		kept, err := result.Keeps(*c.Find)
+		if err != nil {
+			return err
+		}
+		answers = append(answers, keeping{Strategy: result.Trace().Strategy, Lookup: kept, title: result.Trace().Name + ", " + cutName(int(c.At))})
+	}
+	if c.JSON {
+		return printJSON(term, map[string][]keeping{"answers": answers})
+	}
+	var out strings.Builder
+	for _, answer := range answers {
+		fmt.Fprintf(&out, "%s: %s\n  %s\n", answer.title, answer.Verdict, answer.Sentence())
+		if answer.Passage != "" {
+			fmt.Fprintf(&out, "  In %s: %s\n", answer.Where, answer.Passage)
+		}
+		if answer.Source != nil && answer.Verdict != view.Verbatim {
+			fmt.Fprintf(&out, "  It was in %s.\n", answer.Source)
+		}
+	}
+	return term.print(out.String())
+}

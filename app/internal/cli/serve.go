@@ -1,0 +1,66 @@
+//go:build !js
+
+package cli
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"carryover/app/internal/site"
+	"carryover/core/view"
+)
+
+type serveCommand struct {
+	Addr string `default:"127.0.0.1:8000" help:"The address to listen on. Port 0 picks a free one."`
+	File string `arg:"" optional:"" help:"A transcript for the page to open, or - for standard input."`
+}
+
+func (c *serveCommand) Run(term *terminal) error {
+	addr, err := net.ResolveTCPAddr("tcp", c.Addr)
+	if err != nil {
+		return err
+	}
+	if c.File != "" && !addr.IP.IsLoopback() {
+		return errors.New("other machines could read the transcript at " + c.Addr + ": with a FILE, --addr must be a loopback address such as 127.0.0.1:8000")
+	}
+	handler, err := c.handler(term)
+	if err != nil {
+		return err
+	}
+	listener, err := net.ListenTCP("tcp", addr)
+	if err != nil {
+		return err
+	}
+	if err := term.print("Carryover is at http://" + listener.Addr().String() + "/\n"); err != nil {
+		return err
+	}
+	server := http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	return server.Serve(listener)
+}
+
+// handler opens the transcript here first, to refuse a bad one at once and to learn which other files it needs.
+func (c *serveCommand) handler(term *terminal) (http.Handler, error) {
+	if c.File == "" {
+		return site.Handler()
+	}
+	if term.from != "" {
+		return nil, errors.New("serve takes no --from: the page tells the format from the content")
+	}
+	input, err := term.input(c.File)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := term.openLinked(input, c.File); err != nil {
+		return nil, err
+	}
+	return site.HandlerOpening(site.File{Name: input.Name, Data: input.Data}, linkedFiles(input))
+}
+
+func linkedFiles(input view.Input) (files []site.File) {
+	for _, linked := range input.Linked {
+		files = append(files, site.File{Name: linked.Name, Data: linked.Data})
+	}
+	return files
+}

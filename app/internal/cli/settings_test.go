@@ -1,0 +1,113 @@
+//go:build !js
+
+package cli
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func fileAt(t *testing.T, folder, content string) string {
+	t.Helper()
+	folder = filepath.Join(t.TempDir(), folder)
+	path := filepath.Join(folder, "oh-my-opencode.json")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func thresholdOf(share string) string {
+	return `{"experimental": {"preemptive_compaction_threshold": ` + share + `,}} // mine`
+}
+
+func TestTheProjectsConfigWinsWhereThePathsTellAndOtherwiseTheLater(t *testing.T) {
+	user, project := fileAt(t, ".config/opencode", thresholdOf("0.6")), fileAt(t, ".opencode", thresholdOf("0.7"))
+	a, b := fileAt(t, "a", thresholdOf("0.8")), fileAt(t, "b", thresholdOf("0.9"))
+	for _, c := range []struct{ first, second, want string }{
+		{user, project, "140,000"}, {project, user, "140,000"}, {project, a, "140,000"}, {a, user, "160,000"}, {a, b, "180,000"}, {b, a, "160,000"},
+	} {
+		_, log := succeed(t, chat, "compact", "--config", c.first, "--config", c.second, "--trace", "-")
+		if !strings.Contains(log, "its trigger of "+c.want) || !strings.Contains(log, "have dropped preemptive_compaction_threshold") {
+			t.Errorf("%s, then %s: want a trigger of %s and a note in:\n%s", c.first, c.second, c.want, log)
+		}
+	}
+}
+
+func TestSaveConfigChangesOnlyWhatWasSet(t *testing.T) {
+	out, _ := succeed(t, "", "save-config", "--config", fileWith(t, thresholdOf("0.6")), "--set", "preemptive_compaction_threshold=0.8")
+	if want := thresholdOf("0.8") + "\n"; out != want {
+		t.Errorf("got %q, want %q", out, want)
+	}
+}
+
+func TestASavedStrategyRunsInCompactAndInCompare(t *testing.T) {
+	const sample = root + "samples/overflow.json"
+	saved, _ := succeed(t, "", "save-strategy", "--strategy", "masking", "--set", "keep_results=1", "--set", "trigger_percent=60")
+	file := fileWith(t, saved)
+	want, _ := succeed(t, "", "compact", "--strategy", "masking", "--set", "keep_results=1", "--to", "openai", sample)
+	if got, _ := succeed(t, "", "compact", "--strategy", file, "--to", "openai", sample); got != want {
+		t.Error("the file gives another state than its strategy")
+	}
+
+	type replays struct {
+		Strategies []struct {
+			ID          string
+			Peak        int
+			Compactions []struct{ Request int }
+		}
+	}
+	var got replays
+	out, _ := succeed(t, "", "compare", "--json", "--strategy", file, "--strategy", "masking", sample)
+	if err := json.Unmarshal([]byte(out), &got); err != nil {
+		t.Fatal(err)
+	}
+	if mine, usual := got.Strategies[0], got.Strategies[1]; mine.ID != "my-masking" || len(mine.Compactions) == 0 || mine.Peak >= usual.Peak {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAMistakeInASettingsFileNamesTheFile(t *testing.T) {
+	config, strategy := fileWith(t, thresholdOf("2")), fileWith(t, "{\n!")
+	for want, args := range map[string][]string{
+		config + ": line 1: preemptive_compaction_threshold must be a number from 0.5 to 0.95": {"compare", "--config", config},
+		strategy + ": line 2, column 1": {"compact", "--strategy", strategy},
+		"open gone.json":                {"compact", "--strategy", "gone.json"},
+		"is empty":                      {"compare", "--strategy", fileWith(t, "")},
+		"reads no config file":          {"compact", "--strategy", "codex", "--config", config},
+		"add --strategy oh-my-opencode": {"compare", "--strategy", "codex", "--config", config},
+	} {
+		if _, _, err := try(chat, append(args, "-")...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %q", args, err, want)
+		}
+	}
+}
+
+func TestASessionStuckOnAThinkingErrorComesOutAsOneThatResumes(t *testing.T) {
+	const failure = "messages.1.content.0: Invalid `signature` in `thinking` block"
+	for format, stuck := range map[string]string{
+		"claude-code": `{"type":"user","uuid":"1","parentUuid":null,"message":{"content":"Rename Foo."}}
+{"type":"assistant","uuid":"2","parentUuid":"1","message":{"model":"claude-opus-4-5","content":[{"type":"thinking","thinking":"Pondering.","signature":"c2ln"},{"type":"text","text":"Renamed."}]}}
+{"type":"user","uuid":"3","parentUuid":"2","message":{"content":"Now Bar."}}
+{"type":"assistant","uuid":"4","parentUuid":"3","isApiErrorMessage":true,"message":{"model":"<synthetic>","content":[{"type":"text","text":"API Error: 400 ` + failure + `"}]}}`,
+		"opencode": `{"info":{"id":"ses_1"},"messages":[{"info":{"role":"user"},"parts":[{"type":"text","text":"Rename Foo."}]},
+{"info":{"role":"assistant"},"parts":[{"type":"reasoning","text":"Pondering."},{"type":"text","text":"Renamed."}]},
+{"info":{"role":"user"},"parts":[{"type":"text","text":"Now Bar."}]},
+{"info":{"role":"assistant","error":{"name":"APIError","data":{"message":"` + failure + `"}}},"parts":[]}]}`,
+	} {
+		repaired, _ := succeed(t, stuck, "compact", "--strategy", "oh-my-opencode", "--set", "auto_resume=true", "--to", format, "-")
+		if strings.Contains(repaired, "Pondering") || strings.Contains(repaired, "signature") || strings.Contains(repaired, "ummary") ||
+			!strings.Contains(repaired, `"Renamed."`) || strings.Count(repaired, "Now Bar.") != 2 {
+			t.Errorf("%s came out as:\n%s", format, repaired)
+		}
+		if _, log := succeed(t, repaired, "compact", "--strategy", "oh-my-opencode", "--trace", "-"); !strings.Contains(log, "is not stuck") {
+			t.Errorf("%s is still stuck:\n%s", format, log)
+		}
+	}
+}
