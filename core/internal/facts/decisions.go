@@ -16,7 +16,10 @@ func isNarration(sentence string) bool {
 // IsDecision reports whether a sentence of the agent's gives a choice, a cause or a dead end.
 func IsDecision(sentence string) bool {
 	const shortest = 40
-	if len(sentence) <= shortest || strings.ContainsAny(sentence[len(sentence)-1:], ":?") || unicode.IsLower(rune(sentence[0])) || sentence[0] == '[' { // a link's title
+	if len(sentence) <= shortest || strings.ContainsAny(sentence[len(sentence)-1:], ":?") {
+		return false
+	}
+	if unicode.IsLower(rune(sentence[0])) || sentence[0] == '[' { // a fragment, or a link's title
 		return false
 	}
 	words := withoutAsides(prose.Spaced(sentence))
@@ -24,18 +27,22 @@ func IsDecision(sentence string) bool {
 }
 
 func concludes(words string) bool {
-	return prose.ContainsAny(words, " because ", " root cause", " the cause ", " the bug is", " the problem is", " the issue is", " the fix is",
-		" decided", " i chose ", " we chose ", " opted ", " turns out", " won't work", " doesn't work", " does not work", " dead end",
-		" reverting", " giving up", " i'm dropping ", " going with ", " stays for now", " stay for now")
+	return prose.ContainsAny(words,
+		" because ", " root cause", " the cause ", " the bug is", " the problem is", " the issue is", " the fix is", " turns out",
+		" decided", " i chose ", " we chose ", " opted ", " going with ", " stays for now", " stay for now",
+		" won't work", " doesn't work", " does not work", " dead end", " reverting", " giving up", " i'm dropping ")
 }
 
-// weighs reports whether one way is preferred to another. With no chooser and no reason, "instead of" only describes a change or a bug.
+// weighs reports whether one way is preferred to another.
+// With no chooser and no reason, "instead of" only describes a change or a bug.
 func weighs(words string) bool {
 	if !prose.ContainsAny(words, " instead", " rather than ") {
 		return false
 	}
-	return prose.StartsWithAny(words, " using ", " keeping ", " switching ", " restoring ") || prose.ContainsAny(words, " since ", " so that ", " to avoid ", " otherwise ",
-		" i'm using ", " i'm reusing ", " i'm keeping ", " i'm leaving ", " i'm treating ", " i'm switching to ", " i'm sticking ", " i am using ", " i am keeping ",
+	return prose.StartsWithAny(words, " using ", " keeping ", " switching ", " restoring ") || prose.ContainsAny(words,
+		" since ", " so that ", " to avoid ", " otherwise ",
+		" i'm using ", " i'm reusing ", " i'm keeping ", " i'm leaving ", " i'm treating ", " i'm switching to ", " i'm sticking ",
+		" i am using ", " i am keeping ",
 		"'ll use ", "'ll keep ", "'ll switch ", "'ll go with ", " will use ", " will keep ", " let's use ", " let's keep ",
 		" i used ", " i kept ", " i left ", " i switched ", " i went with ", " reverted ")
 }
@@ -43,19 +50,24 @@ func weighs(words string) bool {
 // isProgress reports whether a sentence tells how the work is going.
 func isProgress(words string) bool {
 	return prose.ContainsAny(words, " then i'll ", " next step", " while they ", " while that runs",
-		" i'm reading ", " i'm running ", " i'm rerunning ", " i'm checking ", " i'm watching ", " i'm waiting ", " i'm looking ", " i'm inspecting ",
-		" i'm locating ", " i'm opening ", " i'm reopening ", " i'm searching ", " i'm getting ", " i'm starting ", " i'm pulling ", " i'm reviewing ", " i'm verifying ",
-		" the fix is committed", " the fix is pushed", " the fix is in place", " the fix is done", " the fix is validated", " the fix is complete")
+		" i'm running ", " i'm rerunning ", " i'm watching ", " i'm waiting ", " i'm getting ", " i'm starting ", " i'm pulling ",
+		" i'm reading ", " i'm checking ", " i'm looking ", " i'm inspecting ", " i'm reviewing ", " i'm verifying ",
+		" i'm locating ", " i'm opening ", " i'm reopening ", " i'm searching ",
+		" the fix is committed", " the fix is pushed", " the fix is in place",
+		" the fix is done", " the fix is validated", " the fix is complete")
 }
 
 func isGuess(words string) bool {
-	return prose.ContainsAny(words, " maybe ", " perhaps ", " might ", " i bet ", " i wonder ", " i suspect ", " should now ", " should let ")
+	return prose.ContainsAny(words,
+		" maybe ", " perhaps ", " might ", " i bet ", " i wonder ", " i suspect ", " should now ", " should let ")
 }
 
 // isSlip reports whether a sentence is about the agent's handling of its own tools, which teaches nothing of the project.
 func isSlip(words string) bool {
-	return prose.ContainsAny(words, " the sed ", " my sed ", " the edit failed", " the edit didn't", " my edit ", " the patch failed", " the patch didn't", " the patch missed",
-		" context mismatch", " old_string", " shell quoting")
+	return prose.ContainsAny(words,
+		" the sed ", " my sed ", " shell quoting",
+		" the edit failed", " the edit didn't", " my edit ", " old_string",
+		" the patch failed", " the patch didn't", " the patch missed", " context mismatch")
 }
 
 // withoutAsides drops what stands in brackets, where a cue only describes.

@@ -9,15 +9,23 @@ import (
 	"carryover/core/internal/text/prose"
 )
 
-// errorCues go from the most telling sign of an error's own line to the least.
-var errorCues = []func(line string) bool{
-	func(line string) bool {
-		return strings.HasPrefix(line, "E  ") || strings.HasPrefix(line, "Error:") || prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:") ||
-			strings.Contains(line, "Error:") && namedError.MatchString(line) || strings.Count(line, ":") >= 3 && position.MatchString(line) && !prose.ContainsAny(line, ": warning: ", ": note: ")
-	},
-	func(line string) bool {
-		return prose.ContainsAny(line, "FAIL", "ERROR", "✗", "not found", "No such", "denied", "cannot", "failed") || strings.Contains(line, "×")
-	},
+// errorCues go from the surest sign of an error's own line to the least sure.
+var errorCues = []func(line string) bool{statesError, mentionsFailure}
+
+// statesError knows the forms in which compilers, runtimes and test runners give an error.
+func statesError(line string) bool {
+	switch {
+	case prose.StartsWithAny(line, "E  ", "Error:"), prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:"):
+		return true
+	case strings.Contains(line, "Error:") && namedError.MatchString(line):
+		return true
+	}
+	return strings.Count(line, ":") >= 3 && position.MatchString(line) && !prose.ContainsAny(line, ": warning: ", ": note: ")
+}
+
+func mentionsFailure(line string) bool {
+	// "×" is apart because a cue of under three bytes slows the search for all.
+	return prose.ContainsAny(line, "FAIL", "ERROR", "✗", "not found", "No such", "denied", "cannot", "failed") || strings.Contains(line, "×")
 }
 
 var (
@@ -72,8 +80,9 @@ func closingComplaint(lines []string) int {
 	const near = 6
 	last := len(lines) - 1
 	for at := last; at >= max(0, last-near); at-- {
-		if prose.ContainsAny(prose.Spaced(clip.Head(lines[at], 240)), " no ", " not ", "n't ", " already ", " unable ", " invalid ", " unknown ", " unexpected ",
-			" unrecognized ", " missing ", " refused", " rejected", " timed out", " error", " failed", " conflict") {
+		if prose.ContainsAny(prose.Spaced(clip.Head(lines[at], 240)),
+			" no ", " not ", "n't ", " already ", " unable ", " invalid ", " unknown ", " unexpected ", " unrecognized ", " missing ",
+			" refused", " rejected", " timed out", " error", " failed", " conflict") {
 			return at
 		}
 	}
@@ -92,7 +101,8 @@ func OutputLines(text string) []string {
 	continued := false // the line is the rest of a routine log
 	for line := range strings.SplitSeq(text, "\n") {
 		routine := isChromiumLog(line)
-		if !routine && !continued && strings.TrimSpace(line) != "" && !prose.StartsWithAny(line, "Exit code", "Command exited with code", "[truncated]", clip.Cleared) {
+		isStatus := prose.StartsWithAny(line, "Exit code", "Command exited with code", "[truncated]", clip.Cleared)
+		if !routine && !continued && !isStatus && strings.TrimSpace(line) != "" {
 			lines = append(lines, line)
 		}
 		continued = routine && announces(line)

@@ -55,7 +55,13 @@ func (f *Fact) Source(items int) *transcript.Item {
 // arise, settled ones included. Paths are shown relative to directory. The names
 // that are used again depend on a cut: see [Usage].
 func Of(items []*transcript.Item, directory string) []*Fact {
-	c := collector{directory: directory, open: map[key]*Fact{}, planner: newPlanner(), stated: map[*transcript.Item]int{}, failed: map[*transcript.Tool]bool{}}
+	c := collector{
+		directory: directory,
+		open:      map[key]*Fact{},
+		planner:   newPlanner(),
+		stated:    map[*transcript.Item]int{},
+		failed:    map[*transcript.Tool]bool{},
+	}
 	for _, item := range items {
 		if item.Failed {
 			c.failed[item.Tool] = true

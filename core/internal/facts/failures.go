@@ -80,7 +80,8 @@ func HasFailed(result transcript.Entry) bool {
 		return false // these exit with 1 to say "no"
 	}
 	// A pipe to tail or head hides the exit status of a test run.
-	return result.Item.Failed || len(tool.Paths) == 0 && strings.Contains(tool.Target, "test") && reportsFailedTests(clip.Tail(result.Text, 4000))
+	runsTests := len(tool.Paths) == 0 && strings.Contains(tool.Target, "test")
+	return result.Item.Failed || runsTests && reportsFailedTests(clip.Tail(result.Text, 4000))
 }
 
 func reportsFailedTests(output string) bool {

@@ -23,7 +23,8 @@ func Names(text string) iter.Seq[string] {
 				for stemEnd = i + 1; is(text, stemEnd, word|hyphen); stemEnd++ {
 					rest |= classes[text[stemEnd]]
 				}
-				if fileEnd = extensionEnd(text, stemEnd); fileEnd == 0 && (rest&(upper|underscore) == 0 || stemEnd-i < shortest) { // a plain word, as most are
+				fileEnd = extensionEnd(text, stemEnd)
+				if fileEnd == 0 && (rest&(upper|underscore) == 0 || stemEnd-i < shortest) { // a plain word, as most are
 					i = stemEnd
 					continue
 				}

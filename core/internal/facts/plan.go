@@ -63,7 +63,8 @@ func (p *planner) follow(e transcript.Entry) (old, fresh []*PlanItem) {
 	case list.IsArray():
 		old, p.items = p.items, nil
 		for _, item := range list.Array() {
-			p.items = append(p.items, &PlanItem{Call: e.Item, Text: cmp.Or(item.Get("content").Str, item.Get("step").Str, item.Get("description").Str), Status: item.Get("status").Str})
+			text := cmp.Or(item.Get("content").Str, item.Get("step").Str, item.Get("description").Str)
+			p.items = append(p.items, &PlanItem{Call: e.Item, Text: text, Status: item.Get("status").Str})
 		}
 		return old, p.items
 	case known != nil:

@@ -6,7 +6,11 @@ import (
 	"carryover/core/internal/text/prose"
 )
 
-var withoutMarks = strings.NewReplacer("*", "", `"`, "", "(", "", ",", " ,", ";", " ,", ":", " ,", ".", " ,", "!", " ,", "—", " , ", " - ", " , ", "\n", " , ")
+// withoutMarks drops emphasis, and makes a comma of whatever ends a clause.
+var withoutMarks = strings.NewReplacer(
+	"*", "", `"`, "", "(", "",
+	",", " ,", ";", " ,", ":", " ,", ".", " ,", "!", " ,", "—", " , ", " - ", " , ", "\n", " , ",
+)
 
 // IsStandingRule reports whether a directive binds all later work, and can be understood without its prompt.
 func IsStandingRule(directive string) bool {
@@ -41,5 +45,5 @@ func commands(words string) bool {
 
 func isInflected(verb string) bool {
 	ends := func(suffix string) bool { return strings.HasSuffix(verb, suffix) }
-	return ends("s") && !ends("ss") && !ends("us") || ends("ed") && !ends("eed") && verb != "embed"
+	return ends("s") && !ends("ss") && !ends("us") || prose.IsPastTense(verb)
 }

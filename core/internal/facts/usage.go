@@ -58,8 +58,9 @@ func NewUsage(items []*transcript.Item) *Usage {
 // isToolWord reports whether a name is the agents' own vocabulary, or a member of a passing variable such as x.name.
 func isToolWord(name string) bool {
 	switch name {
-	case "in_progress", "files_with_matches", "apply_patch", "exec_command", "write_stdin", "update_plan", "yield_time_ms", "max_output_tokens",
-		"session_id", "exit_code", "require_escalated", "ALL_TOOLS", "Promise.all", "_test.go":
+	case "apply_patch", "exec_command", "write_stdin", "update_plan",
+		"in_progress", "files_with_matches", "yield_time_ms", "max_output_tokens", "session_id", "exit_code", "require_escalated",
+		"ALL_TOOLS", "Promise.all", "_test.go":
 		return true
 	}
 	return name[1] == '.'

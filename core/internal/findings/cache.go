@@ -46,7 +46,8 @@ func (p *Pass) misses(wanted cause) []miss {
 		edits := p.Compactions[before.Sent.Compactions:r.Sent.Compactions]
 		shared := min(before.Usage.Prompt, r.Usage.Prompt)
 		m := miss{request: i, tokens: shared - r.Usage.CacheRead}
-		if !isCached || m.tokens < max(fewestTokens, shared/4) || slices.ContainsFunc(edits, func(c transcript.Compaction) bool { return !c.Partial }) {
+		summarised := slices.ContainsFunc(edits, func(c transcript.Compaction) bool { return !c.Partial })
+		if !isCached || m.tokens < max(fewestTokens, shared/4) || summarised {
 			continue
 		}
 		if !before.Time.IsZero() && !r.Time.IsZero() {
@@ -79,7 +80,8 @@ func (p *Pass) reportMisses(f view.Finding, misses []miss, why string) {
 	if f.Priority = view.Low; f.Tokens >= p.Window {
 		f.Priority = view.Medium
 	}
-	f.Explanation = fmt.Sprintf("%s So %s paid in full for %s tokens that had been cached.", why, view.Plural(len(misses), "request"), view.Number(f.Tokens))
+	f.Explanation = fmt.Sprintf("%s So %s paid in full for %s tokens that had been cached.",
+		why, view.Plural(len(misses), "request"), view.Number(f.Tokens))
 	p.Report(f)
 }
 
@@ -99,7 +101,8 @@ var idleCache = Check{
 			why = "The prompt cache expired during pauses of " + spell(shortest) + " or more."
 		}
 		p.reportMisses(view.Finding{
-			Title: "A pause let the cache expire", Fix: "Compact before a long break, while the cache is warm, or use a longer-lived cache where the provider has one.",
+			Title: "A pause let the cache expire",
+			Fix:   "Compact before a long break, while the cache is warm, or use a longer-lived cache where the provider has one.",
 		}, misses, why)
 	},
 }
@@ -121,13 +124,17 @@ var editedCache = Check{
 	NeedsUsage: true,
 	Run: func(p *Pass) {
 		p.reportMisses(view.Finding{
-			Title: "Clearing results broke the cache", Fix: "Clear seldom and much at once, or only after a pause has expired the cache anyway.",
+			Title: "Clearing results broke the cache",
+			Fix:   "Clear seldom and much at once, or only after a pause has expired the cache anyway.",
 		}, p.misses(cleared), "The agent cleared old results, and all that follows an edit is sent anew.")
 		p.reportMisses(view.Finding{
-			Title: "A change of model broke the cache", Fix: "Change models just after a compaction, when the context is small.",
+			Title: "A change of model broke the cache",
+			Fix:   "Change models just after a compaction, when the context is small.",
 		}, p.misses(otherModel), "Each model has a cache of its own.")
 		p.reportMisses(view.Finding{
-			Title: "An edit broke the cache", Fix: "Keep the system prompt, the tools and earlier messages the same from request to request, and put what changes at the end.",
-		}, p.misses(unrecorded), "With no long pause, the cache stopped matching early in the prompt. The file does not show what changed: usually the tools, the system prompt, a mode, or old thinking that was left out.")
+			Title: "An edit broke the cache",
+			Fix:   "Keep the system prompt, the tools and earlier messages the same from request to request, and put what changes at the end.",
+		}, p.misses(unrecorded), "With no long pause, the cache stopped matching early in the prompt. The file does not show what changed: "+
+			"usually the tools, the system prompt, a mode, or old thinking that was left out.")
 	},
 }

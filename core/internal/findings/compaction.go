@@ -26,8 +26,10 @@ var compactionLoop = Check{
 				previous = i
 			}
 		}
-		f.Explanation = view.Plural(len(f.Positions), "compaction") + " came within 3 requests of the one before. Each round sends the whole context to the summariser, and summarises the last summary."
-		f.Fix = "Find what refills the context at once, usually one large result or file, and read it in parts. If nothing does, the trigger is too close to the fixed overhead: raise it."
+		f.Explanation = view.Plural(len(f.Positions), "compaction") + " came within 3 requests of the one before. " +
+			"Each round sends the whole context to the summariser, and summarises the last summary."
+		f.Fix = "Find what refills the context at once, usually one large result or file, and read it in parts. " +
+			"If nothing does, the trigger is too close to the fixed overhead: raise it."
 		p.Report(f)
 	},
 }
@@ -46,12 +48,14 @@ var weakCompaction = Check{
 				continue
 			}
 			if len(f.Positions) == 0 {
-				f.Explanation = fmt.Sprintf("The compaction at %s went from %s tokens to %s. It paid for a summary and lost detail, for little room in return.",
+				f.Explanation = fmt.Sprintf("The compaction at %s went from %s tokens to %s. "+
+					"It paid for a summary and lost detail, for little room in return.",
 					c.Place(), view.Number(before), view.Number(after))
 			}
 			f.Positions, f.Tokens = append(f.Positions, p.atCompaction(i)), f.Tokens+after
 		}
-		f.Fix = "Keep a shorter tail, re-attach fewer files, or cut the fixed overhead. The budget just after the compaction shows which is largest."
+		f.Fix = "Keep a shorter tail, re-attach fewer files, or cut the fixed overhead. " +
+			"The budget just after the compaction shows which is largest."
 		p.Report(f)
 	},
 }
@@ -91,14 +95,17 @@ var summaryOverflow = Check{
 		const room = 4500
 		fix := "Compact earlier, or clear the largest tool results before the summary is asked for."
 		size := p.Size(p.End()).Total()
-		now := view.Finding{Priority: view.High, Title: "Too large for its own summary", Tokens: size, Fix: fix + " A state downloaded from Compare needs no such request."}
+		now := view.Finding{Priority: view.High, Title: "Too large for its own summary", Tokens: size}
+		now.Fix = fix + " A state downloaded from Compare needs no such request."
 		switch stuck := provider.StuckAt(p.Transcript, p.End()); {
 		case stuck.Cause == provider.TooLong:
 			now.Positions = append(now.Positions, p.atRefusal(stuck.Refusal))
-			now.Explanation = fmt.Sprintf("The provider refused this history, of about %s tokens, as too long. A request to summarise it is longer still.", view.Number(size))
+			now.Explanation = fmt.Sprintf("The provider refused this history, of about %s tokens, as too long. "+
+				"A request to summarise it is longer still.", view.Number(size))
 		case size+room > p.Window && len(p.Last) > 0:
 			now.Positions = append(now.Positions, p.atItem(p.Last[len(p.Last)-1].Item))
-			now.Explanation = fmt.Sprintf("The history ends at about %s tokens, in a window of %s. With an instruction and room for the answer, a request to summarise it would be refused, or sent without its oldest part.",
+			now.Explanation = fmt.Sprintf("The history ends at about %s tokens, in a window of %s. "+
+				"With an instruction and room for the answer, a request to summarise it would be refused, or sent without its oldest part.",
 				view.Number(size), view.Number(p.Window))
 		}
 		p.Report(now)
@@ -110,8 +117,9 @@ var summaryOverflow = Check{
 			}
 			if size := p.sizeBefore(i); size+room > p.Window {
 				past.Positions, past.Tokens = append(past.Positions, p.atCompaction(i)), past.Tokens+size+room-p.Window
-				past.Explanation = cmp.Or(past.Explanation, fmt.Sprintf(
-					"At %s the history was about %s tokens, in a window of %s. That leaves too little for an instruction and a summary, so the summariser may not have seen all of it.", c.Place(), view.Number(size), view.Number(p.Window)))
+				past.Explanation = cmp.Or(past.Explanation, fmt.Sprintf("At %s the history was about %s tokens, in a window of %s. "+
+					"That leaves too little for an instruction and a summary, so the summariser may not have seen all of it.",
+					c.Place(), view.Number(size), view.Number(p.Window)))
 			}
 		}
 		p.Report(past)

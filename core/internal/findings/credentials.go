@@ -20,7 +20,7 @@ var credentials = Check{
 			if len(found) == 0 {
 				continue
 			}
-			f.Positions, f.Tokens = append(f.Positions, p.atItem(item)), f.Tokens+p.Tokens(item)
+			p.addItem(&f, item)
 			for _, s := range found {
 				if !slices.Contains(kinds, s.Kind) {
 					kinds = append(kinds, s.Kind)

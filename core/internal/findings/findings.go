@@ -67,6 +67,12 @@ func (p *Pass) Report(f view.Finding) {
 	}
 }
 
+// addItem adds an item's position and size to a finding.
+func (p *Pass) addItem(f *view.Finding, item *transcript.Item) {
+	f.Positions = append(f.Positions, p.atItem(item))
+	f.Tokens += p.Tokens(item)
+}
+
 // Tokens is the size of one item.
 func (p *Pass) Tokens(item *transcript.Item) int {
 	return p.estimator.Measure([]transcript.Entry{{Item: item, Text: item.Text}}).Each[0]

@@ -13,7 +13,8 @@ func AtItem(t *transcript.Transcript, item *transcript.Item) view.Position {
 	request := sort.Search(len(t.Requests), func(i int) bool { return t.Requests[i].Sent.Items > id })
 	// The cut at a request falls before the compaction that led to it.
 	if request < len(t.Requests) {
-		if c := t.Boundary(t.Requests[request].Sent); c != nil && c.From > 0 && c.From <= id && (request == 0 || t.Requests[request-1].Sent.Items < c.To) {
+		c := t.Boundary(t.Requests[request].Sent)
+		if c != nil && c.From > 0 && c.From <= id && (request == 0 || t.Requests[request-1].Sent.Items < c.To) {
 			request++
 		}
 	}

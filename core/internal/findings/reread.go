@@ -27,7 +27,7 @@ var reread = Check{
 		for _, file := range p.readings() {
 			f := view.Finding{Priority: view.Low, Title: "The same file, read over and over"}
 			for _, result := range file.needless {
-				f.Positions, f.Tokens = append(f.Positions, p.atItem(result)), f.Tokens+p.Tokens(result)
+				p.addItem(&f, result)
 			}
 			if reads := len(f.Positions); (reads < 2 || f.Tokens < manyTokens) && (reads < 3 || f.Tokens < someTokens) {
 				continue
@@ -35,7 +35,8 @@ var reread = Check{
 			if 20*f.Tokens >= p.Window {
 				f.Priority = view.Medium
 			}
-			f.Explanation = fmt.Sprintf("%s was read %s while the context still held nearly all that came back.", p.shorten(file.path), view.Plural(len(f.Positions), "more time"))
+			f.Explanation = fmt.Sprintf("%s was read %s while the context still held nearly all that came back.",
+				p.shorten(file.path), view.Plural(len(f.Positions), "more time"))
 			f.Fix = "Tell the agent to read only the lines that it changed, or have the harness answer “unchanged since the last read”."
 			all = append(all, f)
 		}

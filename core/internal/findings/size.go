@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -31,16 +32,19 @@ var overhead = Check{
 		if 2*f.Tokens >= p.Window {
 			f.Priority = view.High
 		}
-		f.Explanation = fmt.Sprintf("About %s tokens, %d%% of the window, go with every request, and no compaction frees them.", view.Number(f.Tokens), percent(f.Tokens, p.Window))
+		f.Explanation = fmt.Sprintf("About %s tokens, %d%% of the window, go with every request, and no compaction frees them.",
+			view.Number(f.Tokens), percent(f.Tokens, p.Window))
 		if size.Fixed > 0 {
-			f.Explanation += fmt.Sprintf(" Of those, %s are in no file: the system prompt and tool definitions, as the recorded usage implies.", view.Number(size.Fixed))
+			f.Explanation += fmt.Sprintf(" Of those, %s are in no file: the system prompt and tool definitions, as the recorded usage implies.",
+				view.Number(size.Fixed))
 		}
 		if largest >= 0 && (2*size.Fixed < f.Tokens || len(p.Requests) == 0) {
 			f.Positions = append(f.Positions, p.atItem(p.Last[largest].Item))
 		} else if len(p.Requests) > 0 {
 			f.Positions = append(f.Positions, p.atRequest(0))
 		}
-		f.Fix = "Switch off the MCP servers and tools that this work does not use, and move long project rules into files that are read when needed."
+		f.Fix = "Switch off the MCP servers and tools that this work does not use, " +
+			"and move long project rules into files that are read when needed."
 		p.Report(f)
 	},
 }
@@ -80,7 +84,8 @@ var hugeResult = Check{
 			}
 			f := view.Finding{
 				Priority: view.Medium, Title: "One huge result", Tokens: size, Positions: []view.Position{p.atItem(item)},
-				Explanation: fmt.Sprintf("%s returned about %s tokens, %d%% of the window, and every later request carries them until they are cleared or compacted.",
+				Explanation: fmt.Sprintf("%s returned about %s tokens, %d%% of the window, "+
+					"and every later request carries them until they are cleared or compacted.",
 					p.describe(item.Tool), view.Number(size), percent(size, p.Window)),
 				Fix: "Ask for less: a range of lines, a filter, or the end of the output. Or save it to a file, and search that.",
 			}
@@ -106,12 +111,9 @@ func (p *Pass) describe(tool *transcript.Tool) string {
 
 func (p *Pass) shorten(target string) string {
 	const longest = 100
-	if len(p.Directory) > 1 {
-		target = strings.ReplaceAll(target, p.Directory+"/", "")
-	}
 	var words []string
 	length := 0
-	for word := range strings.FieldsSeq(target) {
+	for word := range strings.FieldsSeq(prose.Relative(target, p.Directory)) {
 		if length += len(word) + 1; length > longest {
 			return strings.Join(append(words, "…"), " ")
 		}

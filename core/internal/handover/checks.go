@@ -14,12 +14,33 @@ import (
 )
 
 // commandStart is where a command begins, past its environment and whatever only launches it.
-const commandStart = `(^|[;&|] *)(\w+=\S+ |env |time |timeout \d+ |npx |(uv|poetry) run |python3? -m |(bundle|pnpm) exec |mise (exec|x) -- )*`
+const commandStart = `(^|[;&|] *)` +
+	`(\w+=\S+ |env |time |timeout \d+ |npx |(uv|poetry) run |python3? -m |(bundle|pnpm) exec |mise (exec|x) -- )*`
 
+// The programs that run a named task, such as "test".
+const (
+	lintRunners  = `go|cargo|npm|pnpm|yarn|bun|make|just|mise`
+	buildRunners = lintRunners + `|mvn|\S*gradlew?|dotnet|swift|zig|bazel`
+	testRunners  = buildRunners + `|deno|mix|rake`
+)
+
+// checkCommands match a run of the tests, of the build and of the linter.
 var checkCommands = []*regexp.Regexp{
-	regexp.MustCompile(commandStart + `((go|cargo|npm|pnpm|yarn|bun|deno|make|just|mise|mvn|\S*gradlew?|dotnet|swift|mix|rake|zig|bazel)( -\S+)*( run)? (test|check|ci)|pytest|unittest|jest|vitest|rspec|phpunit|ctest|tox)\b`),
-	regexp.MustCompile(commandStart + `((go|cargo|npm|pnpm|yarn|bun|make|just|mise|mvn|\S*gradlew?|dotnet|swift|zig|bazel)( -\S+)*( run)? (build|compile|typecheck)|tsc|xcodebuild)\b`),
-	regexp.MustCompile(commandStart + `((go|cargo|npm|pnpm|yarn|bun|make|just|mise)( -\S+)*( run)? (lint|vet|clippy)|golangci-lint|eslint|ruff|mypy)\b`),
+	checkCommand(testRunners, `test|check|ci`, `pytest|unittest|jest|vitest|rspec|phpunit|ctest|tox`),
+	checkCommand(buildRunners, `build|compile|typecheck`, `tsc|xcodebuild`),
+	checkCommand(lintRunners, `lint|vet|clippy`, `golangci-lint|eslint|ruff|mypy`),
+}
+
+// checkCommand matches one of the runners with one of the tasks, or one of the programs.
+func checkCommand(runners, tasks, programs string) *regexp.Regexp {
+	return regexp.MustCompile(commandStart + `((` + runners + `)( -\S+)*( run)? (` + tasks + `)|` + programs + `)\b`)
+}
+
+// checkCues spare most commands the patterns.
+var checkCues = []string{
+	"test", "check", " ci", "spec", "jest", "tox", "unit",
+	"build", "compile", "tsc",
+	"lint", "vet", "clippy", "ruff", "mypy",
 }
 
 // checkKinds has a bit for each of checkCommands.
@@ -27,7 +48,7 @@ type checkKinds uint8
 
 func (m *Memory) checksOf(command *transcript.Tool) checkKinds {
 	return m.checks.of(command, func() (kinds checkKinds) {
-		if !prose.ContainsAny(command.Target, "test", "check", " ci", "spec", "jest", "tox", "unit", "build", "compile", "tsc", "lint", "vet", "clippy", "ruff", "mypy") {
+		if !prose.ContainsAny(command.Target, checkCues...) {
 			return 0
 		}
 		for i, pattern := range checkCommands {

@@ -149,7 +149,8 @@ func (p *past) errorOf(result *transcript.Item) string {
 var commitLine = regexp.MustCompile(`(?m)^\[([^\]\n]+ [0-9a-f]{7,})\] (.+)$`)
 
 func mayCommit(result *transcript.Item) bool {
-	return result.Tool.Class == transcript.ShellTool && strings.Contains(result.Tool.Target, "git ") && strings.Contains(clip.Tail(result.Text, 3000), " changed, ")
+	ranGit := result.Tool.Class == transcript.ShellTool && strings.Contains(result.Tool.Target, "git ")
+	return ranGit && strings.Contains(clip.Tail(result.Text, 3000), " changed, ")
 }
 
 // commitOf is the line for the commit that a result reports, if it does.

@@ -152,7 +152,11 @@ func (s *selection) answers() iter.Seq[piece] {
 }
 
 func isDocument(item *transcript.Item) bool {
-	return item.Topic == transcript.Rules || item.Topic == transcript.Plan || item.Topic == transcript.Skill || item.Kind == transcript.System && item.Topic == ""
+	switch item.Topic {
+	case transcript.Rules, transcript.Plan, transcript.Skill:
+		return true
+	}
+	return item.Kind == transcript.System && item.Topic == ""
 }
 
 func documentKey(item *transcript.Item) string { return item.Label + clip.Head(item.Text, 60) }

@@ -74,12 +74,16 @@ func declarationsOfPatch(patch, file string) []declaration {
 	return found
 }
 
+var functionOpenings = []string{
+	"func ", "def ", "async def ", "fn ", "pub fn ", "pub async fn ",
+	"function ", "async function ", "export function ", "export async function ",
+}
+
 func declarationsIn(text, file string, event declarationEvent) []declaration {
 	var found []declaration
 	for line := range strings.Lines(text) {
 		line = withoutMargin(line)
-		if len(line) > 6 && strings.IndexByte("fdeap", line[0]) >= 0 && prose.StartsWithAny(line,
-			"func ", "def ", "fn ", "function ", "export function ", "export async function ", "async function ", "async def ", "pub fn ", "pub async fn ") {
+		if len(line) > 6 && strings.IndexByte("fdeap", line[0]) >= 0 && prose.StartsWithAny(line, functionOpenings...) {
 			line, _, _ = strings.Cut(line, " //")
 			found = append(found, declaration{file, event, strings.TrimRight(line, " {:\r\n")})
 		}

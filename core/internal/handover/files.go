@@ -9,28 +9,29 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 
-// files is the ledger: each file by its relative path.
+// files holds each file that was read or changed, by its relative path.
 type files map[string]*file
 
 type file struct {
-	changed bool
-	last    *transcript.Item // call that touched it; nil if only earlier notes name it
-	heat    float64          // how much it has been worked on lately
+	changed  bool
+	last     *transcript.Item // call that touched it; nil if only earlier notes name it
+	activity float64          // how much it has been worked on lately
 }
 
 func (p *past) readFiles() files {
 	ledger := files{}
-	touch := func(name string, changed bool, call *transcript.Item, heat float64) {
+	touch := func(name string, changed bool, call *transcript.Item, activity float64) {
 		name = p.ledgerName(name)
 		if ledger[name] == nil {
 			ledger[name] = &file{}
 		}
 		f := ledger[name]
-		if f.changed, f.last, f.heat = f.changed || changed, call, f.heat+heat; changed {
-			f.heat += heat
+		if f.changed, f.last, f.activity = f.changed || changed, call, f.activity+activity; changed {
+			f.activity += activity
 		}
 	}
 	for _, section := range []section{changedSection, readSection} {
@@ -41,12 +42,12 @@ func (p *past) readFiles() files {
 		}
 	}
 	for _, t := range facts.Touches(p.entries) {
-		touch(t.Path, t.Changed, t.Call, halved(p.age[t.Call.ID], 20))
+		touch(t.Path, t.Changed, t.Call, decay(p.age[t.Call.ID], 20))
 	}
 	for _, e := range p.entries {
 		if tool := e.Item.Tool; e.Item.Kind == transcript.Result && tool.Class == transcript.ShellTool && !e.Item.Failed {
 			for _, name := range writtenBy(tool.Target) {
-				touch(name, true, e.Item, halved(p.age[e.Item.ID], 20))
+				touch(name, true, e.Item, decay(p.age[e.Item.ID], 20))
 			}
 		}
 	}
@@ -76,7 +77,7 @@ func writtenBy(command string) []string {
 		}
 		name, before := strings.Trim(words[len(words)-1], `'"`), words[len(words)-2]
 		writes := before == ">" || before == ">>" || words[0] == "tee" || words[0] == "sed" && strings.HasPrefix(words[1], "-i")
-		if writes && len(path.Ext(name)) > 1 && !strings.ContainsAny(name, "$*(){}'\"…") && !strings.HasPrefix(name, "/tmp/") && !strings.HasPrefix(name, "/dev/") {
+		if writes && len(path.Ext(name)) > 1 && !strings.ContainsAny(name, "$*(){}'\"…") && !prose.StartsWithAny(name, "/tmp/", "/dev/") {
 			names = append(names, name)
 		}
 	}
@@ -154,9 +155,9 @@ func (s *selection) filesRead() iter.Seq[piece] {
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool { return s.files[name].changed || folders[name] })
 		worth := func(name string) float64 {
 			if path.IsAbs(name) { // outside the project, and long
-				return s.files[name].heat / 8
+				return s.files[name].activity / 8
 			}
-			return s.files[name].heat
+			return s.files[name].activity
 		}
 		slices.SortStableFunc(names, func(a, b string) int { return descending(worth(a), worth(b)) })
 		places, listed := map[string]int{}, map[string][]string{}

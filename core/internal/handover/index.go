@@ -42,7 +42,7 @@ func (s *selection) index(state *State) string {
 		if cost < 0 {
 			continue
 		}
-		label := labelOf(text, n.home)
+		label := labelOf(text, n.file)
 		if groups[label] == nil {
 			cost += s.count(label+":") + 1
 		}
@@ -96,12 +96,12 @@ func (p *past) costInIndex(n *knownName) int {
 	return int(n.tokens)
 }
 
-func labelOf(name, home string) string {
+func labelOf(name, file string) string {
 	switch {
-	case isFileName(name) || path.Base(home) == name:
+	case isFileName(name) || path.Base(file) == name:
 		return "other files"
-	case home == "":
+	case file == "":
 		return "elsewhere"
 	}
-	return path.Base(strings.ReplaceAll(home, `\`, "/"))
+	return path.Base(strings.ReplaceAll(file, `\`, "/"))
 }

@@ -14,34 +14,35 @@ import (
 
 // name is a file name or an identifier, with how likely it is to be needed next.
 type name struct {
-	number int32 // among the known names
-	score  float64
-	home   string  // the file that it belongs to, if one is known
-	claim  float64 // of that file
-	heat   float64 // of the hottest file that has it
+	number    int32 // among the known names
+	score     float64
+	file      string  // that it belongs to, if one is known
+	fileScore float64 // how strongly it belongs there
+	activity  float64 // of the most active file that has it
 }
 
 // knownName is what holds of a name at every cut.
 type knownName struct {
 	text   string
-	shape  float64
-	tokens int32 // in the index: 0 until it is counted, and -1 if it must not be there
-	place  int32 // scratch: where it is among the mentions being collected
+	prior  float64 // see priorOf
+	tokens int32   // in the index: 0 until it is counted, and -1 if it must not be there
+	place  int32   // scratch: where it is among the mentions being collected
 }
 
 type mention struct{ name, count int32 }
 
 // The ranking's weights were tuned on the half of the corpus that `make eval` names.
 const (
-	shortMemory, longMemory = 6, 60 // half-lives, in calls
-	oldestName              = 400   // calls
-	mostScanned             = 3 << 20
-	mostOfAnItem            = 100_000
-	longestName             = 64
-	largestIndex            = 3000 // tokens
+	shortHalfLife, longHalfLife = 6, 60 // calls
+	oldestName                  = 400   // calls
+	mostScanned                 = 3 << 20
+	mostOfAnItem                = 100_000
+	longestName                 = 64
+	largestIndex                = 3000 // tokens
 )
 
-func halved(age int, halfLife float64) float64 { return math.Exp2(-float64(age) / halfLife) }
+// decay is what is left of a weight of 1 at an age.
+func decay(age int, halfLife float64) float64 { return math.Exp2(-float64(age) / halfLife) }
 
 func descending(a, b float64) int { return cmp.Compare(b, a) }
 
@@ -59,7 +60,7 @@ func weightOf(item *transcript.Item) float64 {
 
 func (m *Memory) numberOf(name string) int32 {
 	return m.numbers.of(name, func() int32 {
-		m.names = append(m.names, knownName{text: name, shape: shapeOf(name)})
+		m.names = append(m.names, knownName{text: name, prior: priorOf(name)})
 		return int32(len(m.names) - 1)
 	})
 }
@@ -111,14 +112,14 @@ func (p *past) rankNames() []name {
 		if weight == 0 {
 			continue
 		}
-		lasting := halved(age, longMemory)
-		home, heat := "", 0.0
+		lasting := decay(age, longHalfLife)
+		file, activity := "", 0.0
 		if item.Tool != nil && len(item.Tool.Paths) == 1 {
-			if home = p.ledgerName(item.Tool.Paths[0]); p.files[home] != nil {
-				heat = p.files[home].heat
+			if file = p.ledgerName(item.Tool.Paths[0]); p.files[file] != nil {
+				activity = p.files[file].activity
 			}
 		}
-		weight *= halved(age, shortMemory) + lasting
+		weight *= decay(age, shortHalfLife) + lasting
 		mentions := p.Memory.mentionsOf(item)
 		places = append(places, make([]int32, len(p.Memory.names)-len(places))...)
 		for _, m := range mentions {
@@ -127,11 +128,11 @@ func (p *past) rankNames() []name {
 				places[m.name] = int32(len(names))
 			}
 			n := &names[places[m.name]-1]
-			if n.score, n.heat = n.score+weight, max(n.heat, heat); m.count > 1 {
+			if n.score, n.activity = n.score+weight, max(n.activity, activity); m.count > 1 {
 				n.score += 0.1 * lasting * math.Log(float64(m.count))
 			}
-			if claim := lasting * float64(m.count); home != "" && claim > n.claim {
-				n.home, n.claim = home, claim
+			if fileScore := lasting * float64(m.count); file != "" && fileScore > n.fileScore {
+				n.file, n.fileScore = file, fileScore
 			}
 		}
 	}
@@ -141,7 +142,7 @@ func (p *past) rankNames() []name {
 	}
 	order := make([]rank, len(names))
 	for i := range names {
-		names[i].score *= (1 + 0.8*math.Log1p(names[i].heat)) * p.Memory.names[names[i].number].shape
+		names[i].score *= (1 + 0.8*math.Log1p(names[i].activity)) * p.Memory.names[names[i].number].prior
 		order[i] = rank{names[i].score, i}
 	}
 	slices.SortFunc(order, func(a, b rank) int {
@@ -157,12 +158,15 @@ func (p *past) rankNames() []name {
 	return best
 }
 
-var sourceExtensions = strings.Fields(".go .ts .tsx .js .jsx .mjs .py .rs .rb .java .kt .c .h .cc .cpp .cs .php .vue .ex .sql .css .html .md .json .yml .yaml .toml .sh")
+var sourceExtensions = []string{
+	".go", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".rb", ".java", ".kt", ".c", ".h", ".cc", ".cpp", ".cs", ".php", ".vue", ".ex",
+	".sql", ".css", ".html", ".md", ".json", ".yml", ".yaml", ".toml", ".sh",
+}
 
 func isFileName(text string) bool { return slices.Contains(sourceExtensions, path.Ext(text)) }
 
-// shapeOf favours files and short names, and marks down tests, which are seldom named twice.
-func shapeOf(text string) float64 {
+// priorOf weighs a name by its text alone. It favours files and short names, and marks down tests, which are seldom named twice.
+func priorOf(text string) float64 {
 	factor := math.Pow(1+float64(len(text))/5.5, -0.3)
 	switch {
 	case isFileName(text):

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/reference"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -39,8 +40,19 @@ const (
 )
 
 var headings = [sections]string{
-	"## The user's instructions (a later one wins)", "## Narrative", "## Decisions", "## Files changed", "## Files read", "## Signatures", "## Commits",
-	"## Failed approaches", "## Last tests and builds", "## Results to look up or run again", "## Last steps", "## Plan", "## Open questions",
+	directivesSection: "## The user's instructions (a later one wins)",
+	narrativeSection:  "## Narrative",
+	decisionsSection:  "## Decisions",
+	changedSection:    "## Files changed",
+	readSection:       "## Files read",
+	signaturesSection: "## Signatures",
+	commitsSection:    "## Commits",
+	failuresSection:   "## Failed approaches",
+	checksSection:     "## Last tests and builds",
+	offloadedSection:  "## Results to look up or run again",
+	stepsSection:      "## Last steps",
+	planSection:       "## Plan",
+	questionsSection:  "## Open questions",
 }
 
 // bullet keeps a text word for word, in a fence if it has several lines.
@@ -48,10 +60,7 @@ func bullet(text string) string {
 	if !strings.Contains(text, "\n") {
 		return "- " + text
 	}
-	fence := "~~~"
-	for strings.Contains(text, fence) {
-		fence += "~"
-	}
+	fence := markdown.FenceFor(text, markdown.Tildes)
 	return fence + "\n" + text + "\n" + fence
 }
 
@@ -105,7 +114,10 @@ func isExported(item *transcript.Item) bool {
 // exportable copies a pinned item of a kind that exports leave out.
 func exportable(item *transcript.Item, text string) transcript.Entry {
 	if !isExported(item) {
-		item = &transcript.Item{ID: -1, Kind: transcript.Injected, Label: "pinned " + string(item.Kind), Text: text, Request: transcript.NoRequest, Pinned: true}
+		item = &transcript.Item{
+			ID: -1, Kind: transcript.Injected, Label: "pinned " + string(item.Kind),
+			Text: text, Request: transcript.NoRequest, Pinned: true,
+		}
 	}
 	return transcript.Entry{Item: item, Text: text}
 }
@@ -152,7 +164,8 @@ func (s *selection) body(state *State) string {
 type earlierNotes [sections][]string
 
 func isNotes(item *transcript.Item) bool {
-	return (item.Kind == transcript.Summary || item.Kind == transcript.Injected || item.Kind == transcript.User) && strings.HasPrefix(item.Text, title+"\nComputed from")
+	canHold := item.Kind == transcript.Summary || item.Kind == transcript.Injected || item.Kind == transcript.User
+	return canHold && strings.HasPrefix(item.Text, title+"\nComputed from")
 }
 
 func readEarlierNotes(item *transcript.Item) (notes earlierNotes) {
@@ -166,7 +179,8 @@ func readEarlierNotes(item *transcript.Item) (notes earlierNotes) {
 		case strings.HasPrefix(line, "## "):
 			current = slices.Index(headings[:], line)
 		case current >= 0 && line != "":
-			if notes[current] = append(notes[current], line); current == int(directivesSection) && strings.HasPrefix(line, "~~~") {
+			notes[current] = append(notes[current], line)
+			if current == int(directivesSection) && strings.HasPrefix(line, markdown.Tildes) {
 				fence = line
 			}
 		}

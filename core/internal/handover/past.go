@@ -54,7 +54,8 @@ func readPast(in Input) *past {
 		e := transcript.Entry{Item: item, Text: item.Text}
 		switch {
 		case isNotes(item) && w != pin:
-			p.earlier, e.Item = readEarlierNotes(item), &transcript.Item{ID: item.ID, Kind: transcript.Summary, Text: item.Text} // whichever role its agent gave it
+			p.earlier = readEarlierNotes(item)
+			e.Item = &transcript.Item{ID: item.ID, Kind: transcript.Summary, Text: item.Text} // whichever role its agent gave it
 			p.entries = append(p.entries, e)
 		case w == pin:
 			p.pinned, p.entries = append(p.pinned, e), append(p.entries, e)
@@ -65,7 +66,8 @@ func readPast(in Input) *past {
 	if in.Window > 0 && len(p.pinned) > 0 {
 		p.pinRoom = min(p.pinnedTokens(), in.Window-in.Budget)
 	}
-	if last := in.Memory.last; last != nil && len(last.age) == len(in.Past) && slices.EqualFunc(last.entries, p.entries, func(a, b transcript.Entry) bool { return a.Item == b.Item }) {
+	sameItem := func(a, b transcript.Entry) bool { return a.Item == b.Item }
+	if last := in.Memory.last; last != nil && len(last.age) == len(in.Past) && slices.EqualFunc(last.entries, p.entries, sameItem) {
 		p.reading = last
 	} else {
 		p.read()
@@ -123,8 +125,11 @@ func readTurns(entries []transcript.Entry) []turn {
 		case item.Kind == transcript.User && strings.TrimSpace(e.Text) != "":
 			turns = append(turns, turn{prompt: item, request: !strings.HasPrefix(prose.Typed(e.Text), "/")})
 		case last < 0:
-		case item.Kind == transcript.Injected && entries[i-1].Item == turns[last].prompt && !turns[last].request && !strings.HasPrefix(e.Text, "<local-command-"):
-			turns[last].expansion = item
+		case item.Kind == transcript.Injected:
+			followsCommand := entries[i-1].Item == turns[last].prompt && !turns[last].request
+			if followsCommand && !strings.HasPrefix(e.Text, "<local-command-") {
+				turns[last].expansion = item
+			}
 		case item.FromModel():
 			turns[last].request = true
 			if item.Kind == transcript.Assistant && strings.TrimSpace(e.Text) != "" {
@@ -180,12 +185,7 @@ func (m *Memory) findSuperseded(entries []transcript.Entry) map[*transcript.Item
 	return superseded
 }
 
-func (p *past) relative(text string) string {
-	if len(p.Directory) < 2 {
-		return text
-	}
-	return strings.ReplaceAll(text, p.Directory+"/", "")
-}
+func (p *past) relative(text string) string { return prose.Relative(text, p.Directory) }
 
 // maskingRoom is kept free so that the state also fits with its credentials masked.
 func (p *past) maskingRoom(entries []transcript.Entry) int {

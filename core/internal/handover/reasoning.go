@@ -37,7 +37,8 @@ func (s *selection) openPlan() iter.Seq[piece] {
 		return slices.Values(open)
 	}
 	if since := s.sincePlan(); since != "" {
-		open = slices.Insert(open, 0, piece{section: planSection, order: -1, line: "Not updated during the last " + since + ", so it may be out of date."})
+		warning := "Not updated during the last " + since + ", so it may be out of date."
+		open = slices.Insert(open, 0, piece{section: planSection, order: -1, line: warning})
 	}
 	slices.Reverse(done)
 	return slices.Values(append(open, done...))
@@ -84,7 +85,8 @@ func (s *selection) sentences(in section, entries []transcript.Entry, wanted fun
 					continue
 				}
 				line := "- " + clip.Line(s.relative(sentence), 320)
-				if !said[line] && !yield(piece{section: in, order: e.Item.ID*perMessage + min(i, perMessage-1), line: line, source: e.Item, quote: sentence}) {
+				order := e.Item.ID*perMessage + min(i, perMessage-1)
+				if !said[line] && !yield(piece{section: in, order: order, line: line, source: e.Item, quote: sentence}) {
 					return
 				}
 				said[line] = true
@@ -117,7 +119,8 @@ func (s *selection) openQuestions() iter.Seq[piece] {
 		last = []transcript.Entry{{Item: s.turns[n-1].answer, Text: s.turns[n-1].answer.Text}}
 	}
 	return s.sentences(questionsSection, last, func(item *transcript.Item) []string {
-		return slices.DeleteFunc(prose.Sentences(clip.Tail(item.Text, long)), func(sentence string) bool { return !strings.HasSuffix(sentence, "?") })
+		sentences := prose.Sentences(clip.Tail(item.Text, long))
+		return slices.DeleteFunc(sentences, func(sentence string) bool { return !strings.HasSuffix(sentence, "?") })
 	})
 }
 

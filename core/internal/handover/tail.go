@@ -102,7 +102,8 @@ func (s *selection) steps(most int) iter.Seq[piece] {
 			if item.Kind == transcript.User || s.age[item.ID] >= most {
 				return
 			}
-			if failed[tool] = failed[tool] || item.Failed; item.Kind != transcript.Call || i >= s.tailAt || tool.Class == transcript.PlanTool || tool.Target == "" || isPoll(tool) {
+			failed[tool] = failed[tool] || item.Failed
+			if item.Kind != transcript.Call || i >= s.tailAt || tool.Class == transcript.PlanTool || tool.Target == "" || isPoll(tool) {
 				continue
 			}
 			line := "- " + s.callOf(tool)
@@ -146,7 +147,8 @@ func (s *selection) offloaded() iter.Seq[piece] {
 				item.Tool.Class == transcript.EditTool || item.Tool.Class == transcript.PlanTool { // these only echo their input
 				continue
 			}
-			if _, isStep := s.lines[stepsSection][s.called[item.Tool]-1]; isStep && item.Tool.Class != transcript.OtherTool { // its call is listed already
+			_, callIsListed := s.lines[stepsSection][s.called[item.Tool]-1]
+			if callIsListed && item.Tool.Class != transcript.OtherTool {
 				continue
 			}
 			line := fmt.Sprintf("- %s, %s", s.describeResult(item), placeOf(item))

@@ -106,14 +106,20 @@ func lastingTools(items []*transcript.Item) map[*transcript.Tool]bool {
 			}
 		case refusalWords(result) != "":
 			kept[tool] = true
+		case seen[use{"first failed", tool.Target}] && result.Failed:
+			once(tool, "last failed", tool.Target)
 		case seen[use{"first failed", tool.Target}]:
-			once(tool, map[bool]string{true: "last failed", false: "last worked"}[result.Failed], tool.Target)
+			once(tool, "last worked", tool.Target)
 		}
 		if item.Kind != transcript.Call || result == nil || result.Failed {
 			continue
 		}
+		how := "read"
+		if tool.Class == transcript.EditTool {
+			how = "changed"
+		}
 		for _, path := range tool.Paths {
-			once(tool, map[bool]string{true: "changed", false: "read"}[tool.Class == transcript.EditTool], path)
+			once(tool, how, path)
 		}
 		if tool.Class == transcript.ShellTool {
 			for _, path := range writtenBy(tool.Target) {

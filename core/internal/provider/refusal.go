@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -37,17 +38,22 @@ var wordings = []struct {
 }{
 	{ThinkingDisabled, "thinking is disabled", []string{"cannot contain"}},
 	{ThinkingAltered, "thinking", []string{"signature", "cannot be modified", "must contain thinking"}},
-	{ThinkingOrder, "thinking", []string{"first block", "final block", "must start with", "must begin with", "but found", "preceeding", "preceding"}},
+	{ThinkingOrder, "thinking", []string{
+		"first block", "final block", "must start with", "must begin with", "but found", "preceeding", "preceding",
+	}},
 	{MissingResult, "tool_use", []string{"tool_result"}},
 	{MissingResult, "tool use", []string{"concurrency"}}, // Claude Code's own wording of it
-	{TooLong, "", []string{"prompt is too long", "input is too long", "context_length_exceeded", "contextoverflowerror", "maximum context length", "exceeds the context window"}},
+	{TooLong, "", []string{
+		"prompt is too long", "input is too long", "maximum context length", "exceeds the context window",
+		"context_length_exceeded", "contextoverflowerror",
+	}},
 }
 
 // Classify reads an error message. It is empty for one that a retry may cure, such as a rate limit.
 func Classify(message string) Cause {
 	text := strings.ToLower(strings.ReplaceAll(clip.Line(message, 2000), "`", ""))
 	for _, w := range wordings {
-		if strings.Contains(text, w.about) && slices.ContainsFunc(w.anyOf, func(words string) bool { return strings.Contains(text, words) }) {
+		if strings.Contains(text, w.about) && prose.ContainsAny(text, w.anyOf...) {
 			return w.cause
 		}
 	}

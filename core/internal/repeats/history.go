@@ -56,8 +56,10 @@ func (q quoting) isFixture(i int) bool {
 	if l.role != content {
 		return q.inMostTurns(l.sentences[0].alike.messages) && !q.isScaffold(i) && !q.quotesReply(i)
 	}
-	isEarly := l.tally.first.turn == 0
-	return q.inMostTurns(l.tally.messages) && !l.tally.borrowed && !q.quoted[i].follows && !q.isScaffold(i) && (isEarly || !q.quoted[i].labelled)
+	if !q.inMostTurns(l.tally.messages) || l.tally.borrowed || q.quoted[i].follows || q.isScaffold(i) {
+		return false
+	}
+	return l.tally.first.turn == 0 || !q.quoted[i].labelled
 }
 
 func (q quoting) quotesReply(i int) bool {
@@ -112,9 +114,11 @@ func (q quoting) markRun(resent *block, first, last int) {
 		first--
 	}
 	// A history that reaches back to the first prompt holds that in every turn.
-	if i := first - 1; i >= 0 && q.quotesReply(first) && q.quoted[first].source.turn == 0 && lines[i].isProse() && !lines[i].isMarked() &&
-		q.quoted[i].labelled && lines[i].listed == lines[first].listed && (spaced || !lines[first].afterGap) {
-		first = i
+	if i := first - 1; i >= 0 && q.quotesReply(first) && q.quoted[first].source.turn == 0 {
+		isPrompt := lines[i].isProse() && !lines[i].isMarked() && q.quoted[i].labelled
+		if isPrompt && lines[i].listed == lines[first].listed && (spaced || !lines[first].afterGap) {
+			first = i
+		}
 	}
 	for joins(last+1, last+1) {
 		last++

@@ -93,8 +93,12 @@ func isOfRecord(l *line) bool {
 	switch {
 	case l.isMarked():
 		return false
+	case l.role == heading: // the key of a nested record, such as "user:"
+		return identifier(l.text) == len(l.text)-1 && l.text[0] >= 'a'
 	case l.role != content:
-		return strings.ContainsAny(l.text, "{}[]") && l.role != heading || l.role == heading && identifier(l.text) == len(l.text)-1 && l.text[0] >= 'a'
+		return strings.ContainsAny(l.text, "{}[]")
+	case l.text[0] == '"':
+		return true
 	}
-	return l.text[0] == '"' || l.name != "" && (l.sentences[0].words < longestValue || len(l.sentences) == 1 && !strings.HasSuffix(l.text, "."))
+	return l.name != "" && (l.sentences[0].words < longestValue || len(l.sentences) == 1 && !strings.HasSuffix(l.text, "."))
 }

@@ -79,7 +79,7 @@ func TestABridgesRepeatsAreSizedHoweverTheyAreLaidOut(t *testing.T) {
 	median, worst := errors[len(errors)/2], errors[len(errors)-1]
 	t.Logf("error of the tokens per turn: median %.1f%%, worst %.1f%%", 100*median, 100*worst)
 	if median > 0.01 || worst > 0.1 {
-		t.Error("the error is larger than docs/repeats.md says")
+		t.Error("the error is larger than docs/accuracy.md says")
 	}
 }
 

@@ -34,8 +34,9 @@ var kinds = map[kind]view.Repeat{
 		Fix: "Move the wording to the system prompt, and send only the values.",
 	},
 	summarise: {
-		Priority: view.Low, Title: "Summary beside the thread", Kind: string(nearCopy), Duplicates: "the thread that it summarises, which the model still had",
-		Fix: "Delete it, or send it only on the first turn and after a compaction.",
+		Priority: view.Low, Title: "Summary beside the thread", Kind: string(nearCopy),
+		Duplicates: "the thread that it summarises, which the model still had",
+		Fix:        "Delete it, or send it only on the first turn and after a compaction.",
 	},
 	growing: {
 		Priority: view.Low, Title: "Growing list", Duplicates: "its own earlier entries; a new entry is not counted",
@@ -75,7 +76,9 @@ func (r *Review) Report(turns int, sizer Sizer) view.Repeats {
 			repeat.Text = clip.Head(repeat.Text, longestExample) + "…"
 		}
 		report.Blocks = append(report.Blocks, repeat)
-		report.TokensPerTurn, report.Total, report.Projected = report.TokensPerTurn+repeat.TokensPerTurn, report.Total+repeat.Total, report.Projected+repeat.Projected
+		report.TokensPerTurn += repeat.TokensPerTurn
+		report.Total += repeat.Total
+		report.Projected += repeat.Projected
 	}
 	rank := func(repeat view.Repeat) int { return slices.Index(view.Priorities[:], repeat.Priority) }
 	slices.SortStableFunc(report.Blocks, func(a, b view.Repeat) int { return cmp.Or(rank(a)-rank(b), b.TokensPerTurn-a.TokensPerTurn) })

@@ -68,7 +68,8 @@ func (s *said) find(l *line) quotation {
 		for _, text := range []string{l.text, short} {
 			letters := lettersOf(text[min(start, len(text)):])
 			if source := s.sourceOf(letters); source != nil {
-				return quotation{source: source, key: hashOf(letters), letters: len(letters), labelled: start > 0 || l.name != "" || l.tagged || l.text[0] == '>'}
+				labelled := start > 0 || l.name != "" || l.tagged || l.text[0] == '>'
+				return quotation{source: source, key: hashOf(letters), letters: len(letters), labelled: labelled}
 			}
 			if short == l.text {
 				break

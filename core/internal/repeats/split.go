@@ -1,6 +1,10 @@
 package repeats
 
-import "strings"
+import (
+	"strings"
+
+	"carryover/core/internal/text/markdown"
+)
 
 // role is the part that a line plays in the layout of a message.
 type role uint8
@@ -92,7 +96,7 @@ func split(text string, from int) []*line {
 		switch trimmed := strings.TrimSpace(row); {
 		case trimmed == "":
 			s.gap = true
-		case (strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")) && !strings.Contains(trimmed, " "):
+		case markdown.IsFence(trimmed) && !strings.Contains(trimmed, " "):
 			if s.fenced = !s.fenced; s.fenced {
 				s.add(from, from+len(row), opening)
 			} else {
@@ -217,8 +221,12 @@ func (s *splitter) splitAtFields(from, to int) {
 // bulletLength is the length of the list marker that text starts with, if any.
 func bulletLength(text string) int {
 	marker, _, found := strings.Cut(text[:min(len(text), 6)], " ")
+	if !found {
+		return 0
+	}
 	number := strings.TrimRight(marker, ".)")
-	if found && (marker == "-" || marker == "*" || marker == "•" || marker == "+" || number != marker && number != "" && strings.Trim(number, "0123456789") == "") {
+	isNumber := number != marker && number != "" && strings.Trim(number, "0123456789") == ""
+	if isNumber || marker == "-" || marker == "*" || marker == "•" || marker == "+" {
 		return len(marker) + 1
 	}
 	return 0
@@ -275,12 +283,19 @@ func roleOf(text string) role {
 		return content
 	case bare != text && (strings.HasPrefix(bare, "/") || len(bare) > 3 && strings.EqualFold(bare[:4], "end ")):
 		return closing
-	case bare == "" || strings.HasSuffix(bare, ":") && !strings.Contains(bare, ": ") || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "##"):
+	case strings.HasPrefix(text, "# "), strings.HasPrefix(text, "##"):
 		return heading
-	case strings.ContainsAny(text[:1], "[=-*") && strings.ContainsAny(text[len(text)-1:], "]=-*") && !strings.ContainsAny(bare, ":=.]") && bulletLength(text) == 0 && countWords(bare) <= mostWords:
+	case bare == "", strings.HasSuffix(bare, ":") && !strings.Contains(bare, ": "):
+		return heading
+	case isBanner(text) && !strings.ContainsAny(bare, ":=.]") && countWords(bare) <= mostWords:
 		return heading
 	}
 	return content
+}
+
+// isBanner reports whether a line stands between marks, as in "[Context]" or "== Rules ==".
+func isBanner(text string) bool {
+	return strings.ContainsAny(text[:1], "[=-*") && strings.ContainsAny(text[len(text)-1:], "]=-*") && bulletLength(text) == 0
 }
 
 // sentenceEnd is the end of the sentence that goes on at from.

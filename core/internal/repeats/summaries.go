@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"carryover/core/internal/text/prose"
 )
 
 var summaryWords = []string{"summary", "recap", "tl;dr", "synopsis", "so far", "digest"}
@@ -64,19 +66,23 @@ func summaryAt(lines []*line) []*line {
 			return nil
 		}
 	}
-	if len(label) > longestLabel || title.role == closing || !slices.ContainsFunc(summaryWords, func(word string) bool { return strings.Contains(strings.ToLower(label), word) }) {
+	if len(label) > longestLabel || title.role == closing {
+		return nil
+	}
+	if label = strings.ToLower(label); !prose.ContainsAny(label, summaryWords...) {
 		return nil
 	}
 	if title.role == content {
 		return lines[:1]
 	}
 	// Without a closing tag, only bullets show that it goes on past one line.
+	goesOn := func(l *line) bool { return title.role == opening || l.listed && lines[1].listed && !l.afterGap }
 	end := 1
-	for end < len(lines) && lines[end].role == content && (end == 1 || title.role == opening || lines[end].listed && lines[1].listed && !lines[end].afterGap) {
+	for end < len(lines) && lines[end].role == content && (end == 1 || goesOn(lines[end])) {
 		end++
 	}
 	// "The conversation so far:" may be the thread itself.
-	if end == 1 || lines[1].name != "" && !strings.Contains(strings.ToLower(label), "summary") {
+	if end == 1 || lines[1].name != "" && !strings.Contains(label, "summary") {
 		return nil
 	}
 	return lines[1:end]

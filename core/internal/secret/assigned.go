@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 )
 
 var (
@@ -19,12 +20,14 @@ var (
 	assignment = regexp.MustCompile("^(\\\\*[\"'`]?\\*{0,2} *(?::=|=>|[=:]| is:?| )\\*{0,2} *)(\\\\*[\"'`]?)")
 	// A literal has none of the punctuation of a call, an index or a template.
 	codeLike   = regexp.MustCompile(`[(\[{<>|]|^[$%*&/~.@#=-]|://|^\w+(\??\.[A-Za-z_]\w*)+$`)
-	fillerWord = regexp.MustCompile(`(?i)xxxx|\*\*\*|\.\.\.|…|redacted|masked|your[_-]|placeholder|change.?me|^(pass(word)?|secret|token|string|null|none|true|false|undefined|required|optional)$`)
+	fillerWord = regexp.MustCompile(`(?i)xxxx|\*\*\*|\.\.\.|…|redacted|masked|your[_-]|placeholder|change.?me|` +
+		`^(pass(word)?|secret|token|string|null|none|true|false|undefined|required|optional)$`)
 )
 
 func endsWithAny(word string, endings []string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool {
-		return len(word) >= len(ending) && word[len(word)-1]|0x20 == ending[len(ending)-1] && strings.EqualFold(word[len(word)-len(ending):], ending)
+		at := len(word) - len(ending)
+		return at >= 0 && word[len(word)-1]|0x20 == ending[len(ending)-1] && strings.EqualFold(word[at:], ending)
 	})
 }
 
@@ -84,13 +87,13 @@ func isPlaceholder(value string) bool {
 
 // isDistinctive is true of a value that is no word, number or identifier.
 func isDistinctive(value string) bool {
-	return len(value) >= 7 && strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsAny(value, "0123456789!#$%^*+") && !isTypeName(value)
+	return len(value) >= 7 && strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsAny(value, "0123456789!#$%^*+") &&
+		!isTypeName(value)
 }
 
 func isTypeName(value string) bool {
-	return slices.ContainsFunc([]string{"base64", "sha256", "sha512", "utf8", "uint", "int64", "int32", "argon2", "oauth2", "pbkdf2"}, func(name string) bool {
-		return strings.HasPrefix(strings.ToLower(value), name)
-	})
+	return prose.StartsWithAny(strings.ToLower(value),
+		"base64", "sha256", "sha512", "utf8", "uint", "int64", "int32", "argon2", "oauth2", "pbkdf2")
 }
 
 // isRandom is true of a value that looks generated: long, and with digits or

@@ -66,8 +66,10 @@ func nextTellingWord(text string, at int) (start, end int) {
 		for at < len(text) && wordBytes[text[at]] {
 			at++
 		}
-		if n := at - start; n >= shortestKey || n >= 3 && (tellingEnds[endOf(text[at-3], text[at-2], text[at-1])] || text[start] == 'e' && text[start+2] == 'J') ||
-			at+1 < len(text) && text[at] == ':' && text[at+1] == '/' {
+		n := at - start
+		if n >= shortestKey ||
+			n >= 3 && (tellingEnds[endOf(text[at-3], text[at-2], text[at-1])] || text[start] == 'e' && text[start+2] == 'J') || // a name, or "eyJ"
+			at+1 < len(text) && text[at] == ':' && text[at+1] == '/' { // a URL's scheme
 			return start, at
 		}
 	}

@@ -64,10 +64,12 @@ func Severed(secrets []Secret, whole, cut string) []Secret {
 			return secret.Value[:edge-from-at], secret.Value[edge-from-at:]
 		}
 		if piece, _ := across(head); len(piece) >= shortest {
-			pieces = append(pieces, Secret{Kind: secret.Kind, Value: piece, After: strings.ToValidUTF8(cut[head:min(len(cut)-tail, head+3)], "")})
+			after := strings.ToValidUTF8(cut[head:min(len(cut)-tail, head+3)], "")
+			pieces = append(pieces, Secret{Kind: secret.Kind, Value: piece, After: after})
 		}
 		if _, piece := across(len(whole) - tail); len(piece) >= shortest {
-			pieces = append(pieces, Secret{Kind: secret.Kind, Value: piece, Before: strings.ToValidUTF8(cut[max(head, len(cut)-tail-3):len(cut)-tail], "")})
+			before := strings.ToValidUTF8(cut[max(head, len(cut)-tail-3):len(cut)-tail], "")
+			pieces = append(pieces, Secret{Kind: secret.Kind, Value: piece, Before: before})
 		}
 	}
 	return pieces

@@ -14,31 +14,47 @@ var (
 	}, "", []section{
 		{"## 1. Primary Request and Intent", "Everything that the user asked for, and why.", []slot{task, directives}},
 		{"## 2. Key Technical Concepts", "The technologies, tools and ideas that the work relies on.", []slot{concepts, background}},
-		{"## 3. Files and Code Sections", "Each file that was read, changed or made: why it matters, what changed, and the code that is needed again.", []slot{changed, read}},
+		{
+			"## 3. Files and Code Sections",
+			"Each file that was read, changed or made: why it matters, what changed, and the code that is needed again.",
+			[]slot{changed, read},
+		},
 		{"## 4. Errors and fixes", "Each error and its fix, with anything that the user said about it.", []slot{failures, blocked}},
 		{"## 5. Problem Solving", "What was solved, and what is still being looked into.", []slot{decisions, done}},
 		{"## 6. All user messages", "Every message that the user typed. Tool results are not messages.", []slot{prompts}},
 		{"## 7. Pending Tasks", "What was asked for and is not done.", []slot{plan}},
 		{"## 8. Current Work", "Exactly what was in hand when the conversation stopped.", []slot{current}},
-		{"## 9. Optional Next Step", "The next step, only if it follows from the user's latest request. Quote the words that it follows from.", []slot{next}},
+		{
+			"## 9. Optional Next Step",
+			"The next step, only if it follows from the user's latest request. Quote the words that it follows from.",
+			[]slot{next},
+		},
 	})
 
 	// Codex names no headings: the stand-in's four are what its prompt asks for.
-	Codex = &Template{freeform: true, Template: view.Template{ID: "codex", About: "Codex's short handover, with no fixed headings.", Prompt: view.Prompt{
-		System: "You are a coding agent whose context is full.",
-		User: "Another model will take over from here, and will not see the conversation above. Write it a short, ordered handover. " +
-			"Tell it how far the work has come and what was decided; which limits and wishes of the user apply; which steps are left; " +
-			"and any data, example or reference that it cannot do without.",
-	}}, sections: []section{
-		{heading: "## Progress and decisions", slots: []slot{done, task, decisions, failures, current}},
-		{heading: "## Constraints and preferences", slots: []slot{directives}},
-		{heading: "## Remaining steps", slots: []slot{plan, next, blocked}},
-		{heading: "## Essential data", slots: []slot{changed, read, concepts, background}},
-	}}
+	Codex = &Template{
+		Template: view.Template{ID: "codex", About: "Codex's short handover, with no fixed headings.", Prompt: view.Prompt{
+			System: "You are a coding agent whose context is full.",
+			User: "Another model will take over from here, and will not see the conversation above. Write it a short, ordered handover. " +
+				"Tell it how far the work has come and what was decided; which limits and wishes of the user apply; which steps are left; " +
+				"and any data, example or reference that it cannot do without.",
+		}},
+		freeform: true,
+		sections: []section{
+			{heading: "## Progress and decisions", slots: []slot{done, task, decisions, failures, current}},
+			{heading: "## Constraints and preferences", slots: []slot{directives}},
+			{heading: "## Remaining steps", slots: []slot{plan, next, blocked}},
+			{heading: "## Essential data", slots: []slot{changed, read, concepts, background}},
+		},
+	}
 
 	Opencode = newTemplate("opencode", "opencode 1.19's five sections.", opencodePrompt, opencodeAnchor, []section{
 		{"## Objective", "What the user wants, in a sentence or two.", []slot{task, prompts}},
-		{"## Important Details", "Constraints, preferences, decisions with their reasons, and facts that the work depends on.", []slot{decisions, directives, failures, concepts, background}},
+		{
+			"## Important Details",
+			"Constraints, preferences, decisions with their reasons, and facts that the work depends on.",
+			[]slot{decisions, directives, failures, concepts, background},
+		},
 		{"## Work State", "", nil},
 		{"### Completed", "What is finished and checked.", []slot{done}},
 		{"### Active", "What is under way.", []slot{current, plan}},

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"carryover/core/internal/reference"
+	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/text/prose"
 	"carryover/core/view"
 )
 
@@ -32,7 +34,8 @@ func FromAnswer(answer string) (string, error) {
 		}
 	}
 	// HTML has a <summary> too, but never as a line ahead of every heading.
-	if before, inside, found := strings.Cut("\n"+text, "\n<summary>"); found && !strings.Contains(before, "\n#") && !strings.Contains(before, "<details") {
+	before, inside, found := strings.Cut("\n"+text, "\n<summary>")
+	if found && !strings.Contains(before, "\n#") && !strings.Contains(before, "<details") {
 		if text = inside; strings.Contains(text, "</summary>") {
 			text = text[:strings.LastIndex(text, "</summary>")]
 		}
@@ -46,13 +49,14 @@ func FromAnswer(answer string) (string, error) {
 // unfenced drops a Markdown or plain fence that holds the whole text, with the line that introduces it.
 func unfenced(text string) string {
 	lines := strings.Split(text, "\n")
-	opening := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "```") })
+	opening := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, markdown.Backticks) })
 	last := len(lines) - 1
 	if opening < 0 || opening > 2 || opening == last || strings.HasPrefix(text, "#") {
 		return text
 	}
-	language := strings.TrimLeft(lines[opening], "`")
-	if lines[last] != strings.TrimSuffix(lines[opening], language) || !slices.Contains([]string{"", "markdown", "md", "text", "xml"}, strings.ToLower(strings.TrimSpace(language))) {
+	fence, language := markdown.CutFence(lines[opening])
+	isProse := slices.Contains([]string{"", "markdown", "md", "text", "xml"}, strings.ToLower(strings.TrimSpace(language)))
+	if lines[last] != fence || !isProse {
 		return text
 	}
 	if opening > 0 && !strings.HasPrefix(lines[opening+1], "#") && !strings.HasPrefix(lines[opening+1], "<") {
@@ -75,7 +79,7 @@ func Unframed(text string) string {
 	}
 	for rest = strings.TrimSpace(rest); ; {
 		at := strings.LastIndexByte(rest, '\n')
-		if at < 0 || !slices.ContainsFunc(claudeClosings, func(opening string) bool { return strings.HasPrefix(rest[at+1:], opening) }) {
+		if at < 0 || !prose.StartsWithAny(rest[at+1:], claudeClosings...) {
 			return rest
 		}
 		rest = strings.TrimSpace(rest[:at])
@@ -83,7 +87,9 @@ func Unframed(text string) string {
 }
 
 // claudeClosings are how the lines start that follow a summary in Claude Code.
-var claudeClosings = []string{reference.TranscriptOpening, "If you need specific details", "Please continue the", "Continue the conversation", "Recent messages are"}
+var claudeClosings = []string{
+	reference.TranscriptOpening, "If you need specific details", "Please continue the", "Continue the conversation", "Recent messages are",
+}
 
 // ParsePrompt reads a template that Prompt.Text wrote. A text without <system> tags is all user message.
 func ParsePrompt(text string) (view.Prompt, error) {
@@ -97,7 +103,8 @@ func ParsePrompt(text string) (view.Prompt, error) {
 	case start >= 0 && end > start:
 		prompt = view.Prompt{System: Tidy(strings.Join(lines[start+1:end], "\n")), User: Tidy(strings.Join(lines[end+1:], "\n"))}
 	case start >= 0 || end >= 0 || strings.HasPrefix(strings.ToLower(text), "<system>"):
-		return view.Prompt{}, errors.New("the template's system prompt needs <system> before it and </system> after it, each on a line of its own")
+		return view.Prompt{}, errors.New(
+			"the template's system prompt needs <system> before it and </system> after it, each on a line of its own")
 	}
 	if prompt.User == "" {
 		return view.Prompt{}, errors.New("the template has no user message")

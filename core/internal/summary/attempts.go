@@ -55,18 +55,22 @@ func (f *findings) gatherAttempts(seen []transcript.Entry) {
 			}
 		}
 	}
+	workedAfter := func(tool *transcript.Tool, at int) bool {
+		return !slices.ContainsFunc(partsOf(tool), func(part string) bool { return lastSuccess[part] < at })
+	}
 	remark := "" // that the last failed call already quotes
 	for i, e := range seen {
 		switch failure := failed[e.Item]; {
 		case f.rejected[e.Item] != "":
-			add(f.relative("Rejected by the user: " + wholeSentences(prose.Plain(clip.Head(e.Text, 2000)), 260) + " They said: “" + f.rejected[e.Item] + "”"))
+			reply := wholeSentences(prose.Plain(clip.Head(e.Text, 2000)), 260)
+			add(f.relative("Rejected by the user: " + reply + " They said: “" + f.rejected[e.Item] + "”"))
 		case e.Item.Kind == transcript.Assistant:
 			for _, deadEnd := range deadEnds(e.Text) {
 				if !strings.Contains(remark, deadEnd) {
 					add(f.relative(deadEnd))
 				}
 			}
-		case failure != nil && !failure.Mended && !isSlip(e) && slices.ContainsFunc(partsOf(e.Item.Tool), func(part string) bool { return lastSuccess[part] < i }):
+		case failure != nil && !failure.Mended && !isSlip(e) && !workedAfter(e.Item.Tool, i):
 			add(f.describe(failure))
 			remark = failure.Remark
 		case failure == nil && facts.HasOutcome(e):
@@ -114,7 +118,8 @@ func (f *findings) findRejections(seen []transcript.Entry) {
 		case e.Item.Kind == transcript.Call:
 			reply, edited = nil, edited || e.Item.Tool.Class == transcript.EditTool
 		case e.Item.IsPrompt():
-			refuses := prose.StartsWithAny(prose.Spaced(clip.Head(e.Text, 40)), " no, ", " no. ", " nope", " wrong", " revert", " undo ", " that's wrong", " that's not ", " that is not ")
+			refuses := prose.StartsWithAny(prose.Spaced(clip.Head(e.Text, 40)),
+				" no, ", " no. ", " nope", " wrong", " revert", " undo ", " that's wrong", " that's not ", " that is not ")
 			if refuses && edited && reply != nil && len(e.Text) > terse {
 				f.rejected[reply] = wholeSentences(e.Text, 200)
 			}
@@ -129,7 +134,9 @@ func isSlip(result transcript.Entry) bool {
 	case transcript.ReadTool, transcript.EditTool, transcript.SearchTool, transcript.PlanTool:
 		return !isRejection(result.Text)
 	default:
-		looks := prose.StartsWithAny(result.Item.Tool.Target, "sed -n ", "cat ", "ls ", "head ", "tail ", "find ", "nl ", "wc ") && !strings.Contains(result.Item.Tool.Target, "<<")
+		command := result.Item.Tool.Target
+		looks := prose.StartsWithAny(command, "sed -n ", "cat ", "ls ", "head ", "tail ", "find ", "nl ", "wc ") &&
+			!strings.Contains(command, "<<")
 		return looks || strings.Contains(clip.Head(result.Text, 200), "Sibling tool call errored")
 	}
 }
@@ -139,9 +146,10 @@ func isRejection(result string) bool {
 }
 
 var deadEndCues = []string{
-	" didn't work", " did not work", " doesn't work", " does not work", " won't work", " will not work", " didn't help", " did not help", " doesn't help",
-	" didn't fix", " did not fix", " made no difference", " made it worse", " dead end", " reverting ", " reverted ", " backing out", " backed out",
-	" giving up on", " ruled out", " rules out", " was wrong", " wrong approach", " not viable", " abandoning ", " no luck",
+	" didn't work", " did not work", " doesn't work", " does not work", " won't work", " will not work",
+	" didn't help", " did not help", " doesn't help", " didn't fix", " did not fix", " made no difference", " made it worse",
+	" reverting ", " reverted ", " backing out", " backed out", " giving up on", " abandoning ",
+	" dead end", " ruled out", " rules out", " was wrong", " wrong approach", " not viable", " no luck",
 }
 
 // deadEnds are the sentences in which the agent gives something up. One that
@@ -152,7 +160,10 @@ func deadEnds(reply string) []string {
 	said := prose.Sentences(clip.Head(reply, 6000))
 	for i := 0; i < len(said); i++ {
 		words := prose.Spaced(said[i])
-		if !prose.ContainsAny(words, deadEndCues...) || prose.StartsWithAny(words, " if ", " when ", " let me ") || strings.HasSuffix(said[i], "?") {
+		if !prose.ContainsAny(words, deadEndCues...) {
+			continue
+		}
+		if prose.StartsWithAny(words, " if ", " when ", " let me ") || strings.HasSuffix(said[i], "?") {
 			continue
 		}
 		from, to := i, i+1
@@ -162,7 +173,8 @@ func deadEnds(reply string) []string {
 		if to < len(said) && (len(said[i]) < brief || from == i && prose.StartsWithAny(prose.Spaced(said[to]), " it ", " reverting ")) {
 			to++
 		}
-		if text := strings.Join(said[from:to], " "); len(text) > brief/2 && !slices.ContainsFunc(found, func(earlier string) bool { return strings.Contains(earlier, said[i]) }) {
+		quoted := slices.ContainsFunc(found, func(earlier string) bool { return strings.Contains(earlier, said[i]) })
+		if text := strings.Join(said[from:to], " "); len(text) > brief/2 && !quoted {
 			found = append(found, clip.Line(text, 500))
 		}
 		i = to - 1

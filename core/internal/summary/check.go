@@ -49,7 +49,10 @@ func wordingOf(line string) string {
 	}
 	for _, marks := range [][2]string{{"“", "”"}, {`"`, `"`}} {
 		start, end := strings.Index(line, marks[0]), strings.LastIndex(line, marks[1])
-		if start >= 0 && end > start && (start == 0 || strings.HasSuffix(strings.TrimRight(line[:start], "* "), ":") || strings.Trim(line[:start], "*_") == "") {
+		if start < 0 || end <= start {
+			continue
+		}
+		if lead := line[:start]; strings.HasSuffix(strings.TrimRight(lead, "* "), ":") || strings.Trim(lead, "*_") == "" {
 			return line[start+len(marks[0]) : end]
 		}
 	}
@@ -67,7 +70,8 @@ type words map[string]bool
 
 func wordsOf(text string) words {
 	set := words{}
-	for _, word := range strings.FieldsFunc(strings.ToLower(clip.Head(text, 600)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, word := range strings.FieldsFunc(strings.ToLower(clip.Head(text, 600)), isBreak) {
 		if len(word) > 3 || unicode.IsDigit(rune(word[0])) {
 			set[word] = true
 		}

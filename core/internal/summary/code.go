@@ -10,6 +10,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -30,15 +31,17 @@ func (f *findings) gatherCode(seen []transcript.Entry) {
 		}
 	}
 	for _, e := range seen {
-		if e.Item.Kind == transcript.Assistant && strings.Contains(e.Text, "```") {
+		if e.Item.Kind == transcript.Assistant && strings.Contains(e.Text, markdown.Backticks) {
 			f.gatherShownCode(clip.Head(e.Text, 12_000))
 		}
 		for _, change := range changesOf(e.Text, edited[e.Item]) {
 			caption := "Written to `" + change.path + "`:"
 			f.snippets = slices.DeleteFunc(f.snippets, func(s snippet) bool {
-				return change.whole && s.caption == caption || (s.caption == caption || !strings.HasPrefix(s.caption, "Written to")) && change.supersedes(s.body)
+				sameFile, shown := s.caption == caption, !strings.HasPrefix(s.caption, "Written to")
+				return change.whole && sameFile || (sameFile || shown) && change.supersedes(s.body)
 			})
-			if !prose.ContainsAny(strings.ToLower(change.path), "test", ".md", "spec.") && len(change.added) <= longestCode && isPainful(change.added) {
+			isTestOrDoc := prose.ContainsAny(strings.ToLower(change.path), "test", ".md", "spec.")
+			if !isTestOrDoc && len(change.added) <= longestCode && isPainful(change.added) {
 				f.keep(snippet{caption, strings.TrimPrefix(path.Ext(change.path), "."), change.added})
 			}
 		}
@@ -74,8 +77,12 @@ func (f *findings) gatherShownCode(reply string) {
 
 // isPainful looks for queries, patterns, state machines, authentication and field names.
 func isPainful(code string) bool {
-	return prose.ContainsAny(code, "SELECT ", "INSERT INTO", "CREATE ", "UPDATE ", "DELETE FROM", "ALTER TABLE", "MustCompile(", "re.compile(", "RegExp(",
-		"Authorization", "Bearer ", "hmac", "Hmac", "`json:", "`db:", "z.object(", "interface ", "enum ") || strings.Count(code, "case ") >= 3
+	return prose.ContainsAny(code,
+		"SELECT ", "INSERT INTO", "CREATE ", "UPDATE ", "DELETE FROM", "ALTER TABLE",
+		"MustCompile(", "re.compile(", "RegExp(",
+		"Authorization", "Bearer ", "hmac", "Hmac",
+		"`json:", "`db:", "z.object(", "interface ", "enum ",
+	) || strings.Count(code, "case ") >= 3
 }
 
 // listed is the snippet as the text of a list item, in a fence that it cannot close.
@@ -87,10 +94,7 @@ func (s snippet) listed() string {
 			indent = indent[:len(indent)-1]
 		}
 	}
-	fence := "```"
-	for strings.Contains(s.body, fence) {
-		fence += "`"
-	}
+	fence := markdown.FenceFor(s.body, markdown.Backticks)
 	text := cmp.Or(clip.Line(s.caption, 200), "Code:") + "\n  " + fence + strings.ReplaceAll(s.language, "`", "")
 	for _, line := range lines {
 		text += "\n  " + strings.TrimPrefix(line, indent)
@@ -121,8 +125,10 @@ func changesOf(input string, paths []string) []change {
 	}
 	fields := gjson.Parse(input).Map()
 	replacement := change{
-		path: paths[0], whole: fields["content"].Exists(),
-		removed: cmp.Or(fields["old_string"].Str, fields["oldString"].Str), added: cmp.Or(fields["new_string"].Str, fields["newString"].Str, fields["content"].Str),
+		path:    paths[0],
+		removed: cmp.Or(fields["old_string"].Str, fields["oldString"].Str),
+		added:   cmp.Or(fields["new_string"].Str, fields["newString"].Str, fields["content"].Str),
+		whole:   fields["content"].Exists(),
 	}
 	if replacement.removed+replacement.added != "" {
 		return []change{replacement}

@@ -24,14 +24,16 @@ var headingSlots = func() map[string]slot {
 // ownLines sorts the lines of an earlier stand-in back into their slots, as one
 // heading can cover several.
 var ownLines = map[string]slot{
-	firstRequest: task, userMessage: prompts, userDirective: directives, reported: done, planDone: done, planStarted: plan, planOpen: plan,
-	failedCall: failures, lastFailure: blocked, lastSaid: current, lastCalls: current, nextStep: next, namesInUse: concepts, readFile: read,
-	agreedPlan: agreed, planTally: tally, addressUsed: environment, credentialKept: environment,
+	firstRequest: task, userMessage: prompts, userDirective: directives, reported: done,
+	planDone: done, planStarted: plan, planOpen: plan, agreedPlan: agreed, planTally: tally,
+	failedCall: failures, lastFailure: blocked, lastSaid: current, lastCalls: current, nextStep: next,
+	namesInUse: concepts, readFile: read, addressUsed: environment, credentialKept: environment,
 }
 
 // fallbacks say where an earlier summary's lines go if the template has no place for their slot.
 var fallbacks = map[slot]slot{
-	attempts: failures, settled: decisions, learned: decisions, agreed: plan, environment: background, sources: background, questions: background,
+	attempts: failures, settled: decisions, learned: decisions, agreed: plan,
+	environment: background, sources: background, questions: background,
 }
 
 var ownChange = regexp.MustCompile("^" + changedFile + "(.+)` \\((\\d+) edits?\\)$")
@@ -96,6 +98,9 @@ func (f *findings) carryLine(s slot, line string) {
 }
 
 func isFraming(line string) bool {
-	return slices.Contains([]string{"", "---", "(none)", "None", "None.", "Summary:", leftToAModel, StandInNotice, claudeOpening, CodexPrefix}, line) ||
-		strings.HasPrefix(line, reference.TranscriptOpening) || strings.HasSuffix(line, leftOut)
+	switch line {
+	case "", "---", "(none)", "None", "None.", "Summary:", leftToAModel, StandInNotice, claudeOpening, CodexPrefix:
+		return true
+	}
+	return strings.HasPrefix(line, reference.TranscriptOpening) || strings.HasSuffix(line, leftOut)
 }

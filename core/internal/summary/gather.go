@@ -13,7 +13,7 @@ import (
 	"carryover/core/transcript"
 )
 
-// findings are the lines that each slot could hold, oldest first.
+// gatherer collects the lines that each slot could hold, oldest first.
 type findings struct {
 	fresh, earlier [slots][]string
 	template       *Template
@@ -38,12 +38,7 @@ func (f *findings) touch(path string, edits int) {
 	f.files[path] = fileUse{edits: f.files[path].edits + edits, last: f.touches}
 }
 
-func (f *findings) relative(text string) string {
-	if len(f.directory) < 2 {
-		return text
-	}
-	return strings.ReplaceAll(text, f.directory+"/", "")
-}
+func (f *findings) relative(text string) string { return prose.Relative(text, f.directory) }
 
 func gather(template *Template, seen []transcript.Entry, directory string) *findings {
 	f := &findings{template: template, directory: directory, files: map[string]fileUse{}}
@@ -84,15 +79,16 @@ func gather(template *Template, seen []transcript.Entry, directory string) *find
 // from the answers that ended its turns.
 func (f *findings) gatherReplies(seen []transcript.Entry) {
 	mentions := map[string]int{}
-	answer, settled := "", 0 // decisions before this turn
+	answer, turnStart := "", 0 // the number of decisions before this turn
 	for i, e := range seen {
 		if e.Item.IsPrompt() {
-			settled = len(f.fresh[decisions])
+			turnStart = len(f.fresh[decisions])
 		}
 		switch {
 		case f.rejected[e.Item] != "": // it is a failed approach now, and so is what the turn chose
-			turn := slices.DeleteFunc(f.fresh[decisions][settled:], func(decision string) bool { return strings.Contains(decision, " instead") })
-			answer, f.fresh[decisions] = "", f.fresh[decisions][:settled+len(turn)]
+			isChoice := func(decision string) bool { return strings.Contains(decision, " instead") }
+			kept := slices.DeleteFunc(f.fresh[decisions][turnStart:], isChoice)
+			answer, f.fresh[decisions] = "", f.fresh[decisions][:turnStart+len(kept)]
 		case e.Item.Kind == transcript.Assistant:
 			answer = e.Text
 			for _, sentence := range prose.Sentences(clip.Head(e.Text, 6000)) {

@@ -26,7 +26,9 @@ func parseBlocks(source []byte) ast.Node {
 	blocks := parser.DefaultBlockParsers()
 	if view.MarkdownTooDeep(string(source)) { // so its lists and quotes are read as paragraphs
 		blocks = []util.PrioritizedValue{
-			util.Prioritized(parser.NewATXHeadingParser(), 1), util.Prioritized(parser.NewFencedCodeBlockParser(), 2), util.Prioritized(parser.NewParagraphParser(), 3),
+			util.Prioritized(parser.NewATXHeadingParser(), 1),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 2),
+			util.Prioritized(parser.NewParagraphParser(), 3),
 		}
 	}
 	return parser.NewParser(parser.WithBlockParsers(blocks...)).Parse(text.NewReader(source))
@@ -95,7 +97,8 @@ func (r *outliner) walk(parent ast.Node, depth int) {
 		case *ast.List, *ast.Blockquote:
 			r.walk(node, depth)
 		case *ast.FencedCodeBlock:
-			r.blocks = append(r.blocks, block{slot: r.slot, code: &snippet{language: string(node.Language(r.source)), body: string(node.Lines().Value(r.source))}})
+			code := &snippet{language: string(node.Language(r.source)), body: string(node.Lines().Value(r.source))}
+			r.blocks = append(r.blocks, block{slot: r.slot, code: code})
 		default:
 			r.read(node, depth)
 		}

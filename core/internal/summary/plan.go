@@ -45,7 +45,7 @@ func (f *findings) gatherAgreedPlan(seen []transcript.Entry) {
 	text, proposed := "", map[*transcript.Tool]string{}
 	for _, e := range seen {
 		switch tool := e.Item.Tool; {
-		case e.Item.Topic == transcript.Plan || e.Item.IsPrompt() && strings.Contains(strings.ToLower(clip.Head(e.Text, 80)), " plan") && strings.Contains(e.Text, "\n#"):
+		case e.Item.Topic == transcript.Plan || e.Item.IsPrompt() && givesPlan(e.Text):
 			text = e.Text
 		case e.Item.Kind == transcript.Call && tool.Class == transcript.PlanTool:
 			proposed[tool] = gjson.Get(e.Text, "plan").Str
@@ -61,4 +61,9 @@ func (f *findings) gatherAgreedPlan(seen []transcript.Entry) {
 		f.earlier[agreed] = nil
 		f.add(agreed, agreedPlan+f.relative(strings.Join(steps, "; ")))
 	}
+}
+
+// givesPlan reports whether a prompt opens by naming a plan, and goes on with headings.
+func givesPlan(prompt string) bool {
+	return strings.Contains(strings.ToLower(clip.Head(prompt, 80)), " plan") && strings.Contains(prompt, "\n#")
 }

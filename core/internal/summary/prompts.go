@@ -7,6 +7,7 @@ import (
 
 	"carryover/core/internal/facts/directive"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -79,7 +80,7 @@ func (f *findings) omitRequestsFromPrompts() {
 // withoutPastes puts a note in place of each long fenced block, such as a log.
 func withoutPastes(prompt string) string {
 	const longest = 300
-	parts := strings.Split(prompt, "```")
+	parts := strings.Split(prompt, markdown.Backticks)
 	for i := 1; i < len(parts); i += 2 {
 		_, body, _ := strings.Cut(parts[i], "\n")
 		if body = strings.TrimSpace(body); len(body) > longest {
@@ -87,7 +88,7 @@ func withoutPastes(prompt string) string {
 			parts[i] = fmt.Sprintf("\n%s [pasted: %d lines]\n", clip.Line(first, 120), 1+strings.Count(body, "\n"))
 		}
 	}
-	return strings.Join(parts, "```")
+	return strings.Join(parts, markdown.Backticks)
 }
 
 // bothEnds shortens a prompt to one line of about so many characters. The

@@ -31,7 +31,8 @@ func (t *Template) Request(seen []transcript.Entry) view.Prompt {
 	}
 	out.WriteString(conversationEnd + "\n\n")
 	if earlier := Previous(seen); earlier != "" && t.anchor != "" {
-		out.WriteString("This earlier summary covers what came before it.\n\n<prior-summary>\n" + earlier + "\n</prior-summary>\n\n" + t.anchor + "\n\n")
+		out.WriteString("This earlier summary covers what came before it.\n\n")
+		out.WriteString("<prior-summary>\n" + earlier + "\n</prior-summary>\n\n" + t.anchor + "\n\n")
 	}
 	out.WriteString(t.Prompt.User)
 	return view.Prompt{System: t.Prompt.System, User: out.String()}

@@ -31,7 +31,7 @@ func (f *findings) gatherResearch(seen []transcript.Entry) {
 			f.addCited(e.Text)
 			for _, sentence := range prose.Sentences(clip.Head(e.Text, 8000)) {
 				switch words, line := prose.Spaced(sentence), f.relative(clip.Line(sentence, 320)); {
-				case len(sentence) < 25 || strings.HasSuffix(sentence, ":") || prose.ContainsAny(words, " let me ", " i'll ", " i'm checking", " i'm going"):
+				case len(sentence) < 25 || strings.HasSuffix(sentence, ":") || prose.ContainsAny(words, narrationCues...):
 				case strings.HasSuffix(sentence, "?"):
 					asked = append(asked, line)
 				case prose.ContainsAny(words, doubtCues...):
@@ -46,12 +46,15 @@ func (f *findings) gatherResearch(seen []transcript.Entry) {
 }
 
 var (
-	doubtCues = []string{
-		" unclear", " not sure", " open question", " unverified", " could not verify", " couldn't verify", " could not confirm", " couldn't confirm",
-		" still unknown", " don't know", " do not know", " to be decided", " undecided", " not yet known",
+	narrationCues = []string{" let me ", " i'll ", " i'm checking", " i'm going"}
+	doubtCues     = []string{
+		" unclear", " not sure", " open question", " still unknown", " don't know", " do not know", " not yet known",
+		" unverified", " could not verify", " couldn't verify", " could not confirm", " couldn't confirm",
+		" to be decided", " undecided",
 	}
 	findingCues = []string{
-		" found that", " i found", " shows ", " showed ", " according to", " says ", " states ", " reports ", " confirms ", " confirmed ", " suggests ", " measured ", " means ", "% ",
+		" found that", " i found", " shows ", " showed ", " confirms ", " confirmed ", " suggests ", " measured ", " means ", "% ",
+		" according to", " says ", " states ", " reports ",
 	}
 )
 

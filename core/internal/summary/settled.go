@@ -64,20 +64,28 @@ func statesBehaviour(sentence string) bool {
 	const shortest = 30
 	words := prose.Spaced(sentence)
 	opening, _, _ := strings.Cut(sentence, " ") // "Checking that…" is narration
-	return len(sentence) > shortest && !strings.HasSuffix(opening, "ing") && !strings.HasSuffix(sentence, ":") && prose.ContainsAny(words, " now ", " no longer ") &&
+	if len(sentence) <= shortest || strings.HasSuffix(opening, "ing") || strings.HasSuffix(sentence, ":") {
+		return false
+	}
+	return prose.ContainsAny(words, " now ", " no longer ") &&
 		!prose.StartsWithAny(words, " now ", " it ", " this ", " that ", " they ", " but ", " and ", " so ", " right now") &&
 		!prose.ContainsAny(words, " i ", " i'", " me ", " we ", " let's ", " for now ", " right now ", " is now clear")
 }
+
+var (
+	neverChecks = []string{"git", "gh", "grep", "rg", "ls", "cat", "cd", "find", "rm", "mkdir", "echo", "which", "test", "sed"}
+	checkWords  = []string{"test", "pytest", "vitest", "jest", "build", "lint", "vet", "check", "tsc", "typecheck", "make", "unittest"}
+)
 
 // isCheck reports whether a command is a short one that tests, builds or lints.
 func isCheck(command string) bool {
 	const longest = 160
 	words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return strings.Contains(word, "=") })
-	if len(command) > longest || len(words) == 0 || slices.Contains([]string{"git", "gh", "grep", "rg", "ls", "cat", "cd", "find", "rm", "mkdir", "echo", "which", "test", "sed"}, words[0]) {
+	if len(command) > longest || len(words) == 0 || slices.Contains(neverChecks, words[0]) {
 		return false
 	}
 	return slices.ContainsFunc(words[:min(4, len(words))], func(word string) bool {
 		word, _, _ = strings.Cut(word, ":")
-		return slices.Contains([]string{"test", "pytest", "vitest", "jest", "build", "lint", "vet", "check", "tsc", "typecheck", "make", "unittest"}, word)
+		return slices.Contains(checkWords, word)
 	})
 }

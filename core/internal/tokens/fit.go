@@ -67,7 +67,10 @@ func (s *Scale) calibrate(recorded []int) fit {
 
 // fitAssuming finds the ratio and the framing, and says how many tokens of growth they miss.
 func (s *Scale) fitAssuming(keepsReasoning bool, recorded []int) (f fit, missed float64) {
-	f = fit{calibrated: true, ratio: s.model.ratio, framing: s.model.framing, keepsReasoning: keepsReasoning, summaries: map[*transcript.Item]float64{}}
+	f = fit{
+		calibrated: true, ratio: s.model.ratio, framing: s.model.framing,
+		keepsReasoning: keepsReasoning, summaries: map[*transcript.Item]float64{},
+	}
 	var steps []growth
 	for range 3 { // the reasoning is what the ratio leaves of each reply, and the reverse
 		f.reasoning = s.sizeReasoning(&f)

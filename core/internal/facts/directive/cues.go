@@ -18,15 +18,17 @@ func list(phrases string) []string {
 
 var (
 	// What a clause may start with before it comes to the point.
-	fillers = list("please, pls, and, but, so, also, then, ok, okay, alright, well, yes, yeah, now, just, oh, hm, hmm, hey, dude, omg, omfg, ugh, " +
-		"let's, lets, can you, could you, can we, could we, i think, i guess, i'd say, btw, note")
+	fillers = list("please, pls, and, but, so, also, then, now, just, btw, note, " +
+		"ok, okay, alright, well, yes, yeah, oh, hm, hmm, hey, dude, omg, omfg, ugh, " +
+		"let's, lets, can you, could you, can we, could we, i think, i guess, i'd say")
 
 	// A clause that starts so is an order in any text: "never push", but not "it is never tested".
 	orders = list("never, don't, dont, do not, always, avoid, make sure, be sure, ensure, only use, prefer, must, no new, remember, " +
 		"important, critical, under no circumstances, stop, you must, you should, you may not, you can't, you cannot, you will only, " +
-		"you are not, you're not, you need to, you have to, we must, we never, we always, we only, we use, i want you to, i don't want, i prefer")
-	standing = list("from now on, going forward, in future, in the future, at all times, no matter what, by default, has to stay, have to stay, " +
-		"not allowed, forbidden, off limits, must not, must never, must always, should never, should always, " +
+		"you are not, you're not, you need to, you have to, " +
+		"we must, we never, we always, we only, we use, i want you to, i don't want, i prefer")
+	standing = list("from now on, going forward, in future, in the future, at all times, no matter what, by default, " +
+		"has to stay, have to stay, not allowed, forbidden, off limits, must not, must never, must always, should never, should always, " +
 		"niemals, auf keinen fall, bitte nicht, bitte immer, nunca, siempre, sempre, jamais, toujours, никогда, всегда, нельзя, не надо")
 	unspaced = []string{"不要", "必须", "禁止", "务必", "ないで", "必ず", "하지 마", "반드시"}
 
@@ -34,26 +36,29 @@ var (
 	manners = list("use, keep, leave, focus, stick, stay, follow, omit, skip, ignore, exclude, preserve, limit, treat, assume, be, ask, " +
 		"return, report, respond, reply, answer, begin, switch to, go with")
 	// Verbs that set a task, and say how only with a qualifier.
-	tasks = list("add, write, run, commit, push, create, make, fix, update, change, remove, delete, put, move, rename, implement, check, test, " +
-		"read, search, look, give, show, tell, do, start, finish, complete, mark, include, provide, format, name, call, open, work, " +
-		"organize, organise, handle, process, review, explain, say, state, exit, wait, set, log, document, verify, go")
-	qualifiers = list("only, first, before, after, until, unless, whenever, every, for each, without, instead, rather than, using, according to, " +
-		"exact, exactly, directly, immediately, style, in one, as is, at most, at least")
+	tasks = list("add, write, run, commit, push, create, make, fix, update, change, remove, delete, put, move, rename, implement, " +
+		"check, test, read, search, look, give, show, tell, do, start, finish, complete, mark, include, provide, format, name, call, " +
+		"open, work, organize, organise, handle, process, review, explain, say, state, exit, wait, set, log, document, verify, go")
+	qualifiers = list("only, first, before, after, until, unless, whenever, every, for each, without, instead, rather than, " +
+		"using, according to, exact, exactly, directly, immediately, style, in one, as is, at most, at least")
 	conditions = list("if, when, whenever, before, after, unless, once, for any, for every, for each")
 
 	// These are wishes in the user's own words, but mere description in a pasted report.
-	wishes = list("should, shouldn't, must, mustn't, needs to, has to, no need, instead, rather than, i'd rather, i'd prefer, i prefer, " +
-		"i'm fine, i am fine, is fine, it's fine, make sure, only, focus, priority, i don't care, i don't want, we don't want, i want, we want, just want")
+	wishes = list("should, shouldn't, must, mustn't, needs to, has to, no need, make sure, only, focus, priority, " +
+		"instead, rather than, i'd rather, i'd prefer, i prefer, i'm fine, i am fine, is fine, it's fine, " +
+		"i don't care, i don't want, we don't want, i want, we want, just want")
 	guesses      = list("should be able, which should, that should be, should be maybe, should be good, only one")
 	descriptions = list("that, this, it, there")
 	duties       = list("should, shouldn't, must, needs to, has to, is fine")
 	questions    = list("is, are, does, did, do we, do you, why, what, what's, where, how, which, should, shall, was, would")
 
 	objections = list("no, nope, nah, not, wait, actually, wrong, that's not, that is not, thats not, this is not, this isn't, that isn't, " +
-		"it's not, instead of, undo, revert, i said, i meant, i told you, i asked, i don't think, why did you, why are you, what about, try again, can we just, can you just, why not just")
+		"it's not, instead of, undo, revert, i said, i meant, i told you, i asked, i don't think, " +
+		"why did you, why are you, what about, try again, can we just, can you just, why not just")
 	complaints = list("you forgot, you broke, you didn't, you did not, you haven't, you misunderstood, " +
 		"your changes, i undid, i reverted, undo, is wrong, that's wrong, is incorrect, not what i, didn't work, did not work, " +
-		"is actually, was actually, is now, still looks, still fails, still broken, still not, still doesn't, still the same, still wrong, like before, like that again, change it back, put it back")
+		"is actually, was actually, is now, like before, like that again, change it back, put it back, " +
+		"still looks, still fails, still broken, still not, still doesn't, still the same, still wrong")
 
 	ruleHeadings = list("rules, constraints, requirements, requirement, instructions, guidelines, conventions, preferences, important")
 )
@@ -126,7 +131,8 @@ func (w words) wish() bool {
 	if w.asks && w.opens(questions) || w.opens(descriptions) && !w.has(duties...) || w.has(guesses...) && !w.anyClauseOpens(manners) {
 		return false
 	}
-	return w.has(wishes...) || w.anyClauseOpens(manners) || slices.ContainsFunc(w.clauses, isQualifiedTask) || w.opens(conditions) && w.imperative()
+	return w.has(wishes...) || w.anyClauseOpens(manners) || slices.ContainsFunc(w.clauses, isQualifiedTask) ||
+		w.opens(conditions) && w.imperative()
 }
 
 func isQualifiedTask(clause string) bool {
@@ -136,7 +142,7 @@ func isQualifiedTask(clause string) bool {
 // isOrder tells "never show it" from "never shown".
 func isOrder(clause string) bool {
 	verb := secondWord(clause)
-	past := isPast(verb) || strings.HasSuffix(verb, "own")
+	past := prose.IsPastTense(verb) || strings.HasSuffix(verb, "own")
 	return prose.StartsWithAny(clause, orders...) && (!past || !prose.StartsWithAny(clause, " never ", " always "))
 }
 
@@ -146,12 +152,8 @@ func secondWord(clause string) string {
 	return word
 }
 
-func isPast(verb string) bool {
-	return strings.HasSuffix(verb, "ed") && !strings.HasSuffix(verb, "eed") && verb != "embed"
-}
-
 // correct reports whether the sentence says that the agent got something wrong.
 func (w words) correct() bool {
-	blames := len(w.clauses) > 0 && strings.HasPrefix(w.clauses[0], " you ") && isPast(secondWord(w.clauses[0]))
+	blames := len(w.clauses) > 0 && strings.HasPrefix(w.clauses[0], " you ") && prose.IsPastTense(secondWord(w.clauses[0]))
 	return blames || w.opens(objections) || w.has(complaints...)
 }

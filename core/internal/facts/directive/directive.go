@@ -1,9 +1,13 @@
 // Package directive finds, with no model, the parts of a prompt that tell the
 // agent how to work or that put it right. It is a heuristic: docs/forgotten.md
-// says what counts, and how often it is found.
+// says what counts, and docs/accuracy.md how often it is found.
 package directive
 
-import "strings"
+import (
+	"strings"
+
+	"carryover/core/internal/text/prose"
+)
 
 // Span is a directive or a correction: prompt[Start:End], word for word.
 type Span struct {
@@ -56,7 +60,7 @@ func outerSentences(prompt string, from, to int) []sentence {
 
 // typed is the part of a prompt that its author wrote, without the harness's markup.
 func typed(prompt string) (from, to int) {
-	const request, opening, closing = "\n## My request for Codex:", "<command-args>", "</command-args>"
+	const request, opening, closing = prose.CodexRequest, "<command-args>", "</command-args>"
 	switch start := strings.TrimSpace(prompt); {
 	case strings.HasPrefix(start, "<bash-input>"):
 		return 0, 0

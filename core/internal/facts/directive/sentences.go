@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"carryover/core/internal/text/markdown"
 	"carryover/core/internal/text/prose"
 )
 
@@ -28,7 +29,7 @@ func sentences(prompt string, from, to int) []sentence {
 		line, wrapped := strings.TrimSpace(raw), previous > narrowest
 		at, previous = at+len(raw), 0
 		switch {
-		case prose.StartsWithAny(line, "```", "~~~"):
+		case markdown.IsFence(line):
 			fenced = fenced != (strings.Count(line, line[:3]) == 1)
 		case line == "":
 			paragraph++
@@ -79,7 +80,8 @@ func split(found []sentence, prompt string, block sentence) []sentence {
 // unlisted is a line without its heading mark, bullet or number.
 func unlisted(line string) string {
 	marker, rest, found := strings.Cut(line, " ")
-	if found && (strings.Trim(marker, "#-*•") == "" || len(marker) <= 4 && strings.Trim(marker, "0123456789.)") == "" && strings.ContainsAny(marker, ".)")) {
+	isNumber := len(marker) <= 4 && strings.Trim(marker, "0123456789.)") == "" && strings.ContainsAny(marker, ".)")
+	if found && (isNumber || strings.Trim(marker, "#-*•") == "") {
 		return strings.TrimSpace(rest)
 	}
 	return line
@@ -88,13 +90,17 @@ func unlisted(line string) string {
 // planFooter starts the line that Claude Code adds to a plan that it hands to a fresh context.
 const planFooter = "If you need specific details from before"
 
+var (
+	pastedOpenings = []string{"|", ">", "+", "$ ", "➜", "<", "//", "@@", "--- ", "===", "at ", "{", "[20", planFooter}
+	errorLabels    = []string{"Error:", "error:", "error[", "ERROR", "WARN", "warning:", "Warning:", "panic:", "fatal:", "Exception"}
+)
+
 // isPasted reports whether a line is a program's output, code, or someone else's words.
 func isPasted(line string) bool {
-	if prose.StartsWithAny(line, "|", ">", "+", "$ ", "➜", "<", "//", "@@", "--- ", "===", "at ", "{", "[20", planFooter) && !strings.HasPrefix(line, "at least") {
+	if prose.StartsWithAny(line, pastedOpenings...) && !strings.HasPrefix(line, "at least") {
 		return true
 	}
 	first, _, _ := strings.Cut(line, " ")
 	located := strings.Count(first, ":") >= 2 && strings.HasSuffix(first, ":") // file.go:12:
-	reported := prose.ContainsAny(first, "Error:", "error:", "error[", "ERROR", "WARN", "warning:", "Warning:", "panic:", "fatal:", "Exception")
-	return located || reported || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");")
+	return located || prose.ContainsAny(first, errorLabels...) || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");")
 }

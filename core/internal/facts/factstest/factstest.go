@@ -84,7 +84,9 @@ func Compacted(summary string) Part {
 			kind = transcript.Opaque
 		}
 		item := add(t, transcript.Item{Kind: kind, Text: summary})
-		t.Compactions = append(t.Compactions, transcript.Compaction{Line: item.Line, From: item.ID, To: item.ID + 1, Entries: []transcript.Entry{{Item: item, Text: summary}}})
+		t.Compactions = append(t.Compactions, transcript.Compaction{
+			Line: item.Line, From: item.ID, To: item.ID + 1, Entries: []transcript.Entry{{Item: item, Text: summary}},
+		})
 	}
 }
 
@@ -92,6 +94,8 @@ func Compacted(summary string) Part {
 func Cleared(id int) Part {
 	return func(t *transcript.Transcript) {
 		end := len(t.Items)
-		t.Compactions = append(t.Compactions, transcript.Compaction{Line: end, From: end, To: end, Partial: true, Entries: []transcript.Entry{{Item: t.Items[id], Text: "[cleared]"}}})
+		t.Compactions = append(t.Compactions, transcript.Compaction{
+			Line: end, From: end, To: end, Partial: true, Entries: []transcript.Entry{{Item: t.Items[id], Text: "[cleared]"}},
+		})
 	}
 }

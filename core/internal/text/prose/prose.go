@@ -8,8 +8,10 @@ import (
 	"unicode"
 )
 
-// Typed is a prompt as its author typed it, without Claude Code's command markup
-// or the list of open files that Codex's editor extension puts ahead of it.
+// CodexRequest follows the list of open files that Codex's editor extension puts ahead of a prompt.
+const CodexRequest = "\n## My request for Codex:"
+
+// Typed is a prompt as its author typed it, without Claude Code's command markup or Codex's list of open files.
 func Typed(text string) string {
 	inside := func(tag string) string {
 		_, rest, _ := strings.Cut(text, "<"+tag+">")
@@ -22,7 +24,7 @@ func Typed(text string) string {
 	case strings.HasPrefix(text, "<bash-input>"):
 		return "!" + inside("bash-input")
 	case strings.HasPrefix(text, "# "):
-		if _, request, found := strings.Cut(text, "\n## My request for Codex:"); found {
+		if _, request, found := strings.Cut(text, CodexRequest); found {
 			return strings.TrimSpace(request)
 		}
 	}
@@ -37,6 +39,14 @@ func Plain(text string) string {
 		text = link.ReplaceAllString(text, "$1")
 	}
 	return strings.ReplaceAll(text, "**", "")
+}
+
+// Relative shortens every path in text that lies under directory.
+func Relative(text, directory string) string {
+	if len(directory) < 2 { // the root would take every slash
+		return text
+	}
+	return strings.ReplaceAll(text, directory+"/", "")
 }
 
 // Sentences splits the prose of a Markdown text, leaving out code and tables.
@@ -113,6 +123,11 @@ func ContainsAny(text string, cues ...string) bool {
 // Spaced prepares a sentence for cues: in lower case, with a space at each end.
 func Spaced(sentence string) string {
 	return " " + strings.ToLower(strings.ReplaceAll(sentence, "’", "'")) + " "
+}
+
+// IsPastTense goes by the ending of a verb in lower case.
+func IsPastTense(verb string) bool {
+	return strings.HasSuffix(verb, "ed") && !strings.HasSuffix(verb, "eed") && verb != "embed"
 }
 
 // CodeSpans returns the names that a sentence puts between backticks.

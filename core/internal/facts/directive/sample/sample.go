@@ -1,5 +1,5 @@
 // Package sample is the model-labelled directives and corrections of the shared
-// corpus, by position. docs/forgotten.md says how the labels were made.
+// corpus, by position. docs/accuracy.md says how the labels were made.
 package sample
 
 import (
@@ -37,7 +37,8 @@ func Files() []File {
 		}
 		var name, half, kind string
 		var l Label
-		switch fields, err := fmt.Sscanf(strings.TrimSpace(row), "%s %s %d %d %d %s %x", &name, &half, &l.Line, &l.Start, &l.End, &kind, &l.sum); {
+		fields, err := fmt.Sscanf(strings.TrimSpace(row), "%s %s %d %d %d %s %x", &name, &half, &l.Line, &l.Start, &l.End, &kind, &l.sum)
+		switch {
 		case fields == 2:
 			files = append(files, File{Name: name, HeldOut: half == "held-out"})
 		case err != nil:
