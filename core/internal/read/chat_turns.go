@@ -19,7 +19,7 @@ func findChatLayout(p *prose) chatLayout {
 	var layout chatLayout
 	var labels []label
 	for line, within := range p.fencedLines() {
-		if within != nil && within.closed {
+		if within != nil && within.Closed {
 			continue
 		}
 		l, ok := parseLabel(line.text)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"carryover/core/internal/reference"
 	"carryover/core/transcript"
 )
 
@@ -98,7 +99,7 @@ func (r *exportReader) readBanner(line string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(text), " · ")
 	family, version, _ := strings.Cut(name, " ")
 	switch {
-	case absolutePath.MatchString(text) && !strings.HasPrefix(text, "/help"):
+	case reference.IsAbsolute(text) && !strings.HasPrefix(text, "/help"):
 		r.Directory = text
 	case family == "opus" || family == "sonnet" || family == "haiku" || family == "fable":
 		number, rest, _ := strings.Cut(version, " ")

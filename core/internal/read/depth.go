@@ -16,12 +16,6 @@ func validJSON(text string) bool {
 	return !view.JSONDeeperThan(text, view.MaxDepth) && gjson.Valid(text)
 }
 
-// validInput is for a call's input, and leaves room for the record that an export puts around it.
-func validInput(text string) bool {
-	const envelope = 10
-	return !view.JSONDeeperThan(text, view.MaxDepth-envelope) && gjson.Valid(text)
-}
-
 // checkDepth refuses JSON that passes the limit before any damage, after which its brackets mean nothing.
 func checkDepth(line int, text string) error {
 	if !view.JSONDeeperThan(text, view.MaxDepth) {

@@ -1,4 +1,4 @@
-// Package read reads transcripts and writes continuation states.
+// Package read recognises a transcript's format, and reads it with the reader that one table names.
 package read
 
 import (

@@ -2,12 +2,12 @@ package read
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"carryover/core/internal/reference"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -24,40 +24,12 @@ func linkedText(file view.Linked) string {
 	return string(text)
 }
 
-// These match only where an agent puts its own notice, since any output may quote one.
-var (
-	noticeAtStart = regexp.MustCompile(`\A(?:<persisted-output>\n[^\n]*|\.\.\.output truncated\.\.\.\n\n)Full output saved to: ([^\n]+)` +
-		`|\AError: result \([^\n]*Output has been saved to ([^\n]+?)\.?(?:\n|\z)`)
-	noticeAtEnd = regexp.MustCompile(`\n\.\.\.\d+ (?:lines|bytes) truncated\.\.\.\n\n[^\n]*Full output saved to: ([^\n]+)(?:\n[^\n]*)?\s*\z`)
-)
-
-// savedPath is where a result says that its whole text was saved, if it does.
-func savedPath(result *transcript.Item) string {
-	if result.Kind != transcript.Result {
-		return ""
-	}
-	text := result.Text
-	const reach = 1500 // bytes, enough for a notice with a long path
-	start, end := text[:min(len(text), reach)], text[max(0, len(text)-reach):]
-	var match []string
-	if strings.Contains(start, " saved to") {
-		match = noticeAtStart.FindStringSubmatch(start)
-	}
-	if match == nil && strings.Contains(end, " saved to") {
-		match = noticeAtEnd.FindStringSubmatch(end)
-	}
-	if match == nil {
-		return ""
-	}
-	return strings.TrimSpace(strings.Join(match[1:], ""))
-}
-
 // attachSavedResults gives each result the whole text that its agent saved in
 // another file, or else the path of that file.
 func (b *builder) attachSavedResults() {
 	paths := map[string]string{} // the first with each name, which alone may have the file
 	for _, item := range b.Items {
-		path := savedPath(item)
+		path := reference.SavedPath(item)
 		if path == "" || item.Full != "" {
 			continue
 		}

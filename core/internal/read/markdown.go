@@ -6,15 +6,15 @@ import (
 	"strconv"
 	"strings"
 
+	"carryover/core/internal/stored"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
 )
-
-const markdownTitle = "# Continuation state"
 
 func spotMarkdownState(p *prose) int {
 	head := p.head()
 	for i, l := range head[:max(0, len(head)-1)] {
-		if strings.EqualFold(l.text, markdownTitle) && strings.HasPrefix(head[i+1].text, "This is an earlier session") {
+		if strings.EqualFold(l.text, stored.MarkdownTitle) && strings.HasPrefix(head[i+1].text, stored.MarkdownOpening) {
 			return l.number
 		}
 	}
@@ -33,23 +33,24 @@ func readMarkdownState(b *builder, p *prose) error {
 	b.Lacks = "A Markdown state holds no usage, thinking, attachments or originals of what was cut. The JSON state and the zip hold more."
 	r, fences := markdownReader{builder: b}, p.fences()
 	for l, within := range p.fencedLines() {
-		at, opens := slices.BinarySearchFunc(fences, l.end, func(f fence, from int) int { return f.from - from })
+		at, opens := slices.BinarySearchFunc(fences, l.end, func(f markdown.CodeBlock, from int) int { return f.From - from })
 		switch {
 		case within != nil:
 		case opens && r.expects != nil:
 			f := fences[at]
-			if !f.closed {
+			if !f.Closed {
 				b.warn(l.number, "this block is cut short")
 			}
-			b.at.Raw = p.text[l.start:f.end]
-			r.expects(strings.TrimSuffix(p.text[f.from:f.to], "\n"))
+			b.at.Raw = p.text[l.start:f.End]
+			r.expects(strings.TrimSuffix(p.text[f.From:f.To], "\n"))
 			r.expects = nil
 		case r.readHeading(l) || b.message == 0:
-		case strings.HasPrefix(strings.TrimLeft(l.text, "` "), "[Attached "):
-			kind, name, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(spanText(l.text), "[Attached "), "]"), ": ")
-			b.attach(&transcript.Attachment{Type: kind, Name: name}, r.owner)
 		default:
-			b.warnOnce(l.number, "skipped text that is in no message's code fence")
+			if a, ok := stored.ParseAttachment(l.text); ok {
+				b.attach(&transcript.Attachment{Type: a.Type, Name: a.Name}, r.owner)
+			} else {
+				b.warnOnce(l.number, "skipped text that is in no message's code fence")
+			}
 		}
 	}
 	if b.message == 0 {
@@ -59,29 +60,29 @@ func readMarkdownState(b *builder, p *prose) error {
 }
 
 func (r *markdownReader) readHeading(l textLine) bool {
-	heading, detail, _ := strings.Cut(l.text, ":")
+	heading, name := stored.ParseHeading(l.text)
 	item := transcript.Item{}
-	switch strings.ToLower(heading) {
-	case "## user":
+	switch heading {
+	case stored.UserHeading:
 		item.Kind = transcript.User
-	case "## assistant":
+	case stored.AssistantHeading:
 		item.Kind = transcript.Assistant
-	case "## summary":
+	case stored.SummaryHeading:
 		item.Kind = transcript.Summary
-	case "## system":
+	case stored.SystemHeading:
 		item.Kind, item.Label = transcript.System, "system prompt"
-	case "## context":
-		item.Kind, item.Label = transcript.Injected, spanText(detail)
-	case "### tool call":
+	case stored.ContextHeading:
+		item.Kind, item.Label = transcript.Injected, name
+	case stored.CallHeading:
 		if r.at.line = l.number; len(r.Requests) == 0 {
 			r.startReply("", transcript.Usage{})
 		}
 		r.callID = "call_" + strconv.Itoa(l.number)
-		r.expects = func(input string) { r.call(r.callID, spanText(detail), input) }
+		r.expects = func(input string) { r.call(r.callID, name, input) }
 		return true
-	case "result", "result (failed)":
+	case stored.ResultHeading, stored.FailureHeading:
 		r.at.line = l.number
-		r.expects = func(text string) { r.owner = r.result(r.callID, text, len(heading) > len("result")) }
+		r.expects = func(text string) { r.owner = r.result(r.callID, text, heading == stored.FailureHeading) }
 		return true
 	default:
 		return false
@@ -96,5 +97,3 @@ func (r *markdownReader) readHeading(l textLine) bool {
 	}
 	return true
 }
-
-func spanText(span string) string { return strings.Trim(span, "` ") }

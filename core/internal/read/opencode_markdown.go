@@ -7,11 +7,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
 )
 
 // opencode does not escape the fences inside a tool's output, so a Markdown
 // parser would lose its place. The export's own marks are found line by line.
+
+const closingFence = "\n" + markdown.Backticks
 
 func spotOpencodeMarkdown(p *prose) int {
 	for _, l := range p.head() {
@@ -71,7 +74,7 @@ func opencodeMarks(p *prose) []opencodeMark {
 			marks = append(marks, opencodeMark{kind: transcript.Thinking, line: l})
 		case isTool && !strings.Contains(name, " ") && strings.HasPrefix(l.text, "**"):
 			marks = append(marks, opencodeMark{kind: transcript.Call, detail: name, line: l})
-		case isTool && !strings.Contains(name, " ") && previous.text == "```":
+		case isTool && !strings.Contains(name, " ") && previous.text == markdown.Backticks:
 			marks = append(marks, opencodeMark{kind: transcript.Call, detail: name, line: textLine{l.number, previous.start, l.end, l.text}, fenced: true})
 		}
 		previous = l
@@ -142,7 +145,7 @@ func (b *builder) readOpencodeCall(mark opencodeMark, text string) (rest string)
 	}
 	id, input := "call_"+strconv.Itoa(mark.line.number), "{}"
 	if body, found := cutOpencodeField(text, "**Input:**"); found {
-		if input, text, _ = strings.Cut(body, "\n```"); validJSON(input) {
+		if input, text, _ = strings.Cut(body, closingFence); validJSON(input) {
 			input = toolInput(gjson.Parse(input))
 		}
 	}
@@ -154,8 +157,8 @@ func (b *builder) readOpencodeCall(mark opencodeMark, text string) (rest string)
 		text = "\n" + output + failure
 	}
 	cutAtLastFence := func() {
-		if at := strings.LastIndex(text+"\n", "\n```\n"); at >= 0 {
-			text, rest = text[:at], text[at+len("\n```"):]+rest
+		if at := strings.LastIndex(text+"\n", closingFence+"\n"); at >= 0 {
+			text, rest = text[:at], text[at+len(closingFence):]+rest
 		}
 	}
 	if mark.fenced {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
 )
 
@@ -16,7 +17,7 @@ type prose struct {
 	text      string
 	firstLine int
 	hanging   bool // only its first line lacked the margin
-	fences    func() []fence
+	fences    func() []markdown.CodeBlock
 	chat      func() chatLayout
 }
 
@@ -33,7 +34,7 @@ var lineBreaks = strings.NewReplacer("\r\n", "\n", "\u2028", "\n", "\u2029", "\n
 func newProse(text string, firstLine int) *prose {
 	text, hanging := withoutHangingMargin(withoutMargin(lineBreaks.Replace(text)))
 	p := &prose{text: text, firstLine: firstLine, hanging: hanging}
-	p.fences = sync.OnceValue(func() []fence { return findFences(text) })
+	p.fences = sync.OnceValue(func() []markdown.CodeBlock { return markdown.CodeBlocks(text, opensFence) })
 	p.chat = sync.OnceValue(func() chatLayout { return findChatLayout(p) })
 	return p
 }
@@ -121,7 +122,7 @@ func (p *prose) head() []textLine {
 func (p *prose) unwrapped() (inner *prose, fenceLine int) {
 	head := p.head()
 	for _, l := range head[:min(len(head), mostLinesAbove+1)] {
-		if !isFenceLine(l.text) {
+		if !markdown.IsFence(strings.TrimLeft(l.text, " ")) {
 			continue
 		}
 		end := strings.LastIndex(p.text, "\n"+strings.TrimSpace(l.text)[:3])
@@ -131,11 +132,6 @@ func (p *prose) unwrapped() (inner *prose, fenceLine int) {
 		return newProse(p.text[l.end:end], l.number+1), l.number
 	}
 	return nil, 0
-}
-
-func isFenceLine(text string) bool {
-	text = strings.TrimLeft(text, " ")
-	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
 }
 
 // trimBlock removes the blank lines and the rules that set a message apart.

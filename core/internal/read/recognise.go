@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"carryover/core/internal/stored"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -81,7 +82,7 @@ func impose(b *builder, format *reader, text string) (reading, error) {
 // spotProse finds the format whose mark comes first, and that mark's line, or 0.
 func spotProse(text string) (found reading, line int) {
 	// A tool's binary output can stand further down or, in our own export, anywhere.
-	if startsAsBinary(text) && !strings.Contains(text[:min(len(text), 1024)], markdownTitle) {
+	if startsAsBinary(text) && !strings.Contains(text[:min(len(text), 1024)], stored.MarkdownTitle) {
 		return reading{}, 0
 	}
 	whole := newProse(text, 1)

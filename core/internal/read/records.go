@@ -3,6 +3,8 @@ package read
 import (
 	"strings"
 
+	"carryover/core/internal/text/markdown"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -40,7 +42,7 @@ func splitLines(b *builder, text string) ([]record, error) {
 	for line := range strings.Lines(text) {
 		number++
 		line = strings.TrimSpace(line)
-		if line == "" || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+		if line == "" || markdown.IsFence(line) {
 			continue
 		}
 		values, torn := objectsOnLine(line)

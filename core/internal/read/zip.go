@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"carryover/core/internal/stored"
 	"carryover/core/view"
 )
 
@@ -22,7 +23,7 @@ func unzipState(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the input is not a whole zip (%w). Save or copy it again", err)
 	}
-	states := slices.DeleteFunc(archive.File, func(file *zip.File) bool { return path.Base(file.Name) != "state.json" })
+	states := slices.DeleteFunc(archive.File, func(file *zip.File) bool { return path.Base(file.Name) != stored.ZipState })
 	switch {
 	case len(states) == 0:
 		return nil, errors.New("found a zip without a state.json, so not one that Carryover wrote. Unpack it, and open the transcript inside")

@@ -52,18 +52,6 @@ func ToFile(text, path string) string {
 	return text + "\n" + pointer
 }
 
-// Lost stands for the pointer to a saved output that an export lacks.
-const Lost = "The rest was not kept: run the call above again to get it."
-
-// ReplaceSaved puts a pointer of ours in place of an agent's own, to the output that it saved at path.
-func ReplaceSaved(text, path, pointer string) string {
-	if path == "" {
-		return text
-	}
-	const words = "Output has been saved to "
-	return strings.NewReplacer("Full output saved to: "+path, pointer, words+path+".", pointer, words+path, pointer).Replace(text)
-}
-
 // ToHistory makes a summary point to the file that holds what it stands for.
 // The path must hold no $.
 func ToHistory(summary, path string) string {
@@ -72,3 +60,8 @@ func ToHistory(summary, path string) string {
 	}
 	return summary + "\n\n" + Transcript(path)
 }
+
+var absolutePath = regexp.MustCompile(`^(/|~/|[A-Za-z]:[\\/])`)
+
+// IsAbsolute reports whether a path, of any system, means the same from every folder.
+func IsAbsolute(path string) bool { return absolutePath.MatchString(path) }

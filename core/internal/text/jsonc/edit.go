@@ -54,7 +54,10 @@ func (v Value) ensure(keys []string, leaf hujson.ValueTrimmed) Value {
 	for depth, key := range keys {
 		if !v.Get(key).Exists() {
 			object := v.node.Value.(*hujson.Object)
-			member := hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(key)}, Value: hujson.Value{BeforeExtra: []byte(" "), Value: &hujson.Object{}}}
+			member := hujson.ObjectMember{
+				Name:  hujson.Value{Value: hujson.String(key)},
+				Value: hujson.Value{BeforeExtra: []byte(" "), Value: &hujson.Object{}},
+			}
 			if depth == len(keys)-1 {
 				member.Value.Value = leaf
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/view"
 )
 
@@ -64,12 +65,13 @@ func unwrapped(text string) string {
 		return line != "" && strings.ContainsAny(line[:1], `{"/`) || line == "[" || strings.HasPrefix(line, "[{")
 	}
 	start := max(0, slices.IndexFunc(lines, isJSON))
-	if above := slices.DeleteFunc(slices.Clone(lines[:start]), func(line string) bool { return strings.TrimSpace(line) == "" }); len(above) > mostLinesAbove {
+	isBlank := func(line string) bool { return strings.TrimSpace(line) == "" }
+	if above := slices.DeleteFunc(slices.Clone(lines[:start]), isBlank); len(above) > mostLinesAbove {
 		start = 0
 	}
 	body := lines[start:]
-	if fence := slices.IndexFunc(body, func(line string) bool { return strings.TrimSpace(line) == "```" }); fence >= 0 &&
-		strings.TrimSpace(strings.Join(body[fence+1:], "")) == "" {
+	fence := slices.IndexFunc(body, func(line string) bool { return strings.TrimSpace(line) == markdown.Backticks })
+	if fence >= 0 && isBlank(strings.Join(body[fence+1:], "")) {
 		body = body[:fence]
 	}
 	// The parser wants a newline after a last comment.

@@ -1,4 +1,4 @@
-package read
+package write
 
 import (
 	"path"
@@ -6,13 +6,11 @@ import (
 	"strings"
 	"unicode"
 
+	"carryover/core/internal/reference"
 	"carryover/core/view"
 )
 
-var (
-	plainWord    = regexp.MustCompile(`^[\w/.][\w/.:@%+,-]*$`)
-	absolutePath = regexp.MustCompile(`^(/|~/|[A-Za-z]:[\\/])`)
-)
+var plainWord = regexp.MustCompile(`^[\w/.][\w/.:@%+,-]*$`)
 
 // quoted makes text one word of a POSIX shell.
 func quoted(text string) string {
@@ -26,7 +24,7 @@ func quoted(text string) string {
 // shown: a terminal would act on a control character, and hide a format one.
 func (d *draft) project() string {
 	folder := d.Source.Directory
-	if !absolutePath.MatchString(folder) || strings.ContainsFunc(folder, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	if !reference.IsAbsolute(folder) || strings.ContainsFunc(folder, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return ""
 	}
 	return folder

@@ -1,4 +1,4 @@
-package read
+package write
 
 import (
 	"archive/zip"
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"carryover/core/internal/reference"
+	"carryover/core/internal/stored"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
@@ -50,12 +51,12 @@ func writeZip(d *draft) ([]member, error) {
 	if err != nil {
 		return nil, err
 	}
-	main.File.Resume = view.Resume{About: "Then tell your agent to read " + z.add("state.md", "the state, for any model to read", text) + "."}
+	main.File.Resume = view.Resume{About: "Then tell your agent to read " + z.add(stored.ZipMarkdown, "the state, for any model to read", text) + "."}
 	saved, err := writeState(part())
 	if err != nil {
 		return nil, err
 	}
-	z.add("state.json", "the state, which opens again in Carryover", saved)
+	z.add(stored.ZipState, "the state, which opens again in Carryover", saved)
 	if write := agentWriters[d.Source.Agent]; write != nil {
 		main = part()
 		session, err := write(main)
@@ -68,13 +69,13 @@ func writeZip(d *draft) ([]member, error) {
 	d.resumeBy("This unpacks it in the project. "+main.File.Resume.About, "zip="+d.saved()+"\n", `unzip -qn "$zip"`)
 	d.File.Resume.Commands = strings.TrimSpace(d.File.Resume.Commands + "\n" + main.File.Resume.Commands)
 	d.File.Warnings, d.uncarried = append(d.File.Warnings, main.File.Warnings...), main.uncarried
-	return append(z.members, member{z.folder + "/index.md", []byte(z.index.String())}), nil
+	return append(z.members, member{z.folder + "/" + stored.ZipIndex, []byte(z.index.String())}), nil
 }
 
 // offload stores what the state lacks, and returns its entries pointing there.
 func (z *bundle) offload() []transcript.Entry {
 	entries := slices.Clone(z.Entries)
-	history := z.add("history.md", "every earlier message, call and result that is no longer in the state", z.history())
+	history := z.add(stored.ZipHistory, "every earlier message, call and result that is no longer in the state", z.history())
 	for i, e := range entries {
 		item, original := e.Item, e.Item.Original()
 		text := reference.ReplaceSaved(e.Text, item.Unattached, reference.Lost)
@@ -84,10 +85,10 @@ func (z *bundle) offload() []transcript.Entry {
 		case item.Kind == transcript.Opaque:
 			text = reference.Transcript(history)
 		case original != e.Text && original != "" && item.Kind != transcript.Call:
-			name := fmt.Sprintf("originals/%d-%s.txt", len(z.members), fileStem(describeItem(item)))
+			name := fmt.Sprintf("%s/%d-%s.txt", stored.ZipOriginals, len(z.members), fileStem(describeItem(item)))
 			about := fmt.Sprintf("%s, %s, %s", markdown.Span(describeItem(item)+" "+targetOf(item)), placeOf(item), view.Plural(len(original), "byte"))
-			path := z.add(name, about, []byte(storedText(item)))
-			text = reference.ToFile(reference.ReplaceSaved(text, savedPath(item), reference.File(path)), path)
+			path := z.add(name, about, []byte(fullestText(item)))
+			text = reference.ToFile(reference.ReplaceSaved(text, reference.SavedPath(item), reference.File(path)), path)
 		}
 		entries[i].Text = text
 	}
@@ -95,8 +96,8 @@ func (z *bundle) offload() []transcript.Entry {
 	return entries
 }
 
-// storedText is the most that a zip can hold of an item.
-func storedText(item *transcript.Item) string {
+// fullestText is the most that a zip can hold of an item.
+func fullestText(item *transcript.Item) string {
 	return reference.ReplaceSaved(item.Original(), item.Unattached, reference.Lost)
 }
 
@@ -128,7 +129,7 @@ func (z *bundle) history() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "# History\n\nWhat the state leaves out of %s, oldest first, by its line there.\n", markdown.Span(z.Name))
 	for _, item := range z.Past {
-		text := storedText(item)
+		text := fullestText(item)
 		if item.Attachment != nil {
 			text = item.Attachment.Label()
 		}

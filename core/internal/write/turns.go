@@ -1,4 +1,4 @@
-package read
+package write
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 const (
@@ -195,4 +196,10 @@ func (d *draft) carry(text string, media []*transcript.Attachment, accepts func(
 // isEmbeddedImage leaves out links, which an agent would fetch or choke on.
 func isEmbeddedImage(a *transcript.Attachment) bool {
 	return strings.HasPrefix(a.URL, "data:") && isSendableImage(a)
+}
+
+// validInput is for a call's input, and leaves room for the record that an export puts around it.
+func validInput(text string) bool {
+	const envelope = 10
+	return !view.JSONDeeperThan(text, view.MaxDepth-envelope) && gjson.Valid(text)
 }
