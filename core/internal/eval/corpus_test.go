@@ -15,44 +15,44 @@ import (
 	"carryover/core/view"
 )
 
-// bench opens and compacts transcripts through the public door.
-type bench struct {
+// evaluator opens and compacts transcripts through the public API.
+type evaluator struct {
 	*testing.T
 	counter *core.Counter
 }
 
-func newBench(t *testing.T) bench {
+func newEvaluator(t *testing.T) evaluator {
 	counter, err := core.NewCounter(core.O200kBase, bpetest.Packed(t, core.O200kBase))
-	b := bench{t, counter}
-	b.must(err)
-	return b
+	ev := evaluator{t, counter}
+	ev.must(err)
+	return ev
 }
 
-func (b bench) must(err error) {
-	b.Helper()
+func (ev evaluator) must(err error) {
+	ev.Helper()
 	if err != nil {
-		b.Fatal(err)
+		ev.Fatal(err)
 	}
 }
 
-func (b bench) open(name string, data []byte) *core.Session {
-	session, err := core.Open(view.Input{Name: name, Data: data}, b.counter, nil)
-	b.must(err)
+func (ev evaluator) open(name string, data []byte) *core.Session {
+	session, err := core.Open(view.Input{Name: name, Data: data}, ev.counter, nil)
+	ev.must(err)
 	return session
 }
 
-func (b bench) openFile(path string) *core.Session {
+func (ev evaluator) openFile(path string) *core.Session {
 	data, err := os.ReadFile(path)
-	b.must(err)
-	return b.open(filepath.Base(path), data)
+	ev.must(err)
+	return ev.open(filepath.Base(path), data)
 }
 
-func (b bench) export(session *core.Session, cut view.Cut, choice view.Choice, format string) string {
-	b.Helper()
+func (ev evaluator) export(session *core.Session, cut view.Cut, choice view.Choice, format string) string {
+	ev.Helper()
 	result, err := session.Compact(cut, choice)
-	b.must(err)
+	ev.must(err)
 	file, err := result.Export(view.Export{Format: format})
-	b.must(err)
+	ev.must(err)
 	return string(file.Data)
 }
 
@@ -62,9 +62,9 @@ func within(budget int) view.Choice {
 
 // halves splits the corpus. Of the three agents' files, in the order of their
 // paths, every second was used for tuning. All the others are held out.
-func (b bench) halves() (tuning, heldOut []string) {
-	agents := slices.Concat(sharedtest.Glob(b, "corpus/claude-code/*"), sharedtest.Glob(b, "corpus/codex/*"), sharedtest.Glob(b, "corpus/opencode/*"))
-	for _, path := range sharedtest.Glob(b, "corpus/*/*") {
+func (ev evaluator) halves() (tuning, heldOut []string) {
+	agents := slices.Concat(sharedtest.Glob(ev, "corpus/claude-code/*"), sharedtest.Glob(ev, "corpus/codex/*"), sharedtest.Glob(ev, "corpus/opencode/*"))
+	for _, path := range sharedtest.Glob(ev, "corpus/*/*") {
 		if slices.Index(agents, path)%2 == 1 {
 			tuning = append(tuning, path)
 		} else {

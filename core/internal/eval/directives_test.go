@@ -19,9 +19,9 @@ import (
 const cycles = 22
 
 // resumed is a state's chat with more work after it: a prompt, a long read and an answer.
-func (b bench) resumed(session *core.Session, cycle int) *core.Session {
+func (ev evaluator) resumed(session *core.Session, cycle int) *core.Session {
 	var messages []json.RawMessage
-	b.must(json.Unmarshal([]byte(b.export(session, view.Cut{}, within(8000), "openai")), &messages))
+	ev.must(json.Unmarshal([]byte(ev.export(session, view.Cut{}, within(8000), "openai")), &messages))
 	text := func(format string, repeats int) string {
 		return string(gjson.AppendJSONString(nil, strings.Repeat(fmt.Sprintf(format, cycle), repeats)))
 	}
@@ -34,27 +34,27 @@ func (b bench) resumed(session *core.Session, cycle int) *core.Session {
 		messages = append(messages, json.RawMessage(message))
 	}
 	data, err := json.Marshal(messages)
-	b.must(err)
-	return b.open("resumed.json", data)
+	ev.must(err)
+	return ev.open("resumed.json", data)
 }
 
 func TestDirectivesSurvive(t *testing.T) {
-	b := newBench(t)
+	ev := newEvaluator(t)
 	var labelled, once, always [2]int // by half of the sample
 	for _, file := range sample.Files() {
 		if len(file.Labels) == 0 {
 			continue
 		}
-		first := b.openFile(sharedtest.Glob(t, "corpus/"+file.Name)[0])
+		first := ev.openFile(sharedtest.Glob(t, "corpus/"+file.Name)[0])
 		last := first
 		for cycle := 1; cycle < cycles; cycle++ {
-			last = b.resumed(last, cycle)
+			last = ev.resumed(last, cycle)
 		}
 		half := map[bool]int{true: 1}[file.HeldOut]
-		afterOne, afterAll := b.export(first, view.Cut{}, within(8000), "markdown"), b.export(last, view.Cut{}, within(8000), "markdown")
+		afterOne, afterAll := ev.export(first, view.Cut{}, within(8000), "markdown"), ev.export(last, view.Cut{}, within(8000), "markdown")
 		for _, label := range file.Labels {
 			_, text, err := label.Find(first.Transcript().Items)
-			b.must(err)
+			ev.must(err)
 			if labelled[half]++; strings.Contains(afterOne, text) {
 				once[half]++
 			}

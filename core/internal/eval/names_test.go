@@ -50,8 +50,8 @@ func namesIn(text string) map[string]bool {
 	return names
 }
 
-func (b bench) trials(file string) []trial {
-	session := b.openFile(file)
+func (ev evaluator) trials(file string) []trial {
+	session := ev.openFile(file)
 	t := session.Transcript()
 	firstSeen := map[string]int{}
 	for _, item := range slices.Backward(t.Items) {
@@ -102,18 +102,18 @@ func (b bench) trials(file string) []trial {
 }
 
 // plainTail is the end of the past's text, in so many tokens.
-func (b bench) plainTail(x trial, tokens int) string {
+func (ev evaluator) plainTail(x trial, tokens int) string {
 	var all strings.Builder
 	for _, item := range x.past {
 		all.WriteString(textOf(item) + "\n")
 	}
 	text := clip.Tail(all.String(), 8*tokens)
-	return text[sort.Search(len(text), func(from int) bool { return b.counter.Count(text[from:]) <= tokens }):]
+	return text[sort.Search(len(text), func(from int) bool { return ev.counter.Count(text[from:]) <= tokens }):]
 }
 
 // table adds up, for each row, the needed names that its states held.
 type table struct {
-	bench
+	evaluator
 	order []string
 	rows  map[string]*row
 }
@@ -126,7 +126,7 @@ func (t *table) add(label string, x trial, state string) {
 	if t.rows[label] == nil {
 		t.order, t.rows[label] = append(t.order, label), &row{}
 	}
-	r, names := t.rows[label], namesIn(strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(state))
+	r, names := t.rows[label], namesIn(facts.Unescaped(state))
 	r.needed, r.cuts, r.tokens = r.needed+len(x.needed), r.cuts+1, r.tokens+t.counter.Count(state)
 	for name := range x.needed {
 		if names[name] {
@@ -143,14 +143,14 @@ func (t *table) print(title string) {
 	}
 }
 
-// carried makes the state, and holds it to what it promises besides names.
-func (b bench) carried(x trial, budget int) string {
-	state := b.export(x.session, x.cut, within(budget), "markdown")
+// handover makes the state, and holds it to what it promises besides names.
+func (ev evaluator) handover(x trial, budget int) string {
+	state := ev.export(x.session, x.cut, within(budget), "markdown")
 	where := fmt.Sprintf("%s at request %d in %d tokens", x.session.Overview().Name, x.cut.At, budget)
 	_, index, _ := strings.Cut(state, "\n## Index\n")
 	index, _, _ = strings.Cut(index, "\n## ")
-	if size := b.counter.Count(state); size > budget || 4*b.counter.Count(index) > size {
-		b.Errorf("%s: the state takes %d tokens, and its index %d", where, size, b.counter.Count(index))
+	if size := ev.counter.Count(state); size > budget || 4*ev.counter.Count(index) > size {
+		ev.Errorf("%s: the state takes %d tokens, and its index %d", where, size, ev.counter.Count(index))
 	}
 	latest := ""
 	for _, item := range x.past {
@@ -159,7 +159,7 @@ func (b bench) carried(x trial, budget int) string {
 		}
 		if item.Kind == transcript.Result && item.Tool.Class == transcript.EditTool && !item.Failed {
 			if at := slices.IndexFunc(item.Tool.Paths, func(name string) bool { return !strings.Contains(state, path.Base(name)) }); at >= 0 {
-				b.Errorf("%s: the edited %s is not named", where, item.Tool.Paths[at])
+				ev.Errorf("%s: the edited %s is not named", where, item.Tool.Paths[at])
 			}
 		}
 	}
@@ -167,27 +167,27 @@ func (b bench) carried(x trial, budget int) string {
 		latest = word // its arguments are in a tag of their own
 	}
 	if !strings.Contains(state, latest) {
-		b.Errorf("%s: the latest prompt is missing", where)
+		ev.Errorf("%s: the latest prompt is missing", where)
 	}
 	return state
 }
 
-func (b bench) measure(files []string) (all, recorded *table) {
-	all, recorded = &table{bench: b, rows: map[string]*row{}}, &table{bench: b, rows: map[string]*row{}}
+func (ev evaluator) measure(files []string) (all, recorded *table) {
+	all, recorded = &table{evaluator: ev, rows: map[string]*row{}}, &table{evaluator: ev, rows: map[string]*row{}}
 	for _, file := range files {
-		for _, x := range b.trials(file) {
+		for _, x := range ev.trials(file) {
 			for _, budget := range budgets {
-				state := b.carried(x, budget)
+				state := ev.handover(x, budget)
 				all.add("`carryover` within "+view.Number(budget), x, state)
-				all.add("a plain tail of "+view.Number(budget), x, b.plainTail(x, budget))
+				all.add("a plain tail of "+view.Number(budget), x, ev.plainTail(x, budget))
 			}
 			for _, strategy := range core.Catalog().Strategies {
-				all.add("`"+strategy.ID+"`, by its defaults", x, b.export(x.session, x.cut, view.Choice{Strategy: strategy.ID}, "markdown"))
+				all.add("`"+strategy.ID+"`, by its defaults", x, ev.export(x.session, x.cut, view.Choice{Strategy: strategy.ID}, "markdown"))
 			}
-			if size := b.counter.Count(x.summary); size > 0 {
+			if size := ev.counter.Count(x.summary); size > 0 {
 				recorded.add("the recorded summary", x, x.summary)
-				recorded.add("a plain tail", x, b.plainTail(x, size))
-				recorded.add("`carryover`", x, b.carried(x, size))
+				recorded.add("a plain tail", x, ev.plainTail(x, size))
+				recorded.add("`carryover`", x, ev.handover(x, size))
 			}
 		}
 	}
@@ -195,15 +195,15 @@ func (b bench) measure(files []string) (all, recorded *table) {
 }
 
 func TestNamesNeededNext(t *testing.T) {
-	b := newBench(t)
-	tuning, heldOut := b.halves()
+	ev := newEvaluator(t)
+	tuning, heldOut := ev.halves()
 	for i, files := range [][]string{tuning, heldOut} {
 		t.Run([]string{"tuning", "held-out"}[i], func(t *testing.T) {
 			var names []string
 			for _, file := range files {
 				names = append(names, filepath.Base(file))
 			}
-			all, recorded := bench{t, b.counter}.measure(files)
+			all, recorded := evaluator{t, ev.counter}.measure(files)
 			all.print("At every cut of " + strings.Join(names, ", "))
 			recorded.print("At the recorded compactions with a readable summary, in that summary's size")
 			if share := recorded.rows["`carryover`"].share(); i == 1 && share < 70 {

@@ -23,7 +23,7 @@ func IsDecision(sentence string) bool {
 		return false
 	}
 	words := withoutAsides(prose.Spaced(sentence))
-	return (concludes(words) || weighs(words)) && !isNarration(sentence) && !isProgress(words) && !isGuess(words) && !isSlip(words)
+	return (concludes(words) || weighs(words)) && !isNarration(sentence) && !isProgress(words) && !isGuess(words) && !isToolMisuse(words)
 }
 
 func concludes(words string) bool {
@@ -62,8 +62,8 @@ func isGuess(words string) bool {
 		" maybe ", " perhaps ", " might ", " i bet ", " i wonder ", " i suspect ", " should now ", " should let ")
 }
 
-// isSlip reports whether a sentence is about the agent's handling of its own tools, which teaches nothing of the project.
-func isSlip(words string) bool {
+// isToolMisuse reports whether a sentence is about the agent's handling of its own tools, which teaches nothing of the project.
+func isToolMisuse(words string) bool {
 	return prose.ContainsAny(words,
 		" the sed ", " my sed ", " shell quoting",
 		" the edit failed", " the edit didn't", " my edit ", " old_string",

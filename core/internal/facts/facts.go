@@ -4,9 +4,7 @@
 package facts
 
 import (
-	"cmp"
 	"math"
-	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -25,7 +23,7 @@ type Fact struct {
 	Quote   string             // the words that a text must have to hold it
 	Sources []*transcript.Item // every item that states it, in order
 	// Until is the id of the item that settles it: that closes a plan item, answers
-	// a question or mends a failure. It is Open if none does.
+	// a question or fixes a failure. It is Open if none does.
 	Until int
 }
 
@@ -193,48 +191,6 @@ func (c *collector) rules(item *transcript.Item) {
 	}
 }
 
-func (c *collector) files(call *transcript.Item) {
-	if c.failed[call.Tool] {
-		return
-	}
-	for _, file := range call.Tool.Paths {
-		file = Relative(file, c.directory)
-		k := key{view.ReadFact, file}
-		if changed := (key{view.ChangedFact, file}); call.Tool.Class == transcript.EditTool || c.open[changed] != nil {
-			if c.settle(call, k); call.Tool.Class != transcript.EditTool {
-				continue // reading it does not say that it was changed
-			}
-			k = changed
-		}
-		c.state(call, k, file, path.Base(file))
-	}
-}
-
-// Relative is a path as it is named from directory, with forward slashes.
-func Relative(file, directory string) string {
-	file, directory = strings.ReplaceAll(file, `\`, "/"), strings.ReplaceAll(directory, `\`, "/")
-	if len(directory) > 1 {
-		file = strings.TrimPrefix(file, strings.TrimSuffix(directory, "/")+"/")
-	}
-	return clip.Line(path.Clean(file), 300)
-}
-
-// tellFilesApart asks for the folder too, where one name stands for several files.
-func (c *collector) tellFilesApart() {
-	first, shared := map[string]string{}, map[string]bool{}
-	files := slices.DeleteFunc(slices.Clone(c.facts), func(f *Fact) bool { return f.Kind != view.ReadFact && f.Kind != view.ChangedFact })
-	withFolder := func(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
-	for _, f := range files {
-		first[f.Quote] = cmp.Or(first[f.Quote], withFolder(f.Text))
-		shared[f.Quote] = shared[f.Quote] || first[f.Quote] != withFolder(f.Text)
-	}
-	for _, f := range files {
-		if shared[f.Quote] {
-			f.Quote = withFolder(f.Text)
-		}
-	}
-}
-
 func (c *collector) command(result *transcript.Item) {
 	e, k := transcript.Entry{Item: result, Text: result.Text}, key{view.FailureFact, result.Tool.Target}
 	switch {
@@ -242,7 +198,7 @@ func (c *collector) command(result *transcript.Item) {
 	case !HasFailed(e):
 		c.settle(result, k)
 	default:
-		if line, _ := ErrorOf(result.Text); line != "" && !wasDeclined(clip.Head(result.Text, 200)) {
+		if line, _ := ErrorOf(result.Text); line != "" && !isRejection(clip.Head(result.Text, 200)) {
 			quote := line
 			if at := strings.LastIndexByte(line, ' '); at > 0 && strings.HasSuffix(line, "…") {
 				quote = line[:at]

@@ -13,7 +13,7 @@ import (
 type Failure struct {
 	Result   transcript.Entry
 	Remark   string // what the agent said straight afterwards
-	Mended   bool   // the same call later succeeded
+	Fixed    bool   // the same call later succeeded
 	Blocking bool   // it is the last command that was run
 }
 
@@ -22,7 +22,7 @@ func Failures(entries []transcript.Entry) []*Failure {
 	type call struct{ name, target string }
 	var found []*Failure
 	var unremarked, lastCommand *Failure
-	unmended := map[call][]*Failure{}
+	unfixed := map[call][]*Failure{}
 	for _, e := range entries {
 		switch tool := e.Item.Tool; {
 		case e.Item.Kind == transcript.Assistant && unremarked != nil:
@@ -34,15 +34,15 @@ func Failures(entries []transcript.Entry) []*Failure {
 		case !HasOutcome(e):
 		case HasFailed(e):
 			unremarked = &Failure{Result: e}
-			unmended[call{tool.Name, tool.Target}] = append(unmended[call{tool.Name, tool.Target}], unremarked)
+			unfixed[call{tool.Name, tool.Target}] = append(unfixed[call{tool.Name, tool.Target}], unremarked)
 			if found = append(found, unremarked); tool.Class == transcript.ShellTool {
 				lastCommand = unremarked
 			}
 		default:
-			for _, failure := range unmended[call{tool.Name, tool.Target}] {
-				failure.Mended = true
+			for _, failure := range unfixed[call{tool.Name, tool.Target}] {
+				failure.Fixed = true
 			}
-			if delete(unmended, call{tool.Name, tool.Target}); tool.Class == transcript.ShellTool {
+			if delete(unfixed, call{tool.Name, tool.Target}); tool.Class == transcript.ShellTool {
 				lastCommand = nil
 			}
 		}
@@ -86,4 +86,9 @@ func HasFailed(result transcript.Entry) bool {
 
 func reportsFailedTests(output string) bool {
 	return strings.Contains(output, "FAIL") && prose.ContainsAny("\n"+output, "\n--- FAIL", "\nFAIL")
+}
+
+// isRejection reports whether a command's error is only that it was not allowed to run.
+func isRejection(result string) bool {
+	return prose.ContainsAny(strings.ToLower(result), "user doesn't want", "user rejected", "rejected by user")
 }

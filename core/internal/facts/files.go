@@ -1,6 +1,15 @@
 package facts
 
-import "carryover/core/transcript"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"carryover/core/internal/text/clip"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
 
 // Touch is one reading or change of a file.
 type Touch struct {
@@ -26,4 +35,46 @@ func Touches(entries []transcript.Entry) []Touch {
 		}
 	}
 	return touches
+}
+
+func (c *collector) files(call *transcript.Item) {
+	if c.failed[call.Tool] {
+		return
+	}
+	for _, file := range call.Tool.Paths {
+		file = Relative(file, c.directory)
+		k := key{view.ReadFact, file}
+		if changed := (key{view.ChangedFact, file}); call.Tool.Class == transcript.EditTool || c.open[changed] != nil {
+			if c.settle(call, k); call.Tool.Class != transcript.EditTool {
+				continue // reading it does not say that it was changed
+			}
+			k = changed
+		}
+		c.state(call, k, file, path.Base(file))
+	}
+}
+
+// Relative is a path as it is named from directory, with forward slashes.
+func Relative(file, directory string) string {
+	file, directory = strings.ReplaceAll(file, `\`, "/"), strings.ReplaceAll(directory, `\`, "/")
+	if len(directory) > 1 {
+		file = strings.TrimPrefix(file, strings.TrimSuffix(directory, "/")+"/")
+	}
+	return clip.Line(path.Clean(file), 300)
+}
+
+// tellFilesApart asks for the folder too, where one name stands for several files.
+func (c *collector) tellFilesApart() {
+	first, shared := map[string]string{}, map[string]bool{}
+	files := slices.DeleteFunc(slices.Clone(c.facts), func(f *Fact) bool { return f.Kind != view.ReadFact && f.Kind != view.ChangedFact })
+	withFolder := func(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
+	for _, f := range files {
+		first[f.Quote] = cmp.Or(first[f.Quote], withFolder(f.Text))
+		shared[f.Quote] = shared[f.Quote] || first[f.Quote] != withFolder(f.Text)
+	}
+	for _, f := range files {
+		if shared[f.Quote] {
+			f.Quote = withFolder(f.Text)
+		}
+	}
 }

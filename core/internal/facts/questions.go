@@ -32,8 +32,3 @@ func isDoubt(sentence string) bool {
 		" open question", " still unclear", " remains unclear", " not yet clear", " still unknown", " not sure whether", " not sure why",
 		" to be decided", " needs a decision", " couldn't verify", " could not verify", " couldn't confirm", " could not confirm")
 }
-
-// wasDeclined reports whether a command's error is only that it was not allowed to run.
-func wasDeclined(result string) bool {
-	return prose.ContainsAny(strings.ToLower(result), "user doesn't want", "user rejected", "rejected by user")
-}

@@ -20,12 +20,13 @@ func IsStandingRule(directive string) bool {
 	if asks || len(strings.Fields(directive)) < fewestWords || prose.ContainsAny(words, " never mind ", " don't worry ", " must have been ") {
 		return false
 	}
-	return commands(words) || prose.ContainsAny(words, " must ", " mustn't ", " make sure ", " be sure ", " ensure ", " avoid ", " only use ",
+	return givesOrder(words) || prose.ContainsAny(words,
+		" must ", " mustn't ", " make sure ", " be sure ", " ensure ", " avoid ", " only use ",
 		" should not ", " shouldn't ", " not allowed ", " from now on ", " going forward ", " under no circumstances ")
 }
 
-// commands tells "don't push" from "I don't think", and "never close it" from "never closes it".
-func commands(words string) bool {
+// givesOrder tells "don't push" from "I don't think", and "never close it" from "never closes it".
+func givesOrder(words string) bool {
 	previous := ""
 	for word := range strings.FieldsSeq(strings.ReplaceAll(words, " do not ", " don't ")) {
 		switch previous {

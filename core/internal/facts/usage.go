@@ -34,7 +34,7 @@ func NewUsage(items []*transcript.Item) *Usage {
 			continue
 		}
 		call, known := namedCall{item: item}, len(byName)
-		for name := range Names(unescaped(item)) {
+		for name := range Names(searchableText(item)) {
 			if isToolWord(name) || byName[name] == nil && len(byName)-known >= mostPerItem {
 				continue
 			}
@@ -46,7 +46,7 @@ func NewUsage(items []*transcript.Item) *Usage {
 		u.calls = append(u.calls, call)
 	}
 	for _, item := range items {
-		for name := range Names(unescaped(item)) {
+		for name := range Names(searchableText(item)) {
 			if f := byName[name]; f != nil && (len(f.Sources) == 0 || f.Sources[len(f.Sources)-1] != item) {
 				f.Sources = append(f.Sources, item)
 			}
@@ -81,9 +81,9 @@ func (u *Usage) After(items int) []Use {
 	return uses
 }
 
-// unescaped is an item's text. In a call's JSON, the n of a \n is no part of the
+// searchableText is an item's text. In a call's JSON, the n of a \n is no part of the
 // name that follows it, and the fields' own names are the tool's, not the project's.
-func unescaped(item *transcript.Item) string {
+func searchableText(item *transcript.Item) string {
 	if item.Kind != transcript.Call {
 		return item.Text
 	}

@@ -84,8 +84,8 @@ func (s *selection) allPrompts() iter.Seq[piece] {
 	return slices.Values([]piece{all})
 }
 
-// rising offers each item at each length in turn, so that none is long before all are there.
-func rising(items []*transcript.Item, offer func(*transcript.Item, int) piece, lengths ...int) iter.Seq[piece] {
+// byLength offers each item at each length in turn, so that none is long before all are there.
+func byLength(items []*transcript.Item, offer func(*transcript.Item, int) piece, lengths ...int) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		for i, length := range lengths {
 			for _, item := range items {
@@ -105,7 +105,7 @@ func (s *selection) mainPrompts() iter.Seq[piece] {
 	for _, t := range slices.Backward(s.turns[max(0, len(s.turns)-3):]) { // "yes, do it" needs what came before
 		items = append(items, t.prompt)
 	}
-	return rising(items, s.abridged, promptLengths...)
+	return byLength(items, s.abridged, promptLengths...)
 }
 
 func (s *selection) otherPrompts() iter.Seq[piece] {
@@ -113,7 +113,7 @@ func (s *selection) otherPrompts() iter.Seq[piece] {
 	for _, t := range slices.Backward(s.turns) {
 		items = append(items, t.prompt)
 	}
-	return rising(items, s.abridged, promptLengths...)
+	return byLength(items, s.abridged, promptLengths...)
 }
 
 func (p *past) answerPiece(item *transcript.Item, length int) piece {
@@ -137,7 +137,7 @@ func (s *selection) lastAnswers() iter.Seq[piece] {
 			items = append(items, t.answer)
 		}
 	}
-	return rising(items, s.answerPiece, opening, brief, medium/2, medium, long)
+	return byLength(items, s.answerPiece, opening, brief, medium/2, medium, long)
 }
 
 // answers say what came of each prompt that the state holds.
@@ -148,7 +148,7 @@ func (s *selection) answers() iter.Seq[piece] {
 			items = append(items, t.answer)
 		}
 	}
-	return rising(items, s.answerPiece, opening, brief, medium, long)
+	return byLength(items, s.answerPiece, opening, brief, medium, long)
 }
 
 func isDocument(item *transcript.Item) bool {
@@ -170,5 +170,5 @@ func (s *selection) documents() iter.Seq[piece] {
 			seen[documentKey(item)], items = true, append(items, item)
 		}
 	}
-	return rising(items, s.abridged, brief, long, whole)
+	return byLength(items, s.abridged, brief, long, whole)
 }

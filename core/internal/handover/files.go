@@ -23,20 +23,20 @@ type file struct {
 }
 
 func (p *past) readFiles() files {
-	ledger := files{}
+	all := files{}
 	touch := func(name string, changed bool, call *transcript.Item, activity float64) {
-		name = p.ledgerName(name)
-		if ledger[name] == nil {
-			ledger[name] = &file{}
+		name = p.fileKey(name)
+		if all[name] == nil {
+			all[name] = &file{}
 		}
-		f := ledger[name]
+		f := all[name]
 		if f.changed, f.last, f.activity = f.changed || changed, call, f.activity+activity; changed {
 			f.activity += activity
 		}
 	}
 	for _, section := range []section{changedSection, readSection} {
 		for _, line := range p.earlier.texts(section) {
-			for _, name := range unfolded(line) {
+			for _, name := range expandBraces(line) {
 				touch(name, section == changedSection, nil, 0)
 			}
 		}
@@ -51,11 +51,11 @@ func (p *past) readFiles() files {
 			}
 		}
 	}
-	return ledger
+	return all
 }
 
-func (p *past) ledgerName(name string) string {
-	return p.Memory.ledgerNames.of(name, func() string { return strings.TrimPrefix(clip.Line(p.relative(name), 300), "./") })
+func (p *past) fileKey(name string) string {
+	return p.Memory.fileKeys.of(name, func() string { return strings.TrimPrefix(clip.Line(p.relative(name), 300), "./") })
 }
 
 // writtenBy lists the files that a command line plainly writes, other than scratch files.
@@ -84,8 +84,8 @@ func writtenBy(command string) []string {
 	return names
 }
 
-// folded writes files of one folder on a line, as a shell would: src/{a.go, b.go}.
-func folded(names []string) string {
+// withBraces writes files of one folder on a line, as a shell would: src/{a.go, b.go}.
+func withBraces(names []string) string {
 	if len(names) == 1 {
 		return names[0]
 	}
@@ -97,7 +97,7 @@ func folded(names []string) string {
 	return folder + "{" + strings.Join(bases, ", ") + "}"
 }
 
-func unfolded(line string) []string {
+func expandBraces(line string) []string {
 	var names []string
 	for text := range strings.SplitSeq(line, "\n- ") {
 		at := strings.LastIndex("/"+text, "/{")
@@ -130,7 +130,7 @@ func (p *past) changedByFolder() [][]string {
 func (s *selection) changedFiles() []piece {
 	var pieces []piece
 	for i, names := range s.changedByFolder() {
-		pieces = append(pieces, piece{section: changedSection, order: i, line: "- " + folded(names)})
+		pieces = append(pieces, piece{section: changedSection, order: i, line: "- " + withBraces(names)})
 	}
 	return pieces
 }
@@ -153,13 +153,13 @@ func (s *selection) filesRead() iter.Seq[piece] {
 			folders[path.Dir(name)] = true
 		}
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool { return s.files[name].changed || folders[name] })
-		worth := func(name string) float64 {
+		score := func(name string) float64 {
 			if path.IsAbs(name) { // outside the project, and long
 				return s.files[name].activity / 8
 			}
 			return s.files[name].activity
 		}
-		slices.SortStableFunc(names, func(a, b string) int { return descending(worth(a), worth(b)) })
+		slices.SortStableFunc(names, func(a, b string) int { return descending(score(a), score(b)) })
 		places, listed := map[string]int{}, map[string][]string{}
 		for _, name := range names[:min(len(names), most)] {
 			folder, _ := path.Split(name)
@@ -167,7 +167,7 @@ func (s *selection) filesRead() iter.Seq[piece] {
 				places[folder] = len(places)
 			}
 			listed[folder] = append(listed[folder], name)
-			p := piece{section: readSection, order: places[folder], line: "- " + folded(listed[folder])}
+			p := piece{section: readSection, order: places[folder], line: "- " + withBraces(listed[folder])}
 			if len(p.line) > len(s.lines[readSection][p.order].line) && !yield(p) {
 				return
 			}

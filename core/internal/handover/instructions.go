@@ -47,7 +47,7 @@ func (p *past) readInstructions() []instruction {
 	for _, e := range p.entries {
 		if e.Item.Kind == transcript.User {
 			all = append(all, p.Memory.instructionsOf(e.Item)...)
-		} else if words := refusalWords(e.Item); words != "" {
+		} else if words := rejectionWords(e.Item); words != "" {
 			all = append(all, newInstruction("On refusing "+p.callOf(e.Item.Tool)+": "+words, nil))
 		}
 	}

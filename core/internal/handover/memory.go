@@ -10,7 +10,7 @@ import (
 // transcript. Those must have the same name, directory, secrets and counter.
 type Memory struct {
 	thinned [][]*transcript.Item // by the number of blocks, less one
-	last    *reading
+	last    *derived
 
 	mentions     memo[*transcript.Item, []mention]
 	declarations memo[*transcript.Item, []declaration]
@@ -20,7 +20,7 @@ type Memory struct {
 	commits      memo[*transcript.Item, string]
 	checks       memo[*transcript.Tool, checkKinds]
 	excerpts     memo[excerpt, string]
-	ledgerNames  memo[string, string]
+	fileKeys     memo[string, string]
 
 	numbers memo[string, int32] // of each name, as an index of names
 	names   []knownName
@@ -52,10 +52,10 @@ type knownText struct {
 }
 
 func (m *Memory) textOf(text string) *knownText {
-	const mostBytes, upkeep = 8 << 20, 80
+	const mostBytes, bytesPerEntry = 8 << 20, 80
 	known := m.texts[text]
 	if known == nil {
-		if m.textBytes += len(text) + upkeep; m.texts == nil || m.textBytes > mostBytes {
+		if m.textBytes += len(text) + bytesPerEntry; m.texts == nil || m.textBytes > mostBytes {
 			m.texts, m.textBytes = memo[string, *knownText]{}, len(text)
 		}
 		known = &knownText{}

@@ -112,14 +112,14 @@ func (p *past) rankNames() []name {
 		if weight == 0 {
 			continue
 		}
-		lasting := decay(age, longHalfLife)
+		longTerm := decay(age, longHalfLife)
 		file, activity := "", 0.0
 		if item.Tool != nil && len(item.Tool.Paths) == 1 {
-			if file = p.ledgerName(item.Tool.Paths[0]); p.files[file] != nil {
+			if file = p.fileKey(item.Tool.Paths[0]); p.files[file] != nil {
 				activity = p.files[file].activity
 			}
 		}
-		weight *= decay(age, shortHalfLife) + lasting
+		weight *= decay(age, shortHalfLife) + longTerm
 		mentions := p.Memory.mentionsOf(item)
 		places = append(places, make([]int32, len(p.Memory.names)-len(places))...)
 		for _, m := range mentions {
@@ -129,9 +129,9 @@ func (p *past) rankNames() []name {
 			}
 			n := &names[places[m.name]-1]
 			if n.score, n.activity = n.score+weight, max(n.activity, activity); m.count > 1 {
-				n.score += 0.1 * lasting * math.Log(float64(m.count))
+				n.score += 0.1 * longTerm * math.Log(float64(m.count))
 			}
-			if fileScore := lasting * float64(m.count); file != "" && fileScore > n.fileScore {
+			if fileScore := longTerm * float64(m.count); file != "" && fileScore > n.fileScore {
 				n.file, n.fileScore = file, fileScore
 			}
 		}

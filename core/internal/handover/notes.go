@@ -210,8 +210,8 @@ func (n *earlierNotes) pieces(in section) []piece {
 	return pieces
 }
 
-// carried offers them from the newest.
-func (s *selection) carried(in section) iter.Seq[piece] {
+// earlierLines offers a section's earlier lines, from the newest.
+func (s *selection) earlierLines(in section) iter.Seq[piece] {
 	pieces := s.earlier.pieces(in)
 	slices.Reverse(pieces)
 	return slices.Values(pieces)

@@ -12,14 +12,14 @@ import (
 // past is the session as the sources of pieces read it.
 type past struct {
 	Input
-	*reading
+	*derived
 	recent  int // the id from which entries has every item
 	pinned  []transcript.Entry
 	pinRoom int // the tokens that they add to the budget
 }
 
-// reading is all that follows from the entries alone, so that it can serve another budget or other pins.
-type reading struct {
+// derived is all that follows from the entries alone, so that it can serve another budget or other pins.
+type derived struct {
 	entries      []transcript.Entry       // without what the user dropped
 	age          []int                    // by item: the calls made since
 	called       map[*transcript.Tool]int // the id of each call, plus one
@@ -42,15 +42,15 @@ type turn struct {
 
 func readPast(in Input) *past {
 	items, recent := thinnedPast(in)
-	p := &past{Input: in, recent: recent, reading: &reading{entries: make([]transcript.Entry, 0, len(items))}}
-	tools := map[*transcript.Tool]wish{} // a call and its result go together
+	p := &past{Input: in, recent: recent, derived: &derived{entries: make([]transcript.Entry, 0, len(items))}}
+	tools := map[*transcript.Tool]pinState{} // a call and its result go together
 	for _, item := range items {
-		if w := wishFor(item, in.Pins); w != 0 && item.Tool != nil {
+		if w := pinStateOf(item, in.Pins); w != 0 && item.Tool != nil {
 			tools[item.Tool] |= w
 		}
 	}
 	for _, item := range items {
-		w := wishFor(item, in.Pins) | tools[item.Tool]
+		w := pinStateOf(item, in.Pins) | tools[item.Tool]
 		e := transcript.Entry{Item: item, Text: item.Text}
 		switch {
 		case isNotes(item) && w != pin:
@@ -68,10 +68,10 @@ func readPast(in Input) *past {
 	}
 	sameItem := func(a, b transcript.Entry) bool { return a.Item == b.Item }
 	if last := in.Memory.last; last != nil && len(last.age) == len(in.Past) && slices.EqualFunc(last.entries, p.entries, sameItem) {
-		p.reading = last
+		p.derived = last
 	} else {
 		p.read()
-		in.Memory.last = p.reading
+		in.Memory.last = p.derived
 	}
 	return p
 }
@@ -98,15 +98,15 @@ func (p *past) pinnedTokens() int {
 	return p.exported(entries) - p.exported(nil)
 }
 
-// wish is what the user wants of an item. Both at once cancel out, which is how a saved pin is undone.
-type wish int
+// pinState is what the user has set for an item. Both at once cancel out, which is how a saved pin is undone.
+type pinState int
 
 const (
-	pin wish = 1 << iota
+	pin pinState = 1 << iota
 	drop
 )
 
-func wishFor(item *transcript.Item, pins map[int]bool) (w wish) {
+func pinStateOf(item *transcript.Item, pins map[int]bool) (w pinState) {
 	keep, set := pins[item.ID]
 	if keep || item.Pinned {
 		w |= pin

@@ -95,7 +95,7 @@ func (p *past) selectPieces(room int) *selection {
 
 // fill takes the pieces that fit. It gives up after a run of misses, so that its cost follows the budget.
 func (s *selection) fill(pieces iter.Seq[piece]) {
-	const patience = 12
+	const mostMisses = 12
 	if s.used >= s.limit {
 		return
 	}
@@ -105,7 +105,7 @@ func (s *selection) fill(pieces iter.Seq[piece]) {
 		case fits:
 			s.take(p)
 			s.used += cost
-		case misses == patience:
+		case misses == mostMisses:
 			return
 		default:
 			misses++
@@ -115,7 +115,7 @@ func (s *selection) fill(pieces iter.Seq[piece]) {
 
 // fits says what a piece would add.
 func (s *selection) fits(p piece) (cost int, fits bool) {
-	const densest = 16 // bytes to a token, past which counting is not worth its time
+	const mostBytesPerToken = 16 // past which counting is not worth its time
 	if p.line != "" {
 		if s.holds(p.source, p.quote) {
 			return 0, false
@@ -130,7 +130,7 @@ func (s *selection) fits(p piece) (cost int, fits bool) {
 		switch {
 		case held && len(old) >= len(e.Text):
 			continue
-		case len(e.Text)-len(old) > densest*(s.limit-s.used):
+		case len(e.Text)-len(old) > mostBytesPerToken*(s.limit-s.used):
 			return 0, false
 		case held:
 			cost -= s.count(old)
@@ -138,9 +138,9 @@ func (s *selection) fits(p piece) (cost int, fits bool) {
 			cost += framing(e.Item)
 		}
 		cost += s.count(e.Text)
-		for _, echo := range s.quoting[e.Item] {
-			if strings.Contains(e.Text, echo.quote) {
-				cost -= s.lineCost(s.lines[echo.section][echo.order].line)
+		for _, quoting := range s.quoting[e.Item] {
+			if strings.Contains(e.Text, quoting.quote) {
+				cost -= s.lineCost(s.lines[quoting.section][quoting.order].line)
 			}
 		}
 	}
@@ -159,9 +159,9 @@ func (s *selection) take(p piece) {
 			continue
 		}
 		s.held[e.Item] = e.Text
-		for _, echo := range s.quoting[e.Item] {
-			if strings.Contains(e.Text, echo.quote) {
-				delete(s.lines[echo.section], echo.order)
+		for _, quoting := range s.quoting[e.Item] {
+			if strings.Contains(e.Text, quoting.quote) {
+				delete(s.lines[quoting.section], quoting.order)
 			}
 		}
 	}

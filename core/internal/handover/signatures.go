@@ -11,8 +11,8 @@ import (
 	"carryover/core/transcript"
 )
 
-// standingDeclarations yields, from the newest, the functions that were seen lately and that no later edit removed or changed.
-func (p *past) standingDeclarations(yield func(*transcript.Item, declaration) bool) {
+// currentDeclarations yields, from the newest, the functions that were seen lately and that no later edit removed or changed.
+func (p *past) currentDeclarations(yield func(*transcript.Item, declaration) bool) {
 	const oldest = 100 // calls
 	type function struct{ file, name string }
 	settled, replaced, gone := map[function]bool{}, map[string][]string{}, map[string]bool{}
@@ -32,7 +32,7 @@ func (p *past) standingDeclarations(yield func(*transcript.Item, declaration) bo
 			continue
 		}
 		for _, d := range slices.Backward(p.Memory.declarationsOf(item)) {
-			d.file = p.ledgerName(d.file)
+			d.file = p.fileKey(d.file)
 			f := function{d.file, functionName(d.text)}
 			switch {
 			case d.event == rewritten:
@@ -66,30 +66,30 @@ func showsHowToCall(line string) bool {
 // signatures show how to call the functions that the agent is likeliest to need.
 func (s *selection) signatures() iter.Seq[piece] {
 	const mostNames = 400 // of the best ranked
-	worth := make(map[string]float64, mostNames)
+	score := make(map[string]float64, mostNames)
 	for _, n := range s.names[:min(len(s.names), mostNames)] {
-		worth[s.Memory.names[n.number].text] = n.score
+		score[s.Memory.names[n.number].text] = n.score
 	}
 	type signature struct {
 		piece
-		worth float64
+		score float64
 	}
 	var all []*signature
 	listed := map[string]bool{}
-	for item, d := range s.standingDeclarations {
+	for item, d := range s.currentDeclarations {
 		if listed[functionName(d.text)] || !showsHowToCall(d.text) {
 			continue
 		}
 		listed[functionName(d.text)] = true
 		x := &signature{piece: piece{section: signaturesSection, line: "- " + path.Base(d.file) + ": " + d.text, source: item, quote: d.text}}
 		for name := range facts.Names(d.text) {
-			x.worth += worth[name] / float64(len(x.line))
+			x.score += score[name] / float64(len(x.line))
 		}
-		if x.worth > 0 {
+		if x.score > 0 {
 			all = append(all, x)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *signature) int { return descending(a.worth, b.worth) })
+	slices.SortStableFunc(all, func(a, b *signature) int { return descending(a.score, b.score) })
 	return func(yield func(piece) bool) {
 		for i, x := range all {
 			if x.order = i; !yield(x.piece) {

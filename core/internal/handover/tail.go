@@ -26,7 +26,7 @@ func (s *selection) tail() iter.Seq[piece] {
 				if !s.belongsInTail(e.Item) {
 					continue
 				}
-				if e.Item.Kind == transcript.Result && len(e.Text) > largeResult && s.crowdsOut(e) {
+				if e.Item.Kind == transcript.Result && len(e.Text) > largeResult && s.isTooLarge(e) {
 					e.Text = "[" + s.describeResult(e.Item) + "] " + reference.Item(e.Item, s.Name)
 				}
 				round.entries = append(round.entries, e)
@@ -41,7 +41,7 @@ func (s *selection) tail() iter.Seq[piece] {
 	}
 }
 
-func (s *selection) crowdsOut(result transcript.Entry) bool {
+func (s *selection) isTooLarge(result transcript.Entry) bool {
 	left := s.room - s.indexRoom(s.room) - s.used
 	return s.superseded[result.Item] != "" || len(result.Text) > 4*left || 3*s.count(result.Text) > left
 }

@@ -28,7 +28,7 @@ func thinnedPast(in Input) (items []*transcript.Item, recent int) {
 		if n > 0 {
 			earlier = m.thinned[n-1]
 		}
-		m.thinned = append(m.thinned, lasting(slices.Concat(earlier, in.Past[n*block:(n+1)*block])))
+		m.thinned = append(m.thinned, thin(slices.Concat(earlier, in.Past[n*block:(n+1)*block])))
 	}
 	recent = blocks * block
 	items = slices.Clone(m.thinned[blocks-1])
@@ -48,9 +48,9 @@ func withItsTool(items []*transcript.Item, id int) []*transcript.Item {
 	})
 }
 
-// lasting keeps the conversation's outline, and the tool uses that the notes would name.
-func lasting(items []*transcript.Item) []*transcript.Item {
-	tools := lastingTools(items)
+// thin keeps the conversation's outline, and the tool uses that the notes would name.
+func thin(items []*transcript.Item) []*transcript.Item {
+	tools := toolsToKeep(items)
 	var kept []*transcript.Item
 	answered, documents := false, map[string]bool{}
 	for i, item := range slices.Backward(items) {
@@ -77,7 +77,7 @@ func lasting(items []*transcript.Item) []*transcript.Item {
 	return kept
 }
 
-func lastingTools(items []*transcript.Item) map[*transcript.Tool]bool {
+func toolsToKeep(items []*transcript.Item) map[*transcript.Tool]bool {
 	const mostCommits = 30
 	type use struct{ how, what string }
 	kept, seen := map[*transcript.Tool]bool{}, map[use]bool{}
@@ -104,7 +104,7 @@ func lastingTools(items []*transcript.Item) map[*transcript.Tool]bool {
 			} else {
 				kept[tool] = true
 			}
-		case refusalWords(result) != "":
+		case rejectionWords(result) != "":
 			kept[tool] = true
 		case seen[use{"first failed", tool.Target}] && result.Failed:
 			once(tool, "last failed", tool.Target)

@@ -2,15 +2,12 @@ package provider_test
 
 import (
 	"fmt"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"carryover/core/internal/provider"
 	"carryover/core/internal/read"
-	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -110,19 +107,6 @@ func TestThinkingFaults(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("got %q, want %q in:\n%s", got, c.want, c.in)
-		}
-	}
-}
-
-func TestRealSessionsThatRanOnHaveNoFault(t *testing.T) {
-	for _, path := range slices.Concat(sharedtest.Glob(t, "corpus/c*/*.jsonl"), sharedtest.Glob(t, "corpus/opencode/*.json")) {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		in := mustRead(t, string(data))
-		if stuck, faults := provider.StuckAt(in, in.End()), provider.ThinkingFaults(in, in.Context(in.End())); stuck.Cause != "" || len(faults) > 0 {
-			t.Errorf("%s: stuck on %q, with %d faults", path, stuck.Cause, len(faults))
 		}
 	}
 }

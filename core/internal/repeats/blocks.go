@@ -10,10 +10,10 @@ import (
 // neighbours that come equally often into blocks.
 func (f *finder) markBlocks() {
 	const mostParagraphs = 6 // the rest of a longer document is one block
-	f.countCompany()
+	f.countBesideRarer()
 	prompt := indexPrompt(f.prompt)
 	blocks := map[*tally]*block{}
-	for m := range f.carriers {
+	for m := range f.inputs {
 		var previous *block
 		often, started := 0, 0
 		for i, l := range m.lines {
@@ -27,10 +27,10 @@ func (f *finder) markBlocks() {
 					continue
 				}
 				k, t, key := ofItself, s.tally, s.key
-				if !f.isHabit(m, t) || s.alike.messages > 2*t.messages {
+				if !f.isInjected(m, t) || s.alike.messages > 2*t.messages {
 					k, t, key = nearCopy, s.alike, s.shape
 				}
-				if s.block != nil || !f.isHabit(m, t) || k == nearCopy && !f.isTemplate(m, s) {
+				if s.block != nil || !f.isInjected(m, t) || k == nearCopy && !f.isTemplate(m, s) {
 					previous = nil
 					continue
 				}
@@ -55,8 +55,8 @@ func (f *finder) markBlocks() {
 // isEntry reports whether an opening line is one of several like it, as <rule> is in a list of rules.
 func isEntry(l *line) bool { return l.tally.copies >= 2*l.tally.messages && l.text[0] != '`' }
 
-// isHabit reports whether text comes too often, or too mechanically, for a person to be typing it.
-func (f *finder) isHabit(m *message, t *tally) bool {
+// isInjected reports whether text comes too often, or too mechanically, for a person to be typing it.
+func (f *finder) isInjected(m *message, t *tally) bool {
 	const fewestOccasional = 6
 	switch {
 	case !m.isTyped():
@@ -73,10 +73,10 @@ func (f *finder) isTemplate(m *message, s *sentence) bool {
 	return s.words >= fewestWords && (!m.isTyped() || 5*s.alike.beside >= 4*s.alike.messages)
 }
 
-// countCompany notes which sentences stand beside rarer words. Injected text
+// countBesideRarer notes which sentences stand beside rarer words. Injected text
 // does, since the user's message is there too; "continue" does not.
-func (f *finder) countCompany() {
-	for m := range f.carriers {
+func (f *finder) countBesideRarer() {
+	for m := range f.inputs {
 		rarest, rarestShape := math.MaxInt/2, math.MaxInt/2
 		var free []*sentence
 		for _, l := range m.lines {

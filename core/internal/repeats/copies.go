@@ -29,17 +29,17 @@ func (f *finder) copiesIn(m *message) *copies {
 		return nil
 	}
 	var frames []frame // by line, for now
-	adopt := func(i, first, last, owner int) {
+	addFrame := func(i, first, last, owner int) {
 		lines[i].markAs(mark{block: lines[owner].sentences[0].block})
 		frames = append(frames, frame{i, first, last})
 	}
 	// A heading goes with the line below it, once that is decided.
-	adoptHeadings := func(i int) {
+	frameWithHeadings := func(i int) {
 		for ; i > 0 && lines[i].sentences[0].block.kind != metadata; i-- {
 			if above := lines[i-1]; above.role != heading || above.isMarked() || above.sentences[0].alike.messages < fewestCopies-1 {
 				return
 			}
-			adopt(i-1, i, i, i)
+			addFrame(i-1, i, i, i)
 		}
 	}
 
@@ -53,19 +53,19 @@ func (f *finder) copiesIn(m *message) *copies {
 			if slices.ContainsFunc(l.sentences, func(s sentence) bool { return s.block == nil }) {
 				own++
 			} else {
-				adoptHeadings(i)
+				frameWithHeadings(i)
 			}
 		case l.role == opening:
 			open = append(open, element{i, own})
 		case l.role == closing && n >= 0 && (l.text[0] == '<') == (lines[open[n].line].text[0] == '<'):
 			start := open[n]
 			if open = open[:n]; start.own == own && n < deepest && lines[start.line+1].isMarked() && lines[i-1].isMarked() {
-				adopt(start.line, start.line+1, i-1, start.line+1)
-				adopt(i, start.line+1, i-1, i-1)
-				adoptHeadings(start.line)
+				addFrame(start.line, start.line+1, i-1, start.line+1)
+				addFrame(i, start.line+1, i-1, i-1)
+				frameWithHeadings(start.line)
 			}
 		case l.role == closing && i > 0 && lines[i-1].isMarked() && l.text[0] != '<' && lines[i-1].sentences[0].block.kind != metadata:
-			adopt(i, i-1, i-1, i-1)
+			addFrame(i, i-1, i-1, i-1)
 		}
 	}
 

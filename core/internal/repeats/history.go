@@ -15,7 +15,7 @@ type quoting struct {
 // markHistory marks earlier messages that are sent again, and lists that only
 // grow. Both are runs of lines that were said before, in more than one turn.
 func (f *finder) markHistory() {
-	known := said{whole: map[hash]*message{}, openings: map[string][]passage{}}
+	known := quotable{whole: map[hash]*message{}, openings: map[string][]passage{}}
 	resent, lists := &block{kind: history}, newLists()
 	var all []quoting
 	for _, m := range f.messages {
@@ -26,10 +26,10 @@ func (f *finder) markHistory() {
 		q := quoting{f, m, make([]quotation, len(m.lines))}
 		for i, l := range m.lines {
 			if q.quoted[i] = known.find(l); l.tally.first == m {
-				l.tally.borrowed = q.quoted[i].source != nil
+				l.tally.wasQuoted = q.quoted[i].source != nil
 			}
 			if i > 0 && !l.afterGap && q.quoted[i].source != nil && q.quoted[i].source == q.quoted[i-1].source {
-				q.quoted[i].follows = q.quoted[i-1].follows || m.lines[i-1].tally.borrowed && m.lines[i-1].isProse()
+				q.quoted[i].follows = q.quoted[i-1].follows || m.lines[i-1].tally.wasQuoted && m.lines[i-1].isProse()
 			}
 		}
 		known.add(m, q.quoted)
@@ -37,33 +37,33 @@ func (f *finder) markHistory() {
 		all = append(all, q)
 	}
 	lists.mark()
-	f.noteAsides()
+	f.noteSentApart()
 	for _, q := range all {
 		q.markRuns(resent)
 	}
 }
 
-// isScaffold reports whether a line comes with every entry of a history, as "role": "user" does.
-func (q quoting) isScaffold(i int) bool {
+// isEntryMarkup reports whether a line comes with every entry of a history, as "role": "user" does.
+func (q quoting) isEntryMarkup(i int) bool {
 	l := q.m.lines[i]
 	alike := l.sentences[0].alike
 	return q.inMostTurns(alike.messages) && 2*alike.copies >= 3*alike.messages && !l.isProse()
 }
 
-// isFixture reports whether a line is the harness's own, in turn after turn.
-func (q quoting) isFixture(i int) bool {
+// isHarnessLine reports whether a line is the harness's own, in turn after turn.
+func (q quoting) isHarnessLine(i int) bool {
 	l := q.m.lines[i]
 	if l.role != content {
-		return q.inMostTurns(l.sentences[0].alike.messages) && !q.isScaffold(i) && !q.quotesReply(i)
+		return q.inMostTurns(l.sentences[0].alike.messages) && !q.isEntryMarkup(i) && !q.quotesReply(i)
 	}
-	if !q.inMostTurns(l.tally.messages) || l.tally.borrowed || q.quoted[i].follows || q.isScaffold(i) {
+	if !q.inMostTurns(l.tally.messages) || l.tally.wasQuoted || q.quoted[i].follows || q.isEntryMarkup(i) {
 		return false
 	}
 	return l.tally.first.turn == 0 || !q.quoted[i].labelled
 }
 
 func (q quoting) quotesReply(i int) bool {
-	return q.quoted[i].source != nil && q.quoted[i].source.isReply() && q.m.lines[i].tally.borrowed
+	return q.quoted[i].source != nil && q.quoted[i].source.isReply() && q.m.lines[i].tally.wasQuoted
 }
 
 // weight is how strongly a line speaks for a history. It takes 2 to make one:
@@ -71,7 +71,7 @@ func (q quoting) quotesReply(i int) bool {
 func (q quoting) weight(i int) int {
 	l, quoted := q.m.lines[i], q.quoted[i]
 	switch {
-	case quoted.letters < openingLetters || !l.isProse() || q.isFixture(i):
+	case quoted.letters < openingLetters || !l.isProse() || q.isHarnessLine(i):
 		return 0
 	case q.quotesReply(i):
 		return 2
@@ -85,7 +85,7 @@ func (q quoting) markRuns(resent *block) {
 	lines := q.m.lines
 	first, last, weight := -1, -1, 0
 	for i := 0; i <= len(lines); i++ {
-		if i == len(lines) || lines[i].isMarked() || q.isFixture(i) && (lines[i].role != content || lines[i].tally.first.turn == 0) {
+		if i == len(lines) || lines[i].isMarked() || q.isHarnessLine(i) && (lines[i].role != content || lines[i].tally.first.turn == 0) {
 			if weight >= 2 {
 				q.markRun(resent, first, last)
 			}
@@ -97,7 +97,7 @@ func (q quoting) markRuns(resent *block) {
 			last, weight = i, weight+w
 		}
 	}
-	q.spareOwnWords(resent)
+	q.keepOwnWords(resent)
 }
 
 // markRun marks the lines from first to last, and the shorter ones that go with them.
@@ -108,7 +108,8 @@ func (q quoting) markRun(resent *block, first, last int) {
 		if i < 0 || i >= len(lines) || lines[i].isMarked() || lines[after].afterGap && !spaced {
 			return false
 		}
-		return q.isScaffold(i) || q.quoted[i].source != nil && !q.isFixture(i) && (lines[i].isProse() || q.speaksIn(lines[i].name, first, last))
+		isQuotation := q.quoted[i].source != nil && !q.isHarnessLine(i)
+		return q.isEntryMarkup(i) || isQuotation && (lines[i].isProse() || q.isSpeaker(lines[i].name, first, last))
 	}
 	for joins(first-1, first) {
 		first--
@@ -128,16 +129,16 @@ func (q quoting) markRun(resent *block, first, last int) {
 	for i := first; i <= last; i++ {
 		switch l, quoted := lines[i], q.quoted[i]; {
 		case l.role != content && !q.quotesReply(i): // it goes or stays with what it frames
-		case quoted.source != nil && !q.isScaffold(i):
+		case quoted.source != nil && !q.isEntryMarkup(i):
 			l.markAs(mark{block: resent, slot: quoted.key, value: quoted.key, source: quoted.source})
-		case q.isScaffold(i) || withoutTrailer(l.text) != l.text && len(l.text) < 3*openingLetters:
+		case q.isEntryMarkup(i) || withoutTrailer(l.text) != l.text && len(l.text) < 3*openingLetters:
 			l.markAs(mark{block: resent})
 		}
 	}
 }
 
-// speaksIn reports whether a field's name is that of a speaker, and not of metadata.
-func (q quoting) speaksIn(name string, first, last int) bool {
+// isSpeaker reports whether a field's name is that of a speaker, and not of metadata.
+func (q quoting) isSpeaker(name string, first, last int) bool {
 	const near = 16
 	has := func(l *line) bool { return strings.EqualFold(l.name, name) }
 	return name == "" || slices.ContainsFunc(q.m.lines[first:min(last+1, first+near)], has)
@@ -158,18 +159,18 @@ func (q quoting) endOfPast(first, last int) int {
 	if !isLatest(end) || isLatest(start) && !q.m.lines[min(end+1, last)].afterGap {
 		return last
 	}
-	for end < last && q.isScaffold(end+1) {
+	for end < last && q.isEntryMarkup(end+1) {
 		end++
 	}
 	return end
 }
 
-// spareOwnWords gives a prompt back one line, if the history would be all that it says.
-func (q quoting) spareOwnWords(resent *block) {
+// keepOwnWords gives a prompt back one line, if the history would be all that it says.
+func (q quoting) keepOwnWords(resent *block) {
 	var marked []*line
 	for i, l := range q.m.lines {
 		switch {
-		case !q.m.isTyped() || q.m.aside || !l.isMarked() && !q.isFixture(i) && l.role == content && l.sentences[0].words > 0:
+		case !q.m.isTyped() || q.m.sentApart || !l.isMarked() && !q.isHarnessLine(i) && l.role == content && l.sentences[0].words > 0:
 			return
 		case l.sentences[0].block == resent && l.isProse() && !q.quotesReply(i):
 			marked = append(marked, l)

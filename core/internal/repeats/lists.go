@@ -34,7 +34,7 @@ func (all lists) mark() {
 		}
 		latest := versions[len(versions)-1]
 		for _, entry := range latest {
-			if entry.tally.borrowed {
+			if entry.tally.wasQuoted {
 				quoted++
 			}
 		}

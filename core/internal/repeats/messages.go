@@ -15,8 +15,8 @@ type message struct {
 	item  *transcript.Item
 	turn  int // counted from 0
 	lines []*line
-	// aside is set where another prompt of the turn says something new, as when a harness sends its text apart.
-	aside bool
+	// sentApart is set where another prompt of the turn says something new, as when a harness sends its text apart.
+	sentApart bool
 }
 
 func (m *message) isReply() bool { return m.item.Kind == transcript.Assistant }
@@ -24,17 +24,17 @@ func (m *message) isReply() bool { return m.item.Kind == transcript.Assistant }
 // isTyped reports whether a person's own words may be among the text.
 func (m *message) isTyped() bool { return m.item.IsPrompt() }
 
-// noteAsides needs to know which lines are quotations.
-func (f *finder) noteAsides() {
+// noteSentApart needs to know which lines are quotations.
+func (f *finder) noteSentApart() {
 	isNew := func(m *message) bool {
-		return slices.ContainsFunc(m.lines, func(l *line) bool { return l.tally.first == m && !l.tally.borrowed && l.isProse() })
+		return slices.ContainsFunc(m.lines, func(l *line) bool { return l.tally.first == m && !l.tally.wasQuoted && l.isProse() })
 	}
 	news := map[int]bool{}
 	for _, m := range f.messages {
 		news[m.turn] = news[m.turn] || m.isTyped() && isNew(m)
 	}
-	for m := range f.carriers {
-		m.aside = news[m.turn] && !isNew(m)
+	for m := range f.inputs {
+		m.sentApart = news[m.turn] && !isNew(m)
 	}
 }
 
@@ -50,7 +50,7 @@ var attached = []string{
 func gather(t *transcript.Transcript) *finder {
 	f := &finder{}
 	standing := systemPrompt(t)
-	// An agent sends its setup again when that changes, which is no habit unless it is often.
+	// An agent sends its setup again when that changes, which is no repeat unless it is often.
 	uses, prompts := map[string]int{}, 0
 	for _, item := range t.Items {
 		if uses[item.Label]++; item.IsPrompt() {

@@ -17,7 +17,7 @@ func (k *field) changesOften() bool {
 // A record in which nothing changes is left to be found as a block.
 func (f *finder) markMetadata() {
 	fields, slots := map[hash]*field{}, map[*line]hash{}
-	for m := range f.carriers {
+	for m := range f.inputs {
 		uses := map[string]int{} // nested records share keys such as "id"
 		for _, l := range m.lines {
 			if l.name == "" || l.isMarked() {
@@ -40,7 +40,7 @@ func (f *finder) markMetadata() {
 	}
 
 	records := map[hash]*block{} // by the first field that changes
-	for m := range f.carriers {
+	for m := range f.inputs {
 		for _, record := range recordsIn(m.lines) {
 			var steady *block
 			for _, l := range record {

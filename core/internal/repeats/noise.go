@@ -20,10 +20,10 @@ func (f *finder) dropNoise() {
 			steady += u.bytes / u.messages
 		}
 	}
-	for m := range f.carriers {
+	for m := range f.inputs {
 		for _, l := range m.lines {
 			for i := range l.sentences {
-				if s := &l.sentences[i]; s.block == changing || s.block != nil && !f.isWorthIt(s.block, usages[s.block], steady) {
+				if s := &l.sentences[i]; s.block == changing || s.block != nil && !f.isReportable(s.block, usages[s.block], steady) {
 					s.mark = mark{}
 				}
 			}
@@ -31,7 +31,7 @@ func (f *finder) dropNoise() {
 	}
 }
 
-func (f *finder) isWorthIt(b *block, u *usage, steady int) bool {
+func (f *finder) isReportable(b *block, u *usage, steady int) bool {
 	const tiny, phrase, sentences, paragraph = 20, 96, 160, 240
 	size := u.bytes / u.messages
 	switch {
@@ -55,7 +55,7 @@ func (f *finder) isWorthIt(b *block, u *usage, steady int) bool {
 
 func (f *finder) usages() map[*block]*usage {
 	usages := map[*block]*usage{}
-	for m := range f.carriers {
+	for m := range f.inputs {
 		var present []*usage
 		saysMore := false
 		for i, l := range m.lines {
@@ -83,7 +83,7 @@ func (f *finder) usages() map[*block]*usage {
 		}
 		for _, u := range present {
 			if m.isTyped() {
-				if u.typed++; !saysMore && !m.aside && len(present) == 1 {
+				if u.typed++; !saysMore && !m.sentApart && len(present) == 1 {
 					u.alone++
 				}
 			}

@@ -37,7 +37,7 @@ const sameAgain = "[The same message again.]"
 // Admit returns an item's text without the exact copies of what the model
 // already has. That is empty for an injected item with nothing new.
 func (o *Once) Admit(item *transcript.Item) string {
-	found, needless := o.judge(item)
+	found, needless := o.findNeedless(item)
 	var kept strings.Builder
 	text, at := item.Text, 0
 	for i := range needless {
@@ -72,8 +72,8 @@ func withSpacing(text string, floor, from, to int) (int, int) {
 	return from, to
 }
 
-// judge says which of an item's pieces the model already has, and takes the item in.
-func (o *Once) judge(item *transcript.Item) (*copies, []bool) {
+// findNeedless says which of an item's pieces the model already has, and takes the item in.
+func (o *Once) findNeedless(item *transcript.Item) (*copies, []bool) {
 	o.present[item] = true
 	found := o.review.copies[item]
 	if found == nil {
@@ -83,7 +83,7 @@ func (o *Once) judge(item *transcript.Item) (*copies, []bool) {
 	for i, p := range found.pieces {
 		needless[i] = p.slot == 0 || o.sent[p.slot] == p.value || o.present[p.block.source] || p.source != nil && o.present[p.source.item]
 	}
-	// A history's scaffolding stays wherever some of that history does.
+	// The markup of a history's entries stays wherever some of that history does.
 	keepsHistory := false
 	for i, p := range found.pieces {
 		o.sent[p.slot] = p.value

@@ -51,7 +51,7 @@ func Find(t *transcript.Transcript) *Review {
 		pass()
 	}
 	review := &Review{transcript: t, turns: f.turns, copies: map[*transcript.Item]*copies{}}
-	for m := range f.carriers {
+	for m := range f.inputs {
 		if found := f.copiesIn(m); found != nil {
 			review.copies[m.item] = found
 		}
@@ -59,8 +59,8 @@ func Find(t *transcript.Transcript) *Review {
 	return review
 }
 
-// carriers yields the messages that can hold injected text.
-func (f *finder) carriers(yield func(*message) bool) {
+// inputs yields the messages other than replies, which are those that can hold injected text.
+func (f *finder) inputs(yield func(*message) bool) {
 	for _, m := range f.messages {
 		if !m.isReply() && !yield(m) {
 			return
@@ -68,10 +68,10 @@ func (f *finder) carriers(yield func(*message) bool) {
 	}
 }
 
-// fewestCopies is how often text must come before it is a habit.
+// fewestCopies is how often text must come before it counts as repeated.
 const fewestCopies = 3
 
-// inMostTurns reports whether so many messages are a habit of half the turns or more.
+// inMostTurns reports whether so many messages are half the turns or more.
 func (f *finder) inMostTurns(messages int) bool {
 	return messages >= fewestCopies && 2*messages >= f.turns
 }
@@ -86,7 +86,7 @@ type tally struct {
 	messages, copies int
 	first, last      *message
 	beside           int  // messages in which it stands beside words that are rarer
-	borrowed         bool // it was a quotation when it first came
+	wasQuoted        bool // it was a quotation when it first came
 }
 
 type tallies map[hash]*tally
@@ -105,7 +105,7 @@ func (all tallies) add(key hash, m *message) *tally {
 
 func (f *finder) tally() {
 	f.lines, f.sentences, f.shapes = tallies{}, tallies{}, tallies{}
-	for m := range f.carriers {
+	for m := range f.inputs {
 		for _, l := range m.lines {
 			l.tally = f.lines.add(l.key.with(l.bullet()), m)
 			for i := range l.sentences {

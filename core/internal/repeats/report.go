@@ -44,8 +44,8 @@ var kinds = map[kind]view.Repeat{
 	},
 }
 
-// account adds up one block over the transcript.
-type account struct {
+// blockTotal adds up one block over the transcript.
+type blockTotal struct {
 	block         *block
 	first         *transcript.Item // that holds it
 	tokens, count int              // of the needless copies
@@ -66,7 +66,7 @@ type Sizer struct {
 func (r *Review) Report(turns int, sizer Sizer) view.Repeats {
 	const longestExample, fewestTokens = 8000, 3
 	report := view.Repeats{Turns: r.turns, ProjectedTurns: turns, Blocks: []view.Repeat{}}
-	for _, a := range r.accounts(sizer.Count) {
+	for _, a := range r.totals(sizer.Count) {
 		repeat := r.describe(a)
 		if repeat.TokensPerTurn < fewestTokens || repeat.Copies < fewestCopies-1 {
 			continue
@@ -85,7 +85,7 @@ func (r *Review) Report(turns int, sizer Sizer) view.Repeats {
 	return report
 }
 
-func (r *Review) describe(a *account) view.Repeat {
+func (r *Review) describe(a *blockTotal) view.Repeat {
 	repeat := kinds[a.block.kind]
 	repeat.Kind, repeat.Copies, repeat.Total = cmp.Or(repeat.Kind, string(a.block.kind)), a.count, a.tokens
 	// The average leaves out the turns in which a copy could not have been needless.
@@ -114,10 +114,10 @@ func (r *Review) describe(a *account) view.Repeat {
 	return repeat
 }
 
-// accounts follows the recorded history, compactions included, as Once would.
-func (r *Review) accounts(count func(string) int) []*account {
-	var accounts []*account
-	byBlock := map[*block]*account{}
+// totals follows the recorded history, compactions included, as Once would.
+func (r *Review) totals(count func(string) int) []*blockTotal {
+	var totals []*blockTotal
+	byBlock := map[*block]*blockTotal{}
 	once, compactions := r.Once(), r.transcript.Compactions
 	for _, item := range r.transcript.Items {
 		for ; len(compactions) > 0 && compactions[0].From <= item.ID; compactions = compactions[1:] {
@@ -125,11 +125,11 @@ func (r *Review) accounts(count func(string) int) []*account {
 				once.Compacted(compactions[0].Entries)
 			}
 		}
-		found, needless := once.judge(item)
+		found, needless := once.findNeedless(item)
 		if found == nil {
 			continue
 		}
-		examples := map[*account][]string{}
+		examples := map[*blockTotal][]string{}
 		for from, to := 0, 0; from < len(needless); from = to {
 			b := found.pieces[from].block
 			for to = from + 1; to < len(needless) && found.pieces[to].block == b && needless[to] == needless[from] &&
@@ -138,8 +138,8 @@ func (r *Review) accounts(count func(string) int) []*account {
 			}
 			a := byBlock[b]
 			if a == nil {
-				a = &account{block: b, first: item, needed: map[int]bool{}}
-				byBlock[b], accounts = a, append(accounts, a)
+				a = &blockTotal{block: b, first: item, needed: map[int]bool{}}
+				byBlock[b], totals = a, append(totals, a)
 			}
 			wasNeeded, seen := a.needed[found.turn]
 			if a.needed[found.turn] = !needless[from] && (wasNeeded || !seen); needless[from] {
@@ -154,5 +154,5 @@ func (r *Review) accounts(count func(string) int) []*account {
 			}
 		}
 	}
-	return accounts
+	return totals
 }

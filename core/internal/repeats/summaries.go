@@ -14,7 +14,7 @@ var summaryWords = []string{"summary", "recap", "tl;dr", "synopsis", "so far", "
 // thread goes on, and is mostly in words that the thread has used.
 func (f *finder) markSummaries() {
 	var sections [][]*line
-	for m := range f.carriers {
+	for m := range f.inputs {
 		for i := 0; i < len(m.lines); i++ {
 			if section := summaryAt(m.lines[i:]); section != nil {
 				sections, i = append(sections, section), i+len(section)-1

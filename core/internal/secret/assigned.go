@@ -70,11 +70,11 @@ func assigned(name, rest string) []Secret {
 	case !password && !isRandom(value) && (!setting || len(value) < 12):
 		return nil
 	}
-	return []Secret{placed(strings.TrimLeft(name, "-")+" value", name+joint+quote, value, "")}
+	return []Secret{withSurroundings(strings.TrimLeft(name, "-")+" value", name+joint+quote, value, "")}
 }
 
-// placed ties a value to its place unless it could be nothing else.
-func placed(kind, before, value, after string) Secret {
+// withSurroundings ties a value to its place unless it could be nothing else.
+func withSurroundings(kind, before, value, after string) Secret {
 	if isDistinctive(value) {
 		return Secret{Kind: kind, Value: value}
 	}

@@ -41,7 +41,7 @@ var keyShapes = []keyShape{
 func Find(text string) []Secret {
 	var found []Secret
 	for at := 0; at < len(text); {
-		start, end := nextTellingWord(text, at)
+		start, end := nextCandidate(text, at)
 		if start == end {
 			break
 		}
@@ -51,9 +51,9 @@ func Find(text string) []Secret {
 	return found
 }
 
-// nextTellingWord passes over the words that atWord would have no use for, which is nearly all.
+// nextCandidate passes over the words that atWord would have no use for, which is nearly all.
 // It calls nothing, as a call costs more in WebAssembly than the work.
-func nextTellingWord(text string, at int) (start, end int) {
+func nextCandidate(text string, at int) (start, end int) {
 	for at < len(text) {
 		if c := text[at]; !wordBytes[c] {
 			// The letter of an escape such as \n is no part of the next word.
@@ -68,7 +68,7 @@ func nextTellingWord(text string, at int) (start, end int) {
 		}
 		n := at - start
 		if n >= shortestKey ||
-			n >= 3 && (tellingEnds[endOf(text[at-3], text[at-2], text[at-1])] || text[start] == 'e' && text[start+2] == 'J') || // a name, or "eyJ"
+			n >= 3 && (cueEnds[endOf(text[at-3], text[at-2], text[at-1])] || text[start] == 'e' && text[start+2] == 'J') || // a name, or "eyJ"
 			at+1 < len(text) && text[at] == ':' && text[at+1] == '/' { // a URL's scheme
 			return start, at
 		}
@@ -81,7 +81,7 @@ const shortestKey = 20
 // endOf numbers a word's last three letters, in either case.
 func endOf(a, b, c byte) int { return int(a&31)<<10 | int(b&31)<<5 | int(c&31) }
 
-var tellingEnds = func() (ends [1 << 15]bool) {
+var cueEnds = func() (ends [1 << 15]bool) {
 	for _, word := range slices.Concat(passwordEndings, keyEndings, []string{"begin", "hooks", "bearer", "basic"}) {
 		ends[endOf(word[len(word)-3], word[len(word)-2], word[len(word)-1])] = true
 	}
@@ -126,7 +126,7 @@ func atWord(word, rest string) (found []Secret, used int) {
 		return privateKey(rest)
 	case strings.HasPrefix(rest, "://"):
 		if m := urlPassword.FindStringSubmatch(near); m != nil && !isPlaceholder(m[1]) {
-			return []Secret{placed("password in a URL", strings.TrimSuffix(m[0], m[1]+"@"), m[1], "@")}, 0
+			return []Secret{withSurroundings("password in a URL", strings.TrimSuffix(m[0], m[1]+"@"), m[1], "@")}, 0
 		}
 	case word == "hooks":
 		if m := slackHook.FindStringSubmatch(near); m != nil && isRandom(m[1]) {

@@ -48,7 +48,7 @@ var (
 		},
 	}
 
-	Opencode = newTemplate("opencode", "opencode 1.19's five sections.", opencodePrompt, opencodeAnchor, []section{
+	Opencode = newTemplate("opencode", "opencode 1.19's five sections.", opencodePrompt, opencodeMerge, []section{
 		{"## Objective", "What the user wants, in a sentence or two.", []slot{task, prompts}},
 		{
 			"## Important Details",
@@ -63,7 +63,7 @@ var (
 		{"## Relevant Files", "Each path, and why it matters.", []slot{changed, read}},
 	})
 
-	OpencodeLegacy = newTemplate("opencode-1.17", "opencode 1.17's seven sections.", opencodePrompt, opencodeAnchor, []section{
+	OpencodeLegacy = newTemplate("opencode-1.17", "opencode 1.17's seven sections.", opencodePrompt, opencodeMerge, []section{
 		{"## Goal", "The task, in a sentence.", []slot{task, prompts}},
 		{"## Constraints & Preferences", "What the user requires or prefers.", []slot{directives}},
 		{"## Progress", "", nil},
@@ -84,5 +84,5 @@ var opencodePrompt = view.Prompt{
 		"Use short bullets. Keep paths, commands, identifiers and error messages exact. Do not mention that the history was compacted.",
 }
 
-const opencodeAnchor = "Merge the earlier summary with the conversation. Bring forward its goals, constraints and decisions. " +
+const opencodeMerge = "Merge the earlier summary with the conversation. Bring forward its goals, constraints and decisions. " +
 	"Where the two disagree, the conversation is right. Move what has since been finished. Whatever you leave out is lost."

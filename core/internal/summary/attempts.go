@@ -19,26 +19,26 @@ type attempt struct {
 const laterSucceeded = " (The same call later succeeded.)"
 
 // gatherAttempts numbers what the agent called a dead end, and the calls that
-// failed for good. A call that was mended, such as a test that went green, is only debugging.
-func (f *findings) gatherAttempts(seen []transcript.Entry) {
+// failed for good. A call that was fixed, such as a test that went green, is only debugging.
+func (g *gatherer) gatherAttempts(seen []transcript.Entry) {
 	last, known := 0, map[string]int{} // places in f.attempts, counted from 1
-	for i, a := range f.attempts {
+	for i, a := range g.attempts {
 		last, known[subjectOf(a.text)] = max(last, a.number), i+1
 	}
-	for i, a := range f.attempts {
+	for i, a := range g.attempts {
 		if a.number == 0 {
 			last++
-			f.attempts[i].number = last
+			g.attempts[i].number = last
 		}
 	}
 	add := func(text string) {
 		if subject := subjectOf(text); known[subject] == 0 {
 			last++
-			f.attempts = append(f.attempts, attempt{last, text})
-			known[subject] = len(f.attempts)
+			g.attempts = append(g.attempts, attempt{last, text})
+			known[subject] = len(g.attempts)
 		}
 	}
-	for _, line := range f.earlier[failures] {
+	for _, line := range g.earlier[failures] {
 		if call, own := strings.CutPrefix(line, failedCall); !own || !strings.HasSuffix(line, laterSucceeded) {
 			add(call)
 		}
@@ -61,21 +61,21 @@ func (f *findings) gatherAttempts(seen []transcript.Entry) {
 	remark := "" // that the last failed call already quotes
 	for i, e := range seen {
 		switch failure := failed[e.Item]; {
-		case f.rejected[e.Item] != "":
+		case g.rejected[e.Item] != "":
 			reply := wholeSentences(prose.Plain(clip.Head(e.Text, 2000)), 260)
-			add(f.relative("Rejected by the user: " + reply + " They said: “" + f.rejected[e.Item] + "”"))
+			add(g.relative("Rejected by the user: " + reply + " They said: “" + g.rejected[e.Item] + "”"))
 		case e.Item.Kind == transcript.Assistant:
 			for _, deadEnd := range deadEnds(e.Text) {
 				if !strings.Contains(remark, deadEnd) {
-					add(f.relative(deadEnd))
+					add(g.relative(deadEnd))
 				}
 			}
-		case failure != nil && !failure.Mended && !isSlip(e) && !workedAfter(e.Item.Tool, i):
-			add(f.describe(failure))
+		case failure != nil && !failure.Fixed && !isToolMisuse(e) && !workedAfter(e.Item.Tool, i):
+			add(g.describe(failure))
 			remark = failure.Remark
 		case failure == nil && facts.HasOutcome(e):
-			if at := known[f.callOf(e.Item.Tool)]; at > 0 && !strings.HasSuffix(f.attempts[at-1].text, laterSucceeded) {
-				f.attempts[at-1].text += laterSucceeded
+			if at := known[g.callOf(e.Item.Tool)]; at > 0 && !strings.HasSuffix(g.attempts[at-1].text, laterSucceeded) {
+				g.attempts[at-1].text += laterSucceeded
 			}
 		}
 	}
@@ -106,9 +106,9 @@ func partsOf(tool *transcript.Tool) []string {
 }
 
 // findRejections notes each reply that reported edits, and that the user answered with a plain no.
-func (f *findings) findRejections(seen []transcript.Entry) {
+func (g *gatherer) findRejections(seen []transcript.Entry) {
 	const terse = 25 // "No, not yet" answers a question
-	f.rejected = map[*transcript.Item]string{}
+	g.rejected = map[*transcript.Item]string{}
 	var reply *transcript.Item
 	edited := false
 	for _, e := range seen {
@@ -121,15 +121,15 @@ func (f *findings) findRejections(seen []transcript.Entry) {
 			refuses := prose.StartsWithAny(prose.Spaced(clip.Head(e.Text, 40)),
 				" no, ", " no. ", " nope", " wrong", " revert", " undo ", " that's wrong", " that's not ", " that is not ")
 			if refuses && edited && reply != nil && len(e.Text) > terse {
-				f.rejected[reply] = wholeSentences(e.Text, 200)
+				g.rejected[reply] = wholeSentences(e.Text, 200)
 			}
 			reply, edited = nil, false
 		}
 	}
 }
 
-// isSlip reports whether a call only misused a tool or looked in the wrong place: it is no approach to the task.
-func isSlip(result transcript.Entry) bool {
+// isToolMisuse reports whether a call only misused a tool or looked in the wrong place: it is no approach to the task.
+func isToolMisuse(result transcript.Entry) bool {
 	switch result.Item.Tool.Class {
 	case transcript.ReadTool, transcript.EditTool, transcript.SearchTool, transcript.PlanTool:
 		return !isRejection(result.Text)

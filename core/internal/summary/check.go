@@ -79,8 +79,8 @@ func wordsOf(text string) words {
 	return set
 }
 
-// likeness is the share of the shorter text's words that the other has too.
-func (a words) likeness(b words) float64 {
+// similarity is the share of the shorter text's words that the other has too.
+func (a words) similarity(b words) float64 {
 	shared := 0
 	for word := range a {
 		if b[word] {
@@ -106,12 +106,12 @@ func keepsNumber(failure block, numbered map[int]words) bool {
 	const alike, nearby = 0.3, 20
 	was := wordsOf(failure.text)
 	now, found := numbered[failure.number]
-	own := was.likeness(now)
+	own := was.similarity(now)
 	if !found || own < alike && len(was) > 0 {
 		return false
 	}
 	for n := failure.number - nearby; n <= failure.number+nearby; n++ {
-		if other := was.likeness(numbered[n]); other > own && (other == 1 || other > own+alike) && own < 0.9 {
+		if other := was.similarity(numbered[n]); other > own && (other == 1 || other > own+alike) && own < 0.9 {
 			return false
 		}
 	}

@@ -23,60 +23,60 @@ const shortestCode, longestCode = 60, 1400
 
 // gatherCode takes the code that the agent showed the user, and those of its edits
 // that look hard to write again. A snippet goes once an edit removes one of its lines.
-func (f *findings) gatherCode(seen []transcript.Entry) {
+func (g *gatherer) gatherCode(seen []transcript.Entry) {
 	edited := map[*transcript.Item][]string{}
 	for _, touch := range facts.Touches(seen) {
 		if touch.Changed {
-			edited[touch.Call] = append(edited[touch.Call], f.relative(touch.Path))
+			edited[touch.Call] = append(edited[touch.Call], g.relative(touch.Path))
 		}
 	}
 	for _, e := range seen {
 		if e.Item.Kind == transcript.Assistant && strings.Contains(e.Text, markdown.Backticks) {
-			f.gatherShownCode(clip.Head(e.Text, 12_000))
+			g.gatherShownCode(clip.Head(e.Text, 12_000))
 		}
 		for _, change := range changesOf(e.Text, edited[e.Item]) {
 			caption := "Written to `" + change.path + "`:"
-			f.snippets = slices.DeleteFunc(f.snippets, func(s snippet) bool {
+			g.snippets = slices.DeleteFunc(g.snippets, func(s snippet) bool {
 				sameFile, shown := s.caption == caption, !strings.HasPrefix(s.caption, "Written to")
 				return change.whole && sameFile || (sameFile || shown) && change.supersedes(s.body)
 			})
 			isTestOrDoc := prose.ContainsAny(strings.ToLower(change.path), "test", ".md", "spec.")
-			if !isTestOrDoc && len(change.added) <= longestCode && isPainful(change.added) {
-				f.keep(snippet{caption, strings.TrimPrefix(path.Ext(change.path), "."), change.added})
+			if !isTestOrDoc && len(change.added) <= longestCode && isHardToRewrite(change.added) {
+				g.keep(snippet{caption, strings.TrimPrefix(path.Ext(change.path), "."), change.added})
 			}
 		}
 	}
-	for _, s := range f.snippets {
+	for _, s := range g.snippets {
 		if len(s.body) <= longestCode {
-			f.add(code, s.listed())
+			g.add(code, s.listed())
 		}
 	}
 }
 
-func (f *findings) keep(s snippet) {
+func (g *gatherer) keep(s snippet) {
 	const most = 40 // no summary has room for more
 	if len(s.body) >= shortestCode && len(s.body) <= longestCode {
-		f.snippets = append(f.snippets[max(0, len(f.snippets)-most):], s)
+		g.snippets = append(g.snippets[max(0, len(g.snippets)-most):], s)
 	}
 }
 
-func (f *findings) gatherShownCode(reply string) {
+func (g *gatherer) gatherShownCode(reply string) {
 	caption := ""
-	for _, b := range outlineOf(reply, f.template).blocks {
+	for _, b := range outlineOf(reply, g.template).blocks {
 		if b.code == nil {
-			caption = f.relative(clip.Line(prose.Plain(b.text), 160))
+			caption = g.relative(clip.Line(prose.Plain(b.text), 160))
 			continue
 		}
 		isOld := prose.StartsWithAny(prose.Spaced(caption), " before", " old", " current", " was", " bad", " wrong")
 		if !isOld && !slices.Contains([]string{"", "text", "txt", "console", "log", "diff", "output"}, b.code.language) {
 			b.code.caption = "The agent showed: " + caption
-			f.keep(*b.code)
+			g.keep(*b.code)
 		}
 	}
 }
 
-// isPainful looks for queries, patterns, state machines, authentication and field names.
-func isPainful(code string) bool {
+// isHardToRewrite looks for queries, patterns, state machines, authentication and field names.
+func isHardToRewrite(code string) bool {
 	return prose.ContainsAny(code,
 		"SELECT ", "INSERT INTO", "CREATE ", "UPDATE ", "DELETE FROM", "ALTER TABLE",
 		"MustCompile(", "re.compile(", "RegExp(",
@@ -109,9 +109,9 @@ type change struct {
 }
 
 func (c change) supersedes(code string) bool {
-	const telling = 12
+	const shortestLine = 12
 	for line := range strings.Lines(code) {
-		if line = strings.TrimSpace(line); len(line) >= telling && strings.Contains(c.removed, line) && !strings.Contains(c.added, line) {
+		if line = strings.TrimSpace(line); len(line) >= shortestLine && strings.Contains(c.removed, line) && !strings.Contains(c.added, line) {
 			return true
 		}
 	}

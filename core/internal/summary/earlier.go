@@ -25,7 +25,7 @@ var headingSlots = func() map[string]slot {
 // heading can cover several.
 var ownLines = map[string]slot{
 	firstRequest: task, userMessage: prompts, userDirective: directives, reported: done,
-	planDone: done, planStarted: plan, planOpen: plan, agreedPlan: agreed, planTally: tally,
+	planDone: done, planStarted: plan, planOpen: plan, agreedPlan: agreed, planSteps: planCounts,
 	failedCall: failures, lastFailure: blocked, lastSaid: current, lastCalls: current, nextStep: next,
 	namesInUse: concepts, readFile: read, addressUsed: environment, credentialKept: environment,
 }
@@ -38,39 +38,39 @@ var fallbacks = map[slot]slot{
 
 var ownChange = regexp.MustCompile("^" + changedFile + "(.+)` \\((\\d+) edits?\\)$")
 
-// carryOver splits an earlier summary by its headings. What Claude Code's model
+// readEarlier splits an earlier summary by its headings. What Claude Code's model
 // wrote ahead of the first heading is only its notes.
-func (f *findings) carryOver(text string) {
-	earlier := outlineOf(text, f.template)
+func (g *gatherer) readEarlier(text string) {
+	earlier := outlineOf(text, g.template)
 	inNotes, caption := earlier.headings[headingKey(ClaudeCode.sections[0].heading)], ""
 	for _, b := range earlier.blocks {
 		switch inNotes = inNotes && b.slot == background; {
 		case inNotes:
 		case b.code != nil:
 			b.code.caption = caption
-			f.snippets = append(f.snippets, *b.code)
-			if lines := f.earlier[b.slot]; len(lines) > 0 && lines[len(lines)-1] == caption && b.slot != changed && f.template.has(code) {
-				f.earlier[b.slot] = lines[:len(lines)-1]
+			g.snippets = append(g.snippets, *b.code)
+			if lines := g.earlier[b.slot]; len(lines) > 0 && lines[len(lines)-1] == caption && b.slot != changed && g.template.has(code) {
+				g.earlier[b.slot] = lines[:len(lines)-1]
 			}
-		case b.slot == attempts && f.template.has(attempts):
-			f.attempts = append(f.attempts, attempt{b.number, b.text})
+		case b.slot == attempts && g.template.has(attempts):
+			g.attempts = append(g.attempts, attempt{b.number, b.text})
 		default:
 			caption = prose.Unmarked(b.text)
-			f.carryLine(b.slot, caption)
+			g.readEarlierLine(b.slot, caption)
 		}
 	}
-	f.earlier[next] = nil // it is worked out afresh
+	g.earlier[next] = nil // it is worked out afresh
 }
 
-// carryLine files one line of an earlier summary, found under the heading of s.
-func (f *findings) carryLine(s slot, line string) {
+// readEarlierLine files one line of an earlier summary, found under the heading of s.
+func (g *gatherer) readEarlierLine(s slot, line string) {
 	if request, found := strings.CutPrefix(line, latestRequest); found {
-		f.latest = request
+		g.latest = request
 		return
 	}
 	if change := ownChange.FindStringSubmatch(line); change != nil {
 		edits, _ := strconv.Atoi(change[2])
-		f.touch(change[1], edits)
+		g.touch(change[1], edits)
 		return
 	}
 	own := false
@@ -82,18 +82,18 @@ func (f *findings) carryLine(s slot, line string) {
 	if s == task && !own && prose.StartsWithAny(normal(line), "next:", "next action", "next step", "the next ", "blocke") {
 		s = next // work has moved on since
 	}
-	if into, found := fallbacks[s]; found && !f.template.has(s) {
+	if into, found := fallbacks[s]; found && !g.template.has(s) {
 		s = into
 	}
 	switch {
 	case s == read && strings.Count(line, "`") == 2 && strings.HasSuffix(line, "`"):
-		f.touch(line[len(readFile):len(line)-1], 0)
+		g.touch(line[len(readFile):len(line)-1], 0)
 	case s == directives && strings.HasPrefix(line, "“"):
-		f.earlier[s] = append(f.earlier[s], userDirective+line)
+		g.earlier[s] = append(g.earlier[s], userDirective+line)
 	case (s == plan || s == blocked) && !own && !strings.HasPrefix(line, stillOpen):
-		f.earlier[s] = append(f.earlier[s], stillOpen+line)
+		g.earlier[s] = append(g.earlier[s], stillOpen+line)
 	case line != "":
-		f.earlier[s] = append(f.earlier[s], line)
+		g.earlier[s] = append(g.earlier[s], line)
 	}
 }
 

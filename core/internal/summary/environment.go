@@ -12,7 +12,7 @@ import (
 
 // gatherEnvironment lists the services that the work used, and the files that
 // hold each credential. It never gives a credential's value.
-func (f *findings) gatherEnvironment(seen []transcript.Entry) {
+func (g *gatherer) gatherEnvironment(seen []transcript.Entry) {
 	type credential struct {
 		kind  string
 		files []string
@@ -24,14 +24,14 @@ func (f *findings) gatherEnvironment(seen []transcript.Entry) {
 		tool := e.Item.Tool
 		switch {
 		case e.Item.IsPrompt() || e.Item.Kind == transcript.Assistant:
-			f.addAddresses(e.Text, hasPort)
+			g.addAddresses(e.Text, hasPort)
 		case e.Item.Kind == transcript.Call && tool.Class == transcript.ShellTool:
-			f.addAddresses(tool.Target, func(address string) bool { return hasPort(address) || strings.Contains(tool.Target, "curl ") })
+			g.addAddresses(tool.Target, func(address string) bool { return hasPort(address) || strings.Contains(tool.Target, "curl ") })
 		}
-		if tool == nil || len(tool.Paths) != 1 || prose.ContainsAny(strings.ToLower(f.relative(tool.Paths[0])), "test", "spec.") {
+		if tool == nil || len(tool.Paths) != 1 || prose.ContainsAny(strings.ToLower(g.relative(tool.Paths[0])), "test", "spec.") {
 			continue
 		}
-		file := "`" + f.relative(tool.Paths[0]) + "`"
+		file := "`" + g.relative(tool.Paths[0]) + "`"
 		if tool.Class == transcript.EditTool && e.Item.Kind == transcript.Result {
 			continue // it may quote what was replaced
 		}
@@ -66,15 +66,15 @@ func (f *findings) gatherEnvironment(seen []transcript.Entry) {
 			line += ", which hold the same value"
 		}
 		if len(c.files) > 0 {
-			f.add(environment, line+".")
+			g.add(environment, line+".")
 		}
 	}
 }
 
-func (f *findings) addAddresses(text string, wanted func(string) bool) {
+func (g *gatherer) addAddresses(text string, wanted func(string) bool) {
 	for _, address := range addressesIn(clip.Head(text, 6000)) {
 		if wanted(address) {
-			f.add(environment, addressUsed+"`"+address+"`")
+			g.add(environment, addressUsed+"`"+address+"`")
 		}
 	}
 }

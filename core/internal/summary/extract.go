@@ -14,7 +14,7 @@ import (
 var weights = [slots]float64{
 	task: 12, directives: 12, prompts: 8, current: 6, next: 6, plan: 6, changed: 8,
 	failures: 4, blocked: 4, decisions: 4, done: 4, read: 2, concepts: 1, background: 6,
-	agreed: 6, tally: 6, code: 8, settled: 5, environment: 3, sources: 5, learned: 8, questions: 5,
+	agreed: 6, planCounts: 6, code: 8, settled: 5, environment: 3, sources: 5, learned: 8, questions: 5,
 }
 
 const (
@@ -53,24 +53,24 @@ func ExtractWithin(template *Template, seen []transcript.Entry, directory string
 	}
 }
 
-// write lays out the findings in about so many bytes.
-func (f *findings) write(bytes int) string {
+// write lays out the gathered lines in about so many bytes.
+func (g *gatherer) write(bytes int) string {
 	var chosen [slots][]line
 	var omitted [slots]int
-	room := bytes - len(render(f.template, chosen, omitted))
+	room := bytes - len(render(g.template, chosen, omitted))
 	longest := max(80, room/8) // so that no line crowds out a whole section
-	if f.template.Accumulates() {
+	if g.template.Accumulates() {
 		var used int
-		chosen, omitted, used = f.ledgers(room)
+		chosen, omitted, used = g.accumulate(room)
 		room -= used
 		longest = max(80, room/8)
 	}
 
 	var lines []line
-	for _, section := range f.template.sections {
+	for _, section := range g.template.sections {
 		for _, s := range section.slots {
-			if s != directives || !f.template.Accumulates() {
-				lines = slices.Concat(lines, rank(s, f.fresh[s], longest, false), rank(s, f.earlier[s], longest, true))
+			if s != directives || !g.template.Accumulates() {
+				lines = slices.Concat(lines, rank(s, g.fresh[s], longest, false), rank(s, g.earlier[s], longest, true))
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func (f *findings) write(bytes int) string {
 	chosen[decisions] = slices.DeleteFunc(chosen[decisions], func(decision line) bool {
 		return slices.ContainsFunc(quotes, func(quote line) bool { return strings.Contains(quote.text, decision.text) })
 	})
-	return render(f.template, chosen, omitted)
+	return render(g.template, chosen, omitted)
 }
 
 // rank gives the newest lines of a slot room first. An earlier summary is read

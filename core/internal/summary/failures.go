@@ -11,34 +11,34 @@ import (
 
 // gatherFailures lists failed calls with their error and the agent's response.
 // A failure that nothing has followed up is still in the way.
-func (f *findings) gatherFailures(seen []transcript.Entry) {
+func (g *gatherer) gatherFailures(seen []transcript.Entry) {
 	found := facts.Failures(seen)
 	if slices.ContainsFunc(seen, facts.HasOutcome) { // work has moved on from what was in its way
-		for _, line := range f.earlier[blocked] {
-			if call, own := strings.CutPrefix(line, lastFailure); own && len(f.attempts) == 0 { // or it has its number
-				f.earlier[failures] = append(f.earlier[failures], failedCall+call)
+		for _, line := range g.earlier[blocked] {
+			if call, own := strings.CutPrefix(line, lastFailure); own && len(g.attempts) == 0 { // or it has its number
+				g.earlier[failures] = append(g.earlier[failures], failedCall+call)
 			}
 		}
-		f.earlier[blocked] = slices.DeleteFunc(f.earlier[blocked], func(line string) bool { return strings.HasPrefix(line, lastFailure) })
+		g.earlier[blocked] = slices.DeleteFunc(g.earlier[blocked], func(line string) bool { return strings.HasPrefix(line, lastFailure) })
 	}
 	const explained = 40 // no summary has room for more
 	for _, each := range found[max(0, len(found)-explained):] {
-		switch text := f.describe(each); {
+		switch text := g.describe(each); {
 		case each.Blocking:
-			f.add(blocked, lastFailure+text)
-		case each.Mended:
-			f.add(failures, failedCall+text+laterSucceeded)
+			g.add(blocked, lastFailure+text)
+		case each.Fixed:
+			g.add(failures, failedCall+text+laterSucceeded)
 		default:
-			f.add(failures, failedCall+text)
+			g.add(failures, failedCall+text)
 		}
 	}
 }
 
-func (f *findings) callOf(tool *transcript.Tool) string {
-	return tool.Name + " `" + clip.Line(f.relative(clip.Head(tool.Target, 1000)), 140) + "`"
+func (g *gatherer) callOf(tool *transcript.Tool) string {
+	return tool.Name + " `" + clip.Line(g.relative(clip.Head(tool.Target, 1000)), 140) + "`"
 }
 
-func (f *findings) describe(failure *facts.Failure) string {
+func (g *gatherer) describe(failure *facts.Failure) string {
 	text := errorOf(failure.Result.Text)
 	if isRejection(failure.Result.Text) {
 		text = ", which the user refused."
@@ -46,7 +46,7 @@ func (f *findings) describe(failure *facts.Failure) string {
 	if failure.Remark != "" {
 		text += " The agent then said: " + failure.Remark
 	}
-	return f.callOf(failure.Result.Item.Tool) + f.relative(text)
+	return g.callOf(failure.Result.Item.Tool) + g.relative(text)
 }
 
 // errorOf ends the sentence on a failed call with what went wrong.

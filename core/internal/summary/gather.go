@@ -14,7 +14,7 @@ import (
 )
 
 // gatherer collects the lines that each slot could hold, oldest first.
-type findings struct {
+type gatherer struct {
 	fresh, earlier [slots][]string
 	template       *Template
 	directory      string
@@ -31,87 +31,87 @@ type findings struct {
 
 type fileUse struct{ edits, last int }
 
-func (f *findings) add(s slot, line string) { f.fresh[s] = append(f.fresh[s], line) }
+func (g *gatherer) add(s slot, line string) { g.fresh[s] = append(g.fresh[s], line) }
 
-func (f *findings) touch(path string, edits int) {
-	f.touches++
-	f.files[path] = fileUse{edits: f.files[path].edits + edits, last: f.touches}
+func (g *gatherer) touch(path string, edits int) {
+	g.touches++
+	g.files[path] = fileUse{edits: g.files[path].edits + edits, last: g.touches}
 }
 
-func (f *findings) relative(text string) string { return prose.Relative(text, f.directory) }
+func (g *gatherer) relative(text string) string { return prose.Relative(text, g.directory) }
 
-func gather(template *Template, seen []transcript.Entry, directory string) *findings {
-	f := &findings{template: template, directory: directory, files: map[string]fileUse{}}
-	f.carryOver(Previous(seen))
+func gather(template *Template, seen []transcript.Entry, directory string) *gatherer {
+	g := &gatherer{template: template, directory: directory, files: map[string]fileUse{}}
+	g.readEarlier(Previous(seen))
 	if slices.ContainsFunc(seen, func(e transcript.Entry) bool { return e.Item.Kind == transcript.Opaque }) {
-		f.add(background, "Work before this was in an encrypted summary, which could not be read.")
+		g.add(background, "Work before this was in an encrypted summary, which could not be read.")
 	}
 	if template.Accumulates() {
-		f.findRejections(seen)
+		g.findRejections(seen)
 	}
-	f.gatherPrompts(seen)
-	f.gatherReplies(seen)
-	f.gatherFiles(seen)
-	f.gatherFailures(seen)
-	f.gatherState(seen, f.gatherPlan(seen))
+	g.gatherPrompts(seen)
+	g.gatherReplies(seen)
+	g.gatherFiles(seen)
+	g.gatherFailures(seen)
+	g.gatherState(seen, g.gatherPlan(seen))
 	for _, extra := range []struct {
 		wanted bool
 		gather func([]transcript.Entry)
 	}{
-		{template.has(attempts), f.gatherAttempts},
-		{template.has(agreed), f.gatherAgreedPlan},
-		{template.has(code), f.gatherCode},
-		{template.has(settled), f.gatherSettled},
-		{template.has(environment), f.gatherEnvironment},
-		{template.has(sources) || template.has(learned) || template.has(questions), f.gatherResearch},
+		{template.has(attempts), g.gatherAttempts},
+		{template.has(agreed), g.gatherAgreedPlan},
+		{template.has(code), g.gatherCode},
+		{template.has(settled), g.gatherSettled},
+		{template.has(environment), g.gatherEnvironment},
+		{template.has(sources) || template.has(learned) || template.has(questions), g.gatherResearch},
 	} {
 		if extra.wanted {
 			extra.gather(seen)
 		}
 	}
 	if template.pairs(task, prompts) {
-		f.omitRequestsFromPrompts()
+		g.omitRequestsFromPrompts()
 	}
-	return f
+	return g
 }
 
 // gatherReplies takes decisions from the agent's commentary, and what was done
 // from the answers that ended its turns.
-func (f *findings) gatherReplies(seen []transcript.Entry) {
+func (g *gatherer) gatherReplies(seen []transcript.Entry) {
 	mentions := map[string]int{}
 	answer, turnStart := "", 0 // the number of decisions before this turn
 	for i, e := range seen {
 		if e.Item.IsPrompt() {
-			turnStart = len(f.fresh[decisions])
+			turnStart = len(g.fresh[decisions])
 		}
 		switch {
-		case f.rejected[e.Item] != "": // it is a failed approach now, and so is what the turn chose
+		case g.rejected[e.Item] != "": // it is a failed approach now, and so is what the turn chose
 			isChoice := func(decision string) bool { return strings.Contains(decision, " instead") }
-			kept := slices.DeleteFunc(f.fresh[decisions][turnStart:], isChoice)
-			answer, f.fresh[decisions] = "", f.fresh[decisions][:turnStart+len(kept)]
+			kept := slices.DeleteFunc(g.fresh[decisions][turnStart:], isChoice)
+			answer, g.fresh[decisions] = "", g.fresh[decisions][:turnStart+len(kept)]
 		case e.Item.Kind == transcript.Assistant:
 			answer = e.Text
 			for _, sentence := range prose.Sentences(clip.Head(e.Text, 6000)) {
-				if facts.IsDecision(sentence) && (!f.template.Accumulates() || !announcesWork(sentence)) {
-					f.add(decisions, f.relative(clip.Line(sentence, 320)))
+				if facts.IsDecision(sentence) && (!g.template.Accumulates() || !announcesWork(sentence)) {
+					g.add(decisions, g.relative(clip.Line(sentence, 320)))
 				}
 				for _, name := range prose.CodeSpans(sentence) {
-					mentions[f.relative(name)]++
+					mentions[g.relative(name)]++
 				}
 			}
 		case e.Item.Kind == transcript.Call:
 			answer = ""
 		case answer != "" && isRequest(seen, i):
 			const bare = 50 // a handover has no room for "Understood."
-			if said := prose.Sentences(clip.Head(answer, 2000)); len(said) > 0 && (len(answer) > bare || !f.template.Accumulates()) {
-				f.add(done, reported+wholeSentences(f.relative(strings.Join(said, " ")), 450))
+			if said := prose.Sentences(clip.Head(answer, 2000)); len(said) > 0 && (len(answer) > bare || !g.template.Accumulates()) {
+				g.add(done, reported+wholeSentences(g.relative(strings.Join(said, " ")), 450))
 			}
 			answer = ""
 		}
 	}
 	names := slices.SortedFunc(maps.Keys(mentions), func(a, b string) int { return cmp.Or(mentions[b]-mentions[a], cmp.Compare(a, b)) })
 	if len(names) > 0 {
-		f.add(concepts, namesInUse+"`"+strings.Join(names[:min(len(names), 20)], "`, `")+"`")
+		g.add(concepts, namesInUse+"`"+strings.Join(names[:min(len(names), 20)], "`, `")+"`")
 	}
 }
 
@@ -130,28 +130,28 @@ func wholeSentences(text string, length int) string {
 	return line
 }
 
-func (f *findings) gatherFiles(seen []transcript.Entry) {
+func (g *gatherer) gatherFiles(seen []transcript.Entry) {
 	for _, touch := range facts.Touches(seen) {
 		edits := 0
 		if touch.Changed {
 			edits = 1
 		}
-		f.touch(clip.Line(f.relative(touch.Path), 300), edits)
+		g.touch(clip.Line(g.relative(touch.Path), 300), edits)
 	}
-	for _, path := range slices.SortedFunc(maps.Keys(f.files), func(a, b string) int { return f.files[a].last - f.files[b].last }) {
-		switch edits := f.files[path].edits; edits {
+	for _, path := range slices.SortedFunc(maps.Keys(g.files), func(a, b string) int { return g.files[a].last - g.files[b].last }) {
+		switch edits := g.files[path].edits; edits {
 		case 0:
-			f.add(read, readFile+path+"`")
+			g.add(read, readFile+path+"`")
 		case 1:
-			f.add(changed, changedFile+path+"` (1 edit)")
+			g.add(changed, changedFile+path+"` (1 edit)")
 		default:
-			f.add(changed, fmt.Sprintf("%s%s` (%d edits)", changedFile, path, edits))
+			g.add(changed, fmt.Sprintf("%s%s` (%d edits)", changedFile, path, edits))
 		}
 	}
 }
 
 // gatherState says where the latest request stood, and what would come next.
-func (f *findings) gatherState(seen []transcript.Entry, open []string) {
+func (g *gatherer) gatherState(seen []transcript.Entry, open []string) {
 	said, answered, movedOn := "", false, false
 	var calls []string // since then
 	for i, e := range seen {
@@ -162,28 +162,28 @@ func (f *findings) gatherState(seen []transcript.Entry, open []string) {
 			said, calls, answered, movedOn = e.Text, nil, true, true
 		case e.Item.Kind == transcript.Call:
 			if answered = false; tool.Class != transcript.PlanTool {
-				calls, movedOn = append(calls, fmt.Sprintf("%s `%s`", tool.Name, f.relative(clip.Line(tool.Target, 160)))), true
+				calls, movedOn = append(calls, fmt.Sprintf("%s `%s`", tool.Name, g.relative(clip.Line(tool.Target, 160)))), true
 			}
 		}
 	}
 	if movedOn {
-		f.earlier[current] = nil
+		g.earlier[current] = nil
 	}
 	if said != "" {
-		f.add(current, lastSaid+wholeSentences(f.relative(prose.Plain(clip.Head(said, 6000))), 1300))
+		g.add(current, lastSaid+wholeSentences(g.relative(prose.Plain(clip.Head(said, 6000))), 1300))
 	}
 	if len(calls) > 0 {
-		f.add(current, lastCalls+strings.Join(calls[max(0, len(calls)-4):], "; "))
+		g.add(current, lastCalls+strings.Join(calls[max(0, len(calls)-4):], "; "))
 	}
 
-	switch request := cmp.Or(f.latest, f.first); {
+	switch request := cmp.Or(g.latest, g.first); {
 	case len(open) > 0:
-		f.add(next, nextStep+"go on with the plan: "+open[0])
+		g.add(next, nextStep+"go on with the plan: "+open[0])
 	case answered:
-		f.add(next, nextStep+"ask what comes next: the latest request was answered.")
+		g.add(next, nextStep+"ask what comes next: the latest request was answered.")
 	case request != "":
-		f.add(next, nextStep+"finish the latest request: "+bothEnds(request, 200))
+		g.add(next, nextStep+"finish the latest request: "+bothEnds(request, 200))
 	default:
-		f.add(next, nextStep+"go on from where the work stood.")
+		g.add(next, nextStep+"go on from where the work stood.")
 	}
 }

@@ -13,35 +13,35 @@ import (
 )
 
 // gatherPlan lists the agent's plan, and returns the open items.
-func (f *findings) gatherPlan(seen []transcript.Entry) (open []string) {
+func (g *gatherer) gatherPlan(seen []transcript.Entry) (open []string) {
 	items := facts.Plan(seen)
 	if len(items) > 0 {
-		f.earlier[plan], f.earlier[tally] = nil, nil
+		g.earlier[plan], g.earlier[planCounts] = nil, nil
 	}
 	completed, started := 0, 0
 	for _, item := range items {
 		switch text := clip.Line(item.Text, 240); item.Status {
 		case "completed":
-			f.add(done, planDone+text)
+			g.add(done, planDone+text)
 			completed++
 		case "cancelled", "deleted":
 		case "in_progress":
-			f.add(plan, planStarted+text)
+			g.add(plan, planStarted+text)
 			started++
 			open = slices.Insert(open, 0, text)
 		default:
-			f.add(plan, planOpen+text)
+			g.add(plan, planOpen+text)
 			open = append(open, text)
 		}
 	}
 	if len(items) > 0 {
-		f.add(tally, fmt.Sprintf("%s%d completed, %d in progress and %d remaining.", planTally, completed, started, len(open)-started))
+		g.add(planCounts, fmt.Sprintf("%s%d completed, %d in progress and %d remaining.", planSteps, completed, started, len(open)-started))
 	}
 	return open
 }
 
 // gatherAgreedPlan outlines the latest written plan that the user gave or approved.
-func (f *findings) gatherAgreedPlan(seen []transcript.Entry) {
+func (g *gatherer) gatherAgreedPlan(seen []transcript.Entry) {
 	text, proposed := "", map[*transcript.Tool]string{}
 	for _, e := range seen {
 		switch tool := e.Item.Tool; {
@@ -58,8 +58,8 @@ func (f *findings) gatherAgreedPlan(seen []transcript.Entry) {
 		steps = append(steps, strings.TrimLeft(heading, "# "))
 	}
 	if len(steps) > 1 {
-		f.earlier[agreed] = nil
-		f.add(agreed, agreedPlan+f.relative(strings.Join(steps, "; ")))
+		g.earlier[agreed] = nil
+		g.add(agreed, agreedPlan+g.relative(strings.Join(steps, "; ")))
 	}
 }
 

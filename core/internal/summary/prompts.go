@@ -26,11 +26,11 @@ func isRequest(seen []transcript.Entry, i int) bool {
 }
 
 // gatherPrompts lists the user's messages, and picks out the task and the standing instructions.
-func (f *findings) gatherPrompts(seen []transcript.Entry) {
+func (g *gatherer) gatherPrompts(seen []transcript.Entry) {
 	const terse = 20
-	f.recoverDirectives()
-	hasTask, carried := len(f.earlier[task]) > 0, f.latest
-	question, previous := "", f.latest // what a terse prompt may refer to
+	g.recoverDirectives()
+	hasTask, carried := len(g.earlier[task]) > 0, g.latest
+	question, previous := "", g.latest // what a terse prompt may refer to
 	for i, e := range seen {
 		if e.Item.Kind == transcript.Assistant {
 			question = e.Text
@@ -39,7 +39,7 @@ func (f *findings) gatherPrompts(seen []transcript.Entry) {
 			continue
 		}
 		text := withoutPastes(prose.Typed(e.Text))
-		f.addDirectives(e.Text, question)
+		g.addDirectives(e.Text, question)
 		request := text
 		switch closing := prose.Sentences(clip.Tail(question, 400)); {
 		case len(text) >= terse || strings.HasPrefix(text, "/"):
@@ -49,30 +49,30 @@ func (f *findings) gatherPrompts(seen []transcript.Entry) {
 		case previous != "":
 			request += " (after: " + clip.Line(previous, 200) + ")"
 		}
-		f.add(prompts, userMessage+bothEnds(text, 400))
+		g.add(prompts, userMessage+bothEnds(text, 400))
 		question, previous = "", text
 		switch {
 		case !isRequest(seen, i):
 		case hasTask:
-			f.latest, f.latestPrompt = request, len(f.fresh[prompts])
+			g.latest, g.latestPrompt = request, len(g.fresh[prompts])
 		default:
-			f.add(task, firstRequest+bothEnds(request, 1200))
-			hasTask, f.first, f.firstPrompt = true, request, len(f.fresh[prompts])
+			g.add(task, firstRequest+bothEnds(request, 1200))
+			hasTask, g.first, g.firstPrompt = true, request, len(g.fresh[prompts])
 		}
 	}
-	if carried != "" && f.latestPrompt > 0 {
-		f.earlier[prompts] = append(f.earlier[prompts], userMessage+bothEnds(carried, 400))
+	if carried != "" && g.latestPrompt > 0 {
+		g.earlier[prompts] = append(g.earlier[prompts], userMessage+bothEnds(carried, 400))
 	}
-	if f.latest != "" {
-		f.add(task, latestRequest+bothEnds(f.latest, 1200))
+	if g.latest != "" {
+		g.add(task, latestRequest+bothEnds(g.latest, 1200))
 	}
 }
 
 // omitRequestsFromPrompts is for a heading that covers both, where they would read twice.
-func (f *findings) omitRequestsFromPrompts() {
-	for _, place := range []int{f.latestPrompt, f.firstPrompt} {
+func (g *gatherer) omitRequestsFromPrompts() {
+	for _, place := range []int{g.latestPrompt, g.firstPrompt} {
 		if place > 0 {
-			f.fresh[prompts] = slices.Delete(f.fresh[prompts], place-1, place)
+			g.fresh[prompts] = slices.Delete(g.fresh[prompts], place-1, place)
 		}
 	}
 }
@@ -111,7 +111,7 @@ var directiveNotes = []string{afterReply, fromSummary}
 
 // addDirectives quotes a prompt's standing instructions and corrections. In a
 // handover, a correction comes with the start of the reply that it corrects.
-func (f *findings) addDirectives(prompt, reply string) {
+func (g *gatherer) addDirectives(prompt, reply string) {
 	const scanned = 20_000 // characters from each end: the middle of a longer prompt is pasted
 	if len(prompt) > 6*scanned {
 		prompt = clip.Head(prompt, scanned) + "\n\n" + clip.Tail(prompt, scanned)
@@ -122,23 +122,23 @@ func (f *findings) addDirectives(prompt, reply string) {
 			continue // a pasted heading, or the brief of one task
 		}
 		line := userDirective + "“" + words + "”"
-		if span.Correction && reply != "" && f.template.Accumulates() {
-			line += afterReply + f.relative(wholeSentences(prose.Plain(clip.Head(reply, 600)), 140)) + ")"
+		if span.Correction && reply != "" && g.template.Accumulates() {
+			line += afterReply + g.relative(wholeSentences(prose.Plain(clip.Head(reply, 600)), 140)) + ")"
 		}
-		f.add(directives, line)
+		g.add(directives, line)
 	}
 }
 
 // recoverDirectives looks for directives among the user's messages, where an earlier summary kept no list of them.
-func (f *findings) recoverDirectives() {
-	if len(f.earlier[directives]) > 0 || !f.template.Accumulates() {
+func (g *gatherer) recoverDirectives() {
+	if len(g.earlier[directives]) > 0 || !g.template.Accumulates() {
 		return
 	}
-	for _, line := range f.earlier[prompts] {
+	for _, line := range g.earlier[prompts] {
 		message := wordingOf(line)
 		for _, span := range directive.Find(message) {
 			if !strings.HasPrefix(line, userMessage) {
-				f.earlier[directives] = append(f.earlier[directives], "“"+span.In(message)+"”"+fromSummary)
+				g.earlier[directives] = append(g.earlier[directives], "“"+span.In(message)+"”"+fromSummary)
 			}
 		}
 	}

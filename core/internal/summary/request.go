@@ -17,7 +17,7 @@ func (t *Template) Request(seen []transcript.Entry) view.Prompt {
 	var last *transcript.Item
 	for _, e := range seen {
 		line := labelled(e)
-		if line == "" || t.anchor != "" && e.Item.Kind == transcript.Summary {
+		if line == "" || t.merge != "" && e.Item.Kind == transcript.Summary {
 			continue
 		}
 		if last != nil {
@@ -30,9 +30,9 @@ func (t *Template) Request(seen []transcript.Entry) view.Prompt {
 		last = e.Item
 	}
 	out.WriteString(conversationEnd + "\n\n")
-	if earlier := Previous(seen); earlier != "" && t.anchor != "" {
+	if earlier := Previous(seen); earlier != "" && t.merge != "" {
 		out.WriteString("This earlier summary covers what came before it.\n\n")
-		out.WriteString("<prior-summary>\n" + earlier + "\n</prior-summary>\n\n" + t.anchor + "\n\n")
+		out.WriteString("<prior-summary>\n" + earlier + "\n</prior-summary>\n\n" + t.merge + "\n\n")
 	}
 	out.WriteString(t.Prompt.User)
 	return view.Prompt{System: t.Prompt.System, User: out.String()}

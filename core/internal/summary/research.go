@@ -13,36 +13,36 @@ import (
 
 // gatherResearch takes the sources that were opened or cited, what the agent
 // said it had found, and what it said was unknown or asked without an answer.
-func (f *findings) gatherResearch(seen []transcript.Entry) {
+func (g *gatherer) gatherResearch(seen []transcript.Entry) {
 	var asked []string // since the last prompt
 	inputs := map[*transcript.Tool]string{}
 	for _, e := range seen {
 		switch tool := e.Item.Tool; {
 		case e.Item.Kind == transcript.Call && tool.Class != transcript.EditTool:
 			if inputs[tool] = e.Text; tool.Hosted {
-				f.addSources(tool, e.Text)
+				g.addSources(tool, e.Text)
 			}
 		case facts.HasOutcome(e) && !e.Item.Failed:
-			f.addSources(tool, inputs[tool])
+			g.addSources(tool, inputs[tool])
 		case e.Item.IsPrompt():
 			asked = nil
-			f.addCited(e.Text)
+			g.addCited(e.Text)
 		case e.Item.Kind == transcript.Assistant:
-			f.addCited(e.Text)
+			g.addCited(e.Text)
 			for _, sentence := range prose.Sentences(clip.Head(e.Text, 8000)) {
-				switch words, line := prose.Spaced(sentence), f.relative(clip.Line(sentence, 320)); {
+				switch words, line := prose.Spaced(sentence), g.relative(clip.Line(sentence, 320)); {
 				case len(sentence) < 25 || strings.HasSuffix(sentence, ":") || prose.ContainsAny(words, narrationCues...):
 				case strings.HasSuffix(sentence, "?"):
 					asked = append(asked, line)
 				case prose.ContainsAny(words, doubtCues...):
-					f.add(questions, line)
+					g.add(questions, line)
 				case prose.ContainsAny(words, findingCues...) && !facts.IsDecision(sentence):
-					f.add(learned, line)
+					g.add(learned, line)
 				}
 			}
 		}
 	}
-	f.fresh[questions] = append(f.fresh[questions], asked...)
+	g.fresh[questions] = append(g.fresh[questions], asked...)
 }
 
 var (
@@ -58,22 +58,22 @@ var (
 	}
 )
 
-func (f *findings) addSources(tool *transcript.Tool, input string) {
+func (g *gatherer) addSources(tool *transcript.Tool, input string) {
 	if tool.Class == transcript.ShellTool && !prose.ContainsAny(tool.Target, "curl ", "wget ") {
 		return
 	}
 	for _, address := range addressesIn(clip.Head(input, 2000)) {
-		f.add(sources, "Opened "+address)
+		g.add(sources, "Opened "+address)
 	}
 	if query := gjson.Get(input, "query").Str; query != "" && strings.Contains(strings.ToLower(tool.Name), "web") {
-		f.add(sources, "Searched the web for “"+clip.Line(query, 160)+"”")
+		g.add(sources, "Searched the web for “"+clip.Line(query, 160)+"”")
 	}
 }
 
-func (f *findings) addCited(text string) {
+func (g *gatherer) addCited(text string) {
 	for _, address := range addressesIn(clip.Head(text, 8000)) {
 		if !hasPort(address) {
-			f.add(sources, "Cited "+address)
+			g.add(sources, "Cited "+address)
 		}
 	}
 }

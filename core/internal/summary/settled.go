@@ -12,8 +12,8 @@ import (
 
 // gatherSettled takes the agent's statements of how something now behaves, and
 // the checks that passed. A later line on the same subject replaces an earlier one.
-func (f *findings) gatherSettled(seen []transcript.Entry) {
-	lines := f.earlier[settled]
+func (g *gatherer) gatherSettled(seen []transcript.Entry) {
+	lines := g.earlier[settled]
 	edited := false // in this turn: a review's remarks are not the settled state
 	for _, e := range seen {
 		switch tool := e.Item.Tool; {
@@ -21,14 +21,14 @@ func (f *findings) gatherSettled(seen []transcript.Entry) {
 			edited = !e.Item.IsPrompt() && (edited || tool.Class == transcript.EditTool)
 		case e.Item.Kind == transcript.Assistant && edited:
 			for _, sentence := range prose.Sentences(clip.Head(e.Text, 6000)) {
-				if f.rejected[e.Item] == "" && statesBehaviour(sentence) {
-					lines = append(lines, f.relative(clip.Line(sentence, 320)))
+				if g.rejected[e.Item] == "" && statesBehaviour(sentence) {
+					lines = append(lines, g.relative(clip.Line(sentence, 320)))
 				}
 			}
 		case facts.HasOutcome(e) && tool.Class == transcript.ShellTool && !strings.Contains(tool.Target, "\n"):
 			parts := partsOf(tool)
 			place := ""
-			if folder, moves := strings.CutPrefix(parts[0], "cd "); moves && folder != f.directory {
+			if folder, moves := strings.CutPrefix(parts[0], "cd "); moves && folder != g.directory {
 				place = "cd " + folder + " && "
 			}
 			checks, outcome := slices.DeleteFunc(parts, func(part string) bool { return !isCheck(part) }), "`. It passed when last run."
@@ -36,7 +36,7 @@ func (f *findings) gatherSettled(seen []transcript.Entry) {
 				checks, outcome = []string{strings.Join(checks, " && ")}, "`. It failed when last run."
 			}
 			for _, check := range checks {
-				lines = append(lines, checkWith+f.relative(place+check)+outcome)
+				lines = append(lines, checkWith+g.relative(place+check)+outcome)
 			}
 		}
 	}
@@ -50,14 +50,14 @@ func (f *findings) gatherSettled(seen []transcript.Entry) {
 			subject, _, _ = strings.Cut(line, "`. It ")
 		}
 		if subject = normal(subject); !subjects[subject] && (!isCheck || checks < mostChecks) {
-			if f.add(settled, line); isCheck {
+			if g.add(settled, line); isCheck {
 				checks++
 			}
 		}
 		subjects[subject] = true
 	}
-	slices.Reverse(f.fresh[settled])
-	f.earlier[settled] = nil
+	slices.Reverse(g.fresh[settled])
+	g.earlier[settled] = nil
 }
 
 func statesBehaviour(sentence string) bool {

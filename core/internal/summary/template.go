@@ -18,7 +18,7 @@ const (
 	directives
 	prompts
 	done
-	tally // of the plan's steps
+	planCounts // of the plan's steps
 	decisions
 	learned
 	code
@@ -60,7 +60,7 @@ const (
 	readFile       = "Read `"
 	namesInUse     = "Names in use: "
 	agreedPlan     = "The agreed plan: "
-	planTally      = "Of the plan's steps, "
+	planSteps      = "Of the plan's steps, "
 	checkWith      = "Check the work with `"
 	addressUsed    = "Address: "
 	credentialKept = "Credential: "
@@ -72,9 +72,9 @@ const (
 type Template struct {
 	view.Template
 	sections []section
-	// anchor, if set, tells a model how to update an earlier summary, which is
+	// merge, if set, tells a model how to bring in an earlier summary, which is
 	// then given after the conversation and not in it.
-	anchor string
+	merge string
 	// freeform is set where the prompt names no headings, so none can be missing.
 	freeform bool
 }
@@ -89,11 +89,11 @@ type section struct {
 var Templates = []*Template{ClaudeCode, Codex, Opencode, OpencodeLegacy, MemoryTransfer, General}
 
 // newTemplate lists the sections at the end of the prompt's user message.
-func newTemplate(id, about string, prompt view.Prompt, anchor string, sections []section) *Template {
+func newTemplate(id, about string, prompt view.Prompt, merge string, sections []section) *Template {
 	for _, s := range sections {
 		prompt.User += strings.TrimRight("\n\n"+s.heading+"\n"+s.asks, "\n")
 	}
-	return &Template{Template: view.Template{ID: id, About: about, Prompt: prompt}, sections: sections, anchor: anchor}
+	return &Template{Template: view.Template{ID: id, About: about, Prompt: prompt}, sections: sections, merge: merge}
 }
 
 // Own is a template of a strategy's own, whose sections are the prompt's headings.

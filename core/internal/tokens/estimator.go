@@ -9,9 +9,9 @@ import (
 	"carryover/core/view"
 )
 
-// Estimator measures contexts that derive from one point of the transcript. The
-// context at that point measures what was recorded for it, where anything was,
-// and every strategy's result is on the same scale.
+// Estimator sizes the contexts that derive from one point of the transcript. It gives
+// the context at that point its recorded size, if it has one, so that every
+// strategy's result is on the same scale.
 type Estimator struct {
 	scale *Scale
 	// Anchor is the latest request with a recorded size since the last full
@@ -43,7 +43,7 @@ func (s Size) Total() int { return s.Split.Total() }
 // At returns the estimator for context, which is the transcript's at p.
 func (s *Scale) At(p transcript.Point, context []transcript.Entry) *Estimator {
 	t := s.transcript
-	g := &Estimator{scale: s, Anchor: transcript.NoRequest, shrink: 1}
+	est := &Estimator{scale: s, Anchor: transcript.NoRequest, shrink: 1}
 	since, unstored := 0, 0
 	if boundary := t.Boundary(p); boundary != nil {
 		since, unstored = boundary.To, boundary.Unstored
@@ -53,63 +53,63 @@ func (s *Scale) At(p transcript.Point, context []transcript.Entry) *Estimator {
 	})
 	for i := sent - 1; i >= 0 && t.Requests[i].Sent.Items >= since; i-- {
 		if t.Requests[i].Usage.Prompt > 0 {
-			g.Anchor, g.Exact = i, t.Requests[i].Sent == p
+			est.Anchor, est.Exact = i, t.Requests[i].Sent == p
 			break
 		}
 	}
 
-	items := g.Measure(context).Total()
+	items := est.Measure(context).Total()
 	total := items + int(s.afterCompaction(unstored))
-	if g.Exact {
-		total = t.Requests[g.Anchor].Usage.Prompt
-	} else if g.Anchor != transcript.NoRequest {
-		total = max(0, int(math.Round(g.unrounded(context)+s.residuals[g.Anchor])))
+	if est.Exact {
+		total = t.Requests[est.Anchor].Usage.Prompt
+	} else if est.Anchor != transcript.NoRequest {
+		total = max(0, int(math.Round(est.unrounded(context)+s.residuals[est.Anchor])))
 	}
-	g.shrink = s.shrink(total, float64(items))
-	size := g.Measure(context)
-	g.overhead = min(s.overhead, total-size.Total())
-	g.unexplained, g.history = total-size.Total()-g.overhead, size.history
-	return g
+	est.shrink = s.shrink(total, float64(items))
+	size := est.Measure(context)
+	est.overhead = min(s.overhead, total-size.Total())
+	est.unexplained, est.history = total-size.Total()-est.overhead, size.history
+	return est
 }
 
 // loads gives what each entry of a context adds to the prompt.
-func (g *Estimator) loads(context []transcript.Entry) []load {
+func (est *Estimator) loads(context []transcript.Entry) []load {
 	loads := make([]load, len(context))
 	earlierTurn := false
 	for i, e := range slices.Backward(context) {
-		if e.Item.Kind != transcript.Thinking || g.scale.keepsReasoning || !earlierTurn {
-			loads[i] = g.scale.load(&g.scale.fit, e)
+		if e.Item.Kind != transcript.Thinking || est.scale.keepsReasoning || !earlierTurn {
+			loads[i] = est.scale.load(&est.scale.fit, e)
 		}
 		earlierTurn = earlierTurn || startsTurn(e.Item)
 	}
 	return loads
 }
 
-func (g *Estimator) unrounded(context []transcript.Entry) float64 {
+func (est *Estimator) unrounded(context []transcript.Entry) float64 {
 	total := 0.0
-	for _, l := range g.loads(context) {
-		total += g.scale.total(l)
+	for _, l := range est.loads(context) {
+		total += est.scale.total(l)
 	}
 	return total
 }
 
 // Measure sizes a context.
-func (g *Estimator) Measure(context []transcript.Entry) Size {
+func (est *Estimator) Measure(context []transcript.Entry) Size {
 	size := Size{Each: make([]int, len(context))}
-	g.settle(&size)
+	est.updateOverhead(&size)
 	earlierTurn := false
 	for i, e := range slices.Backward(context) {
-		w := g.Weigh(e, earlierTurn)
-		g.Add(&size, e.Item, w)
+		w := est.Weigh(e, earlierTurn)
+		est.Add(&size, e.Item, w)
 		size.Each[i], earlierTurn = w.Shown, earlierTurn || startsTurn(e.Item)
 	}
 	return size
 }
 
 // Reasoning is the whole size of a thinking item, stored or not.
-func (g *Estimator) Reasoning(item *transcript.Item) int {
-	return int(g.scale.reasoning[item.ID])
+func (est *Estimator) Reasoning(item *transcript.Item) int {
+	return int(est.scale.reasoning[item.ID])
 }
 
 // Count is the plain count of a text, uncalibrated.
-func (g *Estimator) Count(text string) int { return g.scale.counter.Count(text) }
+func (est *Estimator) Count(text string) int { return est.scale.counter.Count(text) }

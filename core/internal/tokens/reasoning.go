@@ -7,7 +7,7 @@ import "carryover/core/transcript"
 func (s *Scale) sizeReasoning(f *fit) []float64 {
 	t := s.transcript
 	sizes := make([]float64, len(t.Items))
-	spoken := make([]float64, len(t.Requests)) // the rest of each reply
+	visible := make([]float64, len(t.Requests)) // the rest of each reply
 	blocks := make([]float64, len(t.Requests))
 	for _, item := range t.Items {
 		if item.Kind == transcript.Thinking {
@@ -18,7 +18,7 @@ func (s *Scale) sizeReasoning(f *fit) []float64 {
 		case item.Kind == transcript.Thinking:
 			blocks[item.Request]++
 		default:
-			spoken[item.Request] += f.ratio*float64(s.counts[item.ID]) + f.framing
+			visible[item.Request] += f.ratio*float64(s.counts[item.ID]) + f.framing
 		}
 	}
 	if !f.calibrated {
@@ -29,7 +29,7 @@ func (s *Scale) sizeReasoning(f *fit) []float64 {
 		if item.Kind != transcript.Thinking || item.Request == transcript.NoRequest {
 			continue
 		}
-		usage, rest := t.Requests[item.Request].Usage, spoken[item.Request]
+		usage, rest := t.Requests[item.Request].Usage, visible[item.Request]
 		switch output := float64(usage.Output); {
 		case usage.Reasoning > 0:
 			sizes[item.ID] = float64(usage.Reasoning) / blocks[item.Request]

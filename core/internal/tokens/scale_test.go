@@ -136,7 +136,7 @@ func TestHiddenReasoningIsOverhead(t *testing.T) {
 
 func TestAnEncryptedSummaryIsSizedByTheNextPrompt(t *testing.T) {
 	p := usual().work(20, 0).summarise(transcript.Opaque, 0, 7000).work(5, 0)
-	near(t, "the summary", p.measure(p.scale(t), p.End()).Split[Band(transcript.Opaque)], 7000, 50)
+	near(t, "the summary", p.measure(p.scale(t), p.End()).Split[bandOf(transcript.Opaque)], 7000, 50)
 }
 
 func TestTheKeptTailsUsageIsNotTheSizeAfterACompaction(t *testing.T) {

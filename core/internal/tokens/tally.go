@@ -9,10 +9,10 @@ import (
 
 const overheadBand = 0
 
-var thinkingBand = Band(transcript.Thinking)
+var thinkingBand = bandOf(transcript.Thinking)
 
-// Band is the place of a kind in view.Bands.
-func Band(kind transcript.Kind) int {
+// bandOf is the place of a kind in view.Bands.
+func bandOf(kind transcript.Kind) int {
 	return slices.Index(view.Bands[:], string(kind))
 }
 
@@ -73,7 +73,7 @@ func (s *Scale) walk(f *fit, visit func(request int, t *tally)) {
 			t.opaque = e.Item
 		}
 		present[e.Item.ID], epochs[e.Item.ID] = s.load(f, e), t.epoch
-		t.bands[Band(e.Item.Kind)].add(present[e.Item.ID], 1)
+		t.bands[bandOf(e.Item.Kind)].add(present[e.Item.ID], 1)
 	}
 	next := 0
 	advance := func(to int) {
@@ -94,7 +94,7 @@ func (s *Scale) walk(f *fit, visit func(request int, t *tally)) {
 				switch text, wasCleared := cleared[e.Item]; {
 				case c.Partial && epochs[e.Item.ID] == t.epoch:
 					cleared[e.Item] = e.Text
-					t.bands[Band(e.Item.Kind)].add(present[e.Item.ID], -1)
+					t.bands[bandOf(e.Item.Kind)].add(present[e.Item.ID], -1)
 					add(e)
 				case c.Partial:
 				case wasCleared:

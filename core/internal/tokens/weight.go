@@ -14,31 +14,31 @@ type Weight struct {
 }
 
 // Weigh sizes an entry, which may belong to an earlier turn than the last.
-func (g *Estimator) Weigh(e transcript.Entry, earlierTurn bool) Weight {
-	if e.Item.Kind == transcript.Thinking && earlierTurn && !g.scale.keepsReasoning {
+func (est *Estimator) Weigh(e transcript.Entry, earlierTurn bool) Weight {
+	if e.Item.Kind == transcript.Thinking && earlierTurn && !est.scale.keepsReasoning {
 		return Weight{}
 	}
-	l, shrink := g.scale.load(&g.scale.fit, e), g.shrink
+	l, shrink := est.scale.load(&est.scale.fit, e), est.shrink
 	if e.Item.ID < 0 {
 		shrink = 1 // a strategy's own text is sent in full
 	}
-	return Weight{int(math.Floor(g.scale.shown(l)) * shrink), int(math.Floor(l.hidden) * shrink)}
+	return Weight{int(math.Floor(est.scale.shown(l)) * shrink), int(math.Floor(l.hidden) * shrink)}
 }
 
 // Add changes a size by an item's weight, which is negative for what leaves. It does not touch Each.
-func (g *Estimator) Add(size *Size, item *transcript.Item, w Weight) {
-	size.Split[Band(item.Kind)] += w.Shown
+func (est *Estimator) Add(size *Size, item *transcript.Item, w Weight) {
+	size.Split[bandOf(item.Kind)] += w.Shown
 	size.Hidden += w.Hidden
 	if item.ID >= 0 && item.Kind != transcript.System {
 		size.history += w.Shown
 	}
-	g.settle(size)
+	est.updateOverhead(size)
 }
 
-func (g *Estimator) settle(size *Size) {
-	size.Fixed, size.Unexplained = g.overhead, g.unexplained
-	if size.history < g.history {
-		size.Unexplained = int(float64(g.unexplained) * (float64(size.history) / float64(g.history)))
+func (est *Estimator) updateOverhead(size *Size) {
+	size.Fixed, size.Unexplained = est.overhead, est.unexplained
+	if size.history < est.history {
+		size.Unexplained = int(float64(est.unexplained) * (float64(size.history) / float64(est.history)))
 	}
 	size.Split[overheadBand] = size.Fixed + size.Hidden + size.Unexplained
 }
@@ -49,9 +49,9 @@ func (s *Scale) Running() *Estimator {
 }
 
 // SetUnexplained says how much of a running context is in no item. That much leaves with its history.
-func (g *Estimator) SetUnexplained(size *Size, tokens int) {
-	g.unexplained, g.history = tokens, size.history
-	g.settle(size)
+func (est *Estimator) SetUnexplained(size *Size, tokens int) {
+	est.unexplained, est.history = tokens, size.history
+	est.updateOverhead(size)
 }
 
 // Drift is how much more a request grew, by its recorded size, than its new items explain.
@@ -63,8 +63,8 @@ func (s *Scale) Drift(request int) int {
 }
 
 // Units is the length in JavaScript of a transcript's item, counted once for all replays.
-func (g *Estimator) Units(item *transcript.Item) int {
-	s := g.scale
+func (est *Estimator) Units(item *transcript.Item) int {
+	s := est.scale
 	if s.units == nil {
 		s.units = make([]int, len(s.transcript.Items))
 	}

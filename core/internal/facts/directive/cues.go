@@ -66,17 +66,17 @@ var (
 // words is a sentence in lower case, and each of its clauses without its fillers,
 // all with one space around each word.
 type words struct {
-	text    string
-	clauses []string
-	asks    bool
-	shouts  bool // an obligation is in capitals
+	text        string
+	clauses     []string
+	asks        bool
+	hasCapitals bool // an obligation is in capitals
 }
 
 var clauseBreaks = strings.NewReplacer("’", "'", "**", "", ", ", "\x00", "; ", "\x00", ": ", "\x00", " - ", "\x00", "—", "\x00",
 	" and ", "\x00and ", " but ", "\x00but ", " so ", "\x00so ", " please ", "\x00please ")
 
 func wordsOf(sentence string) words {
-	w := words{asks: strings.HasSuffix(sentence, "?"), shouts: prose.ContainsAny(sentence, "MUST", "NEVER", "ALWAYS", " NOT ", "ONLY")}
+	w := words{asks: strings.HasSuffix(sentence, "?"), hasCapitals: prose.ContainsAny(sentence, "MUST", "NEVER", "ALWAYS", " NOT ", "ONLY")}
 	sentence = clauseBreaks.Replace(strings.ToLower(sentence))
 	for clause := range strings.SplitSeq(sentence, "\x00") {
 		fields := strings.Fields(clause)
@@ -123,7 +123,7 @@ func (w words) command() bool {
 	if w.asks && w.opens(questions) {
 		return false
 	}
-	return w.shouts || slices.ContainsFunc(w.clauses, isOrder) || w.has(standing...) || w.has(unspaced...) || w.opens(manners)
+	return w.hasCapitals || slices.ContainsFunc(w.clauses, isOrder) || w.has(standing...) || w.has(unspaced...) || w.opens(manners)
 }
 
 // wish reports whether the sentence is a directive, given that the user wrote it.

@@ -43,7 +43,8 @@ func Find(prompt string) []Span {
 	return found
 }
 
-// outerSentences leaves out the middle of a prompt that nobody could have typed, and the sentences that this cuts.
+// outerSentences leaves out the middle of a huge prompt, and the sentences that this cuts.
+// That only bounds the time: [sentences] takes less from each end.
 func outerSentences(prompt string, from, to int) []sentence {
 	const scanned = 250_000 // bytes from each end
 	if to-from <= 2*scanned {

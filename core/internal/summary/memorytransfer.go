@@ -16,7 +16,7 @@ var (
 			"8. Copy paths, commands, identifiers, numbers, error messages and placeholders in square brackets exactly.\n" +
 			handoverClosing,
 		User: handoverOrder,
-	}, handoverAnchor, slices.Concat(handoverOpening, []section{
+	}, handoverMerge, slices.Concat(handoverOpening, []section{
 		{
 			"## Resolved Code & Discoveries",
 			"The hard-won code itself, and each fact that took effort to learn: causes, quirks, limits.",
@@ -37,12 +37,12 @@ var (
 			"Keep what was checked apart from what was assumed.\n" +
 			handoverClosing,
 		User: handoverOrder,
-	}, handoverAnchor, slices.Concat(handoverOpening, []section{
+	}, handoverMerge, slices.Concat(handoverOpening, []section{
 		{"## Sources", "Each source that was consulted: where it is, what it gave, and how far to trust it.", []slot{sources, read}},
 		{"## Findings", "What is now known, each with its source.", []slot{learned, background}},
 		{"## Decisions", "Each decision as it now stands, with its reason and what it ruled out.", []slot{decisions}},
 		{"## Open Questions", "What is unknown or undecided, and who or what could settle it.", []slot{questions}},
-		{accomplished.heading, accomplished.asks + " Name each document that was written, and where it is.", []slot{done, tally, changed}},
+		{accomplished.heading, accomplished.asks + " Name each document that was written, and where it is.", []slot{done, planCounts, changed}},
 	}))
 )
 
@@ -65,7 +65,7 @@ const handoverClosing = "9. Invent nothing. " +
 const handoverOrder = "Write the handover now, in the conversation's language. Use exactly these headings, in this order. " +
 	"Put (none) under a heading that has nothing."
 
-const handoverAnchor = "Your handover replaces it. " +
+const handoverMerge = "Your handover replaces it. " +
 	"Bring forward each of its directives word for word, each failed approach under its number, and everything else that still holds."
 
 var handoverOpening = []section{
@@ -84,4 +84,4 @@ var handoverOpening = []section{
 	{"## Failed Approaches", "The most valuable section. A numbered list: what was tried, how it failed, and why.", []slot{attempts}},
 }
 
-var accomplished = section{"## Accomplished", "Three lists: completed, in progress, remaining.", []slot{done, tally}}
+var accomplished = section{"## Accomplished", "Three lists: completed, in progress, remaining.", []slot{done, planCounts}}

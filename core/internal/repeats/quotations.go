@@ -2,9 +2,9 @@ package repeats
 
 import "strings"
 
-// said remembers the conversation, to recognise it under another prefix, on
+// quotable remembers the conversation, to recognise it under another prefix, on
 // one line, or cut short.
-type said struct {
+type quotable struct {
 	whole    map[hash]*message
 	openings map[string][]passage // by their first letters, the latest last
 }
@@ -62,7 +62,7 @@ func withoutTrailer(text string) string {
 }
 
 // find returns the most of a line that was said before.
-func (s *said) find(l *line) quotation {
+func (s *quotable) find(l *line) quotation {
 	short := withoutTrailer(l.text)
 	for _, start := range starts(l.text) {
 		for _, text := range []string{l.text, short} {
@@ -79,7 +79,7 @@ func (s *said) find(l *line) quotation {
 	return quotation{}
 }
 
-func (s *said) sourceOf(letters string) *message {
+func (s *quotable) sourceOf(letters string) *message {
 	if source := s.whole[hashOf(letters)]; source != nil || len(letters) < openingLetters {
 		return source
 	}
@@ -93,7 +93,7 @@ func (s *said) sourceOf(letters string) *message {
 }
 
 // add remembers a message. A line that quotes another message stands for that one.
-func (s *said) add(m *message, quoted []quotation) {
+func (s *quotable) add(m *message, quoted []quotation) {
 	type stretch struct{ from, to int }
 	var letters []byte
 	var stretches []stretch

@@ -8,18 +8,18 @@ import (
 	"carryover/core/internal/text/clip"
 )
 
-// ledgers lays out the two lists that a handover accumulates, which get room
+// accumulate lays out the two lists that a handover accumulates, which get room
 // before all else. Failures shrink before anything goes. If even then they do
 // not fit, the oldest and the newest stay.
-func (f *findings) ledgers(room int) (chosen [slots][]line, omitted [slots]int, used int) {
+func (g *gatherer) accumulate(room int) (chosen [slots][]line, omitted [slots]int, used int) {
 	var rules []string
 	known := map[string]bool{}
-	for _, text := range slices.Concat(f.earlier[directives], f.fresh[directives]) {
+	for _, text := range slices.Concat(g.earlier[directives], g.fresh[directives]) {
 		if key := normal(wordingOf(text)); !known[key] {
 			known[key], rules = true, append(rules, "- "+strings.TrimPrefix(text, userDirective))
 		}
 	}
-	if !f.template.has(directives) {
+	if !g.template.has(directives) {
 		rules = nil
 	}
 
@@ -27,7 +27,7 @@ func (f *findings) ledgers(room int) (chosen [slots][]line, omitted [slots]int, 
 	var failed []string
 	for _, length := range []int{600, 300, 200, 140, 100, 70, 48} {
 		failed = failed[:0]
-		for _, a := range f.attempts {
+		for _, a := range g.attempts {
 			failed = append(failed, fmt.Sprintf("%d. %s", a.number, clip.Line(a.text, length)))
 		}
 		if size := sizeOf(failed); size <= min(room*2/5, most-sizeOf(rules)) || length <= 200 && size <= most-sizeOf(rules) {

@@ -1,0 +1,23 @@
+package provider_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"carryover/core/internal/provider"
+	"carryover/core/internal/sharedtest"
+)
+
+func TestRealSessionsThatRanOnHaveNoFault(t *testing.T) {
+	for _, path := range slices.Concat(sharedtest.Glob(t, "corpus/c*/*.jsonl"), sharedtest.Glob(t, "corpus/opencode/*.json")) {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		in := mustRead(t, string(data))
+		if stuck, faults := provider.StuckAt(in, in.End()), provider.ThinkingFaults(in, in.Context(in.End())); stuck.Cause != "" || len(faults) > 0 {
+			t.Errorf("%s: stuck on %q, with %d faults", path, stuck.Cause, len(faults))
+		}
+	}
+}
