@@ -8,10 +8,8 @@ import (
 
 	"carryover/core/internal/compact"
 	"carryover/core/internal/facts"
-	. "carryover/core/internal/facts/factstest" //nolint:revive // a vocabulary
-	"carryover/core/internal/tokens"
-	"carryover/core/internal/tokens/bpe"
-	"carryover/core/internal/tokens/bpe/bpetest"
+	. "carryover/core/internal/facts/factstest"
+	"carryover/core/internal/strategy/strategytest"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -24,18 +22,7 @@ func indexOf(parts ...Part) *Index {
 
 func runAtEnd(tb testing.TB, x *Index, choice view.Choice) *compact.Result {
 	tb.Helper()
-	t := x.transcript
-	plan, err := compact.NewPlan(choice)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	start := t.Context(t.End())
-	estimator := tokens.NewScale(t, bpetest.Counter(tb, bpe.O200kBase), func(float64) {}).At(t.End(), start)
-	run, err := compact.Run(compact.Input{Transcript: t, Point: t.End(), Start: start, Estimator: estimator, Cut: view.Cut{Window: 200_000, MaxOutput: 32_000}}, plan)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return run
+	return strategytest.MustRun(tb, strategytest.InputOf(tb, x.transcript, view.Cut{}), strategytest.MustPlan(tb, choice))
 }
 
 func numbered(name string, from, to int) string {

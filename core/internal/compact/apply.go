@@ -14,7 +14,7 @@ import (
 // however long the context is, which is what keeps a replay linear.
 type runner struct {
 	*Context
-	made    int
+	added   int     // items that steps have made
 	places  []int32 // of each item, in Entries and then Gone; see slot
 	spare   []Entry
 	touched []*transcript.Item // by a change
@@ -45,7 +45,7 @@ func (r *runner) notePlaces() {
 
 // find returns an item's entry and its place, or nil if the run has not met it.
 func (r *runner) find(item *transcript.Item) (*Entry, int) {
-	if item.ID == unnumbered {
+	if item.ID == Unnumbered {
 		return nil, 0
 	}
 	switch at := int(*r.slot(item)); {
@@ -64,7 +64,7 @@ func (r *runner) setWeight(e *Entry, w tokens.Weight) {
 
 func (r *runner) weigh(e *Entry) { r.setWeight(e, r.Estimator.Weigh(e.Entry, e.earlierTurn)) }
 
-// apply carries out a step's outcome. It fails if that parts a call from its result.
+// Apply carries out a step's outcome. It fails if that parts a call from its result.
 func (r *runner) apply(outcome Outcome, step int) error {
 	if outcome.Rebuild != nil {
 		r.rebuild(outcome.Rebuild, step)
@@ -128,8 +128,8 @@ func (r *runner) rebuild(order []*transcript.Item, step int) {
 		}
 		if e == nil {
 			if item.ID < 0 {
-				r.made++
-				item.ID, item.Message = -r.made, -r.made
+				r.added++
+				item.ID, item.Message = -r.added, -r.added
 			}
 			e = &Entry{Entry: transcript.Entry{Item: item, Text: item.Text}, Fate: view.Added, Step: step, Reason: "written by this step"}
 		} else if wanted[at] = true; !e.Fate.Remains() {
@@ -166,7 +166,7 @@ func (r *runner) weighOrder() {
 		if e.earlierTurn = earlierTurn; e.Tokens == 0 || e.Item.Kind == transcript.Thinking {
 			r.weigh(e)
 		}
-		r.Size.Each[i], earlierTurn = e.Tokens, earlierTurn || opensTurn(e.Item)
+		r.Size.Each[i], earlierTurn = e.Tokens, earlierTurn || OpensTurn(e.Item)
 	}
 }
 

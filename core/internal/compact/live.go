@@ -2,21 +2,19 @@ package compact
 
 import (
 	"fmt"
-	"slices"
 
-	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// Moment is a check point at which an agent runs a step without waiting for its trigger.
-type Moment int
+// CheckPoint is a check point at which an agent runs a step without waiting for its trigger.
+type CheckPoint int
 
 // The check points. The trigger itself is checked before each request.
 const (
-	OnArrival     Moment = iota + 1 // the step is shown only the entries that have just come
-	AfterTurn                       // the agent has answered, and a new prompt is about to come
-	BeforeRequest                   // ahead of the trigger
+	OnArrival     CheckPoint = iota + 1 // the step is shown only the entries that have just come
+	AfterTurn                           // the agent has answered, and a new prompt is about to come
+	BeforeRequest                       // ahead of the trigger
 )
 
 // Past is what a replayed agent remembers, in place of the transcript's own
@@ -43,12 +41,12 @@ type Edit struct {
 	Changed       []Entry // those that left the context, or whose text changed
 	Made          []Entry
 	Summary       view.Author
-	Summariser    Summariser
+	Summariser    SummaryUsage
 	Warnings      []string
 }
 
-// Summariser is the size of a summary's request and reply.
-type Summariser struct{ Input, Cached, Output int }
+// SummaryUsage is the size of a summary's request and reply.
+type SummaryUsage struct{ Input, Cached, Output int }
 
 // NewLive starts an empty context. The input gives the file, the estimator and the limits.
 func NewLive(input Input, plan Plan) *Live {
@@ -59,7 +57,7 @@ func NewLive(input Input, plan Plan) *Live {
 // Append adds an entry at the end.
 func (l *Live) Append(arrived transcript.Entry) {
 	l.Estimator.SetUnexplained(&l.Size, l.Size.Unexplained)
-	if opensTurn(arrived.Item) {
+	if OpensTurn(arrived.Item) {
 		l.closeTurn()
 	}
 	e := Entry{Entry: arrived, Fate: view.Kept, units: l.Estimator.Units(arrived.Item)}
@@ -83,7 +81,7 @@ func (l *Live) closeTurn() {
 }
 
 // Answered reports whether the agent has ended its turn.
-func (l *Live) Answered() bool { return lastOfConversation(l.Entries) == transcript.Assistant }
+func (l *Live) Answered() bool { return LastOfConversation(l.Entries) == transcript.Assistant }
 
 // Grow changes the context's size by tokens that are in no item.
 func (l *Live) Grow(tokens int) { l.Estimator.SetUnexplained(&l.Size, l.Size.Unexplained+tokens) }
@@ -110,7 +108,7 @@ func (l *Live) Send(request int, usage transcript.Usage) {
 }
 
 // Due lists the plan's steps for a check point.
-func (l *Live) Due(moment Moment) []Step {
+func (l *Live) Due(moment CheckPoint) []Step {
 	var steps []Step
 	for _, step := range l.Plan.Steps {
 		if l.Plan.Routine[step.ID] == moment {
@@ -120,8 +118,8 @@ func (l *Live) Due(moment Moment) []Step {
 	return steps
 }
 
-// Tidy runs routine steps, which are shown the entries from one on. It returns nil if they change nothing.
-func (l *Live) Tidy(steps []Step, from int) (*Edit, error) {
+// RunRoutine runs routine steps, which are shown the entries from one on. It returns nil if they change nothing.
+func (l *Live) RunRoutine(steps []Step, from int) (*Edit, error) {
 	l.Past.Routine = true
 	defer func() { l.Past.Routine = false }()
 	return l.perform(steps, from)
@@ -156,7 +154,7 @@ func (l *Live) Follow(recorded transcript.Compaction) *Edit {
 			if recorded.Partial {
 				fate = view.Offloaded
 			}
-			_ = l.apply(Outcome{Changes: []Change{replace(*present, e.Text, fate, "")}}, 1) // only a rebuild can fail
+			_ = l.apply(Outcome{Changes: []Change{Replace(*present, e.Text, fate, "")}}, 1) // only a rebuild can fail
 		}
 	}
 	l.finish(edit)
@@ -203,17 +201,17 @@ func (l *Live) perform(steps []Step, from int) (*Edit, error) {
 }
 
 // summariser sizes the request for a summary: the context without the tail that stays.
-func (l *Live) summariser(sharesPrefix bool) Summariser {
+func (l *Live) summariser(sharesPrefix bool) SummaryUsage {
 	head := len(l.Entries)
-	for head > 0 && stays(l.Entries[head-1]) {
+	for head > 0 && Stays(l.Entries[head-1]) {
 		head--
 	}
-	instruction := quarter(int(l.Plan.Values["instruction"]))
+	instruction := Quarter(int(l.Plan.Values["instruction"]))
 	if sharesPrefix {
-		prefix := l.Size.Total() - tokensOf(l.Entries[head:])
-		return Summariser{Input: prefix + instruction, Cached: min(prefix, l.Unchanged())}
+		prefix := l.Size.Total() - TokensOf(l.Entries[head:])
+		return SummaryUsage{Input: prefix + instruction, Cached: min(prefix, l.Unchanged())}
 	}
-	request := Summariser{Input: instruction}
+	request := SummaryUsage{Input: instruction}
 	for _, e := range l.Entries[:head] {
 		switch {
 		case e.Hidden:
@@ -270,18 +268,4 @@ func (l *Live) line() int {
 		return 0
 	}
 	return l.Transcript.Items[l.Point.Items-1].Line
-}
-
-// length is that of the entry's text in JavaScript. A replay has it counted once.
-func (e Entry) length() int {
-	if e.units > 0 && e.Text == e.Item.Text {
-		return e.units
-	}
-	return clip.Units(e.Text)
-}
-
-// snapshot copies the stage, which the runner goes on to change.
-func (s Stage) snapshot() Stage {
-	s.Entries, s.Gone, s.Size.Each = slices.Clone(s.Entries), slices.Clone(s.Gone), slices.Clone(s.Size.Each)
-	return s
 }

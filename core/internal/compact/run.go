@@ -122,3 +122,9 @@ func (r *runner) run(step Step, first bool) Outcome {
 	}
 	return outcome
 }
+
+// snapshot copies the stage, which the runner goes on to change.
+func (s Stage) snapshot() Stage {
+	s.Entries, s.Gone, s.Size.Each = slices.Clone(s.Entries), slices.Clone(s.Gone), slices.Clone(s.Size.Each)
+	return s
+}

@@ -2,6 +2,7 @@ package compact
 
 import (
 	"fmt"
+	"path"
 
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -9,18 +10,23 @@ import (
 
 // The five jobs of a compaction.
 const (
-	notice   = "notice"
-	boundary = "boundary"
-	offload  = "offload"
-	preserve = "preserve"
-	apply    = "apply"
+	Notice   = "notice"
+	Boundary = "boundary"
+	Offload  = "offload"
+	Preserve = "preserve"
+	Apply    = "apply"
 )
 
 // Step is one row of a strategy. Run is a pure function of the context.
 type Step struct {
 	ID, Job, Title string
 	Run            func(*Context) Outcome
+	// Name is how a strategy file lists it. The table of strategies fills it in, for the steps that a file can list.
+	Name string
 }
+
+// is reports whether the step has an id, in its own strategy or in a strategy file's mix.
+func (s Step) is(id string) bool { return path.Base(s.ID) == id }
 
 // Outcome is what a step decided.
 type Outcome struct {
@@ -50,11 +56,13 @@ type Change struct {
 	Reason string
 }
 
-func replace(e Entry, text string, fate view.Fate, reason string) Change {
+// Replace gives an entry a new text.
+func Replace(e Entry, text string, fate view.Fate, reason string) Change {
 	return Change{Item: e.Item, Text: text, Fate: fate, Reason: reason}
 }
 
-func mark(entries []Entry, m view.Mark, reason string) []Change {
+// Mark tells later steps how to treat some entries.
+func Mark(entries []Entry, m view.Mark, reason string) []Change {
 	changes := make([]Change, len(entries))
 	for i, e := range entries {
 		changes[i] = Change{Item: e.Item, Mark: m, Reason: reason}
@@ -62,36 +70,15 @@ func mark(entries []Entry, m view.Mark, reason string) []Change {
 	return changes
 }
 
-func skipped(brief, format string, args ...any) Outcome {
+// Skipped is the outcome of a step that has nothing to do, with a note that says why.
+func Skipped(brief, format string, args ...any) Outcome {
 	return Outcome{Skipped: true, Brief: brief, Note: fmt.Sprintf(format, args...)}
 }
 
-// unnumbered is the id of a made item until the runner gives it one.
-const unnumbered = -1 << 30
+// Unnumbered is the id of a made item until the runner gives it one.
+const Unnumbered = -1 << 30
 
-// made is an item of a strategy's own.
-func made(kind transcript.Kind, topic transcript.Topic, label, text string) *transcript.Item {
-	return &transcript.Item{ID: unnumbered, Kind: kind, Topic: topic, Label: label, Text: text, Request: transcript.NoRequest}
+// NewItem is an item of a strategy's own.
+func NewItem(kind transcript.Kind, topic transcript.Topic, label, text string) *transcript.Item {
+	return &transcript.Item{ID: Unnumbered, Kind: kind, Topic: topic, Label: label, Text: text, Request: transcript.NoRequest}
 }
-
-// noticeStep reports the trigger's decision; every strategy starts with it.
-var noticeStep = Step{"notice", notice, "Notice", func(c *Context) Outcome {
-	d := c.Decision
-	counts := fmt.Sprintf("%s counts %s (%s)", c.Plan.Name, view.Number(d.Count), d.Counted)
-	limit := fmt.Sprintf("%s (%s)", view.Number(d.Threshold), d.Limit)
-	switch {
-	case d.Threshold == 0:
-		return Outcome{Brief: "no room at all", Note: counts + ", and its trigger (" + d.Limit + ") leaves no room, so it would compact before every request."}
-	case d.Count >= d.Threshold:
-		return Outcome{Brief: "over " + view.Number(d.Threshold), Note: counts + ", which reaches its trigger of " + limit + "."}
-	case d.Fires:
-		return Outcome{Brief: "request refused", Note: counts + ", under its trigger of " + limit + ", but the provider refuses the next request as too large."}
-	}
-	return Outcome{
-		Brief: "under " + view.Number(d.Threshold),
-		Note:  fmt.Sprintf("%s, %s short of its trigger of %s, so this column shows a manual compaction.", counts, view.Number(d.Threshold-d.Count), limit),
-	}
-}}
-
-// estimated is how a trigger counts where no recorded usage applies.
-const estimated = "our estimate, standing in for usage"

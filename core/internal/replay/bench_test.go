@@ -2,19 +2,22 @@ package replay
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"carryover/core/internal/compact"
+	"carryover/core/internal/strategy"
+	. "carryover/core/internal/strategy/strategytest"
 	"carryover/core/transcript"
 )
 
 // tiled repeats the Codex sample until it has so many requests. Each copy has names of its own, and so its own facts.
 func tiled(tb testing.TB, requests int) *transcript.Transcript {
-	sample := mustRead(tb, "../../../samples/codex.jsonl")
-	s := newScript(sample.Model)
-	for round := 0; len(s.Requests) < requests; round++ {
+	sample := MustRead(tb, filepath.Join(SampleFolder(), "codex.jsonl"))
+	t := &transcript.Transcript{Model: sample.Model}
+	for round := 0; len(t.Requests) < requests; round++ {
 		rename := strings.NewReplacer("tillroll", fmt.Sprint("tillroll", round), "load", fmt.Sprint("load", round))
 		tools, request := map[*transcript.Tool]*transcript.Tool{}, transcript.NoRequest
 		for _, original := range sample.Items {
@@ -23,11 +26,11 @@ func tiled(tb testing.TB, requests int) *transcript.Transcript {
 				continue
 			}
 			if item.FromModel() && item.Request != request {
-				if len(s.Requests) == requests {
+				if len(t.Requests) == requests {
 					break
 				}
 				request = item.Request
-				s.reply()
+				After(0, Reply())(t)
 			}
 			if item.Tool != nil && tools[item.Tool] == nil {
 				tool := *item.Tool
@@ -35,10 +38,10 @@ func tiled(tb testing.TB, requests int) *transcript.Transcript {
 				tools[item.Tool] = &tool
 			}
 			item.Tool, item.Text = tools[item.Tool], rename.Replace(item.Text)
-			s.add(item)
+			After(0, Add(item))(t)
 		}
 	}
-	return s.Transcript
+	return t
 }
 
 // BenchmarkReplay runs every preset in a window of 200,000, with cost and loss. The facts are found
@@ -65,7 +68,7 @@ func BenchmarkReplay(b *testing.B) {
 			})
 		}
 		run("six", "claude-code", "codex", "opencode", "oh-my-opencode", "masking", "sliding-window")
-		for _, s := range compact.Strategies {
+		for _, s := range strategy.All {
 			for _, preset := range s.Presets {
 				run(s.ID+":"+preset.ID, s.ID+" preset="+preset.ID)
 			}

@@ -4,7 +4,9 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
+	. "carryover/core/internal/strategy/strategytest"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -13,28 +15,31 @@ import (
 var roundPrices = map[string]string{"input": "1000000", "cache_write": "1000000", "cache_read": "10000", "output": "0", "cache_minutes": "5"}
 
 func TestCostFollowsThePromptCache(t *testing.T) {
-	start := func() *script { return newScript("m").user(filler(1000)).reads(2, 1000) } // requests of 1,000 and 2,000, then 3,000
-	switched := start()
-	switched.Model = "other"
-	evicted := start().answer("done")
+	start := After(0, Model("m"), User(text(1000)), reads(2, 1000)) // requests of 1,000 and 2,000, then 3,000
+	steady := History(start, After(0, Answer("done")))
+	paused := func(minutes time.Duration) *transcript.Transcript {
+		return History(start, After(minutes*time.Minute, User(""), Answer("done")))
+	}
+	switched := History(start, After(0, Model("other"), Answer("done")))
+	evicted := History(start, After(0, Answer("done")))
 	for i, read := range []int{0, 1000, 100} {
 		evicted.Requests[i].Usage = transcript.Usage{Prompt: 1000 * (i + 1), CacheRead: read}
 	}
 	for _, c := range []struct {
 		name, plan string
-		in         *script
+		in         *transcript.Transcript
 		want       float64
 	}{
-		{"the unchanged prefix is read", "none", start().answer("done"), 1000 + (10 + 1000) + (20 + 1000)},
-		{"a short pause changes nothing", "none", start().wait(4).user("").answer("done"), 1000 + (10 + 1000) + (20 + 1000)},
-		{"an idle gap expires it", "none", start().wait(6).user("").answer("done"), 1000 + (10 + 1000) + 3000},
-		{"so does another model", "none", switched.answer("done"), 1000 + (10 + 1000) + 3000},
+		{"the unchanged prefix is read", "none", steady, 1000 + (10 + 1000) + (20 + 1000)},
+		{"a short pause changes nothing", "none", paused(4), 1000 + (10 + 1000) + (20 + 1000)},
+		{"an idle gap expires it", "none", paused(6), 1000 + (10 + 1000) + 3000},
+		{"so does another model", "none", switched, 1000 + (10 + 1000) + 3000},
 		{"a recorded miss is one under every strategy", "codex", evicted, 1000 + (10 + 1000) + (1 + 2900)},
 		// The first result becomes a placeholder of 7 tokens.
-		{"all that follows an edit is written again", "masking preset=continuous keep_results=1", start().answer("done"), 1000 + (10 + 1000) + (10.01 + 7 + 1000)},
+		{"all that follows an edit is written again", "masking preset=continuous keep_results=1", steady, 1000 + (10 + 1000) + (10.01 + 7 + 1000)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			bill := pricingOf(t, c.in.Transcript, roundPrices).Bill(mustRun(t, sourceOf(t, c.in.Transcript, 0), c.plan))
+			bill := pricingOf(t, c.in, roundPrices).Bill(mustReplay(t, sourceOf(t, c.in, 0), c.plan))
 			if got := bill.In(view.Dollars); math.Abs(got-c.want) > 1e-6 {
 				t.Errorf("got %v, want %v", got, c.want)
 			}
@@ -43,10 +48,10 @@ func TestCostFollowsThePromptCache(t *testing.T) {
 }
 
 func TestASummaryRequestIsBilledAndReadsTheCacheOnlyIfItSharesThePrefix(t *testing.T) {
-	in := newScript("m").user("go").reads(9, 10_000).answer("done")
-	source, pricing := sourceOf(t, in.Transcript, 100_000), pricingOf(t, in.Transcript, roundPrices)
+	in := History(User("go"), reads(9, 10_000), Answer("done"))
+	source, pricing := sourceOf(t, in, 100_000), pricingOf(t, in, roundPrices)
 	for plan, want := range map[string]float64{"codex preset=local": 90_100, "codex preset=remote": 800 + 10_100} {
-		run := mustRun(t, source, plan)
+		run := mustReplay(t, source, plan)
 		with := pricing.Bill(run).In(view.Dollars)
 		run.Events = nil
 		if got := with - pricing.Bill(run).In(view.Dollars); math.Abs(got-want) > 20 {
@@ -77,27 +82,25 @@ func TestTheUsageSaysHowTheCacheWasBilled(t *testing.T) {
 		{transcript.Usage{CacheRead: 9, CacheWrite: 5, LongCacheWrite: 5}, 10, 60},
 		{transcript.Usage{Prompt: 20, CacheRead: 9}, 5, 5},
 	} {
-		in := newScript("claude-opus-4-6").user("go").answer("done")
+		in := History(Model("claude-opus-4-6"), User("go"), Answer("done"))
 		in.Requests[0].Usage = c.usage
-		if got := pricingOf(t, in.Transcript, nil).Prices[0]; got.CacheWrite != c.write || got.CacheMinutes != c.minutes {
+		if got := pricingOf(t, in, nil).Prices[0]; got.CacheWrite != c.write || got.CacheMinutes != c.minutes {
 			t.Errorf("%+v: writes at %v for %v minutes", c.usage, got.CacheWrite, got.CacheMinutes)
 		}
 	}
 }
 
 func TestAnUnknownModelGetsDollarsOnlyFromTheUser(t *testing.T) {
-	in := newScript("claude-opus-4-6").user("go").answer("done")
-	in.Model = "homemade"
-	in.user("go").answer("done")
-	if unit := pricingOf(t, in.Transcript, map[string]string{"output": "4"}).Unit; unit != view.InputTokens {
+	in := History(Model("claude-opus-4-6"), User("go"), Answer("done"), Model("homemade"), User("go"), Answer("done"))
+	if unit := pricingOf(t, in, map[string]string{"output": "4"}).Unit; unit != view.InputTokens {
 		t.Errorf("one model of two is unknown, and the unit is %s", unit)
 	}
-	pricing := pricingOf(t, in.Transcript, map[string]string{"Input": " $2"})
+	pricing := pricingOf(t, in, map[string]string{"Input": " $2"})
 	if got := pricing.Prices[1]; pricing.Unit != view.Dollars || got.Input != 2 || got.CacheRead != 0.2 || got.Output != 10 {
 		t.Errorf("got %+v", got)
 	}
 	for key, value := range map[string]string{"input": "0", "output": "NaN", "cache_read": "0,5", "cache_write": "-1", "outptu": "1"} {
-		if _, err := NewPricing(in.Transcript, map[string]string{key: value}); err == nil || !strings.Contains(err.Error(), key) {
+		if _, err := NewPricing(in, map[string]string{key: value}); err == nil || !strings.Contains(err.Error(), key) {
 			t.Errorf("%s=%s: %v", key, value, err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
 	"carryover/core/internal/repeats"
+	"carryover/core/internal/strategy"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -103,7 +104,7 @@ func Open(source Source, plan compact.Plan, request int) (*compact.Result, error
 
 // stop is a check point: its kind, and how many items had come.
 type stop struct {
-	moment compact.Moment
+	moment compact.CheckPoint
 	items  int
 }
 
@@ -113,7 +114,7 @@ type player struct {
 	live  *compact.Live
 	meter *audit.Meter
 	once  *repeats.Once // set if the plan injects once
-	due   map[compact.Moment][]compact.Step
+	due   map[compact.CheckPoint][]compact.Step
 
 	request  int              // the one being prepared
 	fed      transcript.Point // how far the transcript has been read
@@ -129,8 +130,8 @@ func newPlayer(source Source, plan compact.Plan) *player {
 	// A text that was supplied for one cut says nothing of the others.
 	plan.Summary = ""
 	source.Estimator, source.Point = source.Scale.Running(), transcript.Point{}
-	p := &player{Source: source, live: compact.NewLive(source.Input, plan), due: map[compact.Moment][]compact.Step{}}
-	for _, moment := range []compact.Moment{compact.OnArrival, compact.AfterTurn, compact.BeforeRequest} {
+	p := &player{Source: source, live: compact.NewLive(source.Input, plan), due: map[compact.CheckPoint][]compact.Step{}}
+	for _, moment := range []compact.CheckPoint{compact.OnArrival, compact.AfterTurn, compact.BeforeRequest} {
 		p.due[moment] = p.live.Due(moment)
 	}
 	if plan.InjectsOnce() {
@@ -254,7 +255,7 @@ func (p *player) follow(recorded transcript.Compaction) Event {
 	// Few agents record the summariser's usage. All but opencode send it the cached context.
 	event.Summariser.Input, event.Summariser.Cached = event.Before, min(event.Before, p.recordedSize(p.request-1))
 	if u := recorded.Usage; u.Prompt > 0 {
-		event.Summariser = compact.Summariser{Input: u.Prompt, Cached: u.CacheRead, Output: u.Output}
+		event.Summariser = compact.SummaryUsage{Input: u.Prompt, Cached: u.CacheRead, Output: u.Output}
 	}
 	return event
 }
@@ -285,12 +286,12 @@ func (p *player) arrive(to int) error {
 }
 
 // tidy runs the steps that are due at a check point.
-func (p *player) tidy(moment compact.Moment, from int) error {
+func (p *player) tidy(moment compact.CheckPoint, from int) error {
 	here := stop{moment, p.fed.Items}
 	if p.halted = p.halted || here == p.stop; p.halted || len(p.due[moment]) == 0 {
 		return nil
 	}
-	edit, err := p.live.Tidy(p.due[moment], from)
+	edit, err := p.live.RunRoutine(p.due[moment], from)
 	switch {
 	case edit == nil:
 	case moment == compact.OnArrival:
@@ -321,12 +322,12 @@ func (p *player) record(event Event) {
 	}
 }
 
-// NewPlan is compact.NewPlan, with the baselines.
+// NewPlan is strategy.NewPlan, with the baselines.
 func NewPlan(choice view.Choice) (compact.Plan, error) {
 	for _, baseline := range []compact.Plan{Recorded, None} {
 		if choice.Strategy == baseline.ID {
 			return baseline, nil
 		}
 	}
-	return compact.NewPlan(choice)
+	return strategy.NewPlan(choice)
 }

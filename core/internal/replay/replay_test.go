@@ -1,27 +1,24 @@
 package replay
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"carryover/core/internal/compact"
-	"carryover/core/internal/sharedtest"
+	"carryover/core/internal/strategy"
+	. "carryover/core/internal/strategy/strategytest"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
 func TestEachStrategyActsAtItsOwnCheckPoints(t *testing.T) {
-	steady := func(requests int) *script { return newScript("m").user("go").reads(requests, 10_000).answer("done") }
-	turns := newScript("m")
-	for range 5 {
-		turns.user("go").reads(4, 10_000).answer("done")
-	}
+	steady := func(requests int) Part { return Together(User("go"), reads(requests, 10_000), Answer("done")) }
+	turns := Together(slices.Repeat([]Part{steady(4)}, 5)...)
 	for _, c := range []struct {
 		name, plan             string
-		in                     *script
+		in                     Part
 		window                 int
 		compactions, clearings string
 		cut, over              int
@@ -33,13 +30,13 @@ func TestEachStrategyActsAtItsOwnCheckPoints(t *testing.T) {
 		{name: "2.1.17 clears ahead of its trigger, and so never summarises", plan: "claude-code preset=2.1.17", in: steady(25), window: 200_000, clearings: "16"},
 		{name: "opencode prunes between turns, however empty the window", plan: "opencode prune=on", in: turns, window: 1_000_000, clearings: "21"},
 		{name: "unless pruning is off", plan: "opencode", in: turns, window: 1_000_000},
-		{name: "Codex cuts a long output as it comes", plan: "codex", in: newScript("m").user("go").reads(2, 50_000).answer("done"), window: 60_000, cut: 2},
+		{name: "Codex cuts a long output as it comes", plan: "codex", in: Together(User("go"), reads(2, 50_000), Answer("done")), window: 60_000, cut: 2},
 		{name: "continuous masking acts before every request that has something to mask", plan: "masking preset=continuous keep_results=2", in: steady(5), window: 200_000, compactions: "4 5 6"},
-		{name: "the recorded baseline compacts where the agent did", plan: "recorded", in: steady(3).compacted("so far").reads(2, 100), window: 200_000, compactions: "5"},
-		{name: "a strategy does not", plan: "codex", in: steady(3).compacted("so far").reads(2, 100), window: 200_000},
+		{name: "the recorded baseline compacts where the agent did", plan: "recorded", in: Together(steady(3), summarised("so far"), reads(2, 100)), window: 200_000, compactions: "5"},
+		{name: "a strategy does not", plan: "codex", in: Together(steady(3), summarised("so far"), reads(2, 100)), window: 200_000},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got := figuresOf(t, sourceOf(t, c.in.Transcript, c.window), c.plan)
+			got := figuresOf(t, sourceOf(t, History(c.in), c.window), c.plan)
 			if requestsOf(got.Compactions) != c.compactions || requestsOf(got.Clearings) != c.clearings || got.CutOnEntry != c.cut || got.Over != c.over {
 				t.Errorf("compactions [%s], clearings [%s], %d cut, %d over; want [%s], [%s], %d, %d",
 					requestsOf(got.Compactions), requestsOf(got.Clearings), got.CutOnEntry, got.Over, c.compactions, c.clearings, c.cut, c.over)
@@ -49,16 +46,16 @@ func TestEachStrategyActsAtItsOwnCheckPoints(t *testing.T) {
 }
 
 func textOf(entries []compact.Entry) string {
-	var text strings.Builder
+	var all strings.Builder
 	for _, e := range entries {
-		text.WriteString(e.Text + "\n")
+		all.WriteString(e.Text + "\n")
 	}
-	return text.String()
+	return all.String()
 }
 
 func TestALaterCompactionBuildsOnTheStrategysOwnEarlierOne(t *testing.T) {
-	in := newScript("m").user("Rename the tide table.").reads(12, 10_000).compacted("THE REAL SUMMARY").reads(12, 10_000).answer("done")
-	source := sourceOf(t, in.Transcript, 100_000)
+	in := History(User("Rename the tide table."), reads(12, 10_000), summarised("THE REAL SUMMARY"), reads(12, 10_000), Answer("done"))
+	source := sourceOf(t, in, 100_000)
 	second := figuresOf(t, source, "opencode").Compactions[1]
 	opened, err := Open(source, planOf(t, "opencode"), second.Request-1)
 	if err != nil {
@@ -74,17 +71,17 @@ func TestALaterCompactionBuildsOnTheStrategysOwnEarlierOne(t *testing.T) {
 }
 
 func TestAFileThatOpensWithASummaryStartsEveryStrategyFromIt(t *testing.T) {
-	in := newScript("m").compacted(filler(500)).user(" go").answer("done")
+	in := History(summarised(text(500)), User(" go"), Answer("done"))
 	for _, plan := range []string{"none", "recorded", "codex"} {
-		if got := figuresOf(t, sourceOf(t, in.Transcript, 0), plan); got.Peak != 501 || len(got.Compactions) > 0 {
+		if got := figuresOf(t, sourceOf(t, in, 0), plan); got.Peak != 501 || len(got.Compactions) > 0 {
 			t.Errorf("%s: a peak of %d and %d compactions", plan, got.Peak, len(got.Compactions))
 		}
 	}
 }
 
 func TestAnArrivingResultIsCutOnce(t *testing.T) {
-	in := newScript("m").user("go").reads(6, 50_000).answer("done")
-	source := sourceOf(t, in.Transcript, 50_000)
+	in := History(User("go"), reads(6, 50_000), Answer("done"))
+	source := sourceOf(t, in, 50_000)
 	opened, err := Open(source, planOf(t, "codex"), figuresOf(t, source, "codex").Compactions[0].Request-1)
 	if err != nil {
 		t.Fatal(err)
@@ -96,11 +93,9 @@ func TestAnArrivingResultIsCutOnce(t *testing.T) {
 
 func TestInjectingOnceSendsARepeatAgainOnlyAfterACompaction(t *testing.T) {
 	const rules = "<system-reminder>\nAlways run the linter before you commit, and never push to the main branch of this repository without a review.\n</system-reminder>"
-	in := newScript("m")
-	for range 12 {
-		in.add(transcript.Item{Kind: transcript.Injected, Label: "reminder", Text: rules}).user("go").reads(1, 10_000).answer("done")
-	}
-	source := sourceOf(t, in.Transcript, 100_000)
+	reminder := Add(transcript.Item{Kind: transcript.Injected, Label: "reminder", Text: rules})
+	in := History(slices.Repeat([]Part{reminder, User("go"), reads(1, 10_000), Answer("done")}, 12)...)
+	source := sourceOf(t, in, 100_000)
 	for plan, want := range map[string]int{"codex": 3, "codex inject_once=on": 1} {
 		opened, err := Open(source, planOf(t, plan), len(in.Requests)-1)
 		if err != nil {
@@ -114,9 +109,9 @@ func TestInjectingOnceSendsARepeatAgainOnlyAfterACompaction(t *testing.T) {
 
 func TestLossIsARangeOnlyWhereASummariserHadTheText(t *testing.T) {
 	const code = "package tide\n\nfunc Height() int {\n\treturn 3\n}\n\nfunc Depth() int {\n\treturn 4\n}\n"
-	in := newScript("m").user("Fix the tides.").answer("Yes.").user("Never touch the vendor folder.").use(transcript.ReadTool, "tide.go", code).
-		reads(9, 10_000).use(transcript.ReadTool, "tide.go", code).answer("done")
-	source := sourceOf(t, in.Transcript, 100_000)
+	in := History(User("Fix the tides."), Answer("Yes."), User("Never touch the vendor folder."),
+		reading("tide.go", code), reads(9, 10_000), reading("tide.go", code), Answer("done"))
+	source := sourceOf(t, in, 100_000)
 	for plan, want := range map[string]struct {
 		directives view.Range
 		again      int
@@ -128,8 +123,8 @@ func TestLossIsARangeOnlyWhereASummariserHadTheText(t *testing.T) {
 }
 
 func TestALoopIsReported(t *testing.T) {
-	in := newScript("m").add(transcript.Item{Kind: transcript.System, Text: filler(9500)}).user("go").reads(8, 100)
-	if got := figuresOf(t, sourceOf(t, in.Transcript, 10_000), "codex"); !strings.Contains(strings.Join(got.Warnings, " "), "very next request") {
+	in := History(Add(transcript.Item{Kind: transcript.System, Text: text(9500)}), User("go"), reads(8, 100))
+	if got := figuresOf(t, sourceOf(t, in, 10_000), "codex"); !strings.Contains(strings.Join(got.Warnings, " "), "very next request") {
 		t.Errorf("%d compactions, and the warnings %q", len(got.Compactions), got.Warnings)
 	}
 }
@@ -137,7 +132,7 @@ func TestALoopIsReported(t *testing.T) {
 // everyPlan is each strategy's presets, and each strategy injecting once.
 func everyPlan() []string {
 	var plans []string
-	for _, s := range compact.Strategies {
+	for _, s := range strategy.All {
 		for _, preset := range s.Presets {
 			plans = append(plans, s.ID+" preset="+preset.ID)
 		}
@@ -146,36 +141,31 @@ func everyPlan() []string {
 	return append(plans, "opencode prune=on")
 }
 
-func realFiles(t *testing.T) []string {
-	samples, err := filepath.Glob("../../../samples/*.json*")
-	if err != nil {
-		t.Fatal(err)
+func TestEveryPlanReplaysEverySample(t *testing.T) {
+	for _, path := range SamplePaths(t) {
+		checkEveryPlan(t, path)
 	}
-	return slices.Concat(samples, sharedtest.Glob(t, "corpus/*/*"), sharedtest.Glob(t, "recordings/claude-code/*/session.jsonl"),
-		sharedtest.Glob(t, "recordings/codex/*/*.jsonl"), sharedtest.Glob(t, "recordings/opencode/*/*.json"))
 }
 
-func TestEveryPlanReplaysEveryRealFile(t *testing.T) {
-	for _, path := range realFiles(t) {
-		in := mustRead(t, path)
-		source := sourceOf(t, in, 0)
-		source.Audit = nil
-		none := figuresOf(t, source, "none")
-		for i, size := range figuresOf(t, source, "recorded").Sizes {
-			if recorded := in.Requests[i].Usage.Prompt; recorded > 0 && size != recorded {
-				t.Fatalf("%s: the recorded baseline has %d at request %d, and the file %d", path, size, i+1, recorded)
-			}
+func checkEveryPlan(t *testing.T, path string) {
+	in := MustRead(t, path)
+	source := sourceOf(t, in, 0)
+	source.Audit = nil
+	none := figuresOf(t, source, "none")
+	for i, size := range figuresOf(t, source, "recorded").Sizes {
+		if recorded := in.Requests[i].Usage.Prompt; recorded > 0 && size != recorded {
+			t.Fatalf("%s: the recorded baseline has %d at request %d, and the file %d", path, size, i+1, recorded)
 		}
-		source.Cut.Window, source.Cut.MaxOutput = none.Peak*2/3+20_000, 4000
-		for _, plan := range everyPlan() {
-			run := figuresOf(t, source, plan)
-			if len(run.Sizes) > 0 && (slices.Min(run.Sizes) < 0 || run.Cached > run.Sent || run.Cost <= 0) {
-				t.Errorf("%s under %s: sizes from %d, %d cached of %d, cost %v", path, plan, slices.Min(run.Sizes), run.Cached, run.Sent, run.Cost)
-			}
-			for _, drops := range [][]view.Drop{run.Compactions, run.Clearings} {
-				if len(drops) > 0 {
-					checkOpens(t, source, plan, run, drops[len(drops)-1], path)
-				}
+	}
+	source.Cut.Window, source.Cut.MaxOutput = none.Peak*2/3+20_000, 4000
+	for _, plan := range everyPlan() {
+		run := figuresOf(t, source, plan)
+		if len(run.Sizes) > 0 && (slices.Min(run.Sizes) < 0 || run.Cached > run.Sent || run.Cost <= 0) {
+			t.Errorf("%s under %s: sizes from %d, %d cached of %d, cost %v", path, plan, slices.Min(run.Sizes), run.Cached, run.Sent, run.Cost)
+		}
+		for _, drops := range [][]view.Drop{run.Compactions, run.Clearings} {
+			if len(drops) > 0 {
+				checkOpens(t, source, plan, run, drops[len(drops)-1], path)
 			}
 		}
 	}

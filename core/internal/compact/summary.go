@@ -1,0 +1,81 @@
+package compact
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"carryover/core/internal/secret"
+	"carryover/core/internal/summary"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// Summary is a step's summary, with all that is needed to ask a model for it, or to check it.
+type Summary struct {
+	Text     string // without the agent's framing
+	Author   view.Author
+	Template *summary.Template
+	Seen     []transcript.Entry // what the summariser is given
+	Answered bool               // Text is from the plan's Answers
+	Warnings []string
+}
+
+// Name is how notes and rows refer to a summary.
+func (s *Summary) Name() string { return string(s.Author) + " summary" }
+
+// RequestID changes with every byte of the request, so an answer fits only its own.
+func (s *Summary) RequestID() string {
+	sum := sha256.Sum256([]byte(s.Template.Request(s.Seen).Text()))
+	return hex.EncodeToString(sum[:12])
+}
+
+// Request is what a model must be sent to write the summary, without its size.
+func (s *Summary) Request(input Input) view.SummaryRequest {
+	prompt, screen := s.Template.Request(s.Seen), s.screen(input)
+	prompt.User, _ = screen.Veil(prompt.User)
+	return view.SummaryRequest{ID: s.RequestID(), Prompt: prompt, Masked: screen.Found()}
+}
+
+// Restored puts the credentials back into an answer.
+func (s *Summary) Restored(input Input, answer string) string {
+	if !secret.HasPlaceholder(answer) {
+		return answer
+	}
+	_, restore := s.screen(input).Veil(s.Template.Request(s.Seen).User)
+	return restore(answer)
+}
+
+// screen knows the transcript's secrets, and those of texts that a strategy cut or wrote.
+func (s *Summary) screen(input Input) *secret.Screen {
+	var found []secret.Secret
+	if input.Secrets != nil {
+		found = slices.Clone(input.Secrets())
+	}
+	distinct := map[string]bool{}
+	known := slices.DeleteFunc(slices.Clone(found), func(each secret.Secret) (repeated bool) {
+		repeated, distinct[each.Value] = distinct[each.Value], true
+		return repeated
+	})
+	for _, e := range s.Seen {
+		if whole := e.Item.Original(); e.Item.ID < 0 || e.Text != whole {
+			found = append(append(found, secret.Find(e.Text)...), secret.Severed(known, whole, e.Text)...)
+		}
+	}
+	return secret.NewScreen(found)
+}
+
+// RecordedSummary is the readable summary that the agent wrote at the cut, or empty.
+func (in Input) RecordedSummary() string {
+	t := in.Transcript
+	if in.Point.Compactions == len(t.Compactions) || t.Before(in.Point.Compactions) != in.Point {
+		return ""
+	}
+	recorded := t.Compactions[in.Point.Compactions]
+	for _, item := range slices.Backward(t.Items[recorded.From:recorded.To]) {
+		if item.Kind == transcript.Summary {
+			return summary.Unframed(item.Text)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,82 @@
+package replay
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"carryover/core/internal/sharedtest"
+	. "carryover/core/internal/strategy/strategytest"
+	"carryover/core/internal/tokens"
+	"carryover/core/transcript"
+)
+
+// cutAndContinued ends a transcript just before its first full compaction, and
+// adds four requests that each grow it by as much as its requests did on average.
+func cutAndContinued(t *transcript.Transcript) (continued *transcript.Transcript, firstAdded int) {
+	at := slices.IndexFunc(t.Compactions, func(c transcript.Compaction) bool { return !c.Partial })
+	firstAdded = slices.IndexFunc(t.Requests, func(r transcript.Request) bool { return r.Sent.Compactions > at })
+	cut := *t
+	cut.Items, cut.Compactions, cut.Requests = slices.Clone(t.Items[:t.Compactions[at].From]), t.Compactions[:at], slices.Clone(t.Requests[:firstAdded])
+	growth, steps := 0, 0
+	for i, request := range cut.Requests[1:] {
+		if before := cut.Requests[i].Usage.Prompt; before > 0 && request.Usage.Prompt >= before {
+			growth, steps = growth+request.Usage.Prompt-before, steps+1
+		}
+	}
+	if last := cut.Items[len(cut.Items)-1]; last.Kind == transcript.Assistant {
+		User("Go on.")(&cut)
+	}
+	reads(4, growth/steps)(&cut)
+	return &cut, firstAdded + 1
+}
+
+func TestAReplayFiresWhereTheRealAgentDid(t *testing.T) {
+	const tolerance = 3
+	for _, c := range []struct {
+		file, plan string
+		misses     string // why; the test fails if it does not
+	}{
+		{file: "claude-code/entire-2.0.76*", plan: "claude-code preset=2.0.76"},
+		{file: "claude-code/entire-2.1.17*", plan: "claude-code preset=2.1.17", misses: "the fitted clearing rule comes before 45 and 82, not 45 and 75, and leaves too little for the trigger"},
+		{file: "claude-code/entire-2.1.39*", plan: "claude-code preset=2.1.358"},
+		{file: "claude-code/entire-2.1.39*", plan: "claude-code"},
+		{file: "codex/gitsync-0.118*", plan: "codex"},
+		{file: "codex/bridge-0.119*", plan: "codex"},
+		{file: "codex/graph-0.145*", plan: "codex"},
+	} {
+		path := sharedtest.Glob(t, "corpus/"+c.file)[0]
+		continued, cut := cutAndContinued(MustRead(t, path))
+		run := figuresOf(t, sourceOf(t, continued, 0), c.plan)
+		t.Logf("%s, %s: cut before request %d, fires before [%s], clears before [%s]", filepath.Base(path), c.plan, cut, requestsOf(run.Compactions), requestsOf(run.Clearings))
+		near := len(run.Compactions) > 0 && cut-tolerance <= run.Compactions[0].Request && run.Compactions[0].Request <= cut+tolerance
+		if near != (c.misses == "") {
+			t.Errorf("%s under %s: cut before request %d, fires before [%s] (known miss: %q)", c.file, c.plan, cut, requestsOf(run.Compactions), c.misses)
+		}
+	}
+}
+
+func TestTheCacheModelPricesTheTypicalFileWithinFivePercent(t *testing.T) {
+	var misses, blind []float64
+	for _, path := range sharedtest.Glob(t, "corpus/*/*") {
+		in := MustRead(t, path)
+		check := pricingOf(t, in, nil).Check(mustReplay(t, sourceOf(t, in, 0), "recorded"))
+		if check != nil {
+			miss, blindMiss := check.Modelled/check.Recorded-1, check.WithoutMisses/check.Recorded-1
+			t.Logf("%+6.1f%%, or %+6.1f%% without the %2d recorded misses of %3d requests: %s", 100*miss, 100*blindMiss, check.Misses, len(in.Requests), filepath.Base(path))
+			misses, blind = append(misses, math.Abs(miss)), append(blind, math.Abs(blindMiss))
+		}
+	}
+	typical := tokens.Median(misses)
+	t.Logf("median %.1f%%, or %.1f%% without, over %d files", 100*typical, 100*tokens.Median(blind), len(misses))
+	if len(misses) < 15 || typical > 0.05 {
+		t.Errorf("the median miss is %.1f%% over %d files", 100*typical, len(misses))
+	}
+}
+
+func TestEveryPlanReplaysEveryRealFile(t *testing.T) {
+	for _, path := range slices.Concat(sharedtest.Glob(t, "corpus/*/*"), Recordings(t)) {
+		checkEveryPlan(t, path)
+	}
+}

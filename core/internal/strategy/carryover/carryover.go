@@ -1,0 +1,225 @@
+// Package carryover is Carryover's own strategy. Package handover composes the state, and each step here shows a part of it.
+package carryover
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/core/internal/compact"
+	"carryover/core/internal/handover"
+	"carryover/core/internal/strategy/steps"
+	"carryover/core/internal/summary"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// Strategy is Carryover's own.
+var Strategy = compact.Strategy{
+	ID: "carryover", Name: "Carryover", Default: true,
+	About: "Our own: your words, a computed ledger, an index and an exact tail, from the whole transcript and with no model.",
+	Parameters: []view.Parameter{
+		compact.Number(view.BudgetKey, 0, 0, view.MaxTokens, compact.Chosen, "Most o200k_base tokens in the exported Markdown; 0 for a tenth of the window, with any pins on top."),
+		steps.TriggerPercent,
+	},
+	Presets: []compact.Preset{{ID: "default", About: "Within a tenth of the window."}},
+	Trigger: steps.PercentTrigger,
+	Steps: []compact.Step{
+		steps.PercentNotice,
+		{ID: "supersede", Job: compact.Offload, Title: "Drop what is superseded", Run: withHandover(dropSuperseded)},
+		{ID: "words", Job: compact.Preserve, Title: "Keep your words", Run: withHandover(keepWords)},
+		{ID: "offload", Job: compact.Offload, Title: "Offload large results", Run: withHandover(offloadToLines)},
+		{ID: "tail", Job: compact.Boundary, Title: "Choose the tail", Run: withHandover(exactTail)},
+		{ID: "notes", Job: compact.Apply, Title: "Write ledger and index", Run: withHandover(writeNotes)},
+	},
+}
+
+var narrativeTemplate = summary.Own("narrative", view.Prompt{
+	System: "You are writing one part of the notes from which another agent will continue this session. " +
+		"A program supplies the rest: the user's messages, the files, the plan, the failed commands and the test results. Repeat none of those.",
+	User: "In at most 400 words of plain prose, tell how the work came to where it is. Give what a program cannot extract: why each approach was chosen " +
+		"or given up, what is now believed about the problem and on what evidence, and what is still uncertain. Use exact names. Do not guess, and call no tool.",
+})
+
+// composed is the one state that all of the strategy's steps show a part of.
+type composed struct {
+	*handover.State
+	narrative *compact.Summary
+	held      map[*transcript.Item]string
+}
+
+func withHandover(run func(*compact.Context, *composed) compact.Outcome) func(*compact.Context) compact.Outcome {
+	return func(c *compact.Context) compact.Outcome {
+		h, err := compact.Memoised(c, compose)
+		if err != nil {
+			return compact.Outcome{Err: err}
+		}
+		return run(c, h)
+	}
+}
+
+func compose(c *compact.Context) (*composed, error) {
+	narrative := steps.ChosenSummary(c, narrativeTemplate, compact.Where(c.StartEntries(), func(e compact.Entry) bool { return !isSetup(e) }))
+	for i, warning := range narrative.Warnings {
+		narrative.Warnings[i] = strings.Replace(warning, steps.StandInInstead, ", so there is no narrative.", 1)
+	}
+	if narrative.Text == "" {
+		narrative.Author = view.Computed
+	}
+	in := handover.Input{
+		Name: c.Name, Directory: c.Transcript.Directory, Past: c.Transcript.Items[:c.Point.Items], Budget: c.Value(view.BudgetKey),
+		Pins: c.Plan.Pins, Narrative: narrative.Text, Memory: c.Memory, Count: c.Estimator.Count, Export: c.Markdown,
+	}
+	if in.Budget == 0 {
+		in.Budget, in.Window = c.Cut.Window/10, c.Cut.Window
+	}
+	if c.Secrets != nil {
+		in.Secrets = c.Secrets()
+	}
+	state, err := handover.Compose(in)
+	if err != nil {
+		return nil, err
+	}
+	h := &composed{State: state, narrative: narrative, held: map[*transcript.Item]string{}}
+	for _, e := range state.Entries {
+		h.held[e.Item] = e.Text
+	}
+	return h, nil
+}
+
+// isSetup is true of what the agent sends in any case, and no export counts.
+func isSetup(e compact.Entry) bool {
+	return e.Item.Topic == transcript.Setup || e.Item.Topic == transcript.Toolset
+}
+
+func (h *composed) holds(e compact.Entry) bool {
+	_, held := h.held[e.Item]
+	return held
+}
+
+func dropSuperseded(c *compact.Context, h *composed) compact.Outcome {
+	outcome := steps.Drop(c.Entries, func(e compact.Entry) bool { return h.Superseded[e.Item] != "" && !h.holds(e) && !isSetup(e) }, "")
+	if len(outcome.Changes) == 0 {
+		return compact.Skipped("nothing repeats", "Outside the tail, no file was read twice, no call repeated and no text injected again.")
+	}
+	for i, change := range outcome.Changes {
+		outcome.Changes[i].Reason = h.Superseded[change.Item]
+	}
+	outcome.Brief = view.Plural(len(outcome.Changes), "item")
+	outcome.Note = fmt.Sprintf("Dropped %s that later ones replace: older reads of a file, repeated calls, and text injected again.", outcome.Brief)
+	return outcome
+}
+
+func keepWords(c *compact.Context, h *composed) compact.Outcome {
+	words := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && (e.Item.Kind == transcript.User || h.Pinned[e.Item]) })
+	outcome := compact.Outcome{
+		Changes: compact.Mark(words, view.Stays, "the user typed it, or pinned it"), Brief: fmt.Sprintf("%s of %s", view.Number(h.Prompts-len(h.LeftOut)), view.Number(h.Prompts)),
+		Note: fmt.Sprintf("All that you typed stays word for word: %s, from the transcript's very start.", view.Plural(h.Prompts, "message")),
+	}
+	if len(h.LeftOut) > 0 {
+		outcome.Note = fmt.Sprintf("Your messages do not all fit: %s stay whole. The task, the latest prompt, directives and corrections come first.", outcome.Brief)
+	}
+	if len(h.Pinned) > 0 {
+		outcome.Brief += ", " + view.Number(len(h.Pinned)) + " pinned"
+	}
+	return outcome
+}
+
+func offloadToLines(c *compact.Context, h *composed) compact.Outcome {
+	var changes []compact.Change
+	for _, e := range compact.Results(c.Entries) {
+		text, held := h.held[e.Item]
+		if !held {
+			text = h.Offloaded[e.Item]
+		}
+		if text != "" && text != e.Item.Text {
+			changes = append(changes, compact.Replace(e, text, view.Offloaded, "one line says what it was, and how to get it back"))
+		}
+	}
+	if len(changes) == 0 {
+		return compact.Skipped("none", "No large result gets a line: each is in the tail or superseded, or the budget has no room for its line.")
+	}
+	count := view.Plural(len(changes), "result")
+	return compact.Outcome{Changes: changes, Brief: count, Note: "Offloaded " + count + ": one line names the file or the command, and the transcript's line."}
+}
+
+func exactTail(c *compact.Context, h *composed) compact.Outcome {
+	tail := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && e.Item.ID >= h.TailAt })
+	if len(tail) == 0 {
+		return compact.Skipped("no room", "The last reply does not fit what is left of the budget of %s, so the notes say where the work stood.", view.Number(h.Budget))
+	}
+	return compact.Outcome{
+		Changes: compact.Mark(tail, view.Stays, "part of the exact tail"), Brief: view.Plural(len(tail), "item"),
+		Note: fmt.Sprintf("What is left of the budget keeps the last %s exactly, from %s on.", view.Plural(len(tail), "item"), tail[0].Item.Place()),
+	}
+}
+
+func writeNotes(c *compact.Context, h *composed) compact.Outcome {
+	outcome := compact.Outcome{Summary: h.narrative, Handover: h.describe(), Brief: view.Plural(h.Names, "name")}
+	present := map[*transcript.Item]compact.Entry{}
+	for _, e := range slices.Concat(c.Entries, c.Gone) {
+		present[e.Item] = e
+	}
+	setup := compact.Where(slices.Concat(compact.Where(c.Entries, compact.IsSystem), compact.Standing(c.Entries)), isSetup)
+	outcome.Rebuild = compact.ItemsOf(setup)
+	for _, e := range h.Entries {
+		item := e.Item
+		if item.ID < 0 {
+			item = compact.NewItem(item.Kind, item.Topic, item.Label, item.Text)
+			item.Pinned = e.Item.Pinned
+		} else if was, found := present[item]; !found || was.Text != e.Text {
+			outcome.Changes = append(outcome.Changes, h.changeOf(e, found))
+		}
+		outcome.Rebuild = append(outcome.Rebuild, item)
+	}
+	isKept := compact.SetOf(setup)
+	for _, e := range compact.Where(c.Entries, func(e compact.Entry) bool { return !h.holds(e) && !isKept(e) }) {
+		fate, reason := h.departure(e.Item, c.Plan.Pins)
+		outcome.Changes = append(outcome.Changes, compact.Replace(e, e.Text, fate, reason))
+	}
+	outcome.Note = fmt.Sprintf("Notes from the whole transcript name %s and %s, and index %s. The state takes %s of its %s tokens.",
+		view.Plural(h.Changed, "changed file"), view.Plural(h.Failures, "failure"), outcome.Brief, view.Number(h.Tokens), view.Number(h.Budget))
+	if h.Stretched {
+		outcome.Warning = fmt.Sprintf("A tenth of the window, %s tokens, cannot hold the essentials, so the budget is the least that does: %s.", view.Number(c.Cut.Window/10), view.Number(h.Budget))
+	}
+	return outcome
+}
+
+func (h *composed) changeOf(e transcript.Entry, inContext bool) compact.Change {
+	change := compact.Change{Item: e.Item, Text: e.Text, Fate: view.Kept, Reason: "brought back whole"}
+	if e.Text != e.Item.Text {
+		if change.Fate, change.Reason = view.Shortened, "cut to its two ends, for the budget"; e.Item.Kind == transcript.Result {
+			change.Fate, change.Reason = view.Offloaded, "one line says how to get it back"
+		}
+	}
+	if !inContext {
+		change.Reason += "; an earlier compaction had removed it"
+	}
+	return change
+}
+
+func (h *composed) departure(item *transcript.Item, pins map[int]bool) (view.Fate, string) {
+	switch keep, set := pins[item.ID]; {
+	case set && !keep:
+		return view.Dropped, "you dropped it"
+	case h.Pinned[item]:
+		return view.Summarised, "a copy of it is kept as text, since exports leave out its kind"
+	case h.Noted[item] != "":
+		return view.Summarised, "it left a line in the notes, under “" + h.Noted[item] + "”"
+	case item.Kind == transcript.Thinking:
+		return view.Dropped, "reasoning cannot be carried into another session"
+	}
+	return view.Dropped, "it is not among what the budget holds; pin it to keep it"
+}
+
+func (h *composed) describe() *view.Handover {
+	described := &view.Handover{Budget: h.Budget, Tokens: h.Tokens, Index: h.IndexTokens, Pinned: []int{}, LeftOut: []int{}}
+	for item := range h.Pinned {
+		described.Pinned = append(described.Pinned, item.ID)
+	}
+	slices.Sort(described.Pinned)
+	for _, item := range h.LeftOut {
+		described.LeftOut = append(described.LeftOut, item.ID)
+	}
+	return described
+}

@@ -1,0 +1,129 @@
+package claudecode
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"carryover/core/internal/compact"
+	"carryover/core/internal/strategy/steps"
+	"carryover/core/internal/summary"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// avoidsSummary reports whether the reducers ended an automatic compaction.
+func avoidsSummary(c *compact.Context) bool {
+	return c.Decision.Fires && c.Departed && c.Size.Total() < c.Decision.Threshold
+}
+
+func noSummary(c *compact.Context) compact.Outcome {
+	return compact.Skipped("not needed", "The reducers brought the context to about %s, under the trigger of %s, so no summary is needed.",
+		view.Number(c.Size.Total()), view.Number(c.Decision.Threshold))
+}
+
+// roundStarts lists where each reply since the last compaction starts.
+func roundStarts(c *compact.Context) []int {
+	since := 0
+	if last := c.LastCompaction(); last != nil {
+		since = last.To
+	}
+	var starts []int
+	request := transcript.NoRequest
+	for i, e := range c.Entries {
+		if e.Item.FromModel() && e.Item.ID >= since && e.Item.Request > request {
+			starts, request = append(starts, i), e.Item.Request
+		}
+	}
+	return starts
+}
+
+// withTheirCalls moves a cut back until no result after it has its call before it.
+func withTheirCalls(entries []compact.Entry, cut int) int {
+	calls := map[*transcript.Tool]int{}
+	for i, e := range entries {
+		if e.Item.Kind == transcript.Call {
+			calls[e.Item.Tool] = i
+		}
+	}
+	for i := len(entries) - 1; i >= cut; i-- {
+		if call, found := calls[entries[i].Item.Tool]; found {
+			cut = min(cut, call)
+		}
+	}
+	return cut
+}
+
+func keepTail(c *compact.Context) compact.Outcome {
+	if avoidsSummary(c) {
+		return noSummary(c)
+	}
+	rounds := roundStarts(c)
+	if len(rounds) == 0 {
+		outcome := compact.Skipped("no reply to keep", "There has been no reply since the start or the last compaction, so there is no round to keep.")
+		waiting := len(c.Entries)
+		for waiting > 0 && !compact.ClosesPrompts(c.Entries[waiting-1].Item) {
+			waiting--
+		}
+		prompts := compact.Where(c.Entries[waiting:], func(e compact.Entry) bool { return e.Item.IsPrompt() || e.Item.Kind == transcript.Media })
+		outcome.Changes = slices.Concat(steps.HideCiphertext(c.Entries), compact.Mark(prompts, view.Stays, "a prompt that awaits its reply"))
+		return outcome
+	}
+
+	// The summary request must fit the window, or more rounds move into the tail.
+	excess := func(round int) int {
+		return c.Measure(c.Entries[:rounds[round]]).Total() + compact.Quarter(c.Value("instruction")) - c.Cut.Window
+	}
+	last := len(rounds) - 1
+	first, outcome := last, compact.Outcome{}
+	if excess(last) > 0 {
+		first = sort.Search(last, func(round int) bool { return excess(round) > 0 }) - 1
+		if first < 0 || c.Measure(c.Entries[rounds[first]:]).Total() >= c.Decision.Threshold {
+			first = last
+			outcome.Warning = "This history is too large for one summary request in this window. Claude Code would need several passes; they are shown as one."
+		}
+	}
+	cut := withTheirCalls(c.Entries, rounds[first])
+	tail := c.Entries[cut:]
+	size := fmt.Sprintf("%s, about %s tokens", view.Plural(len(tail), "item"), view.Number(compact.TokensOf(tail)))
+	outcome.Brief = view.Plural(len(rounds)-first, "round")
+	outcome.Changes = slices.Concat(steps.HideCiphertext(c.Entries[:cut]), compact.Mark(tail, view.Stays, "part of the kept tail"))
+	outcome.Note = "The last reply and all that follows it stay word for word: " + size + ". The prompt that led to that reply survives only in the summary."
+	if first < last {
+		outcome.Note = fmt.Sprintf("The summary request was about %s over the window, so the last %s stay word for word, not just one: %s.",
+			view.Number(excess(last)), outcome.Brief, size)
+	}
+	return outcome
+}
+
+func summarise(c *compact.Context) compact.Outcome {
+	if avoidsSummary(c) {
+		return noSummary(c)
+	}
+	head := compact.Where(c.Entries, func(e compact.Entry) bool { return !compact.Stays(e) && !compact.IsSystem(e) })
+	tail := compact.Where(c.Entries, func(e compact.Entry) bool { return compact.Stays(e) && !compact.IsSystem(e) })
+	if !compact.HasConversation(head) {
+		return steps.NothingToSummarise
+	}
+	given := head
+	if prompt := compact.WaitingPrompt(tail); c.Decision.Fires && prompt < len(tail) {
+		given = slices.Concat(head, tail[:prompt]) // set off by a new prompt, it reads the last reply too
+	}
+	written := steps.Summarise(c, summary.ClaudeCode, given)
+	item := compact.NewItem(transcript.Summary, "", written.Name(), summary.FrameClaudeCode(written.Text, c.Name, len(tail) > 0, c.Decision.Fires))
+	shape := "which Claude Code asks for in nine sections"
+	if written.Template != summary.ClaudeCode {
+		shape = "written to your template in place of Claude Code's"
+	}
+	why := "A manual compaction always summarises"
+	if c.Decision.Fires {
+		why = "The context is still over the trigger"
+	}
+	return compact.Outcome{
+		Rebuild:      slices.Concat(compact.ItemsOf(compact.Where(c.Entries, compact.IsSystem)), []*transcript.Item{item}, compact.ItemsOf(tail)),
+		SharesPrefix: true,
+		Summary:      written, Brief: view.Plural(len(head), "item"),
+		Note: fmt.Sprintf("%s, so %s (about %s tokens) gave way to one %s, %s.",
+			why, view.Plural(len(head), "item"), view.Number(compact.TokensOf(head)), written.Name(), shape),
+	}
+}

@@ -1,0 +1,6 @@
+package codex
+
+var (
+	Estimate   = estimate
+	RetryDrops = retryDrops
+)

@@ -1,0 +1,152 @@
+package omo
+
+import (
+	"fmt"
+	"slices"
+
+	"carryover/core/internal/compact"
+	"carryover/core/internal/provider"
+	"carryover/core/internal/strategy/opencode"
+	"carryover/core/internal/strategy/steps"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/tokens"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// overflowSteps are the steps of the overflow ladder that come before a summary.
+var overflowSteps = []string{"dcp", "old-outputs", "largest"}
+
+// providerLimit is the size, on our scale, that the provider accepts, and whether the context
+// is over it. A refusal of a context that we take to fit shows that it is under the window.
+func providerLimit(c *compact.Context) (limit int, overflows bool) {
+	limit = c.Cut.Window
+	share, refused := recordedRefusal(c)
+	if refused || c.On("overflow") {
+		limit = min(limit, int(share*float64(c.Estimator.Measure(c.Start).Total()-1)))
+	}
+	return limit, c.Size.Total() > limit
+}
+
+// recordedRefusal reports whether the transcript's provider found this very context too
+// long, in a window no smaller than ours, and what share of it would have fitted.
+func recordedRefusal(c *compact.Context) (share float64, refused bool) {
+	stuck := provider.StuckAt(c.Transcript, c.Point)
+	if stuck.Cause != provider.TooLong || c.Past != nil {
+		return 1, false
+	}
+	size, limit := stuck.Sizes()
+	if limit == 0 {
+		limit, _ = tokens.Window(c.Transcript)
+		size = limit
+	}
+	if c.Cut.Window > limit {
+		return 1, false
+	}
+	return float64(limit) / float64(size), true
+}
+
+// answersOverflow reports whether the plugin is answering an overflow.
+func answersOverflow(c *compact.Context) bool {
+	_, overflows := providerLimit(c)
+	return c.On(overflowHook) && (overflows || c.Acted(overflowSteps...))
+}
+
+// cutEnough reports whether cutting has brought the context under the trigger.
+func cutEnough(c *compact.Context) bool {
+	limit, _ := providerLimit(c)
+	return c.Decision.Fires && (c.Acted(overflowSteps...) || c.Acted("truncate")) &&
+		c.Size.Total() < min(limit, c.Decision.Threshold*limit/c.Cut.Window)
+}
+
+// skipUnlessOverflow says why a rung of the ladder does not apply, if it does not.
+func skipUnlessOverflow(c *compact.Context, option string) (compact.Outcome, bool) {
+	switch {
+	case !c.On(overflowHook):
+		return compact.Skipped("hook off", "The hook %s is disabled, so opencode answers an overflow itself.", overflowHook), true
+	case !c.On(option):
+		return compact.Skipped("off", "%s is off. Switched on, it acts when the provider refuses a request as too long.", option), true
+	case !answersOverflow(c):
+		return compact.Skipped("no overflow", "This acts only when the provider refuses a request as too long, and about %s tokens fit the window.", view.Number(c.Size.Total())), true
+	}
+	return compact.Outcome{}, false
+}
+
+func cutLargest(c *compact.Context) compact.Outcome {
+	if outcome, skip := skipUnlessOverflow(c, "aggressive_truncation"); skip {
+		return outcome
+	}
+	if cutEnough(c) {
+		return compact.Skipped("not needed", "Pruning brought the context to about %s, which is enough.", view.Number(c.Size.Total()))
+	}
+	limit, _ := providerLimit(c)
+	target := limit * c.Value("truncation_target") / 100
+	type output struct {
+		tool   *transcript.Tool
+		length int
+	}
+	var outputs []output
+	for _, e := range compact.Results(c.Entries) {
+		if len(e.Text) > len(clip.Cleared) {
+			outputs = append(outputs, output{e.Item.Tool, clip.Units(e.Text)})
+		}
+	}
+	slices.SortStableFunc(outputs, func(a, b output) int { return b.length - a.length })
+
+	needed, freed, reasons := 4*(c.Size.Total()-target), 0, map[*transcript.Tool]string{}
+	for _, o := range outputs {
+		if freed >= needed {
+			break
+		}
+		freed += o.length
+		reasons[o.tool] = fmt.Sprintf("at %s characters, among the largest outputs; its call stays, and can be run again", view.Number(o.length))
+	}
+	changes, cut := steps.ClearOutputs(c.Entries, reasons)
+	if cut == 0 {
+		return compact.Skipped("none to cut", "There is no output to cut on the way down to %s tokens.", view.Number(target))
+	}
+	verdict := "which reaches"
+	if freed < needed {
+		verdict = "all that there is, but short of"
+	}
+	return compact.Outcome{
+		Changes: changes, Brief: view.Plural(cut, "output"),
+		Note: fmt.Sprintf("Blanked %s, largest first and whatever their age: %s tokens by its count, %s its target of %s.",
+			view.Plural(cut, "output"), view.Number(compact.Quarter(freed)), verdict, view.Number(target)),
+	}
+}
+
+func revert(c *compact.Context) compact.Outcome {
+	const attempts = 3
+	if outcome, skip := skipUnlessOverflow(c, "aggressive_truncation"); skip {
+		return outcome
+	}
+	limit, overflows := providerLimit(c)
+	if !overflows || c.Summarised() && c.Size.Total() <= c.Cut.Window {
+		return compact.Skipped("not needed", "The context, about %s tokens, now fits, so no turn has to be undone.", view.Number(c.Size.Total()))
+	}
+	messages := opencode.Messages(c.Entries)
+	starts := slices.DeleteFunc(opencode.TurnStarts(messages), func(start int) bool {
+		return start == 0 && !slices.ContainsFunc(c.Entries, opencode.IsCompactionRecord)
+	})
+	const givesUp = "Nothing that the plugin can do makes this context fit. It gives up, and tells you to start a new session."
+	if len(starts) == 0 {
+		outcome := compact.Skipped("gives up", "There is no earlier turn to go back to, so the plugin gives up.")
+		outcome.Warning = givesUp
+		return outcome
+	}
+	var undone []compact.Entry
+	turns := 0
+	for turns < min(attempts, len(starts)) && c.Size.Total()-compact.TokensOf(undone) > limit {
+		turns++
+		undone = opencode.EntriesOf(messages[starts[len(starts)-turns]:])
+	}
+	outcome := steps.Drop(c.Entries, compact.SetOf(undone), "its turn was reverted")
+	outcome.Brief = view.Plural(turns, "turn")
+	outcome.Note = fmt.Sprintf("As a last resort, undid %s from the end, each a prompt and all that followed it: %s, about %s tokens.",
+		outcome.Brief, view.Plural(len(undone), "item"), view.Number(compact.TokensOf(undone)))
+	if c.Size.Total()-compact.TokensOf(undone) > limit {
+		outcome.Brief, outcome.Warning = outcome.Brief+", then gives up", givesUp
+	}
+	return outcome
+}

@@ -1,0 +1,244 @@
+package opencode
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/core/internal/compact"
+	"carryover/core/internal/strategy/steps"
+	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// failedTurn splits off the turn whose request was refused, if it is to be replayed.
+func failedTurn(c *compact.Context, messages []Message) (earlier, failed []Message) {
+	turns := TurnStarts(messages)
+	if !Overflows(c) || len(turns) < 2 {
+		return messages, nil
+	}
+	last := turns[len(turns)-1]
+	return messages[:last], messages[last:]
+}
+
+func TurnStarts(messages []Message) []int {
+	var starts []int
+	for i, m := range messages {
+		if m.user {
+			starts = append(starts, i)
+		}
+	}
+	return starts
+}
+
+func EntriesOf(messages []Message) []compact.Entry {
+	var entries []compact.Entry
+	for _, m := range messages {
+		entries = append(entries, m.entries...)
+	}
+	return entries
+}
+
+// tailChoice is where the tail starts; at the end of the list if there is none.
+type tailChoice struct {
+	start, turns, tokens int
+	split                int // messages kept of the turn that did not fit
+}
+
+func chooseTail(messages []Message, budget, mostTurns int) tailChoice {
+	choice := tailChoice{start: len(messages)}
+	for _, turn := range slices.Backward(TurnStarts(messages)) {
+		if choice.turns == mostTurns || choice.tokens >= budget {
+			break
+		}
+		end, length := choice.start, 0
+		for choice.start > turn {
+			longer := length + messages[choice.start-1].length()
+			if choice.tokens+estimate(longer) > budget {
+				break
+			}
+			choice.start, length = choice.start-1, longer
+		}
+		if choice.start < end {
+			choice.tokens += estimate(length)
+		}
+		if choice.start > turn {
+			choice.split = end - choice.start
+			break
+		}
+		choice.turns++
+	}
+	return choice
+}
+
+func Tail(c *compact.Context) compact.Outcome {
+	budget := c.Value("preserve_recent_tokens")
+	if budget == unset {
+		budget = min(max(c.Decision.Threshold*c.Value("tail_percent")/100, c.Value("tail_min")), c.Value("tail_max"))
+	}
+	messages, failed := failedTurn(c, Messages(c.Entries))
+	choice := chooseTail(messages, budget, c.Value("tail_turns"))
+	if choice.start == 0 || choice.start == len(messages) {
+		why := fmt.Sprintf("Not even the last message fits the budget of %s tokens", view.Number(budget))
+		if c.Value("tail_turns") == 0 || len(TurnStarts(messages)) == 0 {
+			why = "No turn is eligible"
+		} else if choice.start == 0 {
+			why = fmt.Sprintf("The whole conversation fits the budget of %s tokens, and a tail may not start at the first message", view.Number(budget))
+		}
+		note := why + ", so there is no tail and everything is summarised."
+		if failed != nil {
+			note = why + ", so there is no tail. The earlier turns are summarised, and the work of the refused turn is lost."
+		}
+		return compact.Outcome{Changes: compact.Mark(EntriesOf(failed), view.Unseen, "it is part of the turn whose request was refused"), Brief: "none", Note: note}
+	}
+
+	// The tail is a range of stored messages, so an older compaction inside it is sent again.
+	tail := EntriesOf(slices.Concat(messages[choice.start:], failed))
+	first := tail[0].Item.ID
+	tail = append(tail, compact.Where(c.Entries, func(e compact.Entry) bool {
+		return isOwnRecord(c) && IsCompactionRecord(e) && e.Item.ID > first
+	})...)
+	var kept []string
+	if choice.turns > 0 {
+		kept = append(kept, view.Plural(choice.turns, "turn"))
+	}
+	if choice.split > 0 {
+		kept = append(kept, view.Plural(choice.split, "message"))
+	}
+	what := strings.Join(kept, " and ")
+	if choice.split > 0 {
+		what += " from the end of a turn that had to be split"
+	}
+	note := fmt.Sprintf("A budget of %s tokens keeps %s, word for word: %s by its count, from %s on.",
+		view.Number(budget), what, view.Number(choice.tokens), tail[0].Item.Place())
+	if failed != nil {
+		note += " The refused turn comes after that line, so it stays too, outside the budget."
+	}
+	return compact.Outcome{Changes: compact.Mark(tail, view.Stays, "part of the exact tail"), Brief: strings.Join(kept, " + "), Note: note}
+}
+
+// isOwnRecord reports whether the items' ids give the order in which the plan's agent stored them.
+func isOwnRecord(c *compact.Context) bool {
+	return c.Past == nil && c.Transcript.Format == cmp.Or(c.Plan.Extends, c.Plan.ID)
+}
+
+func headOf(c *compact.Context) []compact.Entry {
+	return compact.Where(EntriesOf(Messages(c.Entries)), func(e compact.Entry) bool { return !compact.Stays(e) })
+}
+
+func Cap(c *compact.Context) compact.Outcome {
+	var changes []compact.Change
+	limit, capped, media := c.Value("result_cap"), 0, 0
+	for _, e := range headOf(c) {
+		switch length := e.Length(); {
+		case e.Mark == view.Unseen:
+		case e.Item.Kind == transcript.Media:
+			media++
+			changes = append(changes, compact.Change{Item: e.Item, Mark: view.Unseen, Reason: steps.LabelOnly(e.Item)})
+		case e.Item.Kind == transcript.Thinking && length == 0:
+			changes = append(changes, compact.Change{Item: e.Item, Mark: view.Unseen, Reason: "it has no readable text"})
+		case e.Item.Kind == transcript.Result && !isToolError(e.Item) && length > limit:
+			capped++
+			note := "\n[truncated]"
+			if c.Plan.Values["legacy_prompt"] != 0 { // not every strategy with this step has the switch
+				note = fmt.Sprintf("\n[Tool output truncated for compaction: omitted %d chars]", length-limit)
+			}
+			changes = append(changes, compact.Change{Item: e.Item, Mark: view.Capped, Text: clip.Head(e.Text, limit) + note,
+				Reason: fmt.Sprintf("the first %s of %s characters", view.Number(limit), view.Number(length))})
+		}
+	}
+	if capped+media == 0 {
+		outcome := compact.Skipped("nothing to cap", "The head has no media, and no result over %s characters.", view.Number(limit))
+		outcome.Changes = changes
+		return outcome
+	}
+	var sees []string
+	if capped > 0 {
+		sees = append(sees, fmt.Sprintf("the first %s characters of %s", view.Number(limit), view.Plural(capped, "long result")))
+	}
+	if media > 0 {
+		sees = append(sees, "a label for "+view.Plural(media, "attachment"))
+	}
+	return compact.Outcome{Changes: changes, Brief: view.Plural(capped+media, "item"), Note: "The summariser sees only " + strings.Join(sees, ", and only ") + ". The context itself is unchanged."}
+}
+
+const RequestTooLarge = "The summary request is larger than the window. The real opencode would stop with an error here; this shows what it set out to do."
+
+func Summarise(c *compact.Context) compact.Outcome {
+	if c.On("legacy_prompt") {
+		return SummariseTo(c, summary.OpencodeLegacy)
+	}
+	return SummariseTo(c, summary.Opencode)
+}
+
+func SummariseTo(c *compact.Context, template *summary.Template) compact.Outcome {
+	head := headOf(c)
+	if !compact.HasConversation(head) {
+		return steps.NothingToSummarise
+	}
+	given := slices.Concat(compact.Where(c.Entries, IsCompactionRecord), head)
+	written := steps.Summarise(c, template, given)
+	// The characters of its system prompt and instructions, and of more that come with an anchor.
+	characters, anchoring := clip.Units(written.Template.Prompt.Text()), 922
+	switch written.Template {
+	case summary.Opencode:
+		characters = 630 + 1250
+	case summary.OpencodeLegacy:
+		characters, anchoring = 823+1006, 130
+	}
+	for _, e := range compact.Where(given, func(e compact.Entry) bool { return !e.Hidden }) {
+		if characters += clip.Units(e.Seen()); e.Item.Kind == transcript.Summary {
+			characters += anchoring
+		}
+	}
+	tail := compact.Where(c.Entries, compact.Stays)
+	if isOwnRecord(c) {
+		slices.SortStableFunc(tail, func(a, b compact.Entry) int { return a.Item.ID - b.Item.ID })
+	}
+	outcome := compact.Outcome{
+		Rebuild: slices.Concat(compact.ItemsOf(compact.Where(c.Entries, compact.IsSystem), compact.Standing(c.Entries)), []*transcript.Item{
+			compact.NewItem(transcript.Injected, transcript.Marker, "compaction marker", summary.MarkerQuestion),
+			compact.NewItem(transcript.Summary, "", written.Name(), written.Text),
+		}, compact.ItemsOf(tail)),
+		Summary: written, Brief: view.Plural(len(head), "item"),
+		Note: fmt.Sprintf("One %s, from a request of about %s tokens, now stands for %s. The stored session loses nothing; only what is sent changes.",
+			written.Name(), view.Number(compact.Quarter(characters)), view.Plural(len(head), "item")),
+	}
+	if compact.Quarter(characters) > c.Cut.Window {
+		outcome.Warning = RequestTooLarge
+	}
+	return outcome
+}
+
+func Continue(c *compact.Context) compact.Outcome {
+	if !c.Summarised() {
+		return compact.Skipped("not needed", "With no summary, there is nothing to continue from.")
+	}
+	if !c.Decision.Fires {
+		return compact.Skipped("waits for you", "Only an automatic compaction adds a message; otherwise opencode waits for the user.")
+	}
+	if _, failed := failedTurn(c, Messages(c.StartEntries())); failed != nil {
+		var texts []string
+		for _, e := range failed[0].entries {
+			if e.Item.Kind == transcript.Media {
+				e.Text = e.Item.Attachment.Label()
+			}
+			texts = append(texts, e.Text)
+		}
+		return compact.Outcome{
+			Rebuild: append(compact.ItemsOf(c.Entries), compact.NewItem(transcript.Injected, transcript.Replay, "replayed prompt", strings.Join(texts, "\n"))),
+			Brief:   "replay the prompt", Note: "After a refused request, opencode sends the last prompt again, with labels in place of its media.",
+		}
+	}
+	text := summary.ContinuePrompt
+	if Overflows(c) {
+		text = summary.OverflowPrompt + text
+	}
+	return compact.Outcome{
+		Rebuild: append(compact.ItemsOf(c.Entries), compact.NewItem(transcript.Injected, transcript.Continue, "continue", text)),
+		Brief:   "1 message", Note: "opencode adds a message that tells the agent to go on, even if it had already given its answer.",
+	}
+}
