@@ -21,7 +21,7 @@ func (c *calibrationCommand) Run(term *terminal) error {
 	var misses []float64
 	out.WriteString("  error  requests  overhead  ratio  file\n")
 	for _, path := range c.Files {
-		session, err := term.open(path)
+		session, err := term.files.Open(path)
 		if err != nil {
 			return inFile(path, err)
 		}

@@ -5,22 +5,20 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
-
-	"carryover/core"
 )
 
+// commands is the whole command line. A help text too long for its tag is a variable beside its struct, listed in newParser.
 type commands struct {
 	Version kong.VersionFlag `help:"Print the commit that this was built from."`
-	From    string           `placeholder:"FORMAT" help:"Read each transcript as one of ${inputs}. Default: what its content shows."`
-	With    []string         `sep:"none" placeholder:"PATH" help:"A file or folder with a fork's origin or with saved results, if they are not where the agent put them; may be repeated."`
+	From    string           `placeholder:"FORMAT" help:"${from}"`
+	With    []string         `sep:"none" placeholder:"PATH" help:"${with}"`
 
-	Serve        serveCommand        `cmd:"" default:"withargs" help:"Serve the inspector, open on FILE if one is given, and print its URL. This is the default."`
+	Serve        serveCommand        `cmd:"" default:"withargs" help:"${serve}"`
 	Count        countCommand        `cmd:"" help:"Count the tokens of plain text."`
 	Inspect      inspectCommand      `cmd:"" help:"Show where a transcript's tokens went."`
 	Compact      compactCommand      `cmd:"" help:"Compact a transcript as an agent would, and print the continuation state."`
@@ -31,7 +29,14 @@ type commands struct {
 	Templates    templatesCommand    `cmd:"" help:"List the summary templates, or print one."`
 	SaveStrategy saveStrategyCommand `cmd:"" help:"Print a strategy as a file to edit, for --strategy FILE."`
 	SaveConfig   saveConfigCommand   `cmd:"" help:"Print your oh-my-opencode.json with changed settings, and the rest intact."`
-	Calibration  calibrationCommand  `cmd:"" help:"Report how well the second half of each transcript's prompt sizes is predicted from the first."`
+	Calibration  calibrationCommand  `cmd:"" help:"${calibration}"`
+}
+
+var commandsHelp = kong.Vars{
+	"from":        "Read each transcript as one of ${inputs}. Default: what its content shows.",
+	"with":        "A file or folder with a fork's origin or with saved results, if they are not where the agent put them; may be repeated.",
+	"serve":       "Serve the inspector, open on FILE if one is given, and print its URL. This is the default.",
+	"calibration": "Report how well the second half of each transcript's prompt sizes is predicted from the first.",
 }
 
 const (
@@ -43,7 +48,7 @@ const (
 
 // Main runs the command that the process was given, and returns its exit code.
 func Main(commit string) int {
-	term := &terminal{in: os.Stdin, out: os.Stdout, log: os.Stderr, screen: isScreen(os.Stdout)}
+	term := newTerminal(os.Stdin, os.Stdout, os.Stderr)
 	if err := run(os.Args[1:], term, commit); err != nil {
 		term.note("carryover: " + err.Error())
 		return 1
@@ -58,6 +63,7 @@ func newParser(chosen *commands, term *terminal, commit string) (*kong.Kong, err
 		kong.Writers(term.out, term.log),
 		kong.Vars{"version": "carryover, commit " + commit},
 		catalogVars(),
+		commandsHelp, configHelp, budgetHelp, summaryHelp, compactHelp, forgottenHelp, compareHelp, saveStrategyHelp,
 	)
 }
 
@@ -74,7 +80,7 @@ func run(args []string, term *terminal, commit string) error {
 	if err != nil {
 		return fmt.Errorf("%w (see carryover --help)", err)
 	}
-	term.from, term.with = chosen.From, chosen.With
+	term.files.Format, term.files.With = chosen.From, chosen.With
 	return command.Run(term)
 }
 
@@ -91,15 +97,4 @@ func checkCommand(parser *kong.Kong, args []string) error {
 		return nil
 	}
 	return fmt.Errorf("%q is neither a command nor a file: choose one of %s (see carryover --help)", args[0], strings.Join(names, ", "))
-}
-
-// terminal is where a command reads, prints its result, and warns.
-type terminal struct {
-	in       io.Reader
-	out, log io.Writer
-	drained  bool     // in has been read
-	screen   bool     // out is a terminal, not a pipe or a file
-	from     string   // the format that every transcript is read as, or empty
-	with     []string // more places to find a transcript's related files
-	loaded   *core.Counter
 }

@@ -4,8 +4,11 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,13 +16,18 @@ import (
 )
 
 const (
-	root = "../../../"
-	chat = `[{"role":"user","content":"Rename Foo."},{"role":"assistant","content":"Renamed."},{"role":"user","content":"Thanks."},{"role":"assistant","content":"Done."}]`
+	root           = "../../../"
+	codexSample    = root + "samples/codex.jsonl"
+	claudeSample   = root + "samples/claude-code.jsonl"
+	opencodeSample = root + "samples/opencode.json"
+
+	chat = `[{"role":"user","content":"Rename Foo."},{"role":"assistant","content":"Renamed."},` +
+		`{"role":"user","content":"Thanks."},{"role":"assistant","content":"Done."}]`
 )
 
 func try(input string, args ...string) (out, log string, err error) {
 	var stdout, stderr strings.Builder
-	err = run(args, &terminal{in: strings.NewReader(input), out: &stdout, log: &stderr}, "")
+	err = run(args, newTerminal(strings.NewReader(input), &stdout, &stderr), "")
 	return stdout.String(), stderr.String(), err
 }
 
@@ -32,13 +40,71 @@ func succeed(t *testing.T, input string, args ...string) (out, log string) {
 	return out, log
 }
 
-func fileWith(t *testing.T, content string) string {
+// refuse expects a command to print nothing, and to fail with a message that holds want.
+func refuse(t *testing.T, want, input string, args ...string) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+	if out, _, err := try(input, args...); err == nil || !strings.Contains(err.Error(), want) || out != "" {
+		t.Errorf("%q: got %v and %q, want an error with %q", args, err, out, want)
+	}
+}
+
+func holds(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("want %q in:\n%.4000s", want, text)
+		}
+	}
+}
+
+func lacks(t *testing.T, text string, unwanted ...string) {
+	t.Helper()
+	for _, part := range unwanted {
+		if strings.Contains(text, part) {
+			t.Errorf("want no %q in:\n%.4000s", part, text)
+		}
+	}
+}
+
+func decode[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in:\n%.4000s", err, text)
+	}
+	return value
+}
+
+// fileAt writes a file at a path under a new folder.
+func fileAt(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func fileWith(t *testing.T, content string) string {
+	t.Helper()
+	return fileAt(t, "file", content)
+}
+
+func fileOfSize(t *testing.T, size int64) string {
+	t.Helper()
+	path := fileWith(t, "")
+	if err := os.Truncate(path, size); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func contentOf(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }
 
 func TestCount(t *testing.T) {
@@ -55,65 +121,16 @@ func TestCount(t *testing.T) {
 	}
 }
 
-func TestInspectJSONHasThePromisedFields(t *testing.T) {
-	out, _ := succeed(t, chat, "inspect", "--json", "-")
-	var got struct {
-		Format   string                       `json:"format"`
-		Counts   map[string]int               `json:"counts"`
-		Requests []map[string]json.RawMessage `json:"requests"`
-		Warnings json.RawMessage              `json:"warnings"`
-	}
-	if err := json.Unmarshal([]byte(out), &got); err != nil {
-		t.Fatal(err)
-	}
-	if got.Format != "openai" || got.Counts["prompts"] != 2 || len(got.Requests) != 2 || string(got.Warnings) != "[]" {
-		t.Fatalf("got %s", out)
-	}
-	if first := got.Requests[0]; string(first["line"]) != "1" || string(first["recorded"]) != "null" || string(first["estimated"]) != "3" {
-		t.Errorf("the first request is %s", first)
-	}
-}
-
-func TestInspectKeepsEscapeSequencesFromTheTerminal(t *testing.T) {
-	out, _ := succeed(t, `[{"role":"user","content":"\u001b[2Jwiped"}]`, "inspect", "-")
-	if strings.Contains(out, "\x1b") || !strings.Contains(out, "wiped") || !strings.Contains(out, "plain counts") {
-		t.Errorf("got %q", out)
-	}
-}
-
-func TestCompactKeepsTheStateAndTheRemarksApart(t *testing.T) {
-	out, log := succeed(t, chat, "compact", "--strategy", "codex", "--to", "openai", "--trace", "--summary", fileWith(t, "\ufeffMy\r\nsummary."), "-")
-	if !json.Valid([]byte(out)) || !strings.Contains(out, `My\nsummary.`) || strings.Contains(out, "Renamed.") || !strings.Contains(log, "1. Notice") {
-		t.Errorf("printed %s\nlogged %s", out, log)
-	}
-}
-
-func TestEveryCommandSpellsAChoiceAlike(t *testing.T) {
-	for want, flags := range map[string][]string{
-		`"preset": "remote"`:  {"--strategy", "Codex:Remote"},
-		`"preset": "2.1.358"`: {"--strategy", "claude-code", "--set", "Preset = 2.1.358"},
-		`0.6`:                 {"--strategy", "oh-my-opencode", "--set", "experimental.preemptive_compaction_threshold=0.6"},
-	} {
-		for _, command := range [][]string{{"compact", "--to", "json", "-"}, {"compare", "--json", "-"}} {
-			if out, _ := succeed(t, chat, append(command, flags...)...); !strings.Contains(out, want) {
-				t.Errorf("%v %v lacks %s:\n%s", command, flags, want, out)
-			}
-		}
-	}
-}
-
 func TestAFailureNamesItsCause(t *testing.T) {
-	huge := fileWith(t, "")
-	if err := os.Truncate(huge, view.MaxInput+1); err != nil {
-		t.Fatal(err)
-	}
+	huge := fileOfSize(t, view.MaxInput+1)
 	for want, args := range map[string][]string{
 		"no such file":        {"inspect", "absent.jsonl"},
+		"--with: open ":       {"inspect", "--with", t.TempDir() + "/absent", "-"},
 		"is a folder":         {"inspect", t.TempDir()},
 		"256 MB":              {"inspect", huge},
 		"cl100k_base":         {"count", "--encoding", "p50k", "-"},
-		"opencode":            {"compact", "--strategy", "cursor", "-"},
-		"markdown":            {"compact", "--to", "pdf", "-"},
+		"opencode":            {"compact", "--strategy", "no-such", "-"},
+		"markdown":            {"compact", "--to", "no-such", "-"},
 		"2.1.358":             {"compact", "--preset", "9", "-"},
 		"KEY=VALUE":           {"compact", "--set", "prune", "-"},
 		"keep_user_tokens":    {"compact", "--strategy", "codex", "--set", "keep=1", "-"},
@@ -130,8 +147,57 @@ func TestAFailureNamesItsCause(t *testing.T) {
 		"carryover --help":    {"inspect"},
 		"missing port in add": {"serve", "--addr", "127.0.0.1"},
 	} {
-		if out, _, err := try(chat, args...); err == nil || !strings.Contains(err.Error(), want) || out != "" {
-			t.Errorf("%v: got %v and %q, want an error with %q", args, err, out, want)
+		refuse(t, want, chat, args...)
+	}
+}
+
+// endless is a pipe that never closes.
+type endless struct{}
+
+func (endless) Read(buffer []byte) (int, error) { return len(buffer), nil }
+
+func TestInputPastALimitIsRefused(t *testing.T) {
+	huge := fileOfSize(t, 8*view.MaxInput)
+	for _, command := range []string{"inspect", "compact", "compare", "repeats", "forgotten", "count"} {
+		if _, _, err := try("", command, huge); !errors.Is(err, view.ErrTooLarge) {
+			t.Errorf("%s: got %v", command, err)
 		}
 	}
+	if err := run([]string{"inspect", "-"}, newTerminal(endless{}, io.Discard, io.Discard), ""); !errors.Is(err, view.ErrTooLarge) {
+		t.Errorf("an endless pipe: got %v", err)
+	}
+	if _, _, err := try(strings.Repeat("[", 1_000_000), "inspect", "-"); !errors.Is(err, view.ErrTooDeep) {
+		t.Errorf("deep JSON: got %v", err)
+	}
+}
+
+func TestFromOverridesRecognition(t *testing.T) {
+	if out, _ := succeed(t, chat, "inspect", "--from", "text", "-"); !strings.Contains(out, "Plain text\n1 prompt, 0 requests") {
+		t.Errorf("got\n%s", out)
+	}
+	for _, command := range []string{"inspect", "compact", "repeats", "forgotten", "calibration"} {
+		refuse(t, "cannot be read as a Codex rollout", chat, command, "--from", "codex", "-")
+	}
+}
+
+func TestNoCommandPutsWhatAForkInheritsAtLineZero(t *testing.T) {
+	const thread = "00000000-0000-4000-8000-000000000000"
+	origin := fileAt(t, "rollout-t-"+thread+".jsonl", `{"type":"session_meta","payload":{"id":"`+thread+`"}}
+`+contentOf(t, codexSample)+`{"type":"compacted","payload":{"message":"So far, so good."}}
+{"type":"response_item","payload":{"type":"message","role":"assistant","content":"On."}}`)
+	fork := fileWith(t, `{"type":"session_meta","payload":{"id":"f","history_base":{"thread_id":"`+thread+`","end_ordinal_exclusive":9999}}}`)
+	nowhere := regexp.MustCompile(`(?i).*\bline (0|-\d).*`)
+	lines := []string{"inspect", "compact --trace", "forgotten", "forgotten --reminder", "repeats", "compare --quote --window 40k"}
+	for _, line := range lines {
+		out, log := succeed(t, "", append(strings.Fields(line), "--with", filepath.Dir(origin), fork)...)
+		if found := nowhere.FindString(out + log); found != "" || strings.Contains(log, "is missing") {
+			t.Errorf("%s says %q, and warns: %s", line, found, log)
+		}
+	}
+}
+
+func TestCalibrationGivesARowForEachFile(t *testing.T) {
+	out, _ := succeed(t, chat, "calibration", claudeSample, codexSample, "-")
+	holds(t, out, "  claude-code.jsonl\n", "  codex.jsonl\n", "too few", "for the worst, of 2 files.")
+	refuse(t, "-: ", "", "calibration", claudeSample, "-")
 }

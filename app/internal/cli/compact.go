@@ -6,24 +6,32 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/alecthomas/kong"
+
 	"carryover/core/view"
 )
 
 type compactCommand struct {
-	Strategy string `placeholder:"ID|FILE" help:"One of ${strategies}, or a strategy file; ID:PRESET names a preset. Default: claude-code; oh-my-opencode with --config; carryover with --budget, --pin or --drop."`
+	Strategy string `placeholder:"ID|FILE" help:"${compact_strategy}"`
 	Preset   string `placeholder:"ID" help:"A version or mode of the strategy; the first is the default (${presets})."`
 	To       string `default:"markdown" placeholder:"FORMAT" help:"One of ${formats}. Default: ${default}."`
 	cutFlags
 	budgetFlags
 	configFlags
 	summaryFlags `group:"The summary:"`
-	MaxOutput    positive `placeholder:"N" help:"The model's output limit, which triggers leave room for. Default: the file's own, or 32000."`
-	Set          []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a parameter; may be repeated. \"carryover strategies\" lists them."`
-	MaskSecrets  bool     `help:"Mask the credentials that were found, everywhere in the export."`
-	Provider     string   `placeholder:"ID" help:"With --to codex: the model_provider in your config.toml. Default: a Codex source's own, or openai."`
-	Output       string   `short:"o" placeholder:"PATH" help:"Save to this new file, or into this folder, in place of standard output."`
-	Trace        bool     `help:"Also explain each step, on standard error."`
-	File         string   `arg:"" help:"The transcript, or - for standard input."`
+	maxOutputFlag
+	Set         []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a parameter; may be repeated. \"carryover strategies\" lists them."`
+	MaskSecrets bool     `help:"Mask the credentials that were found, everywhere in the export."`
+	Provider    string   `placeholder:"ID" help:"${provider}"`
+	Output      string   `short:"o" placeholder:"PATH" help:"Save to this new file, or into this folder, in place of standard output."`
+	Trace       bool     `help:"Also explain each step, on standard error."`
+	transcriptArg
+}
+
+var compactHelp = kong.Vars{
+	"compact_strategy": "One of ${strategies}, or a strategy file; ID:PRESET names a preset. " +
+		"Default: claude-code; oh-my-opencode with --config; carryover with --budget, --pin or --drop.",
+	"provider": "With --to codex: the model_provider in your config.toml. Default: a Codex source's own, or openai.",
 }
 
 func (*compactCommand) Help() string {
@@ -43,7 +51,7 @@ func (c *compactCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	session, err := term.open(c.File)
+	session, err := term.files.Open(c.File)
 	if err != nil {
 		return err
 	}
@@ -54,12 +62,15 @@ func (c *compactCommand) Run(term *terminal) error {
 		return err
 	}
 	term.warnOfReading(session.Overview())
-	c.explain(term, result.Trace())
+	if c.Trace {
+		explain(term, result.Trace())
+	}
 	return c.export(term, result)
 }
 
 func (c *compactCommand) choice(term *terminal) (view.Choice, error) {
-	choice, err := c.readChoice(term, cmp.Or(c.Strategy, c.configuredStrategy(), c.defaultStrategy()), c.Preset, c.Set)
+	strategy := cmp.Or(c.Strategy, c.configuredStrategy(), c.budgetedStrategy(), defaultStrategy)
+	choice, err := c.readChoice(term, strategy, c.Preset, c.Set)
 	if err == nil {
 		err = c.choose(term, &choice)
 	}
@@ -69,10 +80,7 @@ func (c *compactCommand) choice(term *terminal) (view.Choice, error) {
 	return choice, err
 }
 
-func (c *compactCommand) explain(term *terminal, trace view.Trace) {
-	if !c.Trace {
-		return
-	}
+func explain(term *terminal, trace view.Trace) {
 	for i, step := range trace.Steps {
 		term.note(fmt.Sprintf("%d. %s (about %s → %s)\n   %s", i+1, step.Title, view.Number(step.Before), view.Number(step.After), step.Note))
 		for _, fact := range step.Facts {

@@ -8,21 +8,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"carryover/core"
 	"carryover/core/view"
 )
 
 type compareCommand struct {
-	JSON      bool     `name:"json" help:"Print JSON in place of the Markdown report."`
-	Strategy  []string `sep:"none" placeholder:"ID|FILE" help:"One of ${strategies}, recorded or none, or a strategy file; ID:PRESET names a preset. May be repeated. Default: all."`
-	Window    positive `placeholder:"N" help:"The context window, such as 200000 or 200k. Default: each file's own, or its model's."`
-	MaxOutput positive `placeholder:"N" help:"The model's output limit, which triggers leave room for. Default: the file's own, or 32000."`
-	Set       []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a parameter, or the preset, of every strategy that has it; may be repeated."`
-	Sweep     []string `sep:"none" placeholder:"KEY=A,B,…" help:"Also replay at each of these values of one parameter, or of window."`
-	Price     []string `sep:"none" placeholder:"KEY=VALUE" help:"Dollars for a million tokens of input, cache_read, cache_write or output, or the cache_minutes; may be repeated."`
-	Quote     bool     `help:"Quote what was lost. Without this, the output holds no transcript text. Credentials are always masked."`
+	JSON     bool     `name:"json" help:"Print JSON in place of the Markdown report."`
+	Strategy []string `sep:"none" placeholder:"ID|FILE" help:"${compare_strategy}"`
+	Window   positive `placeholder:"N" help:"The context window, such as 200000 or 200k. Default: each file's own, or its model's."`
+	maxOutputFlag
+	Set   []string `sep:"none" placeholder:"KEY=VALUE" help:"${compare_set}"`
+	Sweep []string `sep:"none" placeholder:"KEY=A,B,…" help:"Also replay at each of these values of one parameter, or of window."`
+	Price []string `sep:"none" placeholder:"KEY=VALUE" help:"${price}"`
+	Quote bool     `help:"Quote what was lost. Without this, the output holds no transcript text. Credentials are always masked."`
 	configFlags
 	Files []string `arg:"" name:"file" help:"Transcripts, or - for standard input. The figures of several are added up."`
+}
+
+var compareHelp = kong.Vars{
+	"compare_strategy": "One of ${strategies}, recorded or none, or a strategy file; ID:PRESET names a preset. May be repeated. " +
+		"Default: all.",
+	"compare_set": "Change a parameter, or the preset, of every strategy that has it; may be repeated.",
+	"price":       "Dollars for a million tokens of input, cache_read, cache_write or output, or the cache_minutes; may be repeated.",
 }
 
 func (*compareCommand) Help() string {
@@ -61,7 +70,7 @@ func (c *compareCommand) Run(term *terminal) error {
 }
 
 func replayFile(term *terminal, path string, queries []view.ReplayQuery) (view.Basis, []view.Replay, error) {
-	session, err := term.open(path)
+	session, err := term.files.Open(path)
 	if err != nil {
 		return view.Basis{}, nil, err
 	}
@@ -88,7 +97,8 @@ func (c *compareCommand) queries(term *terminal) ([]view.ReplayQuery, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := view.ReplayQuery{Cut: view.Cut{Window: int(c.Window), MaxOutput: int(c.MaxOutput)}, Prices: map[string]string{}, Quote: c.Quote}
+	cut := view.Cut{Window: int(c.Window), MaxOutput: int(c.MaxOutput)}
+	base := view.ReplayQuery{Cut: cut, Prices: map[string]string{}, Quote: c.Quote}
 	for _, price := range c.Price {
 		key, value, err := cutSetting("--price", price)
 		if err != nil {
@@ -101,20 +111,25 @@ func (c *compareCommand) queries(term *terminal) ([]view.ReplayQuery, error) {
 		base.Choice = choice.Choice
 		queries = append(queries, base)
 	}
+	swept, err := c.sweep(base, choices)
+	return append(queries, swept...), err
+}
+
+// sweep lists a query for each value of --sweep, under each strategy that has its key.
+func (c *compareCommand) sweep(base view.ReplayQuery, choices []describedChoice) (queries []view.ReplayQuery, err error) {
 	switch {
 	case len(c.Sweep) == 0:
-		return queries, nil
+		return nil, nil
 	case len(c.Sweep) > 1:
 		return nil, errors.New("--sweep varies one parameter: give it once, and fix the others with --set")
 	}
-
 	key, list, err := cutSetting("--sweep", c.Sweep[0])
 	if err != nil {
 		return nil, err
 	}
 	base.Quote = false
 	for _, choice := range choices {
-		parameter, has := choice.parameter(key)
+		parameter, has := findParameter(choice.strategy, key)
 		if key == view.WindowKey && choice.strategy.ID != "" {
 			parameter, has = view.WindowParameter, true
 		}
@@ -130,36 +145,21 @@ func (c *compareCommand) queries(term *terminal) ([]view.ReplayQuery, error) {
 			queries = append(queries, base)
 		}
 	}
-	if len(queries) == len(choices) {
+	if len(queries) == 0 {
 		return nil, noSuchKey(choices, key)
 	}
 	return queries, nil
 }
 
-// compared is a choice with its strategy's description, which is empty for a baseline.
-type compared struct {
+// describedChoice is a choice with its strategy's description, which is empty for a baseline.
+type describedChoice struct {
 	view.Choice
 	strategy view.Strategy
 }
 
-func (c compared) parameters() []view.Parameter {
-	if len(c.strategy.Presets) == 0 {
-		return nil
-	}
-	return c.strategy.Presets[0].Parameters
-}
-
-func (c compared) parameter(key string) (view.Parameter, bool) {
-	at := slices.IndexFunc(c.parameters(), func(p view.Parameter) bool { return strings.EqualFold(p.Key, key) })
-	if at < 0 {
-		return view.Parameter{}, false
-	}
-	return c.parameters()[at], true
-}
-
 // set applies a setting, if the strategy has its key or its preset.
-func (c *compared) set(key, value string) bool {
-	if parameter, has := c.parameter(key); has {
+func (c *describedChoice) set(key, value string) bool {
+	if parameter, has := findParameter(c.strategy, key); has {
 		c.Set[parameter.Key] = value
 		return true
 	}
@@ -170,15 +170,15 @@ func (c *compared) set(key, value string) bool {
 	return false
 }
 
-func (c *compareCommand) choices(term *terminal) ([]compared, error) {
+func (c *compareCommand) choices(term *terminal) ([]describedChoice, error) {
 	names := c.Strategy
 	if len(names) == 0 {
-		names = replayable()
+		names = strategyIDs()
 	}
-	choices := make([]compared, len(names))
+	choices := make([]describedChoice, len(names))
 	for i, name := range names {
 		var err error
-		if choices[i], err = comparedNamed(term, name); err != nil {
+		if choices[i], err = describeNamed(term, name); err != nil {
 			return nil, err
 		}
 	}
@@ -203,16 +203,8 @@ func (c *compareCommand) choices(term *terminal) ([]compared, error) {
 	return choices, nil
 }
 
-func replayable() []string {
-	var ids []string
-	for _, strategy := range core.Catalog().Strategies {
-		ids = append(ids, strategy.ID)
-	}
-	return append(ids, view.RecordedBaseline, view.NoneBaseline)
-}
-
 // configure gives the config files to every strategy that reads them.
-func (c *compareCommand) configure(term *terminal, choices []compared) error {
+func (c *compareCommand) configure(term *terminal, choices []describedChoice) error {
 	configs, err := c.configs(term)
 	unused := len(configs) > 0
 	for i := 0; i < len(choices) && len(configs) > 0 && err == nil; i++ {
@@ -222,18 +214,18 @@ func (c *compareCommand) configure(term *terminal, choices []compared) error {
 		}
 	}
 	if err == nil && unused {
-		return errors.New("none of these strategies reads a config file: add --strategy " + pluginStrategy)
+		return errors.New("none of these strategies reads a config file: add --strategy " + configStrategy)
 	}
 	return err
 }
 
-func comparedNamed(term *terminal, name string) (compared, error) {
+func describeNamed(term *terminal, name string) (describedChoice, error) {
 	choice, err := term.strategyNamed(name)
-	c := compared{Choice: choice}
+	c := describedChoice{Choice: choice}
 	switch id := choice.Strategy; {
 	case err != nil:
-	case choice.File == "" && !slices.Contains(replayable(), id):
-		err = fmt.Errorf("unknown strategy %q: choose one of %s", name, strings.Join(replayable(), ", "))
+	case choice.File == "" && !slices.Contains(strategyIDs(), id):
+		err = fmt.Errorf("unknown strategy %q: choose one of %s", name, strings.Join(strategyIDs(), ", "))
 	case id != view.RecordedBaseline && id != view.NoneBaseline:
 		c.strategy, err = term.describe(choice)
 	case choice.Preset != "":
@@ -242,10 +234,10 @@ func comparedNamed(term *terminal, name string) (compared, error) {
 	return c, err
 }
 
-func noSuchKey(choices []compared, key string) error {
+func noSuchKey(choices []describedChoice, key string) error {
 	var keys []string
 	for _, choice := range choices {
-		for _, parameter := range choice.parameters() {
+		for _, parameter := range parametersOf(choice.strategy) {
 			keys = append(keys, parameter.Key)
 		}
 	}

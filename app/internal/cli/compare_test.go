@@ -3,11 +3,8 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,36 +12,24 @@ import (
 	"carryover/core/view"
 )
 
-const (
-	codexSample  = root + "samples/codex.jsonl"
-	claudeSample = root + "samples/claude-code.jsonl"
-)
-
 func comparison(t *testing.T, args ...string) view.Comparison {
 	t.Helper()
 	out, _ := succeed(t, chat, append([]string{"compare", "--json"}, args...)...)
-	var c view.Comparison
-	if err := json.Unmarshal([]byte(out), &c); err != nil {
-		t.Fatal(err)
-	}
-	return c
+	return decode[view.Comparison](t, out)
 }
 
 func TestCompareGivesTheDocumentedFields(t *testing.T) {
 	out, _ := succeed(t, "", "compare", "--json", "--window", "100k", codexSample)
-	var got struct {
+	got := decode[struct {
 		Strategies []struct {
 			ID          string
 			Peak        int
 			Cost        float64
 			Compactions []struct{ Request, Line int }
 		}
-	}
+	}](t, out)
 	inspected, _ := succeed(t, "", "inspect", "--json", codexSample)
-	var file struct{ Requests []struct{ Line int } }
-	if err := json.Unmarshal([]byte(out), &got); err != nil || json.Unmarshal([]byte(inspected), &file) != nil {
-		t.Fatal(err)
-	}
+	file := decode[struct{ Requests []struct{ Line int } }](t, inspected)
 	if want := len(core.Catalog().Strategies) + 2; len(got.Strategies) != want {
 		t.Fatalf("%d strategies, want %d", len(got.Strategies), want)
 	}
@@ -61,15 +46,18 @@ func TestCompareGivesTheDocumentedFields(t *testing.T) {
 }
 
 func TestSetAndSweepApplyToTheStrategiesThatHaveTheKey(t *testing.T) {
-	c := comparison(t, "--strategy", "Codex:remote", "--strategy", "opencode", "--strategy", "none", "--set", "prune=on", "--sweep", "trigger_percent=20, 90", codexSample)
+	c := comparison(t, "--strategy", "Codex:remote", "--strategy", "opencode", "--strategy", "none",
+		"--set", "prune=on", "--sweep", "trigger_percent=20, 90", codexSample)
 	var got []string
 	for _, r := range append(c.Strategies, c.Sweep...) {
 		got = append(got, r.Label()+r.Sweep.Value)
 	}
-	if want := "Codex (remote); opencode (1.19.5, prune=on); No compaction; Codex (remote)20; Codex (remote)90"; strings.Join(got, "; ") != want {
+	const want = "Codex (remote); opencode (1.19.5, prune=on); No compaction; Codex (remote)20; Codex (remote)90"
+	if strings.Join(got, "; ") != want {
 		t.Fatalf("got %q", got)
 	}
-	if low, usual := c.Sweep[0], c.Sweep[1]; usual.Cost != c.Strategies[0].Cost || low.Peak >= usual.Peak || !strings.HasSuffix(low.AgentSetting, "= 25600") {
+	low, usual := c.Sweep[0], c.Sweep[1]
+	if usual.Cost != c.Strategies[0].Cost || low.Peak >= usual.Peak || !strings.HasSuffix(low.AgentSetting, "= 25600") {
 		t.Errorf("at 20: peak %d, %q; at 90: peak %d, cost %v", low.Peak, low.AgentSetting, usual.Peak, usual.Cost)
 	}
 }
@@ -78,8 +66,12 @@ func TestSeveralFilesAddUpInOneUnit(t *testing.T) {
 	one := func(file string) view.Replay { return comparison(t, "--strategy", "codex", file).Strategies[0] }
 	a, b, unknown := one(codexSample), one(claudeSample), one("-")
 	both := comparison(t, "--strategy", "codex", "--sweep", "trigger_percent=90", codexSample, claudeSample)
-	if total := both.Strategies[0]; total.Sent != a.Sent+b.Sent || total.Peak != max(a.Peak, b.Peak) || both.Sweep[0].Sent != total.Sent || both.Files[1].Strategies[0].Sent != b.Sent {
+	total := both.Strategies[0]
+	if total.Sent != a.Sent+b.Sent || total.Peak != max(a.Peak, b.Peak) {
 		t.Errorf("the total is %+v", total)
+	}
+	if swept, second := both.Sweep[0].Sent, both.Files[1].Strategies[0].Sent; swept != total.Sent || second != b.Sent {
+		t.Errorf("the sweep sent %d and the second file %d, want %d and %d", swept, second, total.Sent, b.Sent)
 	}
 	mixed := comparison(t, "--strategy", "codex", codexSample, "-").Strategies[0]
 	if unknown.Unit != view.InputTokens || mixed.Unit != view.InputTokens || math.Abs(mixed.Cost-a.InputUnits-unknown.Cost) > 1e-6 {
@@ -108,10 +100,7 @@ func TestCompareNamesItsMistakes(t *testing.T) {
 		"--price input":                             "KEY=VALUE",
 		"--price in=3":                              "cache_read",
 	} {
-		out, _, err := try(chat, append(append([]string{"compare"}, strings.Fields(args)...), "-")...)
-		if err == nil || !strings.Contains(err.Error(), want) || out != "" {
-			t.Errorf("%s: got %v, want %q", args, err, want)
-		}
+		refuse(t, want, chat, strings.Fields("compare "+args+" -")...)
 	}
 }
 
@@ -120,14 +109,12 @@ func TestTheReportQuotesOnlyWhenAskedAndNeverACredential(t *testing.T) {
 	messages := []string{`{"role":"user","content":"Fix the tides."}`, `{"role":"assistant","content":"Yes."}`,
 		`{"role":"user","content":"Always use the token ` + key + ` for the <b>harbour</b> feed."}`}
 	for i := range 20 {
-		messages = append(messages, `{"role":"assistant","content":"`+strings.Repeat("the ", 500)+`"}`, fmt.Sprintf(`{"role":"user","content":"ok %d"}`, i))
+		reply := `{"role":"assistant","content":"` + strings.Repeat("the ", 500) + `"}`
+		messages = append(messages, reply, fmt.Sprintf(`{"role":"user","content":"ok %d"}`, i))
 	}
-	path := filepath.Join(t.TempDir(), "[a](b)|"+key+".json")
-	if err := os.WriteFile(path, []byte("["+strings.Join(messages, ",")+"]"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	path := fileAt(t, "[a](b)|"+key+".json", "["+strings.Join(messages, ",")+"]")
 	for flags, quotes := range map[string]bool{"": false, "--json": false, "--quote": true, "--quote --json": true} {
-		out, _ := succeed(t, "", append([]string{"compare", "--window", "4000", "--strategy", "sliding-window", path}, strings.Fields(flags)...)...)
+		out, _ := succeed(t, "", append(strings.Fields("compare --window 4000 --strategy sliding-window "+flags), path)...)
 		if strings.Contains(out, "harbour") != quotes || strings.Contains(out, key[:12]) {
 			t.Errorf("with %q:\n%s", flags, out)
 		}

@@ -19,7 +19,7 @@ func (c *countCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	text, err := term.readText(c.File)
+	text, err := term.files.Text(c.File)
 	if err != nil {
 		return err
 	}

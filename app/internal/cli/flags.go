@@ -29,7 +29,12 @@ func catalogVars() kong.Vars {
 	for _, format := range catalog.Inputs {
 		inputs = append(inputs, format.ID)
 	}
-	return kong.Vars{"inputs": strings.Join(inputs, ", "), "strategies": strings.Join(strategies, ", "), "presets": strings.Join(presets, "; "), "formats": strings.Join(formats, ", ")}
+	return kong.Vars{
+		"strategies": strings.Join(strategies, ", "),
+		"presets":    strings.Join(presets, "; "),
+		"formats":    strings.Join(formats, ", "),
+		"inputs":     strings.Join(inputs, ", "),
+	}
 }
 
 // positive is a flag such as 200000, 200,000 or 200k.
@@ -50,3 +55,11 @@ type cutFlags struct {
 }
 
 func (f cutFlags) cut() view.Cut { return view.Cut{At: int(f.At), Window: int(f.Window)} }
+
+type maxOutputFlag struct {
+	MaxOutput positive `placeholder:"N" help:"The model's output limit, which triggers leave room for. Default: the file's own, or 32000."`
+}
+
+type transcriptArg struct {
+	File string `arg:"" help:"The transcript, or - for standard input."`
+}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"carryover/core"
 	"carryover/core/view"
 )
@@ -15,10 +17,17 @@ import (
 type forgottenCommand struct {
 	JSON     bool     `name:"json" help:"Print JSON, with every fact."`
 	Find     *string  `xor:"question" placeholder:"TEXT" help:"Ask whether each compaction kept this text."`
-	Reminder bool     `xor:"question" help:"Print what the last recorded compaction lost, as a message to paste to the agent. With --at: the last up to that request."`
-	Strategy []string `sep:"none" placeholder:"ID|FILE" help:"A strategy to judge at the cut; may be repeated. One of ${strategies}, or a strategy file. Default: the page's columns."`
+	Reminder bool     `xor:"question" help:"${reminder}"`
+	Strategy []string `sep:"none" placeholder:"ID|FILE" help:"${forgotten_strategy}"`
 	cutFlags
-	File string `arg:"" help:"The transcript, or - for standard input."`
+	transcriptArg
+}
+
+var forgottenHelp = kong.Vars{
+	"reminder": "Print what the last recorded compaction lost, as a message to paste to the agent. " +
+		"With --at: the last up to that request.",
+	"forgotten_strategy": "A strategy to judge at the cut; may be repeated. One of ${strategies}, or a strategy file. " +
+		"Default: the page's columns.",
 }
 
 func (*forgottenCommand) Help() string {
@@ -30,7 +39,7 @@ func (*forgottenCommand) Help() string {
 }
 
 func (c *forgottenCommand) Run(term *terminal) error {
-	session, err := term.open(c.File)
+	session, err := term.files.Open(c.File)
 	if err != nil {
 		return err
 	}
@@ -51,7 +60,7 @@ func (c *forgottenCommand) Run(term *terminal) error {
 		return c.find(term, session, recorded, results)
 	}
 
-	report := forgetting{Recorded: make([]view.Forgotten, len(recorded))}
+	report := forgottenReport{Recorded: make([]view.Forgotten, len(recorded))}
 	for i := range recorded {
 		if report.Recorded[i], err = session.Forgotten(i); err != nil {
 			return err
@@ -93,23 +102,23 @@ func (c *forgottenCommand) remind(term *terminal, session *core.Session, recorde
 		if r.Partial {
 			continue
 		}
-		aftermath, err := session.Forgotten(i)
+		forgotten, err := session.Forgotten(i)
 		if err != nil {
 			return err
 		}
-		if aftermath.Reminder == "" {
+		if forgotten.Reminder == "" {
 			term.note(fmt.Sprintf("The compaction at %s lost nothing that the agent still lacks.", r.Place))
 		}
 		if c.JSON {
-			return printJSON(term, map[string]string{"reminder": aftermath.Reminder})
+			return printJSON(term, map[string]string{"reminder": forgotten.Reminder})
 		}
-		return term.print(aftermath.Reminder)
+		return term.print(forgotten.Reminder)
 	}
 	return errors.New("the transcript records no compaction up to there, so there is nothing to remind the agent of")
 }
 
-// keeping is one compaction's answer to --find.
-type keeping struct {
+// findAnswer is one compaction's answer to --find.
+type findAnswer struct {
 	Strategy string `json:"strategy,omitempty"`
 	Line     int    `json:"line,omitempty"` // of a recorded compaction
 	view.Lookup
@@ -117,23 +126,24 @@ type keeping struct {
 }
 
 func (c *forgottenCommand) find(term *terminal, session *core.Session, recorded []view.Compaction, results []*core.Result) error {
-	var answers []keeping
+	var answers []findAnswer
 	for i, r := range recorded {
 		kept, err := session.Kept(i, *c.Find)
 		if err != nil {
 			return err
 		}
-		answers = append(answers, keeping{Line: r.Line, Lookup: kept, title: recordedTitle(r)})
+		answers = append(answers, findAnswer{Line: r.Line, Lookup: kept, title: recordedTitle(r)})
 	}
 	for _, result := range results {
 		kept, err := result.Keeps(*c.Find)
 		if err != nil {
 			return err
 		}
-		answers = append(answers, keeping{Strategy: result.Trace().Strategy, Lookup: kept, title: result.Trace().Name + ", " + cutName(int(c.At))})
+		trace := result.Trace()
+		answers = append(answers, findAnswer{Strategy: trace.Strategy, Lookup: kept, title: trace.Name + ", " + cutName(int(c.At))})
 	}
 	if c.JSON {
-		return printJSON(term, map[string][]keeping{"answers": answers})
+		return printJSON(term, map[string][]findAnswer{"answers": answers})
 	}
 	var out strings.Builder
 	for _, answer := range answers {

@@ -3,13 +3,15 @@
 package cli
 
 import (
-	"encoding/json"
-	"strings"
+	"slices"
 	"testing"
+
+	"carryover/core"
+	"carryover/core/view"
 )
 
-func TestForgotten(t *testing.T) {
-	const file, rule = root + "samples/opencode.json", "don't add any dependencies"
+func TestForgottenTellsWhatWasLost(t *testing.T) {
+	const rule = "don't add any dependencies"
 	for _, c := range []struct {
 		flags []string
 		want  []string
@@ -19,24 +21,26 @@ func TestForgotten(t *testing.T) {
 		{[]string{"--find", rule}, []string{"line 1246: left out", "Codex, at the end: left out", "That happened earlier", "line 30"}},
 		{[]string{"--find", rule, "--at", "5", "--strategy", "codex"}, []string{"Codex, before request 5: word for word"}},
 	} {
-		out, _ := succeed(t, "", append([]string{"forgotten", file}, c.flags...)...)
-		for _, want := range c.want {
-			if !strings.Contains(out, want) {
-				t.Errorf("%v lacks %q:\n%s", c.flags, want, out)
-			}
-		}
+		out, _ := succeed(t, "", append([]string{"forgotten", opencodeSample}, c.flags...)...)
+		holds(t, out, c.want...)
 	}
+}
 
-	var report forgetting
+func TestForgottenJudgesTheDefaultStrategiesWhereNothingIsRecorded(t *testing.T) {
 	out, _ := succeed(t, chat, "forgotten", "--json", "-")
-	if err := json.Unmarshal([]byte(out), &report); err != nil || len(report.Facts.Columns) < 3 || strings.Contains(out, "null") {
-		t.Errorf("with no compaction and no fact: %v\n%s", err, out)
-	}
-	for want, flags := range map[string][]string{
-		"records no compaction": {"--reminder"}, "no text to look for": {"--find", " "}, "unknown strategy": {"--strategy", "x"}, "used together": {"--reminder", "--find", "x"},
-	} {
-		if _, _, err := try(chat, append([]string{"forgotten", "-"}, flags...)...); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%v: got %v, want %q", flags, err, want)
+	lacks(t, out, "null")
+	columns := decode[forgottenReport](t, out).Facts.Columns
+	for _, strategy := range core.Catalog().Strategies {
+		judged := slices.ContainsFunc(columns, func(c view.FactColumn) bool { return c.Strategy == strategy.ID })
+		if judged != strategy.Default {
+			t.Errorf("%s: judged is %v, want %v", strategy.ID, judged, strategy.Default)
 		}
 	}
+}
+
+func TestForgottenNamesItsMistakes(t *testing.T) {
+	refuse(t, "records no compaction", chat, "forgotten", "--reminder", "-")
+	refuse(t, "no text to look for", chat, "forgotten", "--find", " ", "-")
+	refuse(t, "unknown strategy", chat, "forgotten", "--strategy", "x", "-")
+	refuse(t, "used together", chat, "forgotten", "--reminder", "--find", "x", "-")
 }

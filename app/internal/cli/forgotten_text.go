@@ -12,8 +12,8 @@ import (
 	"carryover/core/view"
 )
 
-// forgetting is the report of the forgotten command.
-type forgetting struct {
+// forgottenReport is what the forgotten command prints, as JSON or as text.
+type forgottenReport struct {
 	Recorded []view.Forgotten `json:"recorded"`
 	Facts    view.FactTable   `json:"facts"`
 }
@@ -40,7 +40,7 @@ func tallyText(t view.Tally) string {
 	return fmt.Sprintf("lost %s of %s", t.Range(), view.Plural(t.Total(), "fact"))
 }
 
-func (r forgetting) text(at int) string {
+func (r forgottenReport) text(at int) string {
 	var out strings.Builder
 	if len(r.Recorded) == 0 {
 		out.WriteString("No compaction is recorded.\n\n")
@@ -89,7 +89,7 @@ func listFacts(out *strings.Builder, rows []view.FactRow, fate func(view.FactRow
 			fmt.Fprintf(out, "  %s (%s)\n", kind.Heading(), view.Number(len(ofKind)))
 		}
 		for _, row := range ofKind[:min(len(ofKind), listedOfAKind)] {
-			fmt.Fprintf(out, "    %s  %-11s %s\n", fate(row), row.Source.At(), opening(row.Text))
+			fmt.Fprintf(out, "    %s  %-11s %s\n", fate(row), row.Source.At(), shorten(row.Text))
 		}
 		listRest(out, len(ofKind))
 	}
@@ -97,11 +97,12 @@ func listFacts(out *strings.Builder, rows []view.FactRow, fate func(view.FactRow
 
 func listNeeds(out *strings.Builder, needs []view.Need) {
 	if len(needs) > 0 {
-		fmt.Fprintf(out, "  Dropped and then needed (%s, about %s tokens)\n", view.Plural(len(needs), "call"), view.Number(view.NeedsTokens(needs)))
+		calls, tokens := view.Plural(len(needs), "call"), view.Number(view.NeedsTokens(needs))
+		fmt.Fprintf(out, "  Dropped and then needed (%s, about %s tokens)\n", calls, tokens)
 	}
 	largest := slices.SortedStableFunc(slices.Values(needs), func(a, b view.Need) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	for _, need := range largest[:min(len(needs), listedOfAKind)] {
-		fmt.Fprintf(out, "    %-13s  %-11s %s (%s)\n", need.What, need.Call.At(), opening(need.Target), view.Number(need.Tokens))
+		fmt.Fprintf(out, "    %-13s  %-11s %s (%s)\n", need.What, need.Call.At(), shorten(need.Target), view.Number(need.Tokens))
 	}
 	listRest(out, len(needs))
 }
@@ -112,7 +113,7 @@ func listRest(out *strings.Builder, count int) {
 	}
 }
 
-func opening(text string) string {
+func shorten(text string) string {
 	if short := fmt.Sprintf("%.110s", text); short != text {
 		return short + "…"
 	}

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -12,10 +13,10 @@ import (
 type inspectCommand struct {
 	JSON bool `name:"json" help:"Print JSON, with a row for every request."`
 	cutFlags
-	File string `arg:"" help:"The transcript, or - for standard input."`
+	transcriptArg
 }
 
-type inspection struct {
+type inspectReport struct {
 	view.Overview
 	Budget   view.Budget    `json:"budget"`
 	Requests []view.Request `json:"requests"`
@@ -23,7 +24,7 @@ type inspection struct {
 }
 
 func (c *inspectCommand) Run(term *terminal) error {
-	session, err := term.open(c.File)
+	session, err := term.files.Open(c.File)
 	if err != nil {
 		return err
 	}
@@ -35,19 +36,22 @@ func (c *inspectCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	report := inspection{session.Overview(), budget, session.Requests(), findings}
+	report := inspectReport{session.Overview(), budget, session.Requests(), findings}
 	term.warn(report.Warnings...)
 	if c.JSON {
 		return printJSON(term, report)
 	}
-	related, err := describeLinks(report.Links, c.File, term.with)
+	if len(report.Links) == 0 {
+		return term.print(report.text())
+	}
+	places, err := term.files.Locate(c.File, report.Links)
 	if err != nil {
 		return err
 	}
-	return term.print(report.text() + related)
+	return term.print(report.text() + linksText(report.Links, places))
 }
 
-func (r inspection) text() string {
+func (r inspectReport) text() string {
 	var out strings.Builder
 	b, counts := r.Budget, r.Counts
 	fmt.Fprintf(&out, "%s: %s\n", r.Name, strings.Join(strings.Fields(r.FormatName+" "+r.Version+" "+r.Model), " "))
@@ -60,7 +64,8 @@ func (r inspection) text() string {
 	fmt.Fprintf(&out, "Used    %11s  %s\n", view.Number(b.Used), b.Basis)
 	fmt.Fprintf(&out, "Free    %11s\n\nBy kind (estimates)\n", view.Number(b.Free))
 	for _, band := range b.Bands {
-		line := fmt.Sprintf("  %-10s %9s  %3.0f%%  %s", band.Kind, view.Number(band.Tokens), 100*float64(band.Tokens)/float64(b.Used), band.About)
+		percent := 100 * float64(band.Tokens) / float64(b.Used)
+		line := fmt.Sprintf("  %-10s %9s  %3.0f%%  %s", band.Kind, view.Number(band.Tokens), percent, band.About)
 		fmt.Fprintln(&out, strings.TrimRight(line, " "))
 	}
 	out.WriteString("\nLargest items\n")
@@ -73,4 +78,36 @@ func (r inspection) text() string {
 	}
 	fmt.Fprintf(&out, "\n%s\n", r.Calibration.About)
 	return out.String() + findingsText(r.Findings)
+}
+
+func findingsText(findings []view.Finding) string {
+	if len(findings) == 0 {
+		return "\nNo findings.\n"
+	}
+	var out strings.Builder
+	out.WriteString("\nFindings\n")
+	for _, f := range findings {
+		var places []string
+		for _, position := range f.Positions {
+			places = append(places, position.Label)
+		}
+		if more := f.Count - len(places); more > 0 {
+			places = append(places, "and "+view.Number(more)+" more")
+		}
+		fmt.Fprintf(&out, "\n  %-6s  %s (%s), about %s tokens\n", strings.ToUpper(string(f.Priority)), f.Title, f.Check, view.Number(f.Tokens))
+		for _, line := range []string{"At " + strings.Join(places, ", ") + ".", f.Explanation, "Fix: " + f.Fix} {
+			fmt.Fprintf(&out, "          %s\n", line)
+		}
+	}
+	return out.String()
+}
+
+// linksText says where each of a transcript's other files is.
+func linksText(links []view.Link, places []string) string {
+	var out strings.Builder
+	out.WriteString("\nRelated files\n")
+	for i, link := range links {
+		fmt.Fprintf(&out, "  %-12s  %s\n", link.Kind, cmp.Or(places[i], link.Name+" (missing)"))
+	}
+	return out.String()
 }

@@ -2,18 +2,16 @@
 
 package cli
 
-import (
-	"strings"
-)
+import "strings"
 
 type repeatsCommand struct {
 	JSON  bool     `name:"json" help:"Print JSON in place of Markdown."`
 	Turns positive `default:"300" placeholder:"N" help:"Project the cost over this many turns. Default: ${default}."`
-	File  string   `arg:"" help:"The transcript, or - for standard input."`
+	transcriptArg
 }
 
 func (c *repeatsCommand) Run(term *terminal) error {
-	session, err := term.open(c.File)
+	session, err := term.files.Open(c.File)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"carryover/app/internal/site"
-	"carryover/core/view"
 )
 
 type serveCommand struct {
@@ -23,7 +22,8 @@ func (c *serveCommand) Run(term *terminal) error {
 		return err
 	}
 	if c.File != "" && !addr.IP.IsLoopback() {
-		return errors.New("other machines could read the transcript at " + c.Addr + ": with a FILE, --addr must be a loopback address such as 127.0.0.1:8000")
+		return errors.New("other machines could read the transcript at " + c.Addr +
+			": with a FILE, --addr must be a loopback address such as 127.0.0.1:8000")
 	}
 	handler, err := c.handler(term)
 	if err != nil {
@@ -45,22 +45,16 @@ func (c *serveCommand) handler(term *terminal) (http.Handler, error) {
 	if c.File == "" {
 		return site.Handler()
 	}
-	if term.from != "" {
+	if term.files.Format != "" {
 		return nil, errors.New("serve takes no --from: the page tells the format from the content")
 	}
-	input, err := term.input(c.File)
+	input, err := term.files.Input(c.File)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := term.openLinked(input, c.File); err != nil {
-		return nil, err
+	var linked []site.File
+	for _, file := range input.Linked {
+		linked = append(linked, site.File{Name: file.Name, Data: file.Data})
 	}
-	return site.HandlerOpening(site.File{Name: input.Name, Data: input.Data}, linkedFiles(input))
-}
-
-func linkedFiles(input view.Input) (files []site.File) {
-	for _, linked := range input.Linked {
-		files = append(files, site.File{Name: linked.Name, Data: linked.Data})
-	}
-	return files
+	return site.HandlerOpening(site.File{Name: input.Name, Data: input.Data}, linked)
 }

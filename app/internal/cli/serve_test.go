@@ -4,7 +4,6 @@ package cli
 
 import (
 	"net"
-	"strings"
 	"testing"
 )
 
@@ -30,8 +29,6 @@ func TestServeRefusesBeforeItListens(t *testing.T) {
 		"no such file":       {"serve", "--addr", "127.0.0.1:0", absent},
 		"empty":              {"serve", "--addr", "127.0.0.1:0", fileWith(t, "")},
 	} {
-		if out, _, err := try("", args...); err == nil || !strings.Contains(err.Error(), want) || out != "" {
-			t.Errorf("%v: got %v and %q, want an error with %q", args, err, out, want)
-		}
+		refuse(t, want, "", args...)
 	}
 }

@@ -12,11 +12,15 @@ import (
 
 type strategiesCommand struct{}
 
+const parametersIntro = "# Parameters\n\n" +
+	"Change one under a column's ⚙, or with `--set KEY=VALUE`. `carryover strategies` prints this page.\n" +
+	"A source is *observed* in runs of the agent, *documented* by its makers or its published program, " +
+	"*fitted* to real transcripts, or *chosen* here, where there is no agent to follow.\n"
+
 // Run prints what is also the second half of docs/reference.md.
 func (*strategiesCommand) Run(term *terminal) error {
 	var out strings.Builder
-	out.WriteString("# Parameters\n\nChange one under a column's ⚙, or with `--set KEY=VALUE`. `carryover strategies` prints this page.\n" +
-		"A source is *observed* in runs of the agent, *documented* by its makers or its published program, *fitted* to real transcripts, or *chosen* here, where there is no agent to follow.\n")
+	out.WriteString(parametersIntro)
 	for _, strategy := range core.Catalog().Strategies {
 		fmt.Fprintf(&out, "\n## `%s`\n\n%s\n\n", strategy.ID, strategy.About)
 		fmt.Fprintf(&out, "Steps, for a [strategy file](choose.md#a-strategy-of-your-own): `%s`.\n\n", strings.Join(strategy.Steps, "`, `"))

@@ -9,101 +9,24 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
+	"unicode"
 
-	encodings "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"carryover/core"
+	"carryover/app/internal/load"
 	"carryover/core/view"
-	"carryover/core/vocabulary"
 )
 
-// read returns the content of a file, or of standard input for "-".
-func (t *terminal) read(path string) ([]byte, error) {
-	const mostAtOnce = 1 << 20 // of a pipe
-	source, pieceSize := t.in, mostAtOnce
-	if path == "-" {
-		if t.drained {
-			return nil, errors.New(`standard input can be read only once, and "-" is given twice`)
-		}
-		t.drained = true
-	} else {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		switch info, err := file.Stat(); {
-		case err == nil && info.IsDir():
-			return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("this is a folder. Name a file in it, or drop it on the page to search its sessions")}
-		case err == nil && info.Size() > view.MaxInput:
-			return nil, view.ErrTooLarge
-		case err == nil:
-			pieceSize = max(pieceSize, int(info.Size())+1) // so that a file needs no joining
-		}
-		source = file
-	}
-	var pieces [][]byte // joined only once the whole is known to be within the limit
-	for size := 0; ; pieceSize = mostAtOnce {
-		piece := make([]byte, pieceSize)
-		n, err := io.ReadFull(source, piece)
-		switch pieces, size = append(pieces, piece[:n]), size+n; {
-		case size > view.MaxInput:
-			return nil, view.ErrTooLarge
-		case err == nil:
-		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, err
-		case len(pieces) == 1 && n > mostAtOnce/2:
-			return pieces[0], nil
-		default:
-			return slices.Concat(pieces...), nil
-		}
-	}
+// terminal is where a command reads, prints its result, and warns.
+type terminal struct {
+	files    load.Loader
+	out, log io.Writer
+	screen   bool // out is a terminal, not a pipe or a file
 }
 
-// inFile says which of several files an error is of, unless it does already.
-func inFile(path string, err error) error {
-	if _, named := errors.AsType[*fs.PathError](err); named {
-		return err
-	}
-	return fmt.Errorf("%s: %w", path, err)
-}
-
-func (t *terminal) readText(path string) (string, error) {
-	data, err := t.read(path)
-	if err != nil {
-		return "", err
-	}
-	text, _, err := transform.Bytes(encodings.BOMOverride(transform.Nop), data)
-	return string(text), err
-}
-
-func (t *terminal) open(path string) (*core.Session, error) {
-	input, err := t.input(path)
-	if err != nil {
-		return nil, err
-	}
-	return t.openLinked(input, path)
-}
-
-// counter is loaded once, for however many transcripts.
-func (t *terminal) counter() (counter *core.Counter, err error) {
-	if t.loaded == nil {
-		t.loaded, err = vocabulary.Counter(core.O200kBase)
-	}
-	return t.loaded, err
-}
-
-func (t *terminal) input(path string) (view.Input, error) {
-	data, err := t.read(path)
-	name := filepath.Base(path)
-	if path == "-" {
-		name = "the original transcript"
-	}
-	return view.Input{Name: name, Format: t.from, Data: data, Linked: map[string]view.Linked{}}, err
+func newTerminal(in io.Reader, out, log io.Writer) *terminal {
+	t := &terminal{out: out, log: log, screen: isScreen(out)}
+	t.files = load.Loader{Stdin: in, Warn: t.warn}
+	return t
 }
 
 // warnOfReading reports what the reader skipped, and what the format lacks.
@@ -139,4 +62,74 @@ func printJSON[T any](t *terminal, value T) error {
 		return err
 	}
 	return t.print(printableJSON(text.String()))
+}
+
+// isControl reports whether a terminal would obey a character instead of showing it.
+func isControl(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r)
+}
+
+// printable keeps a transcript's escape sequences from acting on the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// printableJSON escapes what encoding/json leaves as it is, which changes no value.
+func printableJSON(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if isControl(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// isScreen is true of a terminal, and harmlessly of /dev/null.
+func isScreen(out io.Writer) bool {
+	file, isFile := out.(*os.File)
+	if !isFile {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+// printFile writes a file's content to standard output: exactly, unless that is a terminal.
+func (t *terminal) printFile(data []byte) error {
+	if !t.screen {
+		_, err := t.out.Write(data)
+		return err
+	}
+	text := strings.ReplaceAll(string(data), "\r\n", "\n")
+	shown := printable(text)
+	_, err := io.WriteString(t.out, shown)
+	if shown != text {
+		t.warn("Control characters are shown as �. Redirect the output to a file to keep them.")
+	}
+	return err
+}
+
+// printSaved prints a strategy file or a config file, with its warnings.
+func (t *terminal) printSaved(file view.File, err error) error {
+	if err != nil {
+		return err
+	}
+	t.warn(file.Warnings...)
+	return t.printFile(file.Data)
+}
+
+// inFile says which of several files an error is of, unless it does already.
+func inFile(path string, err error) error {
+	if _, named := errors.AsType[*fs.PathError](err); named {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }

@@ -13,6 +13,8 @@ import (
 	"os/signal"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"carryover/app/internal/endpoint"
 	"carryover/core"
 	"carryover/core/view"
@@ -20,18 +22,24 @@ import (
 
 // summaryFlags choose who writes the summary, and to which template.
 type summaryFlags struct {
-	Template string `placeholder:"ID|FILE" help:"The summary's template: a built-in one, or your own file. \"carryover templates\" lists and prints them."`
+	Template string `placeholder:"ID|FILE" help:"${template}"`
 	Recorded bool   `xor:"summariser" help:"Use the summary that the transcript records at --at."`
 	Request  bool   `xor:"summariser" help:"Print the summary request, with credentials masked, in place of the state."`
 	Summary  string `xor:"summariser" placeholder:"FILE" help:"Use this text, such as a model's answer to --request, as the summary."`
 	For      string `placeholder:"ID" help:"With --summary: fail unless the summary request has this id, which --request printed."`
 
-	Endpoint  string   `xor:"summariser" placeholder:"URL" help:"Ask the model at this OpenAI-compatible or Anthropic endpoint. Shows the address and the size, and sends only with --send."`
+	Endpoint  string   `xor:"summariser" placeholder:"URL" help:"${endpoint}"`
 	Model     string   `placeholder:"NAME" help:"The endpoint's model."`
 	API       string   `name:"api" placeholder:"API" help:"openai or anthropic. Default: told from the URL."`
-	KeyEnv    string   `default:"CARRYOVER_API_KEY" placeholder:"NAME" help:"The environment variable that holds the endpoint's key. Default: ${default}."`
+	KeyEnv    string   `default:"CARRYOVER_API_KEY" placeholder:"NAME" help:"${key_env} Default: ${default}."`
 	MaxAnswer positive `placeholder:"N" help:"Most tokens for the endpoint's answer. Default: the server's own, or 16000 for Anthropic."`
 	Send      bool     `help:"Send the request to --endpoint."`
+}
+
+var summaryHelp = kong.Vars{
+	"template": `The summary's template: a built-in one, or your own file. "carryover templates" lists and prints them.`,
+	"endpoint": "Ask the model at this OpenAI-compatible or Anthropic endpoint. Shows the address and the size, and sends only with --send.",
+	"key_env":  "The environment variable that holds the endpoint's key.",
 }
 
 // choose adds the flags to a choice.
@@ -45,7 +53,7 @@ func (f summaryFlags) choose(term *terminal, choice *view.Choice) (err error) {
 		choice.Summariser = view.Recorded
 	case f.Summary != "":
 		choice.Summariser = view.Supplied
-		if choice.Summary, err = readFilled(term, "summary", f.Summary); err != nil {
+		if choice.Summary, err = readNonEmpty(term, "summary", f.Summary); err != nil {
 			return err
 		}
 	}
@@ -53,7 +61,7 @@ func (f summaryFlags) choose(term *terminal, choice *view.Choice) (err error) {
 		choice.Template, choice.TemplateText = f.Template, ""
 	} else if f.Template != "" {
 		var unread error
-		if choice.TemplateText, unread = readFilled(term, "template", f.Template); errors.Is(unread, fs.ErrNotExist) {
+		if choice.TemplateText, unread = readNonEmpty(term, "template", f.Template); errors.Is(unread, fs.ErrNotExist) {
 			return fmt.Errorf("%w, or a file", err)
 		}
 		return unread
@@ -61,8 +69,8 @@ func (f summaryFlags) choose(term *terminal, choice *view.Choice) (err error) {
 	return nil
 }
 
-func readFilled(term *terminal, what, path string) (string, error) {
-	text, err := term.readText(path)
+func readNonEmpty(term *terminal, what, path string) (string, error) {
+	text, err := term.files.Text(path)
 	if err == nil && strings.TrimSpace(text) == "" {
 		err = fmt.Errorf("the %s file %s is empty", what, path)
 	}
@@ -78,8 +86,7 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 			return nil, err
 		case c.Request:
 			term.note(fmt.Sprintf("%s Pass its answer to the same command with --summary FILE --for %s.", describeRequest(request), request.ID))
-			err = term.printFile([]byte(request.Prompt.Text()))
-			return nil, err
+			return nil, term.printFile([]byte(request.Prompt.Text()))
 		case c.For != "" && c.For != request.ID:
 			return nil, errors.New("the summary answers another request: the transcript, the cut, the template or a setting differs")
 		case c.Endpoint != "":
@@ -89,10 +96,11 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 			choice.Summariser = view.Model
 		}
 	}
-	result, err := c.compact(term, session, cut, choice)
+	result, err := c.compact(session, cut, choice)
 	if err != nil {
 		return nil, err
 	}
+	warnOfLeftOut(term, result)
 	summary, made := result.Summary()
 	switch {
 	case !made && (c.Recorded || c.Summary != ""):
@@ -107,9 +115,9 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 	return result, nil
 }
 
-// request makes a silent first run. It tries the export too, so that a mistake in its flags costs no answer.
+// request makes a first run. It tries the export too, so that a mistake in its flags costs no answer.
 func (c *compactCommand) request(session *core.Session, cut view.Cut, choice view.Choice) (view.SummaryRequest, error) {
-	result, err := c.compact(&terminal{log: io.Discard}, session, cut, choice)
+	result, err := c.compact(session, cut, choice)
 	if err == nil {
 		_, err = result.Export(view.Export{Format: c.To, Provider: c.Provider, Preview: true})
 	}
@@ -137,13 +145,20 @@ func describeRequest(request view.SummaryRequest) string {
 }
 
 func (f summaryFlags) ask(term *terminal, request view.SummaryRequest) (string, error) {
-	model := endpoint.Endpoint{API: endpoint.API(f.API), URL: f.Endpoint, Model: f.Model, Key: os.Getenv(f.KeyEnv), MaxTokens: int(f.MaxAnswer)}
+	model := endpoint.Endpoint{
+		API:       endpoint.API(f.API),
+		URL:       f.Endpoint,
+		Model:     f.Model,
+		Key:       os.Getenv(f.KeyEnv),
+		MaxTokens: int(f.MaxAnswer),
+	}
 	to, err := model.Target()
 	if err = cmp.Or(err, model.Check()); err != nil {
 		return "", err
 	}
 	if model.Key == "" && f.KeyEnv != "CARRYOVER_API_KEY" {
-		return "", errors.New("the variable that --key-env names is not set. Give its name, not the key") // which is why this does not repeat it
+		// The flag may hold the key itself, so the message does not repeat it.
+		return "", errors.New("the variable that --key-env names is not set. Give its name, not the key")
 	}
 	term.note(fmt.Sprintf("%s It is for %s at %s.", describeRequest(request), f.Model, to.Address))
 	if to.Exposed {

@@ -3,24 +3,22 @@
 package cli
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
 
-func fileAt(t *testing.T, folder, content string) string {
-	t.Helper()
-	folder = filepath.Join(t.TempDir(), folder)
-	path := filepath.Join(folder, "oh-my-opencode.json")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		t.Fatal(err)
+func TestEveryCommandSpellsAChoiceAlike(t *testing.T) {
+	for want, flags := range map[string][]string{
+		`"preset": "remote"`:  {"--strategy", "Codex:Remote"},
+		`"preset": "2.1.358"`: {"--strategy", "claude-code", "--set", "Preset = 2.1.358"},
+		`0.6`:                 {"--strategy", "oh-my-opencode", "--set", "experimental.preemptive_compaction_threshold=0.6"},
+	} {
+		for _, command := range [][]string{{"compact", "--to", "json", "-"}, {"compare", "--json", "-"}} {
+			if out, _ := succeed(t, chat, append(command, flags...)...); !strings.Contains(out, want) {
+				t.Errorf("%v %v lacks %s:\n%s", command, flags, want, out)
+			}
+		}
 	}
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func thresholdOf(share string) string {
@@ -28,10 +26,16 @@ func thresholdOf(share string) string {
 }
 
 func TestTheProjectsConfigWinsWhereThePathsTellAndOtherwiseTheLater(t *testing.T) {
-	user, project := fileAt(t, ".config/opencode", thresholdOf("0.6")), fileAt(t, ".opencode", thresholdOf("0.7"))
-	a, b := fileAt(t, "a", thresholdOf("0.8")), fileAt(t, "b", thresholdOf("0.9"))
+	config := func(folder, share string) string { return fileAt(t, folder+"/oh-my-opencode.json", thresholdOf(share)) }
+	user, project := config(".config/opencode", "0.6"), config(".opencode", "0.7")
+	a, b := config("a", "0.8"), config("b", "0.9")
 	for _, c := range []struct{ first, second, want string }{
-		{user, project, "140,000"}, {project, user, "140,000"}, {project, a, "140,000"}, {a, user, "160,000"}, {a, b, "180,000"}, {b, a, "160,000"},
+		{user, project, "140,000"},
+		{project, user, "140,000"},
+		{project, a, "140,000"},
+		{a, user, "160,000"},
+		{a, b, "180,000"},
+		{b, a, "160,000"},
 	} {
 		_, log := succeed(t, chat, "compact", "--config", c.first, "--config", c.second, "--trace", "-")
 		if !strings.Contains(log, "its trigger of "+c.want) || !strings.Contains(log, "have dropped preemptive_compaction_threshold") {
@@ -56,18 +60,7 @@ func TestASavedStrategyRunsInCompactAndInCompare(t *testing.T) {
 		t.Error("the file gives another state than its strategy")
 	}
 
-	type replays struct {
-		Strategies []struct {
-			ID          string
-			Peak        int
-			Compactions []struct{ Request int }
-		}
-	}
-	var got replays
-	out, _ := succeed(t, "", "compare", "--json", "--strategy", file, "--strategy", "masking", sample)
-	if err := json.Unmarshal([]byte(out), &got); err != nil {
-		t.Fatal(err)
-	}
+	got := comparison(t, "--strategy", file, "--strategy", "masking", sample)
 	if mine, usual := got.Strategies[0], got.Strategies[1]; mine.ID != "my-masking" || len(mine.Compactions) == 0 || mine.Peak >= usual.Peak {
 		t.Errorf("got %+v", got)
 	}
@@ -83,9 +76,7 @@ func TestAMistakeInASettingsFileNamesTheFile(t *testing.T) {
 		"reads no config file":          {"compact", "--strategy", "codex", "--config", config},
 		"add --strategy oh-my-opencode": {"compare", "--strategy", "codex", "--config", config},
 	} {
-		if _, _, err := try(chat, append(args, "-")...); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%v: got %v, want %q", args, err, want)
-		}
+		refuse(t, want, chat, append(args, "-")...)
 	}
 }
 
@@ -93,9 +84,11 @@ func TestASessionStuckOnAThinkingErrorComesOutAsOneThatResumes(t *testing.T) {
 	const failure = "messages.1.content.0: Invalid `signature` in `thinking` block"
 	for format, stuck := range map[string]string{
 		"claude-code": `{"type":"user","uuid":"1","parentUuid":null,"message":{"content":"Rename Foo."}}
-{"type":"assistant","uuid":"2","parentUuid":"1","message":{"model":"claude-opus-4-5","content":[{"type":"thinking","thinking":"Pondering.","signature":"c2ln"},{"type":"text","text":"Renamed."}]}}
+{"type":"assistant","uuid":"2","parentUuid":"1","message":{"model":"claude-opus-4-5",` +
+			`"content":[{"type":"thinking","thinking":"Pondering.","signature":"c2ln"},{"type":"text","text":"Renamed."}]}}
 {"type":"user","uuid":"3","parentUuid":"2","message":{"content":"Now Bar."}}
-{"type":"assistant","uuid":"4","parentUuid":"3","isApiErrorMessage":true,"message":{"model":"<synthetic>","content":[{"type":"text","text":"API Error: 400 ` + failure + `"}]}}`,
+{"type":"assistant","uuid":"4","parentUuid":"3","isApiErrorMessage":true,"message":{"model":"<synthetic>",` +
+			`"content":[{"type":"text","text":"API Error: 400 ` + failure + `"}]}}`,
 		"opencode": `{"info":{"id":"ses_1"},"messages":[{"info":{"role":"user"},"parts":[{"type":"text","text":"Rename Foo."}]},
 {"info":{"role":"assistant"},"parts":[{"type":"reasoning","text":"Pondering."},{"type":"text","text":"Renamed."}]},
 {"info":{"role":"user"},"parts":[{"type":"text","text":"Now Bar."}]},

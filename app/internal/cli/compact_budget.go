@@ -8,32 +8,40 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/alecthomas/kong"
+
 	"carryover/core"
 	"carryover/core/view"
 )
 
 type budgetFlags struct {
-	Budget positive   `placeholder:"N" help:"For the carryover strategy: the most tokens in the state's Markdown. Default: a tenth of the window, with any pins on top."`
-	Pin    []positive `placeholder:"LINE" help:"For the carryover strategy: keep what starts at this line of the transcript whole; may be repeated."`
+	Budget positive   `placeholder:"N" help:"${budget}"`
+	Pin    []positive `placeholder:"LINE" help:"${pin}"`
 	Drop   []positive `placeholder:"LINE" help:"For the carryover strategy: ignore what starts at this line; may be repeated."`
 }
 
-var errNoBudget = errors.New("--budget, --pin and --drop need --strategy carryover")
+var budgetHelp = kong.Vars{
+	"budget": "For the carryover strategy: the most tokens in the state's Markdown. Default: a tenth of the window, with any pins on top.",
+	"pin":    "For the carryover strategy: keep what starts at this line of the transcript whole; may be repeated.",
+}
+
+var errNoBudget = errors.New("--budget, --pin and --drop need --strategy " + budgetStrategy)
 
 func (f budgetFlags) given() bool { return f.Budget > 0 || len(f.Pin)+len(f.Drop) > 0 }
 
-func (f budgetFlags) defaultStrategy() string {
+// budgetedStrategy is the strategy that the flags imply, if one was given.
+func (f budgetFlags) budgetedStrategy() string {
 	if f.given() {
-		return "carryover"
+		return budgetStrategy
 	}
-	return "claude-code"
+	return ""
 }
 
-// compact runs a choice with the budget and the pins, and tells which prompts did not fit.
-func (f budgetFlags) compact(term *terminal, session *core.Session, cut view.Cut, choice view.Choice) (*core.Result, error) {
+// compact runs a choice with the budget and the pins.
+func (f budgetFlags) compact(session *core.Session, cut view.Cut, choice view.Choice) (*core.Result, error) {
 	if f.Budget > 0 {
 		strategy, err := core.Describe(choice)
-		if _, has := (compared{strategy: strategy}).parameter(view.BudgetKey); !has {
+		if _, has := findParameter(strategy, view.BudgetKey); !has {
 			return nil, cmp.Or(err, errNoBudget)
 		}
 		choice.Set[view.BudgetKey] = strconv.Itoa(int(f.Budget))
@@ -43,15 +51,17 @@ func (f budgetFlags) compact(term *terminal, session *core.Session, cut view.Cut
 		return nil, err
 	}
 	result, err := session.Compact(cut, choice)
-	if err != nil {
-		return nil, err
+	if err == nil && f.given() && result.Trace().Handover == nil {
+		return nil, errNoBudget
 	}
+	return result, err
+}
+
+// warnOfLeftOut tells which prompts did not fit the budget.
+func warnOfLeftOut(term *terminal, result *core.Result) {
 	handover := result.Trace().Handover
 	if handover == nil {
-		if f.given() {
-			return nil, errNoBudget
-		}
-		return result, nil
+		return
 	}
 	const mostListed = 20
 	if n := len(handover.LeftOut); n > 0 {
@@ -60,7 +70,6 @@ func (f budgetFlags) compact(term *terminal, session *core.Session, cut view.Cut
 	for _, row := range result.LeftOut(mostListed) {
 		term.note(fmt.Sprintf("  %s, %s: %.70s", row.Place(), row.Fate, row.Preview))
 	}
-	return result, nil
 }
 
 func pinLines(session *core.Session, pins map[int]bool, lines []positive, keep bool) error {

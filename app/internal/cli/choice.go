@@ -10,20 +10,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"carryover/core"
 	"carryover/core/view"
 )
 
-const pluginStrategy = "oh-my-opencode"
+// The strategies that run where none is named.
+const (
+	defaultStrategy = "claude-code"
+	configStrategy  = "oh-my-opencode" // with --config
+	budgetStrategy  = "carryover"      // with --budget, --pin or --drop
+)
 
 type configFlags struct {
-	Config []string `sep:"none" placeholder:"FILE" help:"An oh-my-opencode.json; may be repeated. One in .opencode/ wins over one in ~/.config/opencode/, and otherwise the later."`
+	Config []string `sep:"none" placeholder:"FILE" help:"${config}"`
+}
+
+var configHelp = kong.Vars{
+	"config": "An oh-my-opencode.json; may be repeated. One in .opencode/ wins over one in ~/.config/opencode/, and otherwise the later.",
 }
 
 // configuredStrategy is the strategy that --config implies, if it was given.
 func (f configFlags) configuredStrategy() string {
 	if len(f.Config) > 0 {
-		return pluginStrategy
+		return configStrategy
 	}
 	return ""
 }
@@ -37,7 +48,7 @@ func (f configFlags) configs(term *terminal) ([]view.Config, error) {
 	}
 	var configs []view.Config
 	for _, path := range slices.SortedStableFunc(slices.Values(f.Config), func(a, b string) int { return rank(a) - rank(b) }) {
-		text, err := term.readText(path)
+		text, err := term.files.Text(path)
 		if err != nil {
 			return nil, err
 		}
@@ -46,9 +57,18 @@ func (f configFlags) configs(term *terminal) ([]view.Config, error) {
 	return configs, nil
 }
 
+// strategyIDs lists the strategies, and then the baselines of a replay.
+func strategyIDs() []string {
+	var ids []string
+	for _, strategy := range core.Catalog().Strategies {
+		ids = append(ids, strategy.ID)
+	}
+	return append(ids, view.RecordedBaseline, view.NoneBaseline)
+}
+
 // isStrategyFile tells the FILE of --strategy from an ID, which wins over a file of its name.
 func isStrategyFile(name string) bool {
-	if slices.Contains(replayable(), strings.ToLower(name)) {
+	if slices.Contains(strategyIDs(), strings.ToLower(name)) {
 		return false
 	}
 	_, err := os.Stat(name)
@@ -62,7 +82,7 @@ func (t *terminal) strategyNamed(name string) (choice view.Choice, err error) {
 		choice.Strategy, choice.Preset, _ = strings.Cut(strings.ToLower(strings.TrimSpace(name)), ":")
 		return choice, nil
 	}
-	if choice.File, err = t.readText(name); err == nil && choice.File == "" {
+	if choice.File, err = t.files.Text(name); err == nil && choice.File == "" {
 		err = fmt.Errorf("the strategy file %s is empty", name)
 	}
 	return choice, err
@@ -105,55 +125,19 @@ func (f configFlags) readChoice(term *terminal, strategy, preset string, setting
 	return choice, err
 }
 
-type saveStrategyCommand struct {
-	Strategy string   `placeholder:"ID|FILE" help:"One of ${strategies}, or a strategy file. Default: claude-code, or oh-my-opencode with --config."`
-	Preset   string   `placeholder:"ID" help:"A version or mode of the strategy; the first is the default."`
-	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a parameter; may be repeated."`
-	Template string   `placeholder:"ID" help:"A summary template, in place of the strategy's own."`
-	configFlags
-}
-
-func (*saveStrategyCommand) Help() string {
-	return `Example:
-
-  carryover save-strategy --strategy codex --set trigger_percent=70 > mine.json
-  carryover compare --strategy codex --strategy mine.json session.jsonl`
-}
-
-func (c *saveStrategyCommand) Run(term *terminal) error {
-	choice, err := c.readChoice(term, cmp.Or(c.Strategy, c.configuredStrategy(), "claude-code"), c.Preset, c.Set)
-	if err != nil {
-		return err
+// parametersOf lists a strategy's parameters, which are the same in every preset. A baseline has none.
+func parametersOf(strategy view.Strategy) []view.Parameter {
+	if len(strategy.Presets) == 0 {
+		return nil
 	}
-	choice.Template = c.Template
-	return term.save(core.SaveStrategy(choice))
+	return strategy.Presets[0].Parameters
 }
 
-type saveConfigCommand struct {
-	Set []string `sep:"none" placeholder:"KEY=VALUE" help:"Change an option, or switch a hook on or off; may be repeated."`
-	configFlags
-}
-
-func (*saveConfigCommand) Help() string {
-	return `Without --config, it prints a new file. Do not redirect it onto the file that it reads.
-
-Example:
-
-  carryover save-config --config .opencode/oh-my-opencode.json --set preemptive_compaction_threshold=0.8 > new.json`
-}
-
-func (c *saveConfigCommand) Run(term *terminal) error {
-	choice, err := c.readChoice(term, pluginStrategy, "", c.Set)
-	if err != nil {
-		return err
+func findParameter(strategy view.Strategy, key string) (view.Parameter, bool) {
+	for _, parameter := range parametersOf(strategy) {
+		if strings.EqualFold(parameter.Key, key) {
+			return parameter, true
+		}
 	}
-	return term.save(core.SaveConfig(choice))
-}
-
-func (t *terminal) save(file view.File, err error) error {
-	if err != nil {
-		return err
-	}
-	t.warn(file.Warnings...)
-	return t.printFile(file.Data)
+	return view.Parameter{}, false
 }

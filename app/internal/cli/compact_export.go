@@ -16,9 +16,16 @@ import (
 	"carryover/core/view"
 )
 
-// export writes the state, then says what it lacks and how to resume it.
+// export prints or saves the state.
 func (c *compactCommand) export(term *terminal, result *core.Result) error {
-	options := view.Export{Format: c.To, MaskSecrets: c.MaskSecrets, Provider: c.Provider, Seed: rand.Text(), Now: time.Now(), Unsaved: c.File == "-"}
+	options := view.Export{
+		Format:      c.To,
+		MaskSecrets: c.MaskSecrets,
+		Provider:    c.Provider,
+		Seed:        rand.Text(),
+		Now:         time.Now(),
+		Unsaved:     c.File == "-",
+	}
 	var err error
 	if info, statErr := os.Stat(c.File); statErr == nil && info.Mode().IsRegular() && c.File != "-" {
 		if options.SourcePath, err = filepath.Abs(c.File); err != nil {
@@ -40,7 +47,12 @@ func (c *compactCommand) export(term *terminal, result *core.Result) error {
 	if err != nil {
 		return err
 	}
+	c.describeExport(term, file, options.Path)
+	return nil
+}
 
+// describeExport says what the state lacks, and how to resume it. The path is empty if it was not saved.
+func (c *compactCommand) describeExport(term *terminal, file view.File, path string) {
 	term.warn(file.Warnings...)
 	if kinds := strings.Join(file.Secrets, ", "); kinds != "" && c.MaskSecrets {
 		term.note("Masked: " + kinds + ".")
@@ -48,12 +60,11 @@ func (c *compactCommand) export(term *terminal, result *core.Result) error {
 		term.warn("Holds credentials: " + kinds + ". --mask-secrets masks them.")
 	}
 	switch resume := file.Resume; {
-	case options.Path != "":
-		term.note(strings.TrimSpace("Saved " + options.Path + ". " + resume.About + "\n\n" + resume.Commands))
+	case path != "":
+		term.note(strings.TrimSpace("Saved " + path + ". " + resume.About + "\n\n" + resume.Commands))
 	case resume.Commands != "":
 		term.note("Save it as " + file.Name + " (--output does), and run this in the same folder. " + resume.About + "\n\n" + resume.Commands)
 	}
-	return nil
 }
 
 // destination is the absolute path that --output means, or empty for standard output.

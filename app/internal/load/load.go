@@ -1,0 +1,120 @@
+//go:build !js
+
+// Package load reads transcripts from disk or standard input, and finds the files that they link to.
+package load
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"carryover/core"
+	"carryover/core/view"
+	"carryover/core/vocabulary"
+)
+
+// Loader reads the files of one command. The path "-" means standard input.
+type Loader struct {
+	Stdin  io.Reader
+	Format string                   // that every transcript is read as; empty to tell from the content
+	With   []string                 // more files and folders in which to look for linked files
+	Warn   func(warnings ...string) // is told of linked files that are missing or left out
+
+	stdinRead bool
+	counter   *core.Counter // loaded once, for however many transcripts
+}
+
+// Open reads a transcript with its linked files.
+func (l *Loader) Open(path string) (*core.Session, error) {
+	session, _, err := l.open(path)
+	return session, err
+}
+
+// Input is a transcript with its linked files, once it is known to open.
+func (l *Loader) Input(path string) (view.Input, error) {
+	_, input, err := l.open(path)
+	return input, err
+}
+
+func (l *Loader) open(path string) (*core.Session, view.Input, error) {
+	data, err := l.read(path)
+	if err == nil && l.counter == nil {
+		l.counter, err = vocabulary.Counter(core.O200kBase)
+	}
+	if err != nil {
+		return nil, view.Input{}, err
+	}
+	input := view.Input{Name: filepath.Base(path), Format: l.Format, Data: data, Linked: map[string]view.Linked{}}
+	if path == "-" {
+		input.Name = "the original transcript"
+	}
+	session, err := l.openLinked(input, path)
+	return session, input, err
+}
+
+// Text reads a text file, in the encoding that its byte order mark names.
+func (l *Loader) Text(path string) (string, error) {
+	data, err := l.read(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(text), err
+}
+
+var errFolder = errors.New("this is a folder. Name a file in it, or drop it on the page to search its sessions")
+
+func (l *Loader) read(path string) ([]byte, error) {
+	if path == "-" {
+		if l.stdinRead {
+			return nil, errors.New(`standard input can be read only once, and "-" is given twice`)
+		}
+		l.stdinRead = true
+		return readAll(l.Stdin, 0)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	switch info, err := file.Stat(); {
+	case err != nil:
+		return readAll(file, 0)
+	case info.IsDir():
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errFolder}
+	case info.Size() > view.MaxInput:
+		return nil, view.ErrTooLarge
+	default:
+		return readAll(file, int(info.Size()))
+	}
+}
+
+// readAll reads in pieces, and joins them only once the whole is known to be within the limit.
+// A source of the expected size is one piece, and is not copied.
+func readAll(source io.Reader, expected int) ([]byte, error) {
+	const usualPiece = 1 << 20
+	var pieces [][]byte
+	size := 0
+	for pieceSize := max(usualPiece, expected+1); ; pieceSize = usualPiece {
+		piece := make([]byte, pieceSize)
+		n, err := io.ReadFull(source, piece)
+		pieces, size = append(pieces, piece[:n]), size+n
+		switch {
+		case size > view.MaxInput:
+			return nil, view.ErrTooLarge
+		case err == nil:
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, err
+		case len(pieces) == 1 && n > usualPiece/2:
+			return pieces[0], nil
+		default:
+			return slices.Concat(pieces...), nil
+		}
+	}
+}
