@@ -51,14 +51,7 @@ func raceListing(tab context.Context, cfg config, agent string) (peer, ours timi
 	if err := chromedp.Do(tab, chromedp.SetUploadFiles(chromedp.CSS("input"), []string{folder})); err != nil {
 		return nil, nil, err
 	}
-	for range cfg.repeats {
-		both, err := evaluate[[2]float64](tab, fmt.Sprintf("race(%d)", listedFiles))
-		if err != nil {
-			return nil, nil, err
-		}
-		peer, ours = append(peer, both[0]), append(ours, both[1])
-	}
-	return peer, ours, nil
+	return timeRounds(tab, cfg, fmt.Sprintf("race(%d)", listedFiles))
 }
 
 // fillFolder copies each source once, and repeats it by hard links.

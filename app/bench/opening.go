@@ -42,12 +42,5 @@ func raceOpening(tab context.Context, cfg config, file []byte) (peer, ours timin
 		return nil, nil, err
 	}
 	defer stop()
-	for range cfg.repeats {
-		both, err := evaluate[[2]float64](tab, "race()")
-		if err != nil {
-			return nil, nil, err
-		}
-		peer, ours = append(peer, both[0]), append(ours, both[1])
-	}
-	return peer, ours, nil
+	return timeRounds(tab, cfg, "race()")
 }

@@ -58,3 +58,15 @@ func openPage(tab context.Context, cfg config, name string, data map[string][]by
 func evaluate[T any](tab context.Context, expression string) (T, error) {
 	return chromedp.Run(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
 }
+
+// timeRounds repeats an expression that gives the milliseconds of the peer, then of the site.
+func timeRounds(tab context.Context, cfg config, round string) (peer, ours timings, err error) {
+	for range cfg.repeats {
+		both, err := evaluate[[2]float64](tab, round)
+		if err != nil {
+			return nil, nil, err
+		}
+		peer, ours = append(peer, both[0]), append(ours, both[1])
+	}
+	return peer, ours, nil
+}

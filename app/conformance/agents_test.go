@@ -31,7 +31,12 @@ web_search = "disabled"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
-features = { plugins = false, apps = false, shell_snapshot = false, daemon_auto_start = false, enable_request_compression = false, unbounded_connection_retries = false }
+features.plugins = false
+features.apps = false
+features.shell_snapshot = false
+features.daemon_auto_start = false
+features.enable_request_compression = false
+features.unbounded_connection_retries = false
 
 [model_providers.own]
 name = "own"
@@ -45,12 +50,23 @@ func useOpencode(m *machine, url string) {
 	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE", "EXTERNAL_SKILLS"} {
 		m.environment = append(m.environment, "OPENCODE_DISABLE_"+feature+"=1")
 	}
-	m.shell = `opencode() { if [ "$1" = import ]; then "$AGENT" "$@"; else echo '` + nextPrompt + `' | "$AGENT" run "$@" --model mock/model; fi; }`
+	m.shell = `opencode() {
+		if [ "$1" = import ]; then "$AGENT" "$@"; else echo '` + nextPrompt + `' | "$AGENT" run "$@" --model mock/model; fi
+	}`
 	folder := filepath.Join(m.home, ".config/opencode")
 	m.write(filepath.Join(folder, "opencode.json"), fmt.Sprintf(`{
-		"enabled_providers": ["mock"], "share": "disabled", "lsp": false, "formatter": false, "permission": "allow", "agent": {"title": {"disable": true}},
-		"provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "%s/v1", "apiKey": "dummy"}, "models": {"model": {
-			"tool_call": true, "attachment": true, "modalities": {"input": ["text", "image"], "output": ["text"]}, "limit": {"context": 200000, "output": 32000}}}}}}`, url))
+		"enabled_providers": ["mock"], "share": "disabled", "lsp": false, "formatter": false, "permission": "allow",
+		"agent": {"title": {"disable": true}},
+		"provider": {"mock": {
+			"npm": "@ai-sdk/openai-compatible",
+			"options": {"baseURL": "%s/v1", "apiKey": "dummy"},
+			"models": {"model": {
+				"tool_call": true, "attachment": true,
+				"modalities": {"input": ["text", "image"], "output": ["text"]},
+				"limit": {"context": 200000, "output": 32000}
+			}}
+		}}
+	}`, url))
 	// These tell it that its plugin package is installed, which it would otherwise fetch.
 	m.write(filepath.Join(folder, "node_modules/.keep"), "")
 	m.write(filepath.Join(folder, "package-lock.json"), `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`)

@@ -73,7 +73,8 @@ func messagesReply(command string) []string {
 		delta = `{"type":"input_json_delta","partial_json":` + asJSON(`{"command":`+asJSON(command)+`}`) + `}`
 	}
 	return []string{
-		`{"type":"message_start","message":{"id":"msg_` + stop + `","type":"message","role":"assistant","model":"mock","content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`,
+		`{"type":"message_start","message":{"id":"msg_` + stop + `","type":"message","role":"assistant","model":"mock",` +
+			`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`,
 		`{"type":"content_block_start","index":0,"content_block":` + block + `}`,
 		`{"type":"content_block_delta","index":0,"delta":` + delta + `}`,
 		`{"type":"content_block_stop","index":0}`,
@@ -98,8 +99,8 @@ func chatReply(command string) []string {
 	delta, finish := `{"role":"assistant","content":"Done."}`, "stop"
 	if command != "" {
 		arguments := asJSON(`{"description":"Look it up","command":` + asJSON(command) + `}`)
-		delta = `{"role":"assistant","tool_calls":[{"index":0,"id":"call_follow","type":"function","function":{"name":"bash","arguments":` + arguments + `}}]}`
-		finish = "tool_calls"
+		call := `{"index":0,"id":"call_follow","type":"function","function":{"name":"bash","arguments":` + arguments + `}}`
+		delta, finish = `{"role":"assistant","tool_calls":[`+call+`]}`, "tool_calls"
 	}
 	return []string{
 		`{"choices":[{"index":0,"delta":` + delta + `}]}`,

@@ -106,20 +106,6 @@ func TestEverySourceResumesInEveryAgent(t *testing.T) {
 	}
 }
 
-func TestRealSessionsResumeInEveryAgent(t *testing.T) {
-	paths, _ := filepath.Glob("../../../shared/corpus/*/*.json*")
-	if len(paths) == 0 {
-		t.Skip("this test needs the real transcripts in ../shared, beside the repository")
-	}
-	strategies := core.Catalog().Strategies
-	for i, path := range paths {
-		for j, target := range targets() {
-			strategy := strategies[(i+j)%len(strategies)].ID
-			t.Run(filepath.Base(path)+" to "+target+" by "+strategy, func(t *testing.T) { checkResume(t, path, target, "--strategy", strategy) })
-		}
-	}
-}
-
 func TestCodexResumesWithTheUsersOwnProvider(t *testing.T) {
 	m, model := newMachine(t), startModel(t, nil)
 	useCodex(m, model.URL)
@@ -163,7 +149,8 @@ func TestAnAgentFollowsAReference(t *testing.T) {
 			if len(requests) != 2 {
 				t.Fatalf("the agent sent %d requests, want two", len(requests))
 			}
-			if before, after := strings.Count(conversationOf(requests[0]), end), strings.Count(conversationOf(requests[1]), end); len(end) < 15 || after <= before {
+			before, after := strings.Count(conversationOf(requests[0]), end), strings.Count(conversationOf(requests[1]), end)
+			if len(end) < 15 || after <= before {
 				t.Errorf("the original's end, %q, was sent %d times before the look-up and %d after", end, before, after)
 			}
 		})

@@ -32,7 +32,8 @@ async function exercise() {
 
   trial.Open = await timeChoice("input[data-open]", [file], "[data-strategy][aria-busy=false]");
   const handle = ".timeline input[type=range]";
-  for (const share of [0.3, 0.9, 0.5, 0.7]) await time("move the handle", () => enter(handle, Math.round(share * find(handle).max), "input"));
+  const moveHandle = (share) => enter(handle, Math.round(share * find(handle).max), "input");
+  for (const share of [0.3, 0.9, 0.5, 0.7]) await time("move the handle", () => moveHandle(share));
   for (const label of ["Previous", "Previous", "Next", "Last"]) await time("step", () => find(`[aria-label="${label} step"]`).click());
   for (const size of ["100k", "150k", "200k"]) await time("change the window", () => enter("#window", size, "change"));
   for (const stop of [7, 9, 10]) await time("change the budget", () => enter("[aria-label=Budget]", stop, "input"));

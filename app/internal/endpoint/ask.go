@@ -122,11 +122,12 @@ var causes = map[int]string{
 func (e Endpoint) refusal(to Target, r *response) error {
 	defer r.body.Close()
 	if r.status < 400 {
-		return fmt.Errorf("%s redirects elsewhere. No redirect is followed, so that the transcript and the key go only to the address that you saw: give the final one", to.Host)
+		return fmt.Errorf("%s redirects elsewhere. No redirect is followed, "+
+			"so that the transcript and the key go only to the address that you saw: give the final one", to.Host)
 	}
 	cause := fmt.Sprintf("%s %s (HTTP %d)", to.Host, cmp.Or(causes[r.status], "failed"), r.status)
 	data, _ := io.ReadAll(io.LimitReader(r.body, 64<<10)) // the status is cause enough
-	said := complaintIn(data)
+	said := errorMessageIn(data)
 	if said == "" && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
 		said = string(data)
 	}

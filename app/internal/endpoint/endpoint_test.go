@@ -5,6 +5,7 @@ package endpoint
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -22,7 +23,8 @@ var request = view.SummaryRequest{Prompt: view.Prompt{System: "Rules.", User: "S
 
 func ask(t *testing.T, api API, model *mock.Model) (Answer, []Progress, error) {
 	var steps []Progress
-	answer, err := Endpoint{API: api, URL: model.URL, Model: "m", Key: " " + key + "\n"}.Ask(t.Context(), request, func(p Progress) { steps = append(steps, p) })
+	e := Endpoint{API: api, URL: model.URL, Model: "m", Key: " " + key + "\n"}
+	answer, err := e.Ask(t.Context(), request, func(p Progress) { steps = append(steps, p) })
 	return answer, steps, err
 }
 
@@ -33,7 +35,8 @@ func TestEachAPIIsAskedInItsOwnWayAndStreams(t *testing.T) {
 		path, header, value, body string
 	}{
 		{OpenAI, mock.OpenAI("stop", "## Pl", "an ✓"), "/v1/chat/completions", "Authorization", "Bearer " + key,
-			`{"model":"m","messages":[{"role":"system","content":"Rules."},{"role":"user","content":"Summarise."}],"stream":true,"stream_options":{"include_usage":true}}`},
+			`{"model":"m","messages":[{"role":"system","content":"Rules."},{"role":"user","content":"Summarise."}],` +
+				`"stream":true,"stream_options":{"include_usage":true}}`},
 		{Anthropic, mock.Anthropic("end_turn", "## Pl", "an ✓"), "/v1/messages", "X-Api-Key", key,
 			`{"model":"m","system":"Rules.","messages":[{"role":"user","content":"Summarise."}],"max_tokens":16000,"stream":true}`},
 	} {
@@ -53,10 +56,18 @@ func TestAnswersAreReadHoweverTheyAreFramed(t *testing.T) {
 		api  API
 		body string
 	}{
-		"comments, CRLF and no last blank line": {OpenAI, ": PROCESSING\r\n\r\ndata:{\"choices\":[{\"delta\":{\"content\":\"ok\"}}]}\r\n\r\ndata: [DONE]"},
-		"data over two lines, with a name":      {Anthropic, "event: x\ndata: {\"delta\":\ndata: {\"text\":\"ok\",\"stop_reason\":\"end_turn\"}}\n\n"},
-		"a completion that is not streamed":     {OpenAI, "{\n \"choices\": [{\"message\": {\"content\": \"ok\"}, \"finish_reason\": \"stop\"}],\n\n \"error\": null}"},
-		"a message that is not streamed":        {Anthropic, `{"content":[{"type":"thinking","thinking":"hm"},{"type":"text","text":"ok"}],"stop_reason":"end_turn"}`},
+		"comments, CRLF and no last blank line": {
+			OpenAI, ": PROCESSING\r\n\r\ndata:{\"choices\":[{\"delta\":{\"content\":\"ok\"}}]}\r\n\r\ndata: [DONE]",
+		},
+		"data over two lines, with a name": {
+			Anthropic, "event: x\ndata: {\"delta\":\ndata: {\"text\":\"ok\",\"stop_reason\":\"end_turn\"}}\n\n",
+		},
+		"a completion that is not streamed": {
+			OpenAI, "{\n \"choices\": [{\"message\": {\"content\": \"ok\"}, \"finish_reason\": \"stop\"}],\n\n \"error\": null}",
+		},
+		"a message that is not streamed": {
+			Anthropic, `{"content":[{"type":"thinking","thinking":"hm"},{"type":"text","text":"ok"}],"stop_reason":"end_turn"}`,
+		},
 	} {
 		if answer, _, err := ask(t, c.api, mock.New(t, mock.Respond(200, c.body))); err != nil || answer.Text != "ok" {
 			t.Errorf("%s: got %q and %v", name, answer.Text, err)
@@ -65,6 +76,10 @@ func TestAnswersAreReadHoweverTheyAreFramed(t *testing.T) {
 }
 
 func TestAFailureNamesItsCauseAndNeverTheKey(t *testing.T) {
+	const (
+		died       = `{"error":{"code":502,"message":"Upstream died"},"choices":[{"finish_reason":"error"}]}`
+		overloaded = `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`
+	)
 	for _, c := range []struct {
 		api   API
 		reply http.HandlerFunc
@@ -80,8 +95,8 @@ func TestAFailureNamesItsCauseAndNeverTheKey(t *testing.T) {
 		{Anthropic, mock.Stream(mock.Anthropic("", "half")...), "closed before the answer was finished"},
 		{OpenAI, mock.Respond(200, "data: {}\n\n", "Content-Length", "999"), "connection broke"},
 		{OpenAI, mock.Stream(mock.OpenAI("stop", " ")...), "answer is empty"},
-		{OpenAI, mock.Stream(append(mock.OpenAI("", "half"), `{"error":{"code":502,"message":"Upstream died"},"choices":[{"finish_reason":"error"}]}`)...), "failed while answering: Upstream died"},
-		{Anthropic, mock.Stream(append(mock.Anthropic("", "half"), `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`)...), "failed while answering: Overloaded"},
+		{OpenAI, mock.Stream(append(mock.OpenAI("", "half"), died)...), "failed while answering: Upstream died"},
+		{Anthropic, mock.Stream(append(mock.Anthropic("", "half"), overloaded)...), "failed while answering: Overloaded"},
 		{OpenAI, mock.Respond(401, `{"error":{"message":"Wrong key: `+key+`."}}`), "did not accept the key (HTTP 401): Wrong key: [the key]"},
 		{OpenAI, mock.Respond(400, strings.Repeat("x", 390)+key), "refused the request (HTTP 400): xxx"},
 		{OpenAI, mock.Respond(404, `{"error":"model m not found"}`), "no such model or path (HTTP 404): model m not found"},
@@ -95,7 +110,8 @@ func TestAFailureNamesItsCauseAndNeverTheKey(t *testing.T) {
 	} {
 		model := mock.New(t, c.reply)
 		answer, _, err := ask(t, c.api, model)
-		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), key[:8]) || answer.Text != "" || len(model.Requests()) != 1 {
+		said := fmt.Sprint(err)
+		if !strings.Contains(said, c.want) || strings.Contains(said, key[:8]) || answer.Text != "" || len(model.Requests()) != 1 {
 			t.Errorf("want one request and %q; got %d, %.40q and %v", c.want, len(model.Requests()), answer.Text, err)
 		}
 	}
@@ -104,7 +120,8 @@ func TestAFailureNamesItsCauseAndNeverTheKey(t *testing.T) {
 func TestAServerThatIsGoneIsNamed(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer server.Close()
-	if _, _, err := ask(t, OpenAI, &mock.Model{URL: server.URL}); err == nil || !strings.Contains(err.Error(), "could not reach "+server.Listener.Addr().String()) {
+	_, _, err := ask(t, OpenAI, &mock.Model{URL: server.URL})
+	if err == nil || !strings.Contains(err.Error(), "could not reach "+server.Listener.Addr().String()) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -133,7 +150,8 @@ func TestCancellingEndsAStreamOrAWait(t *testing.T) {
 	hungUp := make(chan struct{})
 	for _, reply := range []http.HandlerFunc{mock.Stalled(hungUp, mock.OpenAI("", "half")...), mock.Respond(429, "", "Retry-After", "50")} {
 		ctx, cancel := context.WithCancel(t.Context())
-		if _, err := (Endpoint{URL: mock.New(t, reply).URL, Model: "m"}).Ask(ctx, request, func(Progress) { cancel() }); !errors.Is(err, ErrCancelled) {
+		e := Endpoint{URL: mock.New(t, reply).URL, Model: "m"}
+		if _, err := e.Ask(ctx, request, func(Progress) { cancel() }); !errors.Is(err, ErrCancelled) {
 			t.Errorf("got %v", err)
 		}
 		cancel()
@@ -144,8 +162,11 @@ func TestCancellingEndsAStreamOrAWait(t *testing.T) {
 func TestAnAnswerLosesTheKeyAndWarnsOfACutRequest(t *testing.T) {
 	events := slices.Insert(mock.OpenAI("stop", "It is "+key[:9], key[9:]+", or k"), 4, `{"choices":[],"usage":{"prompt_tokens":4096}}`)
 	answer, steps, err := ask(t, OpenAI, mock.New(t, mock.Stream(events...)))
-	if err != nil || steps[0].Text != "It is " || answer.Text != "It is [the key], or k" || !strings.Contains(answer.Warning, "4,096 of the request's ≈ 9,000 tokens") {
+	if err != nil || steps[0].Text != "It is " || answer.Text != "It is [the key], or k" {
 		t.Errorf("got %+v and %v", answer, err)
+	}
+	if !strings.Contains(answer.Warning, "4,096 of the request's ≈ 9,000 tokens") {
+		t.Errorf("the warning is %q", answer.Warning)
 	}
 }
 

@@ -81,7 +81,12 @@ var openAI = protocol{
 		if c.Delta.Refusal+c.Message.Refusal != "" {
 			c.FinishReason = "refusal"
 		}
-		return event{text: c.Delta.Content + c.Message.Content, thinking: c.Delta.Reasoning+c.Delta.ReasoningContent != "", stop: c.FinishReason, prompt: chunk.Usage.PromptTokens}, nil
+		return event{
+			text:     c.Delta.Content + c.Message.Content,
+			thinking: c.Delta.Reasoning+c.Delta.ReasoningContent != "",
+			stop:     c.FinishReason,
+			prompt:   chunk.Usage.PromptTokens,
+		}, nil
 	},
 }
 
@@ -122,12 +127,17 @@ var anthropic = protocol{
 			text.WriteString(p.Text)
 		}
 		u := chunk.Message.Usage
-		return event{text: text.String(), thinking: chunk.Delta.Thinking != "", stop: cmp.Or(chunk.Delta.StopReason, chunk.StopReason), prompt: u.Input + u.CacheRead + u.CacheWrite}, err
+		return event{
+			text:     text.String(),
+			thinking: chunk.Delta.Thinking != "",
+			stop:     cmp.Or(chunk.Delta.StopReason, chunk.StopReason),
+			prompt:   u.Input + u.CacheRead + u.CacheWrite,
+		}, err
 	},
 }
 
-// complaintIn is the message of an error that either API sends, in a response or in mid-stream.
-func complaintIn(data []byte) string {
+// errorMessageIn is the message of an error that either API sends, in a response or in mid-stream.
+func errorMessageIn(data []byte) string {
 	var body struct{ Error json.RawMessage }
 	if json.Unmarshal(data, &body) != nil || len(body.Error) == 0 || string(body.Error) == "null" {
 		return ""

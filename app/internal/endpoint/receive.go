@@ -27,8 +27,8 @@ func (e Endpoint) receive(to Target, body io.Reader, tokens int, progress func(P
 			stop = cmp.Or(stop, "stop")
 			return io.EOF
 		}
-		if complaint := complaintIn(data); complaint != "" {
-			return fmt.Errorf("%s failed while answering: %s", to.Host, e.quoted(complaint))
+		if said := errorMessageIn(data); said != "" {
+			return fmt.Errorf("%s failed while answering: %s", to.Host, e.quoted(said))
 		}
 		event, err := protocols[to.API].read(data)
 		if err != nil {

@@ -1,5 +1,5 @@
 // Package folder makes sense of the files that a user gave: which are sessions,
-// and which belong to which. It knows their paths and glances, and reads none.
+// and which belong to which. It knows their paths and what core.Identify saw, and reads none.
 package folder
 
 import (
@@ -23,24 +23,26 @@ type File struct {
 // Name is the file's name, without its folders.
 func (f *File) Name() string { return path.Base(f.Path) }
 
-func (f *File) loose() bool { return !strings.Contains(f.Path, "/") }
+// givenAlone is true of a file that was given by itself, and not in a folder.
+func (f *File) givenAlone() bool { return !strings.Contains(f.Path, "/") }
 
-// ResultFolders are the names of the folders in which agents save long results.
-var ResultFolders = []string{"tool-results", "tool-output"}
+// resultFolders are the names of the folders in which agents save long results.
+var resultFolders = []string{"tool-results", "tool-output"}
 
 func (f *File) amongResults() bool {
-	return slices.Contains(ResultFolders, path.Base(path.Dir(f.Path)))
+	return slices.Contains(resultFolders, path.Base(path.Dir(f.Path)))
 }
 
 var sessionExtensions = []string{".jsonl", ".ndjson", ".json", ".traj", ".md", ".txt", ".zst"}
 
-// MayBeSession reports whether the file is worth a glance.
+// MayBeSession reports whether the file is worth identifying.
 func (f *File) MayBeSession() bool {
 	name := strings.ToLower(f.Name())
-	return f.loose() || slices.Contains(sessionExtensions, path.Ext(name)) && !strings.HasSuffix(name, ".meta.json") && !f.amongResults()
+	namedAsOne := slices.Contains(sessionExtensions, path.Ext(name)) && !strings.HasSuffix(name, ".meta.json")
+	return f.givenAlone() || namedAsOne && !f.amongResults()
 }
 
-// IsSession reports whether a glance has found one.
+// IsSession reports whether core.Identify has found one.
 func (f *File) IsSession() bool { return f.Agent != "" }
 
 // Heading is what a list calls the file.

@@ -15,8 +15,9 @@ const (
 )
 
 func session(path, id, title string, day int) *folder.File {
-	glance := view.SessionInfo{Agent: "an agent", ID: id, Title: title, Directory: "/srv/" + id, Time: time.Date(2026, 3, day, 12, 0, 0, 0, time.Local)}
-	return &folder.File{Path: path, Size: 100 - day, SessionInfo: glance}
+	active := time.Date(2026, 3, day, 12, 0, 0, 0, time.Local)
+	info := view.SessionInfo{Agent: "an agent", ID: id, Title: title, Directory: "/srv/" + id, Time: active}
+	return &folder.File{Path: path, Size: 100 - day, SessionInfo: info}
 }
 
 func subagent(id, parent, title string, day int) *folder.File {
@@ -28,23 +29,39 @@ func subagent(id, parent, title string, day int) *folder.File {
 func TestList(t *testing.T) {
 	login := session("p/a.jsonl", "web", "Fix the login", 2)
 	index := folder.NewIndex([]*folder.File{
-		login, session("p/b.jsonl", "api", "Tune the cache", 9), subagent("k2", "k1", "Read the tests", 4), subagent("k1", "web", "Find the cookie", 3),
-		subagent("k3", "gone", "Orphan", 1), {Path: "p/notes.md"}, {Path: "p/a/tool-results/b1.txt"}, {Path: "p/agent-k1.meta.json"}, {Path: "p/logo.png"},
+		login,
+		session("p/b.jsonl", "api", "Tune the cache", 9),
+		subagent("k2", "k1", "Read the tests", 4),
+		subagent("k1", "web", "Find the cookie", 3),
+		subagent("k3", "gone", "Orphan", 1),
+		{Path: "p/notes.md"}, {Path: "p/a/tool-results/b1.txt"}, {Path: "p/agent-k1.meta.json"}, {Path: "p/logo.png"},
 	})
 	for name, c := range map[string]struct {
 		query folder.Query
 		want  []string
 	}{
-		"the newest is first, and an orphan stands alone": {folder.Query{}, []string{"Tune the cache", "Fix the login", "Orphan"}},
-		"subagents of any depth follow their session": {
-			folder.Query{Find: "login", Expanded: map[*folder.File]bool{login: true}}, []string{"Fix the login", "- Find the cookie", "- Read the tests"},
+		"the newest is first, and an orphan stands alone": {
+			want: []string{"Tune the cache", "Fix the login", "Orphan"},
 		},
-		"a subagent that matches shows under its session": {folder.Query{Find: "COOKIE"}, []string{"Fix the login", "- Find the cookie"}},
-		"every word must match, in any field":             {folder.Query{Find: "the api 2026-03-09"}, []string{"Tune the cache"}},
-		"by size":                                         {folder.Query{Order: folder.BySize}, []string{"Orphan", "Fix the login", "Tune the cache"}},
-		"by title":                                        {folder.Query{Order: folder.ByTitle}, []string{"Fix the login", "Orphan", "Tune the cache"}},
-		"by project":                                      {folder.Query{Order: folder.ByProject}, []string{"Tune the cache", "Orphan", "Fix the login"}},
-		"other files that might be sessions go by name": {folder.Query{Others: true}, []string{"Tune the cache", "Fix the login", "Orphan", "notes.md"}},
+		"subagents of any depth follow their session": {
+			query: folder.Query{Find: "login", Expanded: map[*folder.File]bool{login: true}},
+			want:  []string{"Fix the login", "- Find the cookie", "- Read the tests"},
+		},
+		"a subagent that matches shows under its session": {
+			query: folder.Query{Find: "COOKIE"},
+			want:  []string{"Fix the login", "- Find the cookie"},
+		},
+		"every word must match, in any field": {
+			query: folder.Query{Find: "the api 2026-03-09"},
+			want:  []string{"Tune the cache"},
+		},
+		"other files that might be sessions go by name": {
+			query: folder.Query{Others: true},
+			want:  []string{"Tune the cache", "Fix the login", "Orphan", "notes.md"},
+		},
+		"by size":    {folder.Query{Order: folder.BySize}, []string{"Orphan", "Fix the login", "Tune the cache"}},
+		"by title":   {folder.Query{Order: folder.ByTitle}, []string{"Fix the login", "Orphan", "Tune the cache"}},
+		"by project": {folder.Query{Order: folder.ByProject}, []string{"Tune the cache", "Orphan", "Fix the login"}},
 	} {
 		var got []string
 		for _, row := range index.List(c.query) {
@@ -57,7 +74,8 @@ func TestList(t *testing.T) {
 }
 
 func TestSubagentsThatNameEachOtherAreStillListed(t *testing.T) {
-	if rows := folder.NewIndex([]*folder.File{subagent("a", "b", "A", 1), subagent("b", "a", "B", 2)}).List(folder.Query{}); len(rows) != 2 {
+	index := folder.NewIndex([]*folder.File{subagent("a", "b", "A", 1), subagent("b", "a", "B", 2)})
+	if rows := index.List(folder.Query{}); len(rows) != 2 {
 		t.Errorf("got %d rows, want 2", len(rows))
 	}
 }
@@ -94,7 +112,8 @@ func TestExpectedFollowsOriginsOnceRound(t *testing.T) {
 	a, b := session("a.jsonl", "a", "", 1), session("b.jsonl", "b", "", 1)
 	a.Origin, b.Origin = "b", "a"
 	got := folder.NewIndex([]*folder.File{a, b, {Path: "a/tool-results/r.txt"}, {Path: "b/tool-results/s.txt"}}).Expected(a)
-	if want := []view.Link{{Kind: folder.Origin, ID: "b"}, {Kind: folder.Origin, ID: "a"}, {Kind: folder.Saved, ID: "r.txt", Name: "r.txt"}}; !slices.Equal(got, want) {
+	want := []view.Link{{Kind: folder.Origin, ID: "b"}, {Kind: folder.Origin, ID: "a"}, {Kind: folder.Saved, ID: "r.txt", Name: "r.txt"}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -26,7 +26,13 @@ type Index struct {
 
 // NewIndex indexes files as they are now.
 func NewIndex(files []*File) *Index {
-	x := &Index{files: files, byName: map[string][]*File{}, byThread: map[string]*File{}, byID: map[string][]*File{}, byParent: map[string][]*File{}}
+	x := &Index{
+		files:    files,
+		byName:   map[string][]*File{},
+		byThread: map[string]*File{},
+		byID:     map[string][]*File{},
+		byParent: map[string][]*File{},
+	}
 	for _, f := range files {
 		name := f.Name()
 		x.byName[name] = append(x.byName[name], f)
@@ -54,7 +60,7 @@ func (x *Index) Find(link view.Link, from *File) *File {
 			found = []*File{named}
 		}
 	case Saved: // a transcript could name any file, and its text would go into an export
-		found = slices.DeleteFunc(slices.Clone(x.byName[link.Name]), func(f *File) bool { return !f.loose() && !f.amongResults() })
+		found = slices.DeleteFunc(slices.Clone(x.byName[link.Name]), func(f *File) bool { return !f.givenAlone() && !f.amongResults() })
 	case Subagent:
 		found = slices.Concat(x.byID[link.ID], x.byName[link.Name])
 		if named := x.byThread[link.ID]; named != nil {

@@ -3,6 +3,7 @@
 package site
 
 import (
+	"bytes"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -51,15 +52,19 @@ func TestAFileIsCompressedForThoseWhoAsk(t *testing.T) {
 	s, folder := built(t)
 	plain, packed := ask(s, "GET", folder+"/worker.wasm"), ask(s, "GET", folder+"/worker.wasm", "Accept-Encoding: gzip, br")
 	unpacked, err := gunzip(packed.Body.Bytes())
-	if err != nil || string(unpacked) != plain.Body.String() || !strings.HasPrefix(string(unpacked), "\x00asm") || packed.Header().Get("Content-Encoding") != "gzip" {
+	if err != nil || string(unpacked) != plain.Body.String() || packed.Header().Get("Content-Encoding") != "gzip" {
 		t.Errorf("%d bytes plain, and %d with %v (%v)", plain.Body.Len(), packed.Body.Len(), packed.Header(), err)
+	}
+	if !bytes.HasPrefix(unpacked, []byte("\x00asm")) {
+		t.Errorf("the file starts with %.8q, and is not WebAssembly", unpacked)
 	}
 }
 
 func TestThePageAndItsWorkersHaveAPolicy(t *testing.T) {
 	s, folder := built(t)
 	for address, want := range map[string]string{"/": "form-action 'none'; frame-ancestors", folder + "/worker.js": "connect-src 'self';"} {
-		if got := ask(s, "GET", address).Header().Get("Content-Security-Policy"); !strings.HasPrefix(got, "default-src 'none'") || !strings.Contains(got, want) {
+		got := ask(s, "GET", address).Header().Get("Content-Security-Policy")
+		if !strings.HasPrefix(got, "default-src 'none'") || !strings.Contains(got, want) {
 			t.Errorf("%s has the policy %q", address, got)
 		}
 	}
