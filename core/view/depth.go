@@ -3,6 +3,8 @@ package view
 import (
 	"fmt"
 	"strings"
+
+	"carryover/core/internal/text/jsonscan"
 )
 
 // MaxDepth bounds the nesting of JSON and of Markdown. It is far above any real
@@ -13,39 +15,7 @@ const MaxDepth = 500
 var ErrTooDeep = fmt.Errorf("the JSON is nested deeper than the limit of %d levels", MaxDepth)
 
 // JSONDeeperThan reports whether text, which need not be valid, has more than so many brackets open at once.
-func JSONDeeperThan(text string, most int) bool {
-	depth := 0
-	for i := 0; len(text)-i > most-depth; i++ {
-		switch text[i] {
-		case '"':
-			i = closingQuote(text, i)
-		case '{', '[':
-			if depth++; depth > most {
-				return true
-			}
-		case '}', ']':
-			depth--
-		}
-	}
-	return false
-}
-
-func closingQuote(text string, at int) int {
-	for {
-		next := strings.IndexByte(text[at+1:], '"')
-		if next < 0 {
-			return len(text)
-		}
-		at += 1 + next
-		escapes := 0
-		for text[at-1-escapes] == '\\' {
-			escapes++
-		}
-		if escapes%2 == 0 {
-			return at
-		}
-	}
-}
+func JSONDeeperThan(text string, most int) bool { return jsonscan.DeeperThan(text, most) }
 
 // MarkdownTooDeep reports whether a line opens with enough marks and indentation to lie in over MaxDepth lists and quotes.
 func MarkdownTooDeep(text string) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/jsonscan"
 )
 
 // splitDocuments finds the JSON values in text, whatever stands around them.
@@ -22,7 +23,7 @@ func splitDocuments(text string) ([]record, error) {
 	for at := documentStart(text, 0); at >= 0; {
 		line += strings.Count(text[counted:at], "\n")
 		counted = at
-		value := text[at : at+valueLength(text[at:])]
+		value := jsonscan.FirstValue(text[at:])
 		if !validJSON(value) {
 			return nil, cmp.Or(checkDepth(line, value), syntaxError(text, at))
 		}
@@ -138,8 +139,8 @@ func spansLines(text string) bool {
 		if at < 0 {
 			break
 		}
-		end = at + valueLength(text[at:])
-		if value := text[at:end]; strings.Contains(value, "\n") {
+		value := jsonscan.FirstValue(text[at:])
+		if end = at + len(value); strings.Contains(value, "\n") {
 			return validJSON(value)
 		}
 	}
@@ -159,7 +160,7 @@ func isMostlyJSON(text string) bool {
 		if linesAround > mostLinesAbove && !startsLine(text, at) { // as in a program, where it may never close
 			rest, _, _ = strings.Cut(rest[:min(len(rest), 1000)], "\n")
 		}
-		end = at + valueLength(rest)
+		end = at + len(jsonscan.FirstValue(rest))
 		inside += end - at
 	}
 	linesAround += countTextLines(text[end:])

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/jsonscan"
 	writing "carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -47,7 +48,7 @@ func glanceByFormat(head, tail string) view.SessionInfo {
 	if first, _, several := strings.Cut(head, "\n{"); several && validJSON(first) || strings.IndexAny(head, "{[") != 0 {
 		return glanceByReading(head, tail)
 	}
-	document := closeJSON(head)
+	document := jsonscan.Close(head)
 	if value := gjson.Parse(document); claimsOpencode(value) {
 		return glanceAtOpencode(value)
 	}
@@ -94,7 +95,7 @@ func headRecords(head string) iter.Seq2[record, bool] {
 		for line := range strings.Lines(head) {
 			whole := strings.HasSuffix(line, "\n") || validJSON(line)
 			if !whole {
-				line = closeJSON(line)
+				line = jsonscan.Close(line)
 			}
 			if !yield(record{Result: gjson.Parse(line)}, whole) {
 				return

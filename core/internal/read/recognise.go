@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"carryover/core/internal/stored"
+	"carryover/core/internal/text/jsonscan"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -122,7 +123,7 @@ func (r reading) quotesJSON(text string, start, markLine int) bool {
 		first := r.prose.chat().turns[0]
 		return first.role == transcript.User && first.rest != "" && markLine <= lineAt(text, start)
 	}
-	return validJSON(text[start : start+valueLength(text[start:])])
+	return validJSON(jsonscan.FirstValue(text[start:]))
 }
 
 func isBinary(text string) bool { return strings.ContainsRune(text, 0) || startsAsBinary(text) }

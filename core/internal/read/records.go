@@ -3,6 +3,7 @@ package read
 import (
 	"strings"
 
+	"carryover/core/internal/text/jsonscan"
 	"carryover/core/internal/text/markdown"
 
 	"github.com/tidwall/gjson"
@@ -82,7 +83,7 @@ func objectsOnLine(line string) (objects []string, torn bool) {
 		line = line[1:] // the first of an array that has a record on each line
 	}
 	for strings.HasPrefix(line, "{") {
-		object := line[:valueLength(line)]
+		object := jsonscan.FirstValue(line)
 		if !validJSON(object) {
 			break
 		}
@@ -90,7 +91,7 @@ func objectsOnLine(line string) (objects []string, torn bool) {
 		line = strings.TrimLeft(line[len(object):], " \t\r,\x00\uFEFF")
 	}
 	// A writer that crashed leaves half a record, and the next one appends to it.
-	if at := lastObjectStart(line); at > 0 && validJSON(line[at:]) && isEnvelope(line[at:]) {
+	if at := jsonscan.LastObjectStart(line); at > 0 && validJSON(line[at:]) && isEnvelope(line[at:]) {
 		objects, line = append(objects, line[at:]), line[:at]
 	}
 	return objects, strings.HasPrefix(line, "{") || strings.Contains(line, `":`) || strings.Count(line, "}") > strings.Count(line, "{")
@@ -100,51 +101,4 @@ func objectsOnLine(line string) (objects []string, torn bool) {
 func isEnvelope(object string) bool {
 	value := gjson.Parse(object)
 	return value.Get("type").Exists() && (value.Get("uuid").Exists() || value.Get("payload").Exists() || value.Get("sessionId").Exists())
-}
-
-// valueLength is the length of the object or array that opens text, or of all
-// of text if it never closes.
-func valueLength(text string) int {
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(text)
-}
-
-// lastObjectStart is the offset of the brace that text's last one closes, or -1.
-func lastObjectStart(text string) int {
-	if !strings.HasSuffix(text, "}") {
-		return -1
-	}
-	depth, quoted := 0, false
-	for i := len(text) - 1; i >= 0; i-- {
-		switch c := text[i]; {
-		case c == '"':
-			if escapes := i - len(strings.TrimRight(text[:i], `\`)); escapes%2 == 0 {
-				quoted = !quoted
-			}
-		case quoted:
-		case c == '}':
-			depth++
-		case c == '{':
-			if depth--; depth == 0 {
-				return i
-			}
-		}
-	}
-	return -1
 }

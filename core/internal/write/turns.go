@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/jsonscan"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -201,5 +202,5 @@ func isEmbeddedImage(a *transcript.Attachment) bool {
 // validInput is for a call's input, and leaves room for the record that an export puts around it.
 func validInput(text string) bool {
 	const envelope = 10
-	return !view.JSONDeeperThan(text, view.MaxDepth-envelope) && gjson.Valid(text)
+	return !jsonscan.DeeperThan(text, view.MaxDepth-envelope) && gjson.Valid(text)
 }

@@ -1,0 +1,150 @@
+// Package jsonscan follows the brackets of JSON that may be torn, cut short or nested without end, which a parser cannot.
+package jsonscan
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// marks yields each bracket outside a string with its offset, and on request each comma and colon.
+// If a string never closes, its opening quote is the last mark.
+func marks(text string, separators bool) iter.Seq2[int, byte] {
+	return func(yield func(int, byte) bool) {
+		for i := 0; i < len(text); i++ {
+			c := text[i]
+			if c == '"' {
+				if end := closingQuote(text, i); end >= 0 {
+					i = end
+					continue
+				}
+			} else if c != '{' && c != '[' && c != '}' && c != ']' && (!separators || c != ',' && c != ':') {
+				continue
+			}
+			if !yield(i, c) || c == '"' {
+				return
+			}
+		}
+	}
+}
+
+// closingQuote is the offset of the quote that closes the one at the given offset, or -1.
+func closingQuote(text string, at int) int {
+	for {
+		next := strings.IndexByte(text[at+1:], '"')
+		if next < 0 {
+			return -1
+		}
+		if at += 1 + next; !isEscaped(text, at) {
+			return at
+		}
+	}
+}
+
+func isEscaped(text string, at int) bool {
+	start := at
+	for start > 0 && text[start-1] == '\\' {
+		start--
+	}
+	return (at-start)%2 == 1
+}
+
+// DeeperThan reports whether text has more than so many brackets open at once.
+func DeeperThan(text string, most int) bool {
+	if len(text) <= most {
+		return false
+	}
+	depth := 0
+	for at, mark := range marks(text, false) {
+		if len(text)-at <= most-depth { // too little is left
+			break
+		}
+		switch mark {
+		case '{', '[':
+			if depth++; depth > most {
+				return true
+			}
+		case '}', ']':
+			depth--
+		}
+	}
+	return false
+}
+
+// FirstValue is the object or array that opens text, or all of text if that never closes.
+func FirstValue(text string) string {
+	depth := 0
+	for at, mark := range marks(text, false) {
+		switch mark {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return text[:at+1]
+			}
+		}
+	}
+	return text
+}
+
+// LastObjectStart is the offset of the brace that text's last byte closes, or -1.
+// It reads backwards, because what precedes that object may end inside a string.
+func LastObjectStart(text string) int {
+	if !strings.HasSuffix(text, "}") {
+		return -1
+	}
+	depth, quoted := 0, false
+	for i := len(text) - 1; i >= 0; i-- {
+		switch c := text[i]; {
+		case c == '"' && !isEscaped(text, i):
+			quoted = !quoted
+		case quoted:
+		case c == '}':
+			depth++
+		case c == '{':
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Close makes the start of a JSON value into a whole one.
+func Close(text string) string {
+	var closers []byte // of each open container
+	cut := 0           // the last place between two values
+	afterColon := false
+	end := ""
+	for at, mark := range marks(text, true) {
+		switch mark {
+		case '"':
+			if afterColon { // a value is worth keeping, and a key is not
+				cut, end = cutOutsideEscape(text, at), `"`
+			}
+		case '{', '[':
+			closers = append(closers, mark+2) // in ASCII, a closing bracket is two after its opening one
+			cut = at + 1
+		case '}', ']':
+			if len(closers) <= 1 {
+				return text
+			}
+			closers, cut = closers[:len(closers)-1], at+1
+		case ',':
+			cut = at
+		}
+		afterColon = mark == ':'
+	}
+	slices.Reverse(closers)
+	return text[:cut] + end + string(closers)
+}
+
+// cutOutsideEscape is where the unclosed string that opens at the given quote can end, near the end of text.
+func cutOutsideEscape(text string, quote int) int {
+	const longest = len(`\u0000`)
+	start := strings.TrimRight(text[:max(quote+1, len(text)-longest)], `\`)
+	if at := strings.LastIndex(start, `\u`); at > quote && at > len(start)-longest {
+		start = strings.TrimRight(start[:at], `\`)
+	}
+	return len(start)
+}
