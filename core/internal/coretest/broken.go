@@ -18,8 +18,9 @@ func rows(link func(i, rows int) (uuid, parent, message int)) func(int) string {
 		var out strings.Builder
 		for i := range n / 2 {
 			uuid, parent, message := link(i, n/2)
-			fmt.Fprintf(&out, `{"type":%q,"uuid":"u%d","parentUuid":"u%d","message":{"role":%[1]q,"id":"m%[4]d","content":[{"type":"text","text":"ok %d"}]}}`+"\n",
-				[]string{"user", "assistant"}[i%2], uuid, parent, message, i)
+			role := []string{"user", "assistant"}[i%2]
+			said := fmt.Sprintf(`{"role":%q,"id":"m%d","content":[{"type":"text","text":"ok %d"}]}`, role, message, i)
+			fmt.Fprintf(&out, `{"type":%q,"uuid":"u%d","parentUuid":"u%d","message":%s}`+"\n", role, uuid, parent, said)
 		}
 		return out.String()
 	}
@@ -34,9 +35,19 @@ func counted(head, format, tail string) func(int) string {
 }
 
 const (
-	claudePrompt = `{"type":"user","uuid":"u","parentUuid":null,"message":{"role":"user","content":"go"}}`
-	chatPrompt   = `{"role":"user","content":"go"}`
-	codexPrompt  = `{"type":"response_item","payload":{"type":"message","role":"user","content":[{"type":"input_text","text":"go"}]}}` + "\n"
+	claudePrompt    = `{"type":"user","uuid":"u","parentUuid":null,"message":{"role":"user","content":"go"}}`
+	chatPrompt      = `{"role":"user","content":"go"}`
+	chatCall        = `{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"t%d","arguments":"{}"}}]}`
+	chatCallOpening = `{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"t","arguments":"`
+
+	codexPrompt   = `{"type":"response_item","payload":{"type":"message","role":"user","content":[{"type":"input_text","text":"go"}]}}` + "\n"
+	codexRollback = `{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":1}}` + "\n"
+
+	piHeader    = `{"type":"session","id":"s","cwd":"/"}` + "\n"
+	piOwnParent = `{"type":"message","id":"%d","parentId":"%[1]d","timestamp":"2026-01-01T00:00:00Z","message":` + chatPrompt + "}\n"
+
+	geminiHeader  = `{"sessionId":"s","projectHash":"p"}` + "\n"
+	geminiPatched = `{"id":"%d","type":"user","content":"go"}` + "\n" + `{"$patch":{"id":"%[1]d","content":"stop"}}` + "\n"
 )
 
 // Broken are files with tangled ids, damage, or no structure at all.
@@ -52,13 +63,13 @@ var Broken = []File{
 	{Name: "no-newlines", Text: repeated("", claudePrompt, "")},
 	{Name: "unknown-types", Text: counted(claudePrompt+"\n", `{"type":"new%d"}`+"\n", "")},
 	{Name: "stray-results", Text: counted("["+chatPrompt, `,{"role":"tool","tool_call_id":"%d","content":"a"}`, "]")},
-	{Name: "no-results", Text: counted("["+chatPrompt, `,{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"t%d","arguments":"{}"}}]}`, "]")},
+	{Name: "no-results", Text: counted("["+chatPrompt, ","+chatCall, "]")},
 	{Name: "many-blocks", Text: counted(`[{"role":"user","content":[{"type":"text","text":"go"}`, `,{"type":"text","text":"and %d"}`, "]}]")},
 	{Name: "many-keys", Text: counted(`[{"role":"user","content":"go"`, `,"key%d":0`, "}]")},
-	{Name: "rollbacks", Text: repeated(codexPrompt, codexPrompt+codexPrompt+`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":1}}`+"\n", "")},
-	{Name: "pi-cycle", Text: counted(`{"type":"session","id":"s","cwd":"/"}`+"\n", `{"type":"message","id":"%d","parentId":"%[1]d","timestamp":"2026-01-01T00:00:00Z","message":`+chatPrompt+"}\n", "")},
-	{Name: "gemini-patches", Text: counted(`{"sessionId":"s","projectHash":"p"}`+"\n", `{"id":"%d","type":"user","content":"go"}`+"\n"+`{"$patch":{"id":"%[1]d","content":"stop"}}`+"\n", "")},
-	{Name: "deep-arguments", Text: repeated("["+chatPrompt+`,{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"t","arguments":"`, `{\"a\":[`, `"}}]}]`)},
+	{Name: "rollbacks", Text: repeated(codexPrompt, codexPrompt+codexPrompt+codexRollback, "")},
+	{Name: "pi-cycle", Text: counted(piHeader, piOwnParent, "")},
+	{Name: "gemini-patches", Text: counted(geminiHeader, geminiPatched, "")},
+	{Name: "deep-arguments", Text: repeated("["+chatPrompt+","+chatCallOpening, `{\"a\":[`, `"}}]}]`)},
 	{Name: "bare-letter", Text: repeated("", "a", "")},
 	{Name: "bare-spaces", Text: repeated("", " ", ""), Refusal: "empty"},
 	{Name: "bare-brackets", Text: repeated("", "[", ""), Refusal: "nested deeper"},

@@ -1,4 +1,5 @@
-// Package coretest checks what must hold of every compaction, whatever the transcript.
+// Package coretest makes up hard transcripts, and checks what must hold of every
+// compaction, whatever the transcript.
 package coretest
 
 import (
@@ -44,7 +45,11 @@ func Check(tb testing.TB, counter *core.Counter, session *core.Session, c Case) 
 	if !reflect.DeepEqual(again.Trace(), result.Trace()) || !bytes.Equal(must(again.Export(options))(tb).Data, file.Data) {
 		tb.Errorf("a second run gives another trace or %s export", c.Format)
 	}
-	if hasText := checkState(tb, counter, result); hasText {
+	state := State(result)
+	if len(state) > 0 {
+		Reopen(tb, counter, result)
+	}
+	if slices.ContainsFunc(state, func(e core.Entry) bool { return strings.TrimSpace(e.Text) != "" }) {
 		checkReadsBack(tb, counter, file)
 	}
 }
@@ -99,26 +104,26 @@ func checkAccounts(tb testing.TB, result *core.Result) {
 	}
 }
 
-// checkState wants the JSON state to hold what remains.
-func checkState(tb testing.TB, counter *core.Counter, result *core.Result) (hasText bool) {
+// Reopen opens a result's JSON state, which must hold what remains.
+func Reopen(tb testing.TB, counter *core.Counter, result *core.Result) *core.Session {
 	tb.Helper()
-	state := State(result)
-	if len(state) == 0 {
-		return false
-	}
 	file := must(result.Export(view.Export{Format: "json"}))(tb)
-	read := must(core.Open(view.Input{Data: file.Data}, counter, nil))(tb).Transcript()
+	reopened := must(core.Open(view.Input{Data: file.Data}, counter, nil))(tb)
+	state, read := State(result), reopened.Transcript()
 	context := read.Context(read.End())
 	if len(context) != len(state) {
 		tb.Fatalf("a state of %d items reopens with %d", len(state), len(context))
 	}
 	for i, e := range state {
-		hasText = hasText || strings.TrimSpace(e.Text) != ""
-		if item := context[i].Item; item.Kind != e.Item.Kind || item.Text != string([]rune(e.Text)) {
+		item := context[i].Item
+		if item.Kind != e.Item.Kind || item.Text != string([]rune(e.Text)) { // JSON replaces invalid UTF-8
 			tb.Fatalf("item %d reopens as %s %.200q, want %s %.200q", i, item.Kind, item.Text, e.Item.Kind, e.Text)
 		}
+		if item.Failed != e.Item.Failed {
+			tb.Fatalf("item %d reopens as failed: %t, want %t", i, item.Failed, e.Item.Failed)
+		}
 	}
-	return hasText
+	return reopened
 }
 
 // checkPairs wants each call beside its result, unless the start or the whole transcript has them apart.

@@ -66,15 +66,19 @@ func ClaudeCode(turns []Turn) string {
 		case transcript.Summary:
 			before := parent
 			parent = "null"
-			row("system", `"subtype":"compact_boundary","compactMetadata":{"trigger":"auto","preTokens":`+t.usage()+`},"logicalParentUuid":`+before)
+			metadata := `{"trigger":"auto","preTokens":` + t.usage() + `}`
+			row("system", `"subtype":"compact_boundary","compactMetadata":`+metadata+`,"logicalParentUuid":`+before)
 			row("user", said+`,"isCompactSummary":true`)
 		default:
 			blocks := t.joined(t.textBlock(), func(c Call) string {
 				return fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":%s}`, c.ID, c.Name, c.Input)
 			})
-			row("assistant", fmt.Sprintf(`"message":{"id":"m%d","role":"assistant","model":"claude-sonnet-4-6","usage":{"input_tokens":%s,"output_tokens":9},"content":[%s]}`, i, t.usage(), blocks))
+			usage := `{"input_tokens":` + t.usage() + `,"output_tokens":9}`
+			const message = `"message":{"id":"m%d","role":"assistant","model":"claude-sonnet-4-6","usage":%s,"content":[%s]}`
+			row("assistant", fmt.Sprintf(message, i, usage, blocks))
 			for _, c := range t.Calls {
-				row("user", fmt.Sprintf(`"message":{"role":"user","content":[{"type":"tool_result","tool_use_id":%q,"content":%s}]}`, c.ID, Quote(c.Output)))
+				result := fmt.Sprintf(`{"type":"tool_result","tool_use_id":%q,"content":%s}`, c.ID, Quote(c.Output))
+				row("user", `"message":{"role":"user","content":[`+result+`]}`)
 			}
 		}
 	}
@@ -99,7 +103,9 @@ func codex(turns []Turn) string {
 			line("response_item", fmt.Sprintf(`{"type":"function_call_output","call_id":%q,"output":%s}`, c.ID, Quote(c.Output)))
 		}
 		if t.Usage != "" {
-			line("event_msg", fmt.Sprintf(`{"type":"token_count","info":{"last_token_usage":{"input_tokens":%s},"total_token_usage":{"input_tokens":%d,"total_tokens":%[2]d}}}`, t.Usage, i+1))
+			last := `{"input_tokens":` + t.Usage + `}`
+			total := fmt.Sprintf(`{"input_tokens":%d,"total_tokens":%[1]d}`, i+1)
+			line("event_msg", `{"type":"token_count","info":{"last_token_usage":`+last+`,"total_token_usage":`+total+`}}`)
 		}
 	}
 	return out.String()
@@ -119,7 +125,8 @@ func opencode(turns []Turn) string {
 			add("assistant", fmt.Sprintf(`,"summary":true,"finish":"stop","parentID":"m%d"`, len(messages)-1), t.textBlock())
 		default:
 			add("assistant", `,"modelID":"m1","tokens":{"input":`+t.usage()+`}`, t.joined(t.textBlock(), func(c Call) string {
-				return fmt.Sprintf(`{"type":"tool","tool":%q,"callID":%q,"state":{"input":%s,"status":"completed","output":%s}}`, strings.ToLower(c.Name), c.ID, c.Input, Quote(c.Output))
+				state := fmt.Sprintf(`{"input":%s,"status":"completed","output":%s}`, c.Input, Quote(c.Output))
+				return fmt.Sprintf(`{"type":"tool","tool":%q,"callID":%q,"state":%s}`, strings.ToLower(c.Name), c.ID, state)
 			}))
 		}
 	}
@@ -133,9 +140,10 @@ func openAI(turns []Turn) string {
 			messages = append(messages, `{"role":"user","content":`+Quote(t.Text)+`}`)
 			continue
 		}
-		messages = append(messages, fmt.Sprintf(`{"role":"assistant","content":%s,"tool_calls":[%s]}`, Quote(t.Text), t.joined("", func(c Call) string {
+		calls := t.joined("", func(c Call) string {
 			return fmt.Sprintf(`{"id":%q,"type":"function","function":{"name":%q,"arguments":%s}}`, c.ID, c.Name, Quote(c.Input))
-		})))
+		})
+		messages = append(messages, fmt.Sprintf(`{"role":"assistant","content":%s,"tool_calls":[%s]}`, Quote(t.Text), calls))
 		for _, c := range t.Calls {
 			messages = append(messages, fmt.Sprintf(`{"role":"tool","tool_call_id":%q,"content":%s}`, c.ID, Quote(c.Output)))
 		}

@@ -85,11 +85,32 @@ var absurdUsage = []string{"1e308", "-5", "99999999", "1", "9223372036854775807"
 
 // Shapes at n = 100,000 have texts of two million bytes, 100,000 messages or 50,000 edited files.
 var Shapes = []Shape{
-	run("letter", "a"), run("spaces", " "), run("newlines", "\n"), run("backticks", "`"), run("brackets", "["), run("backslashes", `\`),
-	run("words", "never use the old parser and "), run("slashes", "a/"), run("dots", "a."), run("assignments", "password="), run("kanji", "潮"),
-	run("quoted", "> "), run("listed", "- "), run("tags", "<system-reminder>"), run("fences", "```go\nx\n"), run("quotes", `"a' (`),
-	run("urls", "a://b:c"), run("bearers", "bearer "), run("tokens", "eyJ."), run("escapes", "\x1b[0m"), run("digits", "1"), run("tabs", "\t- a\n"), run("shouts", "NEVER. "),
-	run("keys", "-----BEGIN PRIVATE KEY-----\n"), run("pipeline", "cd a && cat b | "), run("same-line", "error: the build failed\n"),
+	run("letter", "a"),
+	run("spaces", " "),
+	run("newlines", "\n"),
+	run("backticks", "`"),
+	run("brackets", "["),
+	run("backslashes", `\`),
+	run("words", "never use the old parser and "),
+	run("slashes", "a/"),
+	run("dots", "a."),
+	run("assignments", "password="),
+	run("kanji", "潮"),
+	run("quoted", "> "),
+	run("listed", "- "),
+	run("tags", "<system-reminder>"),
+	run("fences", "```go\nx\n"),
+	run("quotes", `"a' (`),
+	run("urls", "a://b:c"),
+	run("bearers", "bearer "),
+	run("tokens", "eyJ."),
+	run("escapes", "\x1b[0m"),
+	run("digits", "1"),
+	run("tabs", "\t- a\n"),
+	run("shouts", "NEVER. "),
+	run("keys", "-----BEGIN PRIVATE KEY-----\n"),
+	run("pipeline", "cd a && cat b | "),
+	run("same-line", "error: the build failed\n"),
 	everywhere("rules", func(n int) string { return numbered("Never edit pkg/file%d.go, or call oldName%[1]d. ", n/2) }),
 	everywhere("headings", func(n int) string { return numbered("## Part %d\n- item %[1]d\n", n) }),
 	everywhere("open-tags", func(n int) string { return numbered("<tag%d>\n", 2*n) }),
@@ -104,7 +125,8 @@ var Shapes = []Shape{
 	}),
 	many("rereads", 4, func(i int) []Turn { return []Turn{reply("", onFile(i, "Read", "/app/a.go", "", "package a"))} }),
 	many("failures", 4, func(i int) []Turn {
-		return []Turn{reply("Trying again.", shell(i, fmt.Sprintf("go test ./p%d", i), fmt.Sprintf("Exit code 1\nerror: undefined: name%d", i)))}
+		output := fmt.Sprintf("Exit code 1\nerror: undefined: name%d", i)
+		return []Turn{reply("Trying again.", shell(i, fmt.Sprintf("go test ./p%d", i), output))}
 	}),
 	many("compactions", 20, func(i int) []Turn {
 		return []Turn{
@@ -117,13 +139,16 @@ var Shapes = []Shape{
 	}),
 	many("absurd-usage", 10, func(i int) []Turn { return []Turn{recording(reply("ok"), absurdUsage[i%len(absurdUsage)]), user("go")} }),
 	many("questions", 4, func(i int) []Turn {
-		return []Turn{user(fmt.Sprintf("Why is part%d slow?", i)), reply(fmt.Sprintf("I chose cache%d because it is small. Is that right?", i))}
+		answer := fmt.Sprintf("I chose cache%d because it is small. Is that right?", i)
+		return []Turn{user(fmt.Sprintf("Why is part%d slow?", i)), reply(answer)}
 	}),
 	many("plans", 4, func(i int) []Turn {
-		return []Turn{reply("", Call{fmt.Sprint("c", i), "TodoWrite", fmt.Sprintf(`{"todos":[{"content":"Step %d","status":"pending"}]}`, i), "ok"})}
+		plan := fmt.Sprintf(`{"todos":[{"content":"Step %d","status":"pending"}]}`, i)
+		return []Turn{reply("", Call{fmt.Sprint("c", i), "TodoWrite", plan, "ok"})}
 	}),
 	many("repeated", 8, func(i int) []Turn {
-		return []Turn{user(fmt.Sprintf("<context>\nYou are in the team's chat, room %d. Answer in short sentences.\n</context>\nAnd %d?", i/3, i)), reply("ok")}
+		injected := fmt.Sprintf("<context>\nYou are in the team's chat, room %d. Answer in short sentences.\n</context>", i/3)
+		return []Turn{user(fmt.Sprintf("%s\nAnd %d?", injected, i)), reply("ok")}
 	}),
 	many("one-id", 4, func(int) []Turn { return []Turn{reply("", shell(0, "ls", "a"))} }),
 	batch("parallel", func(i int) Call { return onFile(i, "Read", fmt.Sprintf("f%d.go", i), "", "package a") }),
