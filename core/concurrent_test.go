@@ -1,7 +1,6 @@
 package core_test
 
 import (
-	"os"
 	"reflect"
 	"sync"
 	"testing"
@@ -52,7 +51,7 @@ func everyCall() map[string]call {
 
 // make test also runs this under the race detector.
 func TestGoroutinesMayShareASessionAndACounter(t *testing.T) {
-	input := view.Input{Data: must(os.ReadFile("../samples/opencode.json"))}
+	input := view.Input{Data: readSample(t, "opencode.json")}
 	start := func(counter *core.Counter) (*core.Session, *core.Result) {
 		session := must(core.Open(input, counter, func(view.Progress) { counter.Count("a progress function may count") }))
 		return session, must(session.Compact(view.Cut{}, view.Choice{Strategy: "carryover"}))

@@ -16,50 +16,31 @@ import (
 
 	"carryover/core"
 	"carryover/core/internal/coretest"
-	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
-	"carryover/samples"
 )
 
 var exportTime = time.Date(2026, time.March, 4, 5, 6, 7, 0, time.UTC)
 
 // sessionRules are what each agent needs of a file, and breaks on without a word.
-var sessionRules = map[string]func(*testing.T, view.File){"claude-code": checkClaudeSession, "codex": checkRollout, "opencode": checkOpencodeImport}
-
-func exportWith(tb testing.TB, result *core.Result, options view.Export) view.File {
-	tb.Helper()
-	file, err := result.Export(options)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return file
-}
-
-// forEveryState runs check on the samples and the real files, under each strategy.
-func forEveryState(t *testing.T, check func(t *testing.T, source []byte, result *core.Result)) {
-	run := func(t *testing.T, data []byte) {
-		t.Parallel()
-		session := open(t, data)
-		for _, strategy := range core.Catalog().Strategies {
-			t.Run(strategy.ID, func(t *testing.T) { check(t, data, compactWith(t, session, strategy.ID)) })
-		}
-	}
-	for _, sample := range samples.All {
-		t.Run(sample.File, func(t *testing.T) { run(t, readLocal(t, "../samples/"+sample.File)) })
-	}
-	for _, file := range realFiles {
-		t.Run(file.pattern, func(t *testing.T) { run(t, sharedtest.Read(t, file.pattern)) })
-	}
+var sessionRules = map[string]func(*testing.T, view.File){
+	"claude-code": checkClaudeSession,
+	"codex":       checkRollout,
+	"opencode":    checkOpencodeImport,
 }
 
 func TestEveryStateBecomesEachAgentsSession(t *testing.T) {
-	forEveryState(t, func(t *testing.T, source []byte, result *core.Result) {
+	forEachFile(t, ownFiles(), checkEachAgentsSession)
+}
+
+func checkEachAgentsSession(t *testing.T, source []byte) {
+	forEachStrategy(t, open(t, source), func(t *testing.T, result *core.Result) {
 		for format, checkRules := range sessionRules {
-			file := exportWith(t, result, view.Export{Format: format, Seed: "seed", Now: exportTime})
+			file := export(t, result, view.Export{Format: format, Seed: "seed", Now: exportTime})
 			checkRules(t, file)
 			checkSessionReadsBack(t, result, file, format)
-			if id := file.Resume.Commands[strings.LastIndex(file.Resume.Commands, " ")+1:]; !strings.Contains(file.Name, id) || bytes.Contains(source, []byte(id)) {
+			id := file.Resume.Commands[strings.LastIndex(file.Resume.Commands, " ")+1:]
+			if !strings.Contains(file.Name, id) || bytes.Contains(source, []byte(id)) {
 				t.Errorf("%s is resumed as %q, which should be its own new id", file.Name, id)
 			}
 		}
@@ -71,7 +52,8 @@ func TestEveryStateBecomesEachAgentsSession(t *testing.T) {
 func checkPromptsReadBack(t *testing.T, result *core.Result, read *transcript.Transcript) {
 	t.Helper()
 	want := gjson.GetBytes(exportAs(t, result, "json").Data, `[state.#(kind=="user")#,state.#(topic=="replay")#].@flatten`).Array()
-	if got := slices.DeleteFunc(slices.Clone(read.Items), func(item *transcript.Item) bool { return !item.IsPrompt() }); len(got) > len(want) {
+	got := slices.DeleteFunc(slices.Clone(read.Items), func(item *transcript.Item) bool { return !item.IsPrompt() })
+	if len(got) > len(want) {
 		t.Errorf("%s reads back with %d prompts, from a state with %d", read.Format, len(got), len(want))
 	}
 }
@@ -81,9 +63,10 @@ func checkSessionReadsBack(t *testing.T, result *core.Result, file view.File, fo
 	t.Helper()
 	read := open(t, file.Data).Transcript()
 	context := read.Context(read.End())
-	warned := slices.ContainsFunc(read.Warnings, func(w transcript.Warning) bool { return !strings.Contains(w.Text, "--sanitize") }) // which stays true of a copy
-	if read.Format != format || warned || len(transcript.Validate(context)) > 0 {
-		t.Fatalf("%s reads back as %s, with the warnings %q and the faults %v", format, read.Format, read.Warnings, transcript.Validate(context))
+	// The warning about a sanitized export stays true of its copy.
+	warned := slices.ContainsFunc(read.Warnings, func(w transcript.Warning) bool { return !strings.Contains(w.Text, "--sanitize") })
+	if faults := transcript.Validate(context); read.Format != format || warned || len(faults) > 0 {
+		t.Fatalf("%s reads back as %s, with the warnings %q and the faults %v", format, read.Format, read.Warnings, faults)
 	}
 	if slices.ContainsFunc(read.Requests, func(r transcript.Request) bool { return r.Usage != transcript.Usage{} }) ||
 		slices.ContainsFunc(read.Items, func(item *transcript.Item) bool { return item.Sealed > 0 }) {
@@ -93,9 +76,9 @@ func checkSessionReadsBack(t *testing.T, result *core.Result, file view.File, fo
 	var said, results strings.Builder
 	for _, e := range context {
 		if e.Item.Kind == transcript.Result {
-			results.WriteString(squeezed(e.Item.Original()))
+			results.WriteString(withoutSpaces(e.Item.Original()))
 		} else {
-			said.WriteString(squeezed(e.Text))
+			said.WriteString(withoutSpaces(e.Text))
 		}
 	}
 	rest := said.String()
@@ -103,7 +86,7 @@ func checkSessionReadsBack(t *testing.T, result *core.Result, file view.File, fo
 		if !slices.Contains([]transcript.Kind{transcript.Summary, transcript.User, transcript.Assistant, transcript.Result}, e.Item.Kind) {
 			continue
 		}
-		want, found := squeezed(e.Text), false
+		want, found := withoutSpaces(e.Text), false
 		if e.Item.Kind == transcript.Result { // parallel results follow the order of their calls
 			found = strings.Contains(results.String(), want) || strings.Contains(said.String(), want)
 		} else {
@@ -115,7 +98,7 @@ func checkSessionReadsBack(t *testing.T, result *core.Result, file view.File, fo
 	}
 }
 
-func squeezed(text string) string { return strings.Join(strings.Fields(text), "") }
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func linesOf(t *testing.T, data []byte) []gjson.Result {
 	t.Helper()
@@ -141,8 +124,11 @@ func checkClaudeSession(t *testing.T, file view.File) {
 			continue
 		}
 		id := row.Get("uuid").Str
-		if at, err := time.Parse(time.RFC3339, row.Get("timestamp").Str); err != nil || at.After(exportTime) || seen[id] || row.Get("parentUuid").Str != parent {
-			t.Fatalf("row %d breaks the chain, or its time is wrong: %.300s", i, row.Raw)
+		if seen[id] || row.Get("parentUuid").Str != parent {
+			t.Fatalf("row %d breaks the chain: %.300s", i, row.Raw)
+		}
+		if at, err := time.Parse(time.RFC3339, row.Get("timestamp").Str); err != nil || at.After(exportTime) {
+			t.Fatalf("row %d has no time, or one in the future: %.300s", i, row.Raw)
 		}
 		parent, seen[id], messages = id, true, append(messages, row.Get("message").Raw)
 	}
@@ -169,8 +155,10 @@ func checkBlocks(t *testing.T, messages []gjson.Result) {
 		}
 		blocks, waiting = blocks[len(waiting):], nil
 		for _, block := range blocks {
-			switch kind, id := block.Get("type").Str, block.Get("id").Str; {
-			case kind == "tool_use" && !seen[id] && validIdentifier.MatchString(id) && validIdentifier.MatchString(block.Get("name").Str) && block.Get("input").IsObject():
+			kind, id := block.Get("type").Str, block.Get("id").Str
+			named := validIdentifier.MatchString(id) && validIdentifier.MatchString(block.Get("name").Str)
+			switch {
+			case kind == "tool_use" && named && !seen[id] && block.Get("input").IsObject():
 				seen[id], waiting = true, append(waiting, id)
 			case kind == "text" && strings.TrimSpace(block.Get("text").Str) != "":
 			case (kind == "image" || kind == "document") && message.Get("role").Str == "user":
@@ -244,8 +232,11 @@ func checkOpencodeImport(t *testing.T, file view.File) {
 		} else if info.Get("parentID").Str != asked || info.Get("finish").Str == "" {
 			t.Fatalf("reply %d has no parent or never ended: %s", i, info.Raw)
 		}
-		if id <= last.Get("id").Str || created <= last.Get("time.created").Int() || created > exportTime.UnixMilli() || info.Get("sessionID").Str != session || len(parts) == 0 {
-			t.Fatalf("message %d is out of order, from the future or empty: %s", i, info.Raw)
+		if id <= last.Get("id").Str || created <= last.Get("time.created").Int() || created > exportTime.UnixMilli() {
+			t.Fatalf("message %d is out of order, or from the future: %s", i, info.Raw)
+		}
+		if info.Get("sessionID").Str != session || len(parts) == 0 {
+			t.Fatalf("message %d is of another session, or empty: %s", i, info.Raw)
 		}
 		for j, part := range parts {
 			if part.Get("messageID").Str != id || j > 0 && part.Get("id").Str <= parts[j-1].Get("id").Str {
@@ -257,13 +248,25 @@ func checkOpencodeImport(t *testing.T, file view.File) {
 }
 
 func TestTheSeedAloneDecidesASessionsIDs(t *testing.T) {
-	result := keptWhole(t, "chat.json", callMessage([3]string{"old_id", "ls", "{}"}), resultMessage("old_id", "a.go"))
+	result := keptWhole(t, view.Input{}, chat{}.asks(toolCall{"old_id", "ls", "{}"}).result("old_id", "a.go"))
 	for format := range sessionRules {
-		export := func(seed string) view.File { return exportWith(t, result, view.Export{Format: format, Seed: seed}) }
-		if first := export("a"); !bytes.Equal(first.Data, export("a").Data) || first.Name == export("b").Name || bytes.Contains(first.Data, []byte("old_id")) {
-			t.Errorf("%s: want the same bytes for one seed, another session for another, and new call ids", format)
+		seeded := func(seed string) view.File { return export(t, result, view.Export{Format: format, Seed: seed}) }
+		first := seeded("a")
+		if !bytes.Equal(first.Data, seeded("a").Data) {
+			t.Errorf("%s: one seed gives two files", format)
 		}
+		if first.Name == seeded("b").Name {
+			t.Errorf("%s: two seeds give one session", format)
+		}
+		checkLacks(t, format, string(first.Data), "old_id")
 	}
+}
+
+// compactedIn is the state of a session that ran in a folder.
+func compactedIn(t *testing.T, folder string) *core.Result {
+	t.Helper()
+	row := `{"type":"user","uuid":"1","cwd":` + coretest.Quote(folder) + `,"message":{"role":"user","content":"go"}}`
+	return compactWith(t, open(t, []byte(row)), "codex")
 }
 
 func TestResumeCommandsSurviveAnyFolderName(t *testing.T) {
@@ -273,8 +276,7 @@ func TestResumeCommandsSurviveAnyFolderName(t *testing.T) {
 	for _, name := range []string{"Dev's app", `$(touch pwned) "x" \`, "`touch pwned`; *", "-rf ~ !é"} {
 		home := t.TempDir()
 		project, downloads := filepath.Join(home, name), filepath.Join(home, name+" downloads")
-		row := `{"type":"user","uuid":"1","cwd":` + string(gjson.AppendJSONString(nil, project)) + `,"message":{"role":"user","content":"go"}}`
-		result := compactWith(t, open(t, []byte(row)), "codex")
+		result := compactedIn(t, project)
 		for format := range sessionRules {
 			file := exportAs(t, result, format)
 			for _, folder := range []string{project, downloads} {
@@ -292,17 +294,18 @@ func TestResumeCommandsSurviveAnyFolderName(t *testing.T) {
 			shell := exec.CommandContext(t.Context(), "sh", "-ec", agents+file.Resume.Commands)
 			shell.Dir, shell.Env = downloads, []string{"HOME=" + home, "PATH=/usr/bin:/bin"}
 			out, err := shell.Output()
-			if ran, _ := filepath.Glob(filepath.Join(home, "*", "pwned")); err != nil || string(out) != project+"\n"+string(file.Data) || len(ran) > 0 {
-				t.Errorf("%s in %q: %v, ran %q, after\n%s\n%.200s", format, name, err, ran, file.Resume.Commands, out)
+			if err != nil || string(out) != project+"\n"+string(file.Data) {
+				t.Errorf("%s in %q: %v, after\n%s\n%.200s", format, name, err, file.Resume.Commands, out)
+			}
+			if made, _ := filepath.Glob(filepath.Join(home, "*", "pwned")); len(made) > 0 {
+				t.Errorf("%s: the shell ran the name %q, in\n%s", format, name, file.Resume.Commands)
 			}
 		}
 	}
 }
 
 func TestAFolderThatCannotBeShownStaysOutOfTheCommands(t *testing.T) {
-	row := `{"type":"user","uuid":"1","cwd":"/tmp/a\nrm -rf b\u001b[2K","message":{"role":"user","content":"go"}}`
-	resume := exportAs(t, compactWith(t, open(t, []byte(row)), "codex"), "claude-code").Resume
-	if strings.Contains(resume.Commands, "rm -rf") || !strings.Contains(resume.About, "run it in yours") {
-		t.Errorf("got %+v", resume)
-	}
+	resume := exportAs(t, compactedIn(t, "/tmp/a\nrm -rf b\x1b[2K"), "claude-code").Resume
+	checkLacks(t, "the commands", resume.Commands, "rm -rf")
+	checkHas(t, "their explanation", resume.About, "run it in yours")
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,57 +14,19 @@ import (
 
 	"carryover/core"
 	"carryover/core/internal/coretest"
-	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
-	"carryover/samples"
 )
 
-func compactWith(tb testing.TB, session *core.Session, strategy string) *core.Result {
-	tb.Helper()
-	result, err := session.Compact(view.Cut{}, view.Choice{Strategy: strategy})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return result
-}
+func TestEveryStateExports(t *testing.T) { forEachFile(t, ownFiles(), checkEveryStateExports) }
 
-func exportAs(tb testing.TB, result *core.Result, format string) view.File {
-	tb.Helper()
-	file, err := result.Export(view.Export{Format: format})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return file
-}
-
-func readLocal(tb testing.TB, path string) []byte {
-	tb.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return data
-}
-
-func TestEveryStateExports(t *testing.T) {
-	check := func(t *testing.T, data []byte) {
-		session := open(t, data)
-		for _, strategy := range core.Catalog().Strategies {
-			t.Run(strategy.ID, func(t *testing.T) {
-				result := compactWith(t, session, strategy.ID)
-				checkChatMessages(t, exportAs(t, result, "openai").Data)
-				checkStateReopens(t, result, session.Overview().Calibration)
-				checkOnlyOurMarkup(t, exportAs(t, result, "markdown").Data)
-			})
-		}
-	}
-	for _, sample := range samples.All {
-		t.Run(sample.File, func(t *testing.T) { check(t, readLocal(t, "../samples/"+sample.File)) })
-	}
-	for _, file := range realFiles {
-		t.Run(file.pattern, func(t *testing.T) { check(t, sharedtest.Read(t, file.pattern)) })
-	}
+func checkEveryStateExports(t *testing.T, data []byte) {
+	session := open(t, data)
+	forEachStrategy(t, session, func(t *testing.T, result *core.Result) {
+		checkChatMessages(t, exportAs(t, result, "openai").Data)
+		checkStateReopens(t, result, session.Overview().Calibration)
+		checkOnlyOurMarkup(t, markdownOf(t, result))
+	})
 }
 
 type exportedMessage struct {
@@ -98,10 +60,14 @@ func checkChatMessages(t *testing.T, data []byte) {
 		}
 		for _, call := range m.Calls {
 			var arguments map[string]json.RawMessage
-			err := json.Unmarshal([]byte(call.Function.Arguments), &arguments)
-			if err != nil || m.Role != "assistant" || call.Type != "function" || slices.Contains(ids, call.ID) || len(call.ID) > 40 ||
-				!validIdentifier.MatchString(call.ID) || !validIdentifier.MatchString(call.Function.Name) {
-				t.Errorf("message %d has the invalid call %q to %q (%v)", i, call.ID, call.Function.Name, err)
+			if err := json.Unmarshal([]byte(call.Function.Arguments), &arguments); err != nil {
+				t.Errorf("the arguments of %q in message %d are no object: %v", call.ID, i, err)
+			}
+			if m.Role != "assistant" || call.Type != "function" || !validIdentifier.MatchString(call.Function.Name) {
+				t.Errorf("message %d, of the %s, has a %s call to %q", i, m.Role, call.Type, call.Function.Name)
+			}
+			if slices.Contains(ids, call.ID) || len(call.ID) > 40 || !validIdentifier.MatchString(call.ID) {
+				t.Errorf("message %d has the repeated or invalid call id %q", i, call.ID)
 			}
 			ids, waiting = append(ids, call.ID), append(waiting, call.ID)
 		}
@@ -111,20 +77,12 @@ func checkChatMessages(t *testing.T, data []byte) {
 	}
 }
 
-// checkStateReopens compares a reopened state with the entries of the result's last step.
+// checkStateReopens wants the JSON state to keep the window and the scale, as well as the items.
 func checkStateReopens(t *testing.T, result *core.Result, scale view.Calibration) {
 	t.Helper()
-	state := coretest.State(result)
-	reopened := open(t, exportAs(t, result, "json").Data)
-	read := reopened.Transcript()
-	context := read.Context(read.End())
-	if len(context) != len(state) || len(read.Warnings) > 0 {
-		t.Fatalf("reopened with %d items and the warnings %q, want %d items", len(context), read.Warnings, len(state))
-	}
-	for i, e := range state {
-		if item := context[i].Item; item.Kind != e.Item.Kind || item.Failed != e.Item.Failed || item.Text != e.Text {
-			t.Fatalf("item %d reopened as %s %.80q, want %s %.80q", i, item.Kind, item.Text, e.Item.Kind, e.Text)
-		}
+	reopened := coretest.Reopen(t, newCounter(t), result)
+	if warnings := reopened.Overview().Warnings; len(warnings) > 0 {
+		t.Errorf("reopened with the warnings %q", warnings)
 	}
 	budget, err := reopened.Budget(view.Cut{})
 	if want := result.Trace().Cut.Window; err != nil || budget.Window != want {
@@ -138,17 +96,23 @@ func checkStateReopens(t *testing.T, result *core.Result, scale view.Calibration
 
 var (
 	renderedCode = regexp.MustCompile(`(?s)<pre><code class="language-text">.*?</code></pre>|<code>.*?</code>`)
-	ourMarkup    = regexp.MustCompile(`^(<h2>(User|Assistant|System|Summary|Context: )</h2>|<h3>Tool call: </h3>|<p>(Result( \(failed\))?:)?</p>)?$`)
+	ourMarkup    = regexp.MustCompile(`^(<h2>(User|Assistant|System|Summary|Context: )</h2>` +
+		`|<h3>Tool call: </h3>|<p>(Result( \(failed\))?:)?</p>)?$`)
 )
 
-// checkOnlyOurMarkup renders an export, and wants nothing outside code but our own headings.
-func checkOnlyOurMarkup(t *testing.T, markdown []byte) {
+func render(t *testing.T, markdown string) string {
 	t.Helper()
-	var html bytes.Buffer
-	if err := goldmark.Convert(markdown, &html); err != nil {
+	var html strings.Builder
+	if err := goldmark.Convert([]byte(markdown), &html); err != nil {
 		t.Fatal(err)
 	}
-	_, body, found := strings.Cut(renderedCode.ReplaceAllString(html.String(), ""), "</p>\n")
+	return html.String()
+}
+
+// checkOnlyOurMarkup renders an export, and wants nothing outside code but our own headings.
+func checkOnlyOurMarkup(t *testing.T, markdown string) {
+	t.Helper()
+	_, body, found := strings.Cut(renderedCode.ReplaceAllString(render(t, markdown), ""), "</p>\n")
 	if !found || !strings.Contains(body, "<h2>") {
 		t.Fatalf("the export has no messages: %.200s", markdown)
 	}
@@ -159,30 +123,11 @@ func checkOnlyOurMarkup(t *testing.T, markdown []byte) {
 	}
 }
 
-// keptWhole compacts a chat so that its last reply, and what follows, stay as they are.
-func keptWhole(t *testing.T, name string, lastRound ...string) *core.Result {
-	t.Helper()
-	const earlier = `{"role":"user","content":"go"},{"role":"assistant","content":"on it"},{"role":"user","content":"go on"},`
-	return compactWith(t, openNamed(t, name, []byte("["+earlier+strings.Join(lastRound, ",")+"]")), "claude-code")
-}
-
-func callMessage(calls ...[3]string) string {
-	var written []string
-	for _, call := range calls {
-		written = append(written, fmt.Sprintf(`{"id":%q,"function":{"name":%q,"arguments":%q}}`, call[0], call[1], call[2]))
-	}
-	return `{"role":"assistant","tool_calls":[` + strings.Join(written, ",") + `]}`
-}
-
-func resultMessage(id, text string) string {
-	return fmt.Sprintf(`{"role":"tool","tool_call_id":%q,"content":%q}`, id, text)
-}
-
 func TestChatExportRepairsWhatAProviderWouldRefuse(t *testing.T) {
-	file := exportAs(t, keptWhole(t, "chat.json",
-		callMessage([3]string{"ok", "ls", "{}"}, [3]string{"ok", "ls", "{}"}, [3]string{"a.b|c", "mcp:find", "free text"}, [3]string{"lost", "ls", "{}"}),
-		resultMessage("ok", "first"), `{"role":"user","content":"wait"}`, resultMessage("ok", "second"), resultMessage("a.b|c", "third"), resultMessage("stray", "fourth"),
-	), "openai")
+	calls := []toolCall{{"ok", "ls", "{}"}, {"ok", "ls", "{}"}, {"a.b|c", "mcp:find", "free text"}, {"lost", "ls", "{}"}}
+	round := chat{}.asks(calls...).result("ok", "first").user("wait").
+		result("ok", "second").result("a.b|c", "third").result("stray", "fourth")
+	file := exportAs(t, keptWhole(t, view.Input{}, round), "openai")
 	checkChatMessages(t, file.Data)
 	var messages []exportedMessage
 	if err := json.Unmarshal(file.Data, &messages); err != nil {
@@ -194,31 +139,95 @@ func TestChatExportRepairsWhatAProviderWouldRefuse(t *testing.T) {
 			results = append(results, m.CallID+" "+string(m.Content))
 		}
 	}
-	if want := []string{`ok "first"`, `call_carried_1 "second"`, `call_carried_2 "third"`, `lost "[No result was recorded for this call.]"`}; !slices.Equal(results, want) {
+	want := []string{`ok "first"`, `call_carried_1 "second"`, `call_carried_2 "third"`, `lost "[No result was recorded for this call.]"`}
+	if !slices.Equal(results, want) {
 		t.Errorf("got %q, want %q", results, want)
 	}
-	warnings := strings.Join(file.Warnings, " ")
-	if !bytes.Contains(file.Data, []byte("fourth")) || !strings.Contains(warnings, "placeholder result for 1 call") || !strings.Contains(warnings, "1 result without a call") {
-		t.Errorf("the stray result or a warning is missing: %q", warnings)
-	}
+	checkHas(t, "the export", string(file.Data), "fourth")
+	checkHas(t, "the warnings", fmt.Sprint(file.Warnings), "placeholder result for 1 call", "1 result without a call")
 }
 
 func TestChatExportCarriesIntactImagesOnly(t *testing.T) {
 	const pixel = "data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs="
 	images := fmt.Sprintf(`[{"type":"image_url","image_url":%q},{"type":"image_url","image_url":"data:image/png;base64,torn"}]`, pixel)
-	file := exportAs(t, keptWhole(t, "chat.json", callMessage([3]string{"1", "shoot", "{}"}), `{"role":"tool","tool_call_id":"1","content":`+images+`}`), "openai")
+	round := chat{}.asks(toolCall{"1", "shoot", "{}"}).add(`{"role":"tool","tool_call_id":"1","content":` + images + `}`)
+	file := exportAs(t, keptWhole(t, view.Input{}, round), "openai")
 	checkChatMessages(t, file.Data)
-	if text := string(file.Data); !strings.Contains(text, pixel) || strings.Contains(text, "torn") || !strings.Contains(text, "[Attached image/png") {
-		t.Errorf("want the intact image, and the name of the torn one:\n%s", text)
-	}
+	checkHas(t, "the export", string(file.Data), pixel, "[Attached image/png")
+	checkLacks(t, "the export", string(file.Data), "torn")
 }
 
 func TestMarkdownKeepsTranscriptTextAsText(t *testing.T) {
 	const markup = "```\n# Heading\n`````\n~~~\n<b>bold</b> ![picture](https://example.com/a.png)\r````"
-	file := exportAs(t, keptWhole(t, markup, callMessage([3]string{"1", markup, markup}), resultMessage("1", markup), fmt.Sprintf(`{"role":"user","content":%q}`, markup)), "markdown")
-	checkOnlyOurMarkup(t, file.Data)
-	if n := bytes.Count(file.Data, []byte(markup)); n < 3 {
+	state := markdownOf(t, keptWhole(t, view.Input{Name: markup}, chat{}.calls(markup, markup, markup).user(markup)))
+	checkOnlyOurMarkup(t, state)
+	if n := strings.Count(state, markup); n < 3 {
 		t.Errorf("the text appears %d times, want it whole as input, result and prompt", n)
+	}
+}
+
+// sampleWithText puts text at the start of a sample's messages, results, tool names, paths and ids.
+func sampleWithText(t *testing.T, text string) []byte {
+	data, escaped := readSample(t, "claude-code.jsonl"), strings.Trim(coretest.Quote(text), `"`)
+	for field := range strings.FieldsSeq("text content name file_path command model cwd gitBranch id tool_use_id sessionId") {
+		key := `"` + field + `":"`
+		data = bytes.ReplaceAll(data, []byte(key), []byte(key+escaped))
+	}
+	return data
+}
+
+func TestNoStrategyLetsTextOutOfItsPlace(t *testing.T) {
+	const text = "../../`a` ![b](planted) <i>c</i>\n```\n````\n~~~\n\n# planted\n\n![b](planted) "
+	session := openInput(t, view.Input{Name: text + ".jsonl", Data: sampleWithText(t, text)})
+	forEachStrategy(t, session, func(t *testing.T, result *core.Result) {
+		checkOnlyOurMarkup(t, markdownOf(t, result))
+		for name, content := range filesOf(t, exportAs(t, result, "zip")) {
+			if !fs.ValidPath(name) || strings.ContainsAny(name, "\\\n`<") {
+				t.Errorf("the zip holds %q", name)
+			}
+			if strings.HasSuffix(name, ".md") {
+				checkLacks(t, "the rendered "+name, render(t, content), "<img", "<h1>planted", "raw HTML omitted")
+			}
+		}
+	})
+}
+
+func TestCredentialsAreKeptNamedAndMaskedInEveryFormat(t *testing.T) {
+	key, password := "sk-ant-"+strings.Repeat("Zq7x", 8), "tide9Gauge!42"
+	result := keptWhole(t, view.Input{}, chat{}.
+		runs("KEY="+key+" run", "DB_PASSWORD="+password+"\n"+strings.Repeat("log\n", 20_000)).
+		user("Log in with "+password+" and "+key+"."))
+	for _, format := range core.Catalog().Formats {
+		for _, mask := range []bool{false, true} {
+			file := export(t, result, view.Export{Format: format.ID, MaskSecrets: mask})
+			files := filesOf(t, file)
+			has, lacks := []string{key, password}, []string{"[masked Anthropic API key]"}
+			if mask {
+				has, lacks = lacks, has
+			}
+			what := fmt.Sprintf("%s, masking %t,", format.ID, mask)
+			checkHas(t, what, fmt.Sprint(files), has...)
+			checkLacks(t, what, fmt.Sprint(files), lacks...)
+			if want := []string{"Anthropic API key", "DB_PASSWORD value"}; !slices.Equal(file.Secrets, want) {
+				t.Errorf("%s names %q, want %q", what, file.Secrets, want)
+			}
+			for name, content := range files {
+				if strings.HasSuffix(name, ".json") && !json.Valid([]byte(content)) {
+					t.Errorf("%s is no longer JSON", name)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyCredentialsInTheExportAreNamed(t *testing.T) {
+	session := chat{}.user("go").calls("bash", "{}", "ghp_"+strings.Repeat("aB3d", 9)).says("ok").open(t)
+	result := compactWith(t, session, "codex")
+	if named := exportAs(t, result, "markdown").Secrets; len(named) != 0 {
+		t.Errorf("the state, which lost the token, names %q", named)
+	}
+	if named := exportAs(t, result, "zip").Secrets; len(named) != 1 {
+		t.Errorf("the zip, which has the token, names %q", named)
 	}
 }
 
@@ -233,7 +242,7 @@ func TestFileNamesAreSafe(t *testing.T) {
 		"CON.json":               "transcript-CON",
 		strings.Repeat("潮", 200): strings.Repeat("潮", 72),
 	} {
-		got := exportAs(t, keptWhole(t, name, `{"role":"assistant","content":"ok"}`), "openai").Name
+		got := exportAs(t, keptWhole(t, view.Input{Name: name}, chat{}.says("ok")), "openai").Name
 		if got != want+".claude-code.openai.json" || len(got) > 255 {
 			t.Errorf("%q became %q, want the stem %q", name, got, want)
 		}
@@ -241,14 +250,20 @@ func TestFileNamesAreSafe(t *testing.T) {
 }
 
 func TestAnUnknownExportFormatListsTheKnownOnes(t *testing.T) {
-	if _, err := keptWhole(t, "chat.json", `{"role":"assistant","content":"ok"}`).Export(view.Export{Format: "pdf"}); err == nil || !strings.Contains(err.Error(), "markdown, claude-code, codex") {
-		t.Errorf("got %v", err)
+	_, err := keptWhole(t, view.Input{}, chat{}.says("ok")).Export(view.Export{Format: "pdf"})
+	if err == nil {
+		t.Fatal("pdf was accepted")
 	}
+	var known []string
+	for _, format := range core.Catalog().Formats {
+		known = append(known, format.ID)
+	}
+	checkHas(t, "the error", err.Error(), strings.Join(known, ", "))
 }
 
 func TestAStateKeepsTheOriginalOfWhatItOffloaded(t *testing.T) {
 	log := strings.Repeat("a line of the build log\n", 4000)
-	file := exportAs(t, keptWhole(t, "chat.json", callMessage([3]string{"1", "bash", "{}"}), resultMessage("1", log)), "json")
+	file := exportAs(t, keptWhole(t, view.Input{}, chat{}.calls("bash", "{}", log)), "json")
 	items := open(t, file.Data).Transcript().Items
 	at := slices.IndexFunc(items, func(item *transcript.Item) bool { return item.Kind == transcript.Result })
 	if at < 0 || len(items[at].Text) >= len(log) || items[at].Full != log {
@@ -258,24 +273,62 @@ func TestAStateKeepsTheOriginalOfWhatItOffloaded(t *testing.T) {
 
 // Users keep these files. Never edit the fixture: a new version gets one of its own.
 func TestAVersion1StateOpens(t *testing.T) {
-	session := open(t, readLocal(t, "testdata/state-v1.json"))
+	session := open(t, readFile(t, "testdata/state-v1.json"))
 	read := session.Transcript()
 	var got []string
 	for _, item := range read.Items {
 		got = append(got, fmt.Sprintf("%s: %s", item.Kind, item.Original()))
 	}
-	want := []string{"summary: The tide table rounds down.", "thinking: ", `call: {"file_path":"tides.go"}`, "result: package tides", "media: ", "user: Round to the nearest."}
+	want := []string{
+		"summary: The tide table rounds down.",
+		"thinking: ",
+		`call: {"file_path":"tides.go"}`,
+		"result: package tides",
+		"media: ",
+		"user: Round to the nearest.",
+	}
 	if !slices.Equal(got, want) || len(read.Warnings) > 0 || len(transcript.Validate(read.Context(read.End()))) > 0 {
 		t.Fatalf("got %q with the warnings %q, want %q", got, read.Warnings, want)
 	}
-	if result, media := read.Items[3], read.Items[4]; result.Text != "[see line 9]" || media.Tool != result.Tool || media.Attachment.Width != 1 {
+	result, media := read.Items[3], read.Items[4]
+	if result.Text != "[see line 9]" || media.Tool != result.Tool || media.Attachment.Width != 1 {
 		t.Errorf("got the result %+v and its image %+v", result, media)
 	}
+	if read.Window != 50_000 || read.MaxOutput != 8000 {
+		t.Errorf("got a window of %d and an output limit of %d", read.Window, read.MaxOutput)
+	}
 	overview := session.Overview()
-	if c := overview.Calibration; read.Window != 50_000 || read.MaxOutput != 8000 || c.Overhead != 18_000 || c.Ratio != 1.2 || overview.Counts.Requests != 1 {
-		t.Errorf("got a window of %d, an output limit of %d and %+v", read.Window, read.MaxOutput, overview)
+	if c := overview.Calibration; c.Overhead != 18_000 || c.Ratio != 1.2 || overview.Counts.Requests != 1 {
+		t.Errorf("got %+v", overview)
 	}
-	if history := strings.Join(overview.History, "\n"); !strings.Contains(history, "tides.jsonl") || !strings.Contains(history, "keep=3") || !strings.Contains(history, "Over the trigger.") {
-		t.Errorf("got the history %q", history)
+	checkHas(t, "the history", strings.Join(overview.History, "\n"), "tides.jsonl", "keep=3", "Over the trigger.")
+}
+
+func TestAMarkdownStateAndAZipOpenAgain(t *testing.T) {
+	forEachFile(t, ownFiles(), func(t *testing.T, data []byte) {
+		result := compactWith(t, open(t, data), "opencode")
+		state := open(t, exportAs(t, result, "json").Data).Transcript()
+		for _, format := range []string{"markdown", "zip"} {
+			got := open(t, exportAs(t, result, format).Data).Transcript()
+			if got.Format != format || len(got.Warnings) > 0 {
+				t.Errorf("%s was read as %s, with the warnings %q", format, got.Format, got.Warnings)
+			}
+			for _, kind := range []transcript.Kind{transcript.User, transcript.Summary, transcript.Call, transcript.Result} {
+				repointed := format == "zip" && kind == transcript.Summary
+				if !repointed && !bytes.Equal(textsOfKind(got, kind), textsOfKind(state, kind)) {
+					t.Errorf("%s: the %s items differ from the state's", format, kind)
+				}
+			}
+		}
+	})
+}
+
+func textsOfKind(t *transcript.Transcript, kind transcript.Kind) []byte {
+	var texts []byte
+	for _, item := range t.Items {
+		if item.Kind == kind {
+			texts = append(texts, strings.TrimSuffix(item.Text, "\n")+"\x00"...)
+		}
 	}
+	return texts
 }

@@ -1,92 +1,129 @@
 package core_test
 
 import (
-	"os"
-	"path/filepath"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"carryover/core"
-	"carryover/core/internal/sharedtest"
 	"carryover/core/view"
 )
 
-func mustCompact(t *testing.T, session *core.Session, cut view.Cut, choice view.Choice) *core.Result {
+func forgottenAt(t *testing.T, session *core.Session, compaction int) view.Forgotten {
 	t.Helper()
-	result, err := session.Compact(cut, choice)
+	forgotten, err := session.Forgotten(compaction)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result
+	return forgotten
+}
+
+// factWith is the first fact that holds a text.
+func factWith(t *testing.T, forgotten view.Forgotten, text string) view.FactRow {
+	t.Helper()
+	at := slices.IndexFunc(forgotten.Facts, func(row view.FactRow) bool { return strings.Contains(row.Text, text) })
+	if at < 0 {
+		t.Fatalf("%q is not among %+v", text, forgotten.Facts)
+	}
+	return forgotten.Facts[at]
 }
 
 // The sample's summary drops one of the user's two rules.
 func TestTheSamplesLostRuleIsFoundAndTracedToItsCompaction(t *testing.T) {
-	data, err := os.ReadFile("../samples/opencode.json")
-	if err != nil {
-		t.Fatal(err)
-	}
 	const rule = "don't add any dependencies"
-	session := open(t, data)
-	a, err := session.Forgotten(0)
-	if err != nil {
-		t.Fatal(err)
+	session := open(t, readSample(t, "opencode.json"))
+	forgotten := forgottenAt(t, session, 0)
+	fact := factWith(t, forgotten, rule)
+	if fact.Fates[0].Verdict != view.LeftOut {
+		t.Errorf("its fate is %+v", fact.Fates[0])
 	}
-	at := slices.IndexFunc(a.Facts, func(row view.FactRow) bool { return strings.Contains(row.Text, rule) })
-	if at < 0 || a.Facts[at].Fates[0].Verdict != view.LeftOut || !strings.Contains(a.Reminder, rule) || a.Summary == "" || a.Time.IsZero() || a.After >= a.Before {
-		t.Fatalf("got %+v", a)
+	checkHas(t, "the reminder", forgotten.Reminder, rule)
+	if forgotten.Summary == "" || forgotten.Time.IsZero() || forgotten.After >= forgotten.Before {
+		t.Errorf("want a summary, a time and a fall in size, in %+v", forgotten)
 	}
-	if source, _ := session.Entry(a.Facts[at].Source.Item); !strings.Contains(source.Text, rule) || !strings.Contains(source.Text, a.Facts[at].Opening) {
-		t.Errorf("its source is %+v", session.Row(source))
-	}
-	kept, err := mustCompact(t, session, view.Cut{}, view.Choice{Strategy: "codex"}).Keeps(rule)
-	if err != nil || kept.Verdict != view.LeftOut || !kept.Earlier || !strings.Contains(kept.By, a.Place) {
+	source, _ := session.Entry(fact.Source.Item)
+	checkHas(t, "its source", source.Text, rule, fact.Opening)
+
+	kept, err := compactWith(t, session, "codex").Keeps(rule)
+	if err != nil || kept.Verdict != view.LeftOut || !kept.Earlier || !strings.Contains(kept.By, forgotten.Place) {
 		t.Errorf("at the end: %+v, %v", kept, err)
 	}
 	replayed := view.Cut{At: session.Overview().Counts.Requests, Window: 70_000, MaxOutput: 8000, Replayed: true}
-	if kept, err = mustCompact(t, session, replayed, view.Choice{Strategy: "opencode"}).Keeps(rule); err != nil || kept.Verdict != view.Deferred || !kept.Earlier {
+	kept, err = compact(t, session, replayed, view.Choice{Strategy: "opencode"}).Keeps(rule)
+	if err != nil || kept.Verdict != view.Deferred || !kept.Earlier {
 		t.Errorf("a replay has only stand-in summaries, and no recorded one to blame: %+v, %v", kept, err)
 	}
 	if _, err := session.Forgotten(1); err == nil {
 		t.Error("there is no second compaction")
 	}
-	if _, err := session.Facts(view.Cut{At: 2}, mustCompact(t, session, view.Cut{}, view.Choice{Strategy: "codex"})); err == nil {
+	if _, err := session.Facts(view.Cut{At: 2}, compactWith(t, session, "codex")); err == nil {
 		t.Error("a result of another cut was accepted")
 	}
 }
 
-func TestRealCompactionsAreScoredOnlyForWhatCanBeKnown(t *testing.T) {
-	for _, path := range sharedtest.Glob(t, "corpus/*/*compact*") {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			data, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
+func TestRecordedCompactionsAreScoredOnlyForWhatCanBeKnown(t *testing.T) {
+	paths := []string{claudeFixture, codexFixture, "../samples/opencode.json", "../samples/memory-transfer.json"}
+	forEachFile(t, paths, checkOnlyWhatIsKnownIsScored)
+}
+
+func checkOnlyWhatIsKnownIsScored(t *testing.T, data []byte) {
+	session := open(t, data)
+	compactions := session.Overview().Compactions
+	if len(compactions) == 0 {
+		t.Fatal("the file records no compaction")
+	}
+	for i, recorded := range compactions {
+		f := forgottenAt(t, session, i)
+		if f.Tally.Kept == 0 || len(f.Facts) != f.Tally.Lost+f.Tally.Unsure {
+			t.Errorf("line %d: %+v with %d rows", f.Line, f.Tally, len(f.Facts))
+		}
+		if f.Author == view.Encrypted && f.Tally.Lost > 0 {
+			t.Errorf("line %d: a summary that cannot be read is said to have lost %d facts", f.Line, f.Tally.Lost)
+		}
+		cut := view.Cut{At: recorded.Request}
+		table, err := session.Facts(cut, compact(t, session, cut, view.Choice{Strategy: "opencode"}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !f.Partial && table.Columns[i].Tally != f.Tally {
+			t.Errorf("line %d: the table has %+v, and the compaction %+v", f.Line, table.Columns[i].Tally, f.Tally)
+		}
+		for _, row := range table.Rows {
+			if fate := row.Fates[len(row.Fates)-1]; fate.Verdict == view.LeftOut && !fate.Earlier || fate.Verdict == view.Absent {
+				t.Errorf("the stand-in was scored: %s at line %d is %+v", row.Kind, row.Source.Line, fate)
 			}
-			session := open(t, data)
-			for i, recorded := range session.Overview().Compactions {
-				a, err := session.Forgotten(i)
-				if err != nil {
-					t.Fatal(err)
-				}
-				t.Logf("line %d, %s: lost %s of %d; %d calls, %d tokens needed again", a.Line, a.Author, a.Tally.Range(), a.Tally.Total(), len(a.Needs), view.NeedsTokens(a.Needs))
-				if a.Tally.Kept == 0 || len(a.Facts) != a.Tally.Lost+a.Tally.Unsure || a.Author == view.Encrypted && a.Tally.Lost > 0 {
-					t.Errorf("line %d, %s: %+v with %d rows", a.Line, a.Author, a.Tally, len(a.Facts))
-				}
-				cut := view.Cut{At: recorded.Request}
-				table, err := session.Facts(cut, mustCompact(t, session, cut, view.Choice{Strategy: "opencode"}))
-				if err != nil {
-					t.Fatal(err)
-				}
-				if !a.Partial && table.Columns[i].Tally != a.Tally {
-					t.Errorf("line %d: the table has %+v, and the column %+v", a.Line, table.Columns[i].Tally, a.Tally)
-				}
-				for _, row := range table.Rows {
-					if fate := row.Fates[len(row.Fates)-1]; fate.Verdict == view.LeftOut && !fate.Earlier || fate.Verdict == view.Absent {
-						t.Errorf("the stand-in was scored: %s at line %d is %+v", row.Kind, row.Source.Line, fate)
-					}
-				}
-			}
-		})
+		}
+	}
+}
+
+func TestWhatWentIntoAnEncryptedSummaryIsUnknowable(t *testing.T) {
+	forgotten := forgottenAt(t, open(t, readFile(t, codexFixture)), 1)
+	if forgotten.Author != view.Encrypted || forgotten.Summary != "" {
+		t.Errorf("got the %s summary %q", forgotten.Author, forgotten.Summary)
+	}
+	if fate := factWith(t, forgotten, "no such column").Fates[0]; fate.Verdict != view.Unknowable {
+		t.Errorf("the failure's fate is %+v", fate)
+	}
+}
+
+func TestHindsightListsWhatWasDroppedAndFetchedAgain(t *testing.T) {
+	session := open(t, readFile(t, claudeFixture))
+	var got []string
+	for _, need := range session.Hindsight() {
+		got = append(got, fmt.Sprintf("%s %s, dropped at line %d", need.What, need.Target, need.Compaction))
+	}
+	compactions := session.Overview().Compactions
+	want := []string{
+		fmt.Sprintf("%s ferry/timetable.go, dropped at line %d", view.ReadAgain, compactions[0].Line),
+		fmt.Sprintf("%s make lint, dropped at line %d", view.FailedAgain, compactions[1].Line),
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for i, c := range compactions {
+		if needs := forgottenAt(t, session, i).Needs; len(needs) != 1 || needs[0].Compaction != c.Line {
+			t.Errorf("the compaction at line %d is blamed for %+v", c.Line, needs)
+		}
 	}
 }

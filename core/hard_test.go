@@ -9,7 +9,6 @@ import (
 
 	"carryover/core"
 	"carryover/core/internal/coretest"
-	"carryover/core/internal/tokens/bpe/bpetest"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -78,15 +77,6 @@ func everyJob() []job {
 	return jobs
 }
 
-func newCounter(tb testing.TB) *core.Counter {
-	tb.Helper()
-	counter, err := core.NewCounter(core.O200kBase, bpetest.Packed(tb, core.O200kBase))
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return counter
-}
-
 // doEveryJob allows only a replay to end in an error, and only for thrashing.
 func doEveryJob(tb testing.TB, session *core.Session) {
 	tb.Helper()
@@ -118,9 +108,8 @@ func TestHardShapesGoThroughEveryCommand(t *testing.T) {
 				if o.Format != writer.Format || o.Format != "chat" && (o.Counts.ToolCalls != calls || o.Counts.Prompts < prompts-1) {
 					t.Errorf("%s was read as %s with %+v, want %d prompts and %d calls", writer.Format, o.Format, o.Counts, prompts, calls)
 				}
-				coretest.Check(t, counter, session, coretest.Case{
-					Choice: view.Choice{Strategy: catalog.Strategies[(i+j)%len(catalog.Strategies)].ID}, Format: catalog.Formats[(i/2+j)%len(catalog.Formats)].ID,
-				})
+				strategy, format := catalog.Strategies[(i+j)%len(catalog.Strategies)], catalog.Formats[(i/2+j)%len(catalog.Formats)]
+				coretest.Check(t, counter, session, coretest.Case{Choice: view.Choice{Strategy: strategy.ID}, Format: format.ID})
 				if j == i%len(coretest.Writers) {
 					doEveryJob(t, session)
 				}
@@ -141,7 +130,7 @@ func TestBrokenFilesOpenOrAreRefused(t *testing.T) {
 	}
 }
 
-func shaped(tb testing.TB, name string, n int) *core.Session {
+func openShape(tb testing.TB, name string, n int) *core.Session {
 	tb.Helper()
 	shape := coretest.Shapes[slices.IndexFunc(coretest.Shapes, func(s coretest.Shape) bool { return s.Name == name })]
 	return open(tb, []byte(coretest.ClaudeCode(shape.Turns(n))))
@@ -149,22 +138,22 @@ func shaped(tb testing.TB, name string, n int) *core.Session {
 
 func TestAReplayThatThrashesIsStopped(t *testing.T) {
 	t.Parallel()
-	_, err := shaped(t, "absurd-usage", 12_000).Replay(view.ReplayQuery{Choice: view.Choice{Strategy: "carryover"}})
+	_, err := openShape(t, "absurd-usage", 12_000).Replay(view.ReplayQuery{Choice: view.Choice{Strategy: "carryover"}})
 	if err == nil || !strings.Contains(err.Error(), "Try a larger window") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestOneOfThousandsOfCompactionsTellsOfItsOwnFacts(t *testing.T) {
-	aftermath, err := shaped(t, "compactions", 40_000).Forgotten(1900)
-	own := slices.ContainsFunc(aftermath.Facts, func(row view.FactRow) bool { return strings.Contains(row.Text, "handler1899") })
-	if err != nil || !own || len(aftermath.Facts) > 600 {
-		t.Errorf("got %d facts (%v), its own among them: %t", len(aftermath.Facts), err, own)
+	forgotten, err := openShape(t, "compactions", 40_000).Forgotten(1900)
+	own := slices.ContainsFunc(forgotten.Facts, func(row view.FactRow) bool { return strings.Contains(row.Text, "handler1899") })
+	if err != nil || !own || len(forgotten.Facts) > 600 {
+		t.Errorf("got %d facts (%v), its own among them: %t", len(forgotten.Facts), err, own)
 	}
 }
 
 func TestOneMessageStatesAtMostAThousandFacts(t *testing.T) {
-	table, err := shaped(t, "rules", 5000).Facts(view.Cut{At: 1})
+	table, err := openShape(t, "rules", 5000).Facts(view.Cut{At: 1})
 	rules := slices.DeleteFunc(table.Rows, func(row view.FactRow) bool { return row.Kind != view.DirectiveFact })
 	if err != nil || len(rules) != 1000 {
 		t.Errorf("2,500 rules gave %d facts (%v)", len(rules), err)
@@ -177,7 +166,8 @@ func BenchmarkGrowth(b *testing.B) {
 	files := slices.Clone(coretest.Broken)
 	for _, shape := range coretest.Shapes {
 		for _, writer := range coretest.Writers {
-			files = append(files, coretest.File{Name: writer.Format + "/" + shape.Name, Text: func(n int) string { return writer.Write(shape.Turns(n)) }})
+			text := func(n int) string { return writer.Write(shape.Turns(n)) }
+			files = append(files, coretest.File{Name: writer.Format + "/" + shape.Name, Text: text})
 		}
 	}
 	counter := newCounter(b)

@@ -7,18 +7,15 @@ import (
 	"strings"
 	"testing"
 
+	"carryover/core"
 	"carryover/core/internal/sharedtest"
-	"carryover/core/transcript"
-	"carryover/core/view"
 )
 
+// These tests need the real transcripts in ../shared, and skip without them.
+// Each applies a check that also runs on the project's own files.
+
 // realFiles were counted by a separate script over the raw records.
-var realFiles = []struct {
-	pattern                               string
-	prompts, calls, compactions, requests int
-	unrecorded                            int    // requests without usage
-	warning                               string // a part of the only one
-}{
+var realFiles = []countedFile{
 	{"corpus/claude-code/entire-2.0.76-*", 8, 119, 1, 97, 0, ""},
 	{"corpus/claude-code/entire-2.1.12-*", 4, 55, 0, 57, 0, ""},
 	{"corpus/claude-code/entire-2.1.17-*", 22, 128, 1, 131, 0, ""},
@@ -59,7 +56,7 @@ var realFiles = []struct {
 	{"recordings/opencode/1.19.5/two-compactions.json", 6, 15, 2, 21, 0, ""},
 	{"recordings/claude-code/auto-compact/subagents/*.jsonl", 1, 1, 0, 2, 0, ""},
 	{"recordings/claude-code/auto-compact/request-before.json", 3, 32, 0, 32, 32, ""},
-	{"recordings/claude-code/auto-compact/request-after.json", 1, 1, 0, 1, 1, ""}, // the summary's words were replaced, so it reads as a prompt
+	{"recordings/claude-code/auto-compact/request-after.json", 1, 1, 0, 1, 1, ""}, // its reworded summary reads as a prompt
 	{"recordings/claude-code/auto-compact/stream-json.jsonl", 0, 34, 1, 36, 0, ""},
 	{"recordings/claude-code/interactive-rewind/export.txt", 7, 4, 1, 7, 7, "does not hold the summary"},
 	{"corpus/openai/contextviewer-responses.json", 2, 1, 0, 2, 2, ""},
@@ -72,52 +69,98 @@ var realFiles = []struct {
 
 // realFormats names the format of each file that its folder does not.
 var realFormats = map[string]string{
-	"request-before.json": "anthropic", "request-after.json": "anthropic", "stream-json.jsonl": "claude-code-stream", "export.txt": "claude-code-export",
-	"contextviewer-responses.json": "responses", "miniswe-github-issue.traj.json": "mini-swe-agent", "sweagent-function-calling.traj": "swe-agent",
-	"gemini-cli-entire.json": "gemini", "pi-large-session.jsonl": "pi",
+	"request-before.json":            "anthropic",
+	"request-after.json":             "anthropic",
+	"stream-json.jsonl":              "claude-code-stream",
+	"export.txt":                     "claude-code-export",
+	"contextviewer-responses.json":   "responses",
+	"miniswe-github-issue.traj.json": "mini-swe-agent",
+	"sweagent-function-calling.traj": "swe-agent",
+	"gemini-cli-entire.json":         "gemini",
+	"pi-large-session.jsonl":         "pi",
 }
 
-func TestRealFilesOpen(t *testing.T) {
+// realPaths lists the files of realFiles.
+func realPaths(t *testing.T) []string {
+	var paths []string
 	for _, file := range realFiles {
-		t.Run(file.pattern, func(t *testing.T) {
-			session := open(t, sharedtest.Read(t, file.pattern))
-			overview := session.Overview()
-			if want := cmp.Or(realFormats[path.Base(file.pattern)], strings.Split(file.pattern, "/")[1]); overview.Format != want {
-				t.Errorf("read as %s, want %s", overview.Format, want)
-			}
-			if want := (view.Counts{Prompts: file.prompts, ToolCalls: file.calls, Compactions: file.compactions, Requests: file.requests}); overview.Counts != want {
-				t.Errorf("got %+v, want %+v", overview.Counts, want)
-			}
-			if got := slices.DeleteFunc(session.Requests(), func(r view.Request) bool { return r.Recorded != nil }); len(got) != file.unrecorded {
-				t.Errorf("%d requests have no usage, want %d", len(got), file.unrecorded)
-			}
-			if got := overview.Warnings; len(got) != min(1, len(file.warning)) || len(got) == 1 && !strings.Contains(got[0], file.warning) {
-				t.Errorf("got the warnings %q, want %q", got, file.warning)
-			}
-
-			// A provider accepted every one of these contexts, so none can have had a broken pair.
-			read := session.Transcript()
-			for _, request := range read.Requests {
-				if faults := transcript.Validate(read.Context(request.Sent)); len(faults) > 0 {
-					t.Fatalf("the request at line %d has %s, at line %d", request.Line, faults[0].Problem, faults[0].Item.Line)
-				}
-			}
-		})
+		paths = append(paths, sharedtest.Glob(t, file.path)...)
 	}
+	return paths
 }
 
 func TestEveryRealFileIsListed(t *testing.T) {
-	var listed []string
-	for _, file := range realFiles {
-		listed = append(listed, sharedtest.Glob(t, file.pattern)...)
-	}
+	listed := realPaths(t)
 	for _, pattern := range []string{
-		"corpus/*/*", "recordings/claude-code/*/*.*", "recordings/claude-code/*/subagents/*.jsonl", "recordings/codex/*/*", "recordings/opencode/*/*",
+		"corpus/*/*",
+		"recordings/claude-code/*/*.*",
+		"recordings/claude-code/*/subagents/*.jsonl",
+		"recordings/codex/*/*",
+		"recordings/opencode/*/*",
 	} {
 		for _, file := range sharedtest.Glob(t, pattern) {
 			if !slices.Contains(listed, file) {
 				t.Errorf("realFiles lacks %s", file)
 			}
+		}
+	}
+}
+
+func TestRealFilesOpen(t *testing.T) {
+	for _, file := range realFiles {
+		t.Run(file.path, func(t *testing.T) {
+			format := cmp.Or(realFormats[path.Base(file.path)], strings.Split(file.path, "/")[1])
+			checkOpens(t, sharedtest.Read(t, file.path), format, file)
+		})
+	}
+}
+
+func TestCalibrationPredictsTheCorpus(t *testing.T) {
+	var sessions []*core.Session
+	for _, file := range realFiles {
+		if strings.HasPrefix(file.path, "corpus/") && file.requests-file.unrecorded >= 6 {
+			sessions = append(sessions, open(t, sharedtest.Read(t, file.path)))
+		}
+	}
+	checkCalibrationPredicts(t, sessions)
+}
+
+func TestRealStatesExport(t *testing.T) { forEachFile(t, realPaths(t), checkEveryStateExports) }
+
+func TestRealStatesBecomeEachAgentsSession(t *testing.T) {
+	forEachFile(t, realPaths(t), checkEachAgentsSession)
+}
+
+func TestRealZipsResolve(t *testing.T) { forEachFile(t, realPaths(t), checkEveryZip) }
+
+func TestRealHandoversKeepTheirBudget(t *testing.T) { forEachFile(t, realPaths(t), checkBudgetIsKept) }
+
+func TestRealSessionsHaveNothingUrgent(t *testing.T) {
+	forEachFile(t, sharedtest.Glob(t, "corpus/*/*.json*"), checkNothingIsUrgent)
+}
+
+func TestRealPositionsOpen(t *testing.T) {
+	forEachFile(t, sharedtest.Glob(t, "corpus/*/*.json*"), checkPositionsOpen)
+}
+
+func TestRealCompactionsAreScoredOnlyForWhatCanBeKnown(t *testing.T) {
+	forEachFile(t, sharedtest.Glob(t, "corpus/*/*compact*"), checkOnlyWhatIsKnownIsScored)
+}
+
+func TestRealSummariesAreOfferedWithoutTheirFraming(t *testing.T) {
+	var summaries []string
+	for _, pattern := range []string{"corpus/claude-code/*compact.jsonl", "corpus/opencode/*compaction.json"} {
+		for _, file := range sharedtest.Glob(t, pattern) {
+			summaries = append(summaries, offeredSummaries(t, open(t, readFile(t, file)))...)
+		}
+	}
+	if len(summaries) < 4 {
+		t.Errorf("only %d summaries were offered", len(summaries))
+	}
+	for _, text := range summaries {
+		checkLacks(t, "a summary", text, "being continued", "Please continue")
+		if len(text) < 1000 {
+			t.Errorf("a summary is cut short: %q", text)
 		}
 	}
 }
