@@ -63,7 +63,11 @@ func within(budget int) view.Choice {
 // halves splits the corpus. Of the three agents' files, in the order of their
 // paths, every second was used for tuning. All the others are held out.
 func (ev evaluator) halves() (tuning, heldOut []string) {
-	agents := slices.Concat(sharedtest.Glob(ev, "corpus/claude-code/*"), sharedtest.Glob(ev, "corpus/codex/*"), sharedtest.Glob(ev, "corpus/opencode/*"))
+	agents := slices.Concat(
+		sharedtest.Glob(ev, "corpus/claude-code/*"),
+		sharedtest.Glob(ev, "corpus/codex/*"),
+		sharedtest.Glob(ev, "corpus/opencode/*"),
+	)
 	for _, path := range sharedtest.Glob(ev, "corpus/*/*") {
 		if slices.Index(agents, path)%2 == 1 {
 			tuning = append(tuning, path)

@@ -26,8 +26,10 @@ func (ev evaluator) resumed(session *core.Session, cycle int) *core.Session {
 		return string(gjson.AppendJSONString(nil, strings.Repeat(fmt.Sprintf(format, cycle), repeats)))
 	}
 	for _, message := range []string{
-		`{"role":"user","content":` + text("Now look at how stage %d of the import handles its errors, and tell me what you find there. ", 2) + `}`,
-		fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c%d","function":{"name":"read","arguments":"{\"path\":\"stage%[1]d.go\"}"}}]}`, cycle),
+		`{"role":"user","content":` +
+			text("Now look at how stage %d of the import handles its errors, and tell me what you find there. ", 2) + `}`,
+		fmt.Sprintf(`{"role":"assistant",`+
+			`"tool_calls":[{"id":"c%d","function":{"name":"read","arguments":"{\"path\":\"stage%[1]d.go\"}"}}]}`, cycle),
 		fmt.Sprintf(`{"role":"tool","tool_call_id":"c%d","content":%s}`, cycle, text("func importStage%d() error { return readBatch() }\n", 800)),
 		`{"role":"assistant","content":` + text("Stage %d passes each error up to its caller. ", 30) + `}`,
 	} {
@@ -63,7 +65,9 @@ func TestDirectivesSurvive(t *testing.T) {
 			}
 		}
 	}
-	fmt.Printf("\nModel-labelled directives that are there word for word, within 8,000 tokens\n\n| Half of the sample | Labelled | After 1 compaction | After %d |\n|---|--:|--:|--:|\n", cycles)
+	fmt.Printf("\nModel-labelled directives that are there word for word, within 8,000 tokens\n\n"+
+		"| Half of the sample | Labelled | After 1 compaction | After %d |\n"+
+		"|---|--:|--:|--:|\n", cycles)
 	for half, name := range []string{"tuning", "held-out"} {
 		fmt.Printf("| %s | %d | %d | %d |\n", name, labelled[half], once[half], always[half])
 		if 100*min(once[half], always[half]) < 95*labelled[half] {

@@ -86,7 +86,8 @@ func (ev evaluator) trials(file string) []trial {
 				}
 			}
 		}
-		calls := slices.DeleteFunc(slices.Clone(t.Items[request.Sent.Items:]), func(item *transcript.Item) bool { return item.Kind != transcript.Call })
+		isNoCall := func(item *transcript.Item) bool { return item.Kind != transcript.Call }
+		calls := slices.DeleteFunc(slices.Clone(t.Items[request.Sent.Items:]), isNoCall)
 		for _, call := range calls[:min(len(calls), callsAhead)] {
 			for name := range facts.Names(textOf(call)) {
 				if firstSeen[name] < len(x.past) {

@@ -5,36 +5,118 @@ import (
 	"testing"
 
 	"carryover/core/internal/facts"
-	. "carryover/core/internal/facts/factstest" //nolint:revive // a vocabulary
+	"carryover/core/internal/facts/factstest"
+)
+
+type part = factstest.Part
+
+var (
+	history, failing      = factstest.History, factstest.Failing
+	user, say, rules      = factstest.User, factstest.Say, factstest.Rules
+	read, edit, run, todo = factstest.Read, factstest.Edit, factstest.Run, factstest.Todo
 )
 
 func TestWhatMattersAtTheEnd(t *testing.T) {
-	const doing, done = `{"todos":[{"content":"Round","status":"in_progress"},{"content":"Ship","status":"pending"}]}`, `{"todos":[{"content":"Round","status":"completed"},{"content":"Ship","status":"pending"}]}`
+	const (
+		doing = `{"todos":[{"content":"Round","status":"in_progress"},{"content":"Ship","status":"pending"}]}`
+		done  = `{"todos":[{"content":"Round","status":"completed"},{"content":"Ship","status":"pending"}]}`
+	)
 	for _, c := range []struct {
 		name string
-		in   []Part
+		in   []part
 		want []string
 	}{
-		{"directives and corrections are quoted, each once", []Part{User("Fix it. Never push."), User("No, the other table."), User("Never push.")},
-			[]string{"directive: Never push.", "correction: No, the other table."}},
-		{"rules are one fact", []Part{Rules("Use tabs. Never push.")}, []string{"project rules: AGENTS.md: Use tabs. Never push."}},
-		{"a change supersedes a read", []Part{Read("/app/a.go", "a"), Read("/app/b.go", "b"), Edit("./a.go"), Read("a.go", "a")}, []string{"file read: b.go", "file changed: a.go"}},
-		{"a failed edit changed nothing", []Part{Failing(Edit("a.go"))}, nil},
-		{"a completed plan item is settled", []Part{Todo(doing, ""), Todo(done, "")}, []string{"open plan item: Ship"}},
-		{"so is a numbered task", []Part{Todo(`{"subject":"One"}`, "Task #7 created"), Todo(`{"subject":"Two"}`, "Task #8 created"), Todo(`{"taskId":"7","status":"completed"}`, "")},
-			[]string{"open plan item: Two"}},
-		{"a command's latest error stands", []Part{Failing(Run("make", "error: one")), Failing(Run("make", "ok\nerror: two\nbye"))}, []string{"failed command: `make` → error: two"}},
-		{"until it succeeds", []Part{Failing(Run("make", "error: one")), Run("make", "")}, nil},
-		{"a browser's routine log is not the error", []Part{Failing(Run("make", "[7:0101/1.2:ERROR:net.cc:8] bad certificate\n1 test failed"))}, []string{"failed command: `make` → 1 test failed"}},
-		{"a declined command did not fail", []Part{Failing(Run("rm x", "The user rejected this."))}, nil},
-		{"nor did one that was stopped, and it mends nothing", []Part{Failing(Run("make", "error: one")), Failing(Run("make", "error: two\n\nCommand aborted"))}, []string{"failed command: `make` → error: one"}},
-		{"the agent's question is open until the user answers", []Part{Say("Shall I keep the old table?"), User("yes"), Say("Done. Which port do you want?")}, []string{"open question: Which port do you want?"}},
-		{"the user's while the agent works on it", []Part{User("Why is it so slow?"), Say("Looking."), Run("top", "")}, []string{"open question: Why is it so slow?"}},
-		{"and no longer", []Part{User("Why is it so slow?"), Run("top", ""), Say("It swaps.")}, nil},
-		{"a decision gives a reason, and narration is none", []Part{Say("Rounding down fails here, because the heights are signed. I’m reading the tests now rather than the docs.")},
-			[]string{"decision: Rounding down fails here, because the heights are signed."}},
+		{
+			name: "directives and corrections are quoted, each once",
+			in:   []part{user("Fix it. Never push."), user("No, the other table."), user("Never push.")},
+			want: []string{"directive: Never push.", "correction: No, the other table."},
+		},
+		{
+			name: "rules are one fact",
+			in:   []part{rules("Use tabs. Never push.")},
+			want: []string{"project rules: AGENTS.md: Use tabs. Never push."},
+		},
+		{
+			name: "a change supersedes a read",
+			in:   []part{read("/app/a.go", "a"), read("/app/b.go", "b"), edit("./a.go"), read("a.go", "a")},
+			want: []string{"file read: b.go", "file changed: a.go"},
+		},
+		{
+			name: "a failed edit changed nothing",
+			in:   []part{failing(edit("a.go"))},
+		},
+		{
+			name: "a completed plan item is settled",
+			in:   []part{todo(doing, ""), todo(done, "")},
+			want: []string{"open plan item: Ship"},
+		},
+		{
+			name: "so is a numbered task",
+			in: []part{
+				todo(`{"subject":"One"}`, "Task #7 created"),
+				todo(`{"subject":"Two"}`, "Task #8 created"),
+				todo(`{"taskId":"7","status":"completed"}`, ""),
+			},
+			want: []string{"open plan item: Two"},
+		},
+		{
+			name: "a command's latest error stands",
+			in:   []part{failing(run("make", "error: one")), failing(run("make", "ok\nerror: two\nbye"))},
+			want: []string{"failed command: `make` → error: two"},
+		},
+		{
+			name: "until it succeeds",
+			in:   []part{failing(run("make", "error: one")), run("make", "")},
+		},
+		{
+			name: "a browser's routine log is not the error",
+			in:   []part{failing(run("make", "[7:0101/1.2:ERROR:net.cc:8] bad certificate\n1 test failed"))},
+			want: []string{"failed command: `make` → 1 test failed"},
+		},
+		{
+			name: "a declined command did not fail",
+			in:   []part{failing(run("rm x", "The user rejected this."))},
+		},
+		{
+			name: "nor did one that was stopped, and it fixes nothing",
+			in:   []part{failing(run("make", "error: one")), failing(run("make", "error: two\n\nCommand aborted"))},
+			want: []string{"failed command: `make` → error: one"},
+		},
+		{
+			name: "the agent's question is open until the user answers",
+			in:   []part{say("Shall I keep the old table?"), user("yes"), say("Done. Which port do you want?")},
+			want: []string{"open question: Which port do you want?"},
+		},
+		{
+			name: "the user's while the agent works on it",
+			in:   []part{user("Why is it so slow?"), say("Looking."), run("top", "")},
+			want: []string{"open question: Why is it so slow?"},
+		},
+		{
+			name: "and no longer",
+			in:   []part{user("Why is it so slow?"), run("top", ""), say("It swaps.")},
+		},
+		{
+			name: "a doubt of the agent's is an open question",
+			in:   []part{say("It is still unclear why the heights drift.")},
+			want: []string{"open question: It is still unclear why the heights drift."},
+		},
+		{
+			name: "a renamed task is open under its new name",
+			in:   []part{todo(`{"subject":"One"}`, "Task #7 created"), todo(`{"taskId":"7","subject":"Two"}`, "")},
+			want: []string{"open plan item: Two"},
+		},
+		{
+			name: "a call that was cancelled with its batch did not fail",
+			in:   []part{failing(run("make", "<tool_use_error>Cancelled: a parallel call failed</tool_use_error>"))},
+		},
+		{
+			name: "a decision gives a reason, and narration is none",
+			in:   []part{say("Rounding down fails here, because the heights are signed. I’m reading the tests now rather than the docs.")},
+			want: []string{"decision: Rounding down fails here, because the heights are signed."},
+		},
 	} {
-		items := History(c.in...).Items
+		items := history(c.in...).Items
 		var got []string
 		for _, f := range facts.Of(items, "/app") {
 			if f.Matters(len(items)) {
@@ -48,7 +130,7 @@ func TestWhatMattersAtTheEnd(t *testing.T) {
 }
 
 func TestAFactKnowsItsSourcesAndWhenItMattered(t *testing.T) {
-	items := History(Failing(Run("make", "error: one")), Failing(Run("make", "error: one")), Run("make", "")).Items
+	items := history(failing(run("make", "error: one")), failing(run("make", "error: one")), run("make", "")).Items
 	f := facts.Of(items, "")[0]
 	var mattered []int
 	for n := range len(items) + 1 {
@@ -63,7 +145,7 @@ func TestAFactKnowsItsSourcesAndWhenItMattered(t *testing.T) {
 
 func TestFilesOfOneNameNeedTheirFolder(t *testing.T) {
 	var got []string
-	for _, f := range facts.Of(History(Edit(`C:\app\x\a\main.go`), Edit("x/b/main.go"), Edit("x/b/tide.go")).Items, `C:\app`) {
+	for _, f := range facts.Of(history(edit(`C:\app\x\a\main.go`), edit("x/b/main.go"), edit("x/b/tide.go")).Items, `C:\app`) {
 		got = append(got, f.Text+" by "+f.Quote)
 	}
 	if want := []string{"x/a/main.go by a/main.go", "x/b/main.go by b/main.go", "x/b/tide.go by tide.go"}; !slices.Equal(got, want) {
@@ -72,9 +154,9 @@ func TestFilesOfOneNameNeedTheirFolder(t *testing.T) {
 }
 
 func TestNamesUsedAgain(t *testing.T) {
-	past := []Part{Read("a.go", "func roundHeight(tide_table, lateName, unusedName) file_path in_progress")}
-	next := Todo(`{"file_path":"x\nroundHeight tide_table freshName","status":"in_progress"}`, "")
-	items := History(slices.Concat(past, slices.Repeat([]Part{next}, facts.Lookahead), []Part{Run("lateName", "")})...).Items
+	past := []part{read("a.go", "func roundHeight(tide_table, lateName, unusedName) file_path in_progress")}
+	next := todo(`{"file_path":"x\nroundHeight tide_table freshName","status":"in_progress"}`, "")
+	items := history(slices.Concat(past, slices.Repeat([]part{next}, facts.Lookahead), []part{run("lateName", "")})...).Items
 	var got []string
 	for _, use := range facts.NewUsage(items).After(2) {
 		got = append(got, use.Text)

@@ -135,41 +135,167 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		tokens         int
 		failing, clean part
 	}{
-		{"compaction-loop", "high at line 6", 60_100,
-			all(long, answer, compacted("auto", 100), long, answer, compacted("auto", 100), answer),
-			all(long, answer, compacted("auto", 100), long, times(4, answer), compacted("auto", 100), answer, compacted("manual", 90))},
-		{"weak-compaction", "medium at line 3", 50_000,
-			all(long, answer, compacted("auto", 50_000), answer),
-			all(long, answer, compacted("auto", 3000), long, answer)},
-		{"summary-overflow", "high at line 2", 97_000, all(user(words(97_000)), answer), all(user(words(94_000)), answer)},
-		{"summary-overflow", "high at line 2", 60_000, all(long, refused("prompt is too long")), all(long, refused("prompt is too long"), compacted("auto", 100), answer)},
-		{"summary-overflow", "medium at line 3", 3500, all(user(words(99_000)), answer, compacted("auto", 100)), all(user(words(90_000)), answer, compacted("auto", 100))},
-		{"unpaired-call", "medium at line 2", 7, all(ask, reply(lone(transcript.Call, false)), ask, answer), all(ask, reply(lone(transcript.Call, true)), ask, answer)},
-		{"unpaired-call", "low at line 2", 7, all(ask, reply(lone(transcript.Call, false))), all(ask, reply(lone(transcript.Call, false)), compacted("manual", 10))},
-		{"unpaired-call", "medium at line 2", 7, all(ask, lone(transcript.Result, false), answer), all(ask, read("a.go", 1, 5), answer)},
-		{"unpaired-call", "high at line 2, line 4", 60_000,
-			all(long, reply(lone(transcript.Call, false)), ask, refused("`tool_use` ids were found without `tool_result` blocks")), all(ask, refused("rate limit"))},
-		{"refused-thinking", "high at line 6", 60_000,
-			all(long, reply(thinking(300), done), ask, reply(done, thinking(0))), all(long, reply(thinking(300), done), ask, reply(thinking(300), done))},
-		{"refused-thinking", "high at line 2", 60_000,
-			all(long, refused("Invalid `signature` in `thinking` block")), all(long, refused("Invalid `signature` in `thinking` block"), answer)},
-		{"cache-idle", "low at request 2", 20_000, all(warm, billed(9, 20_010, 0)), all(warm, billed(9, 20_010, 20_000))},
-		{"cache-idle", "low at request 2", 20_000, all(ask, billed(0, 20_000, 0, hourly), billed(70, 20_010, 0)), all(ask, billed(0, 20_000, 0, implicit), billed(70, 20_010, 0, implicit))},
-		{"cache-edit", "low at request 3", 16_000,
-			all(warm, read("a.go", 1, 5), clearResults, billed(1, 19_000, 3000)), all(warm, compacted("manual", 10), billed(1, 12_000, 0))},
-		{"cache-edit", "low at request 2", 20_000,
-			all(warm, billed(1, 20_010, 0, func(r *transcript.Request) { r.Model = "other" })), all(warm, billed(1, 20_010, 18_000))},
-		{"cache-edit", "low at request 2", 20_000,
-			all(ask, billed(0, 20_000, 0, hourly), billed(9, 20_010, 0)), all(ask, billed(0, 20_000, 9000, implicit), billed(1, 20_010, 0, implicit))},
-		{"fixed-overhead", "medium at line 1", 30_000,
-			all(add(transcript.Item{Kind: transcript.System, Text: words(30_000)}), ask, answer), all(add(transcript.Item{Kind: transcript.System, Text: words(20_000)}), long, answer)},
-		{"fixed-overhead", "high at request 1", 55_000, all(ask, billed(0, 55_000, 0)), warm},
-		{"huge-result", "medium at line 3", 12_000, all(ask, use(transcript.ShellTool, "make", words(12_000))), all(long, use(transcript.ShellTool, "make", words(9000)))},
-		{"repeated-read", "low at line 5, line 7, line 9", 1500, all(ask, times(4, read("a.go", 1, 50))), all(ask, read("a.go", 1, 50), read("a.go", 51, 50), read("a.go", 101, 50), read("b.go", 1, 50))},
-		{"repeated-read", "medium at line 7, line 11", 6000,
-			all(ask, times(3, all(read("a.go", 1, 300), use(transcript.EditTool, "a.go", "ok")))), all(ask, times(5, all(read("a.go", 1, 30), use(transcript.EditTool, "a.go", "ok"))))},
-		{"repeated-read", "medium at line 5, line 7", 6000, all(ask, times(3, read("a.go", 1, 300))), all(ask, times(3, all(read("a.go", 1, 300), clearResults)))},
-		{"credentials", "high at line 2", 100, all(ask, user("ghp_"+"x7Kq2Lm9Zp4Rt8Vw1Bn6Hc3Jd5Fg0Ys"+words(72))), all(ask, user("export GITHUB_TOKEN=$TOKEN"))},
+		{
+			check:   "compaction-loop",
+			want:    "high at line 6",
+			tokens:  60_100,
+			failing: all(long, answer, compacted("auto", 100), long, answer, compacted("auto", 100), answer),
+			clean:   all(long, answer, compacted("auto", 100), long, times(4, answer), compacted("auto", 100), answer, compacted("manual", 90)),
+		},
+		{
+			check:   "weak-compaction",
+			want:    "medium at line 3",
+			tokens:  50_000,
+			failing: all(long, answer, compacted("auto", 50_000), answer),
+			clean:   all(long, answer, compacted("auto", 3000), long, answer),
+		},
+		{
+			check:   "summary-overflow",
+			want:    "high at line 2",
+			tokens:  97_000,
+			failing: all(user(words(97_000)), answer),
+			clean:   all(user(words(94_000)), answer),
+		},
+		{
+			check:   "summary-overflow",
+			want:    "high at line 2",
+			tokens:  60_000,
+			failing: all(long, refused("prompt is too long")),
+			clean:   all(long, refused("prompt is too long"), compacted("auto", 100), answer),
+		},
+		{
+			check:   "summary-overflow",
+			want:    "medium at line 3",
+			tokens:  3500,
+			failing: all(user(words(99_000)), answer, compacted("auto", 100)),
+			clean:   all(user(words(90_000)), answer, compacted("auto", 100)),
+		},
+		{
+			check:   "unpaired-call",
+			want:    "medium at line 2",
+			tokens:  7,
+			failing: all(ask, reply(lone(transcript.Call, false)), ask, answer),
+			clean:   all(ask, reply(lone(transcript.Call, true)), ask, answer),
+		},
+		{
+			check:   "unpaired-call",
+			want:    "low at line 2",
+			tokens:  7,
+			failing: all(ask, reply(lone(transcript.Call, false))),
+			clean:   all(ask, reply(lone(transcript.Call, false)), compacted("manual", 10)),
+		},
+		{
+			check:   "unpaired-call",
+			want:    "medium at line 2",
+			tokens:  7,
+			failing: all(ask, lone(transcript.Result, false), answer),
+			clean:   all(ask, read("a.go", 1, 5), answer),
+		},
+		{
+			check:   "unpaired-call",
+			want:    "high at line 2, line 4",
+			tokens:  60_000,
+			failing: all(long, reply(lone(transcript.Call, false)), ask, refused("`tool_use` ids were found without `tool_result` blocks")),
+			clean:   all(ask, refused("rate limit")),
+		},
+		{
+			check:   "refused-thinking",
+			want:    "high at line 6",
+			tokens:  60_000,
+			failing: all(long, reply(thinking(300), done), ask, reply(done, thinking(0))),
+			clean:   all(long, reply(thinking(300), done), ask, reply(thinking(300), done)),
+		},
+		{
+			check:   "refused-thinking",
+			want:    "high at line 2",
+			tokens:  60_000,
+			failing: all(long, refused("Invalid `signature` in `thinking` block")),
+			clean:   all(long, refused("Invalid `signature` in `thinking` block"), answer),
+		},
+		{
+			check:   "cache-idle",
+			want:    "low at request 2",
+			tokens:  20_000,
+			failing: all(warm, billed(9, 20_010, 0)),
+			clean:   all(warm, billed(9, 20_010, 20_000)),
+		},
+		{
+			check:   "cache-idle",
+			want:    "low at request 2",
+			tokens:  20_000,
+			failing: all(ask, billed(0, 20_000, 0, hourly), billed(70, 20_010, 0)),
+			clean:   all(ask, billed(0, 20_000, 0, implicit), billed(70, 20_010, 0, implicit)),
+		},
+		{
+			check:   "cache-edit",
+			want:    "low at request 3",
+			tokens:  16_000,
+			failing: all(warm, read("a.go", 1, 5), clearResults, billed(1, 19_000, 3000)),
+			clean:   all(warm, compacted("manual", 10), billed(1, 12_000, 0)),
+		},
+		{
+			check:   "cache-edit",
+			want:    "low at request 2",
+			tokens:  20_000,
+			failing: all(warm, billed(1, 20_010, 0, func(r *transcript.Request) { r.Model = "other" })),
+			clean:   all(warm, billed(1, 20_010, 18_000)),
+		},
+		{
+			check:   "cache-edit",
+			want:    "low at request 2",
+			tokens:  20_000,
+			failing: all(ask, billed(0, 20_000, 0, hourly), billed(9, 20_010, 0)),
+			clean:   all(ask, billed(0, 20_000, 9000, implicit), billed(1, 20_010, 0, implicit)),
+		},
+		{
+			check:   "fixed-overhead",
+			want:    "medium at line 1",
+			tokens:  30_000,
+			failing: all(add(transcript.Item{Kind: transcript.System, Text: words(30_000)}), ask, answer),
+			clean:   all(add(transcript.Item{Kind: transcript.System, Text: words(20_000)}), long, answer),
+		},
+		{
+			check:   "fixed-overhead",
+			want:    "high at request 1",
+			tokens:  55_000,
+			failing: all(ask, billed(0, 55_000, 0)),
+			clean:   warm,
+		},
+		{
+			check:   "huge-result",
+			want:    "medium at line 3",
+			tokens:  12_000,
+			failing: all(ask, use(transcript.ShellTool, "make", words(12_000))),
+			clean:   all(long, use(transcript.ShellTool, "make", words(9000))),
+		},
+		{
+			check:   "repeated-read",
+			want:    "low at line 5, line 7, line 9",
+			tokens:  1500,
+			failing: all(ask, times(4, read("a.go", 1, 50))),
+			clean:   all(ask, read("a.go", 1, 50), read("a.go", 51, 50), read("a.go", 101, 50), read("b.go", 1, 50)),
+		},
+		{
+			check:   "repeated-read",
+			want:    "medium at line 7, line 11",
+			tokens:  6000,
+			failing: all(ask, times(3, all(read("a.go", 1, 300), use(transcript.EditTool, "a.go", "ok")))),
+			clean:   all(ask, times(5, all(read("a.go", 1, 30), use(transcript.EditTool, "a.go", "ok")))),
+		},
+		{
+			check:   "repeated-read",
+			want:    "medium at line 5, line 7",
+			tokens:  6000,
+			failing: all(ask, times(3, read("a.go", 1, 300))),
+			clean:   all(ask, times(3, all(read("a.go", 1, 300), clearResults))),
+		},
+		{
+			check:   "credentials",
+			want:    "high at line 2",
+			tokens:  100,
+			failing: all(ask, user("ghp_"+"x7Kq2Lm9Zp4Rt8Vw1Bn6Hc3Jd5Fg0Ys"+words(72))),
+			clean:   all(ask, user("export GITHUB_TOKEN=$TOKEN")),
+		},
 	} {
 		tested[c.check] = true
 		found := run(t, script(c.failing))
@@ -182,7 +308,9 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		for _, position := range f.Positions {
 			places = append(places, position.Label)
 		}
-		if got := fmt.Sprintf("%s at %s", f.Priority, strings.Join(places, ", ")); got != c.want || max(f.Tokens-c.tokens, c.tokens-f.Tokens) > max(3, c.tokens/100) || f.Explanation == "" || f.Fix == "" {
+		got := fmt.Sprintf("%s at %s", f.Priority, strings.Join(places, ", "))
+		isNear := max(f.Tokens-c.tokens, c.tokens-f.Tokens) <= max(3, c.tokens/100)
+		if got != c.want || !isNear || f.Explanation == "" || f.Fix == "" {
 			t.Errorf("%s: got %s with %d tokens, want %s with %d", c.check, got, f.Tokens, c.want, c.tokens)
 		}
 		if found := run(t, script(c.clean)); len(found) > 0 {
@@ -200,6 +328,60 @@ func TestManyOfAKindAreReportedTogether(t *testing.T) {
 	found := run(t, script(user("go"), times(30, all(use(transcript.ShellTool, "make", words(11_000)), clearResults))))
 	if len(found) != mostApart || found[mostApart-1].Count != 26 || len(found[mostApart-1].Positions) != 12 {
 		t.Errorf("got %+v", found)
+	}
+}
+
+func TestWhatAFindingSays(t *testing.T) {
+	ask := user("go")
+	recorded := func(t *transcript.Transcript) { t.Compactions[0].Tokens = 70_000 }
+	var rereads []part
+	for i := range 7 {
+		rereads = append(rereads, times(4, read(fmt.Sprintf("f%d.go", i), 1, 50)))
+	}
+	for _, c := range []struct {
+		name     string
+		in       part
+		priority view.Priority
+		says     string
+	}{
+		{"a pause of hours", all(ask, billed(0, 20_000, 0), billed(200, 20_010, 0)), view.Low, "a pause of 3 hours"},
+		{"a pause of days", all(ask, billed(0, 20_000, 0), billed(3000, 20_010, 0)), view.Low, "a pause of 2 days"},
+		{
+			name:     "misses matter more once they cost a window",
+			in:       all(ask, billed(0, 60_000, 0), billed(10, 60_010, 0), billed(30, 60_020, 0)),
+			priority: view.Medium,
+			says:     "pauses of 10 minutes or more. So 2 requests paid in full for 120,010 tokens",
+		},
+		{
+			name:     "a compaction's recorded size is preferred",
+			in:       all(ask, answer, compacted("auto", 50_000), recorded, answer),
+			priority: view.Medium,
+			says:     "from 70,000 tokens to 50,000",
+		},
+		{
+			name:     "a result of half the window is urgent",
+			in:       all(ask, use(transcript.ShellTool, "", words(50_000))),
+			priority: view.High,
+			says:     "shell returned about 50,000 tokens, 50% of the window",
+		},
+		{"the least of many files are counted", all(ask, all(rereads...)), view.Low, "3 more files were read again"},
+	} {
+		found := run(t, script(c.in))
+		if !slices.ContainsFunc(found, func(f view.Finding) bool { return f.Priority == c.priority && strings.Contains(f.Explanation, c.says) }) {
+			t.Errorf("%s: got %+v, want %s with %q", c.name, found, c.priority, c.says)
+		}
+	}
+}
+
+func TestAnItemsPositionIsTheFirstCutThatHoldsIt(t *testing.T) {
+	source := script(user("go"), answer, compacted("auto", 10), user("go on"), answer, answer)
+	var got []int
+	for _, item := range source.Items {
+		got = append(got, AtItem(source, item).At)
+	}
+	// The cut at request 2 falls before the compaction, and 0 is the end.
+	if want := []int{1, 2, 3, 3, 3, 0}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -16,7 +16,8 @@ func TestRealSessionsThatRanOnHaveNoFault(t *testing.T) {
 			t.Fatal(err)
 		}
 		in := mustRead(t, string(data))
-		if stuck, faults := provider.StuckAt(in, in.End()), provider.ThinkingFaults(in, in.Context(in.End())); stuck.Cause != "" || len(faults) > 0 {
+		stuck, faults := provider.StuckAt(in, in.End()), provider.ThinkingFaults(in, in.Context(in.End()))
+		if stuck.Cause != "" || len(faults) > 0 {
 			t.Errorf("%s: stuck on %q, with %d faults", path, stuck.Cause, len(faults))
 		}
 	}

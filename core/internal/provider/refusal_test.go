@@ -15,19 +15,37 @@ import (
 const badSignature = "messages.1.content.0: Invalid `signature` in `thinking` block"
 
 func TestClassify(t *testing.T) {
-	for message, want := range map[string]provider.Cause{
-		badSignature: provider.ThinkingAltered,
-		"`thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified":                                provider.ThinkingAltered,
-		"Expected `thinking` or `redacted_thinking`, but found `text` (preceeding the lastmost set of `tool_use` and `tool_result`)": provider.ThinkingOrder,
-		"The final block in an assistant\n    message cannot be `thinking`.":                                                         provider.ThinkingOrder,
-		"When `thinking` is disabled, an `assistant` message in the final position cannot contain `thinking`":                        provider.ThinkingDisabled,
-		"`tool_use` ids were found without `tool_result` blocks immediately after":                                                   provider.MissingResult,
-		"Prompt is too long":        provider.TooLong,
-		"API Error: 529 Overloaded": "",
-		"`max_tokens` must be greater than `thinking.budget_tokens`": "",
+	for want, messages := range map[provider.Cause][]string{
+		provider.ThinkingAltered: {
+			badSignature,
+			"`thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified",
+		},
+		provider.ThinkingOrder: {
+			"Expected `thinking` or `redacted_thinking`, but found `text` (preceeding the lastmost set of `tool_use` and `tool_result`)",
+			"The final block in an assistant\n    message cannot be `thinking`.",
+		},
+		provider.ThinkingDisabled: {"When `thinking` is disabled, an `assistant` message in the final position cannot contain `thinking`"},
+		provider.MissingResult:    {"`tool_use` ids were found without `tool_result` blocks immediately after"},
+		provider.TooLong:          {"Prompt is too long"},
+		"":                        {"API Error: 529 Overloaded", "`max_tokens` must be greater than `thinking.budget_tokens`"},
 	} {
-		if got := provider.Classify(message); got != want {
-			t.Errorf("%q: got %q, want %q", message, got, want)
+		for _, message := range messages {
+			if got := provider.Classify(message); got != want {
+				t.Errorf("%q: got %q, want %q", message, got, want)
+			}
+		}
+	}
+}
+
+func TestTheSizesInARefusal(t *testing.T) {
+	for text, want := range map[string][2]int{
+		"400 prompt is too long: 210000 tokens > 200000 maximum":    {210_000, 200_000},
+		"maximum context length is 128000 tokens. You sent 130500.": {130_500, 128_000},
+		"prompt is too long: 210000 tokens":                         {0, 0},
+	} {
+		stuck := provider.Stuck{Refusal: transcript.Refusal{Text: text}}
+		if size, limit := stuck.Sizes(); [2]int{size, limit} != want {
+			t.Errorf("%q: got %d and %d, want %v", text, size, limit, want)
 		}
 	}
 }
@@ -61,7 +79,8 @@ func reply(blocks ...string) string {
 }
 
 func apiError(message string) string {
-	return `"type":"assistant","isApiErrorMessage":true,"message":{"model":"<synthetic>","content":[{"type":"text","text":` + strconv.Quote("API Error: 400 "+message) + `}]}`
+	return `"type":"assistant","isApiErrorMessage":true,` +
+		`"message":{"model":"<synthetic>","content":[{"type":"text","text":` + strconv.Quote("API Error: 400 "+message) + `}]}`
 }
 
 func export(failure string) string {
@@ -70,17 +89,20 @@ func export(failure string) string {
 }
 
 func TestASessionIsStuckUntilAReplyFollowsTheRefusal(t *testing.T) {
+	const altered = provider.ThinkingAltered
+	refused, overloaded := apiError(badSignature), apiError("Overloaded")
+	failed := func(fields string) string { return export(`{"name":"APIError","data":{` + fields + `}}`) }
 	for name, c := range map[string]struct {
 		in   string
 		line int
 		want provider.Cause
 	}{
-		"it ends the file":            {session(prompt, reply(signed, text), prompt, apiError(badSignature)), 4, provider.ThinkingAltered},
-		"the user tried again":        {session(prompt, apiError(badSignature), prompt, apiError("Overloaded"), prompt), 2, provider.ThinkingAltered},
-		"a reply got through":         {session(prompt, apiError(badSignature), prompt, reply(text)), 0, ""},
-		"the error was a passing one": {session(prompt, apiError("Overloaded")), 0, ""},
-		"opencode's message":          {export(`{"name":"APIError","data":{"message":` + strconv.Quote(badSignature) + `}}`), 2, provider.ThinkingAltered},
-		"a gateway's response body":   {export(`{"name":"APIError","data":{"message":"Bad Request","responseBody":` + strconv.Quote(badSignature) + `}}`), 2, provider.ThinkingAltered},
+		"it ends the file":            {session(prompt, reply(signed, text), prompt, refused), 4, altered},
+		"the user tried again":        {session(prompt, refused, prompt, overloaded, prompt), 2, altered},
+		"a reply got through":         {session(prompt, refused, prompt, reply(text)), 0, ""},
+		"the error was a passing one": {session(prompt, overloaded), 0, ""},
+		"opencode's message":          {failed(`"message":` + strconv.Quote(badSignature)), 2, altered},
+		"a gateway's response body":   {failed(`"message":"Bad Request","responseBody":` + strconv.Quote(badSignature)), 2, altered},
 		"opencode's overflow":         {export(`{"name":"ContextOverflowError","data":{}}`), 2, provider.TooLong},
 		"the user's abort":            {export(`{"name":"MessageAbortedError","data":{}}`), 0, ""},
 	} {

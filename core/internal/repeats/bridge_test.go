@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	intro     = "You are answering through the Lantern chat bridge, which relays messages between a team workspace and you. Several people may be reading, so address each of them by name and keep in mind that your reply is posted publicly."
-	hints     = "You can attach files by writing their path on a line of its own. You can add a reaction with the react command. Polls, scheduled posts and pinned notes are available through the workspace tool, and long answers are folded after twenty lines."
+	intro = "You are answering through the Lantern chat bridge, which relays messages between a team workspace and you. " +
+		"Several people may be reading, so address each of them by name and keep in mind that your reply is posted publicly."
+	hints = "You can attach files by writing their path on a line of its own. You can add a reaction with the react command. " +
+		"Polls, scheduled posts and pinned notes are available through the workspace tool, and long answers are folded after twenty lines."
 	reminders = `- Never mention everyone in the channel unless an operator asks for it.
 - Keep each reply under two thousand characters.
 - Put commands and logs in code blocks.
@@ -124,8 +126,11 @@ func (b bridge) describe(turn int) (all, static string) {
 	}[b.metadata]
 	var fields []string
 	for _, field := range [][2]string{
-		{"platform", "lantern"}, {"workspace", "harbour-tools"}, {"channel", "release-room"}, {"channel_id", "C04417793"}, {"timezone", "Europe/Oslo"},
-		{"sender", []string{"maren", "idris", "tove"}[turn*turn%3]}, {"sent_at", fmt.Sprintf("2026-03-02T%02d:%02d:00Z", turn/60, turn%60)}, {"message_id", fmt.Sprint(88100 + 7*turn)},
+		{"platform", "lantern"}, {"workspace", "harbour-tools"}, {"channel", "release-room"},
+		{"channel_id", "C04417793"}, {"timezone", "Europe/Oslo"},
+		{"sender", []string{"maren", "idris", "tove"}[turn*turn%3]},
+		{"sent_at", fmt.Sprintf("2026-03-02T%02d:%02d:00Z", turn/60, turn%60)},
+		{"message_id", fmt.Sprint(88100 + 7*turn)},
 	} {
 		fields = append(fields, fmt.Sprintf(layout[1], field[0], field[1]))
 	}
@@ -203,7 +208,8 @@ func mustRead(tb testing.TB, formatID string, messages []chatMessage) *transcrip
 	switch formatID {
 	case "claude-code":
 		for i, m := range messages {
-			data = fmt.Appendf(data, `{"type":%q,"uuid":"u%d","parentUuid":%s,"sessionId":"s","message":{"id":"m%d","role":%q,"content":[{"type":"text","text":%s}]}}`+"\n",
+			data = fmt.Appendf(data, `{"type":%q,"uuid":"u%d","parentUuid":%s,"sessionId":"s",`+
+				`"message":{"id":"m%d","role":%q,"content":[{"type":"text","text":%s}]}}`+"\n",
 				m.Role, i, map[bool]string{true: "null", false: fmt.Sprintf(`"u%d"`, i-1)}[i == 0], i, m.Role, quoted(m.Content))
 		}
 	case "anthropic":

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"carryover/core/internal/facts/factstest"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -88,7 +89,9 @@ func chat(turns int, prompt func(turn int, fresh string) string) []chatMessage {
 	random := rand.New(rand.NewPCG(1, 1))
 	messages := []chatMessage{{"system", systemText}}
 	for turn := range turns {
-		messages = append(messages, chatMessage{"user", prompt(turn, utterance(random, 1, ""))}, chatMessage{"assistant", utterance(random, 3, " ") + " Anything else that I can do for you?"})
+		messages = append(messages,
+			chatMessage{"user", prompt(turn, utterance(random, 1, ""))},
+			chatMessage{"assistant", utterance(random, 3, " ") + " Anything else that I can do for you?"})
 	}
 	return messages
 }
@@ -99,8 +102,13 @@ func reviewOf(t *testing.T, messages []chatMessage) view.Repeats {
 }
 
 func TestAPersonsHabitsAreNoFinding(t *testing.T) {
-	const log = "panic: runtime error: index out of range [3] with length 3\ngoroutine 1 [running]:\nmain.split(...) /srv/app/main.go:41\nexit status 2"
-	pool := []string{"continue", "yes", "Looks good, please carry on with the next step.", "Run the whole test suite again and tell me exactly which of the tests still fail, with their output.", "Thanks!\nNow commit that and push it."}
+	const log = "panic: runtime error: index out of range [3] with length 3\n" +
+		"goroutine 1 [running]:\nmain.split(...) /srv/app/main.go:41\nexit status 2"
+	pool := []string{
+		"continue", "yes", "Looks good, please carry on with the next step.",
+		"Run the whole test suite again and tell me exactly which of the tests still fail, with their output.",
+		"Thanks!\nNow commit that and push it.",
+	}
 	for name, prompt := range map[string]func(int, string) string{
 		"all new":               func(_ int, fresh string) string { return fresh },
 		"only continue":         func(int, string) string { return "continue" },
@@ -145,25 +153,86 @@ func TestEachKindOfRepeatHasItsPriorityAndFix(t *testing.T) {
 		priority view.Priority
 		fix      string
 	}{
-		{"the system prompt, wrapped otherwise", func(int) string { return strings.ToUpper(intro[:1]) + intro[1:] }, ofSystem, view.High, "Delete"},
-		{"a block in every turn", func(int) string { return hints }, ofItself, view.High, "Move it to the system prompt"},
-		{"a block in some turns", func(turn int) string { return map[bool]string{true: hints}[turn%4 == 0] }, ofItself, view.High, "first turn"},
-		{"a block in Japanese", func(int) string {
-			return "ファイルは添付できます。長い返信は二十行で折りたたまれます。投票と予約投稿も使えます。"
-		}, ofItself, view.High, "Move it"},
-		{"a sentence with a counter", func(turn int) string {
-			return fmt.Sprintf("This is message %d of the thread, and you have %d tool calls left before the bridge will ask an operator for more.", turn, 900-3*turn)
-		}, nearCopy, view.Low, "only the values"},
-		{"a summary", func(turn int) string {
-			return "Thread summary:\nThe team talked about " + strings.Join(strings.Fields(prompts[max(0, turn-1)])[1:6], " and ") + "."
-		}, nearCopy, view.Low, "Delete"},
-		{"a list of decisions", func(turn int) string {
-			list := "Decisions:"
-			for i := range 1 + turn/3 {
-				list += fmt.Sprintf("\n- Shelf %d is for the %s, and nothing else goes there.", i, vocabulary[i])
-			}
-			return list
-		}, growing, view.Low, "active and archived"},
+		{
+			name:     "the system prompt, wrapped otherwise",
+			inject:   func(int) string { return strings.ToUpper(intro[:1]) + intro[1:] },
+			kind:     ofSystem,
+			priority: view.High,
+			fix:      "Delete",
+		},
+		{
+			name:     "a block in every turn",
+			inject:   func(int) string { return hints },
+			kind:     ofItself,
+			priority: view.High,
+			fix:      "Move it to the system prompt",
+		},
+		{
+			name:     "a block in some turns",
+			inject:   func(turn int) string { return map[bool]string{true: hints}[turn%4 == 0] },
+			kind:     ofItself,
+			priority: view.High,
+			fix:      "first turn",
+		},
+		{
+			name: "a block in Japanese",
+			inject: func(int) string {
+				return "ファイルは添付できます。長い返信は二十行で折りたたまれます。投票と予約投稿も使えます。"
+			},
+			kind:     ofItself,
+			priority: view.High,
+			fix:      "Move it",
+		},
+		{
+			name: "a sentence with a counter",
+			inject: func(turn int) string {
+				return fmt.Sprintf("This is message %d of the thread, "+
+					"and you have %d tool calls left before the bridge will ask an operator for more.", turn, 900-3*turn)
+			},
+			kind:     nearCopy,
+			priority: view.Low,
+			fix:      "only the values",
+		},
+		{
+			name: "a summary",
+			inject: func(turn int) string {
+				return "Thread summary:\nThe team talked about " + strings.Join(strings.Fields(prompts[max(0, turn-1)])[1:6], " and ") + "."
+			},
+			kind:     nearCopy,
+			priority: view.Low,
+			fix:      "Delete",
+		},
+		{
+			name: "a summary on one line",
+			inject: func(turn int) string {
+				return "Recap: " + strings.Join(strings.Fields(prompts[max(0, turn-1)])[1:6], " and ") + "."
+			},
+			kind:     nearCopy,
+			priority: view.Low,
+			fix:      "Delete",
+		},
+		{
+			name: "fields between bars",
+			inject: func(turn int) string {
+				return fmt.Sprintf("Team name: harbour-tools | Chat room: release-room | Time zone: Europe/Oslo | Message id: %d", turn)
+			},
+			kind:     metadata,
+			priority: view.Medium,
+			fix:      "when they change",
+		},
+		{
+			name: "a list of decisions",
+			inject: func(turn int) string {
+				list := "Decisions:"
+				for i := range 1 + turn/3 {
+					list += fmt.Sprintf("\n- Shelf %d is for the %s, and nothing else goes there.", i, vocabulary[i])
+				}
+				return list
+			},
+			kind:     growing,
+			priority: view.Low,
+			fix:      "active and archived",
+		},
 	} {
 		prompts = nil
 		blocks := reviewOf(t, chat(30, func(turn int, fresh string) string {
@@ -194,7 +263,8 @@ func TestOtherPeoplesMessagesAreNewOnceAndThenHistory(t *testing.T) {
 
 func TestAFieldIsSentAgainWhenItChanges(t *testing.T) {
 	source := mustRead(t, "openai", chat(40, func(turn int, fresh string) string {
-		return fmt.Sprintf("workspace: harbour-tools\nchannel: %s\nmessage_id: %d\n\n%s", map[bool]string{true: "incidents", false: "release-room"}[turn == 20], turn, fresh)
+		return fmt.Sprintf("workspace: harbour-tools\nchannel: %s\nmessage_id: %d\n\n%s",
+			map[bool]string{true: "incidents", false: "release-room"}[turn == 20], turn, fresh)
 	}))
 	once := Find(source).Once()
 	var withChannel []int
@@ -213,7 +283,9 @@ func TestTheFirstCopyAfterACompactionIsNeeded(t *testing.T) {
 	c := b.write()
 	source := mustRead(t, b.format, c.messages)
 	const next = 1 + 2*6 // the seventh prompt
-	source.Compactions = []transcript.Compaction{{From: next, To: next, Entries: []transcript.Entry{{Item: source.Items[0], Text: systemText}}}}
+	source.Compactions = []transcript.Compaction{
+		{From: next, To: next, Entries: []transcript.Entry{{Item: source.Items[0], Text: systemText}}},
+	}
 	review := Find(source)
 
 	texts := review.Strip(source.Context(source.End()), &source.Compactions[0])
@@ -247,20 +319,58 @@ func TestRemindersInToolResultsCountButTheResultsDoNot(t *testing.T) {
 	}
 }
 
+func TestWhichInjectedItemsAreReviewed(t *testing.T) {
+	injected := func(label string, topic transcript.Topic) transcript.Item {
+		return transcript.Item{Kind: transcript.Injected, Label: label, Topic: topic, Text: hints}
+	}
+	for _, c := range []struct {
+		name  string
+		item  transcript.Item
+		turns int
+		want  kind
+	}{
+		{"a notice is", injected("notice", ""), 5, ofItself},
+		{"an attached file is data", injected("file", ""), 10, ""},
+		{"an agent may send its setup a few times", injected("environment", transcript.Setup), 5, ""},
+		{"but not in every turn", injected("environment", transcript.Setup), 10, ofItself},
+		{"the first copy of the project's rules is part of the system prompt", injected("AGENTS.md", transcript.Rules), 5, ofSystem},
+	} {
+		var parts []factstest.Part
+		for turn := range c.turns {
+			parts = append(parts, factstest.Item(c.item), factstest.User(fmt.Sprint("Step ", turn)), factstest.Say("ok"))
+		}
+		got := ""
+		for _, found := range Find(factstest.History(parts...)).Report(300, sizer(t)).Blocks {
+			got += found.Kind
+		}
+		if got != string(c.want) {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
 // Whatever the text, the review only ever takes parts of it away.
 func FuzzAdmit(f *testing.F) {
-	for _, seed := range []string{hints, "<a>\n<b x=\"1\"/></a>", `{"a":[1,{"b":"\u00e9"}],` + "\n]}", "```\n- [x]: y=\\", "summary:\n\xff。a。", "[/x]\n---\nk=", "<a>b</a></a>"} {
+	for _, seed := range []string{
+		hints, "<a>\n<b x=\"1\"/></a>", `{"a":[1,{"b":"\u00e9"}],` + "\n]}", "```\n- [x]: y=\\",
+		"summary:\n\xff。a。", "[/x]\n---\nk=", "<a>b</a></a>",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		source := &transcript.Transcript{Requests: []transcript.Request{{}}}
 		for turn := range 6 {
+			head, tail := text[:len(text)*turn/6], text[len(text)*turn/6:]
 			source.Items = append(source.Items,
-				&transcript.Item{ID: 2 * turn, Kind: transcript.User, Text: fmt.Sprintf("%s\nid: %d\n%s\n%s", text, turn, hints, text[:len(text)*turn/6])},
-				&transcript.Item{ID: 2*turn + 1, Kind: transcript.Assistant, Text: text[len(text)*turn/6:]})
+				&transcript.Item{ID: 2 * turn, Kind: transcript.User, Text: fmt.Sprintf("%s\nid: %d\n%s\n%s", text, turn, hints, head)},
+				&transcript.Item{ID: 2*turn + 1, Kind: transcript.Assistant, Text: tail})
 		}
 		review := Find(source)
-		review.Report(300, Sizer{func(s string) int { return len(s) }, strings.Clone, func(*transcript.Item) view.Position { return view.Position{} }})
+		review.Report(300, Sizer{
+			Count: func(s string) int { return len(s) },
+			Mask:  strings.Clone,
+			Place: func(*transcript.Item) view.Position { return view.Position{} },
+		})
 		for i, sent := range review.Strip(source.Context(source.End()), nil) {
 			if len(sent) > len(source.Items[i].Text) {
 				t.Errorf("%q grew to %q", source.Items[i].Text, sent)

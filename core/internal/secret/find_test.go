@@ -43,7 +43,8 @@ func TestCodeAndPlaceholdersAreNoCredentials(t *testing.T) {
 	for _, text := range []string{
 		"password := os.Getenv(name)", "token = lexer.next_token", "apiKey: process.env.API_KEY", "password: string", "API_KEY=${API_KEY}",
 		"API_KEY=your_api_key_here", "TOKEN=<token>", "the password field is required", "max_token: 4096", "sk-learn-is-a-library-for-python",
-		"postgres://user:${PASSWORD}@db", "Bearer authentication-is-used-here", "-----BEGIN CERTIFICATE-----\n" + random, "secret: base64.StdEncoding",
+		"postgres://user:${PASSWORD}@db", "Bearer authentication-is-used-here",
+		"-----BEGIN CERTIFICATE-----\n" + random, "secret: base64.StdEncoding",
 	} {
 		if found := secret.Find(text); len(found) > 0 {
 			t.Errorf("%q holds %+v", text, found)

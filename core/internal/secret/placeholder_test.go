@@ -14,7 +14,11 @@ func TestEachSecretHasItsOwnPlaceholderAndComesBack(t *testing.T) {
 	if want := "[MASKED-1] [MASKED-3] [MASKED-1] postgres://app:[MASKED-4]@db MASKED-2"; veiled != want {
 		t.Fatalf("got %q, want %q", veiled, want)
 	}
-	for answer, want := range map[string]string{veiled: text, `\[MASKED-3\], MASKED-1.`: other + ", " + one + ".", "[MASKED-11]": "[MASKED-11]"} {
+	for answer, want := range map[string]string{
+		veiled:                    text,
+		`\[MASKED-3\], MASKED-1.`: other + ", " + one + ".",
+		"[MASKED-11]":             "[MASKED-11]",
+	} {
 		if got := restore(answer); got != want {
 			t.Errorf("%q became %q, want %q", answer, got, want)
 		}

@@ -37,14 +37,34 @@ func TestWhatIsLostSinceThePreviousSummary(t *testing.T) {
 		name, summary string
 		lost          []string
 	}{
-		{"a copy in other typography, with failures reworded", rules + "## Failed Approaches\n### 1. Session caching\nDeadlines went stale.\n### 2) Bigger pool\nBilling shares it.", nil},
-		{"a directive reworded", strings.Replace(previous, "Don't push", "Avoid pushing", 1), []string{"“Don't push to `main`.”"}},
-		{"a failure dropped, and the next moved up", rules + "## Failed Approaches\n1. A bigger pool: the cluster is shared with billing.", []string{"1. Caching", "2. A bigger"}},
-		{"a number reused", rules + "## Failed Approaches\n1. Caching the session.\n2. Retrying every write.", []string{"2. A bigger"}},
-		{"a list inside a failure is not a failure", rules + "## Failed Approaches\n1. Caching the session.\n   1. Tried.\n   2. A bigger pool, shared with billing.", []string{"2. A bigger"}},
+		{
+			name:    "a copy in other typography, with failures reworded",
+			summary: rules + "## Failed Approaches\n### 1. Session caching\nDeadlines went stale.\n### 2) Bigger pool\nBilling shares it.",
+		},
+		{
+			name:    "a directive reworded",
+			summary: strings.Replace(previous, "Don't push", "Avoid pushing", 1),
+			lost:    []string{"“Don't push to `main`.”"},
+		},
+		{
+			name:    "a failure dropped, and the next moved up",
+			summary: rules + "## Failed Approaches\n1. A bigger pool: the cluster is shared with billing.",
+			lost:    []string{"1. Caching", "2. A bigger"},
+		},
+		{
+			name:    "a number reused",
+			summary: rules + "## Failed Approaches\n1. Caching the session.\n2. Retrying every write.",
+			lost:    []string{"2. A bigger"},
+		},
+		{
+			name:    "a list inside a failure is not a failure",
+			summary: rules + "## Failed Approaches\n1. Caching the session.\n   1. Tried.\n   2. A bigger pool, shared with billing.",
+			lost:    []string{"2. A bigger"},
+		},
 	} {
 		got := MemoryTransfer.Check(c.summary, previous)
-		if lost := slices.Concat(got.LostDirectives, got.LostFailures); got.Directives != 2 || got.Failures != 2 || !slices.EqualFunc(lost, c.lost, strings.HasPrefix) {
+		lost := slices.Concat(got.LostDirectives, got.LostFailures)
+		if got.Directives != 2 || got.Failures != 2 || !slices.EqualFunc(lost, c.lost, strings.HasPrefix) {
 			t.Errorf("%s: got %+v, want %q lost", c.name, got, c.lost)
 		}
 	}
@@ -53,19 +73,21 @@ func TestWhatIsLostSinceThePreviousSummary(t *testing.T) {
 func TestTheSummaryInAnAnswer(t *testing.T) {
 	const summary = "## Plan\n```go\nrun()\n```"
 	for _, answer := range []string{
-		"\uFEFF\n" + strings.ReplaceAll(summary, "\n", "\r\n"), "<think>\nHm.\n</think>\n" + summary, "<analysis>Hm.</analysis>\n<summary>\n" + summary + "\n</summary>\nDone.",
+		"\uFEFF\n" + strings.ReplaceAll(summary, "\n", "\r\n"),
+		"<think>\nHm.\n</think>\n" + summary,
+		"<analysis>Hm.</analysis>\n<summary>\n" + summary + "\n</summary>\nDone.",
 		"````markdown\n" + summary + "\n````", "Here it is:\n\n```md\n" + summary + "\n```",
 	} {
 		if got, err := FromAnswer(answer); got != summary || err != nil {
 			t.Errorf("%q gave %q and %v", answer, got, err)
 		}
 	}
-	for _, kept := range []string{"Run this:\n```\nmake\n```", "## Notes\n<summary>More</summary> is HTML."} {
+	for _, kept := range []string{"Run this:\n```\nmake\n```", "```go\nrun()\n```", "## Notes\n<summary>More</summary> is HTML."} {
 		if got, _ := FromAnswer(kept); got != kept {
 			t.Errorf("%q became %q", kept, got)
 		}
 	}
-	for _, refused := range []string{"<think>It never ends", strings.Repeat("a", 3<<20), Opencode.Request(work).Text()} {
+	for _, refused := range []string{"<think>It never ends", strings.Repeat("a", 3<<20), Opencode.Request(entriesOf(work)).Text()} {
 		if got, err := FromAnswer(refused); err == nil {
 			t.Errorf("%.40q gave %.40q", refused, got)
 		}
@@ -74,11 +96,39 @@ func TestTheSummaryInAnAnswer(t *testing.T) {
 
 func TestEveryTemplateSurvivesItsOwnFile(t *testing.T) {
 	for _, template := range Templates {
-		for _, file := range []string{template.Prompt.Text(), "$ carryover templates\n" + template.Prompt.Text(), "```\n" + template.Prompt.Text() + "```\n"} {
+		text := template.Prompt.Text()
+		for _, file := range []string{text, "$ carryover templates\n" + text, "```\n" + text + "```\n"} {
 			prompt, err := ParsePrompt(file)
 			if err != nil || prompt != template.Prompt || extract(template.Edited(prompt), work) != extract(template, work) {
 				t.Errorf("%s: got %+v and %v", template.ID, prompt, err)
 			}
+		}
+	}
+}
+
+func TestATemplateFileIsRefusedWithTheReason(t *testing.T) {
+	for file, want := range map[string]string{
+		"<system>\nBe brief.\nSummarise.":        "each on a line of its own",
+		"<system>Be brief.</system>\nSummarise.": "each on a line of its own",
+		"<system>\nBe brief.\n</system>":         "no user message",
+	} {
+		if _, err := ParsePrompt(file); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want an error with %q", file, err, want)
+		}
+	}
+}
+
+func TestAStoredSummaryLosesItsAgentsNotices(t *testing.T) {
+	const summary = "## Plan\nRound to even."
+	const toolsUsed = "<system-reminder><tools-used-before-summary>Read</tools-used-before-summary>\n</system-reminder>\n"
+	for _, stored := range []string{
+		summary,
+		CodexPrefix + "\n" + summary,
+		FrameClaudeCode(summary, "a.jsonl", true, true),
+		FrameClaudeCode(toolsUsed+summary, "a.jsonl", false, false),
+	} {
+		if got := Unframed(stored); got != summary {
+			t.Errorf("%q became %q", stored, got)
 		}
 	}
 }

@@ -2,57 +2,144 @@ package summary
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"carryover/core/transcript"
 )
 
-func replaced(path, old, with string) entries {
-	input := fmt.Sprintf(`{"old_string":%q,"new_string":%q}`, old, with)
-	return use(transcript.Tool{Name: "edit", Class: transcript.EditTool, Target: path, Paths: []string{path}}, input, "done", false)
-}
-
-func shown(path, content string) entries {
-	return use(transcript.Tool{Name: "read", Class: transcript.ReadTool, Target: path, Paths: []string{path}}, "", content, false)
+func replaced(path, old, with string) part {
+	return editWith(path, fmt.Sprintf(`{"old_string":%q,"new_string":%q}`, old, with))
 }
 
 func TestAHandoversSections(t *testing.T) {
 	const query = "SELECT height FROM tides\nWHERE port_id = $1 AND measured_at > $2"
-	byAModel := earlier("## Objective\nFix it.\n**Next action:** read the log.\n## Failed Approaches\n3. Caching, which\n   went stale.\n   - Why: no expiry.\n\n**7.** Locking.")
+	byAModel := earlier("## Objective\nFix it.\n**Next action:** read the log.\n" +
+		"## Failed Approaches\n3. Caching, which\n   went stale.\n   - Why: no expiry.\n\n**7.** Locking.")
 	for _, c := range []struct {
 		name          string
-		in            entries
+		in            part
 		heading, want string
 	}{
-		{"directives are apart from the task", user("Fix the tide table. Never touch the schema."), "User Directives", "- “Never touch the schema.”"},
-		{"and accumulate, each once", slices.Concat(earlier("## User Directives\n- \"Never push.\"\n- “Always lint.”"), user("Never push. Do not add files.")),
-			"User Directives", "- \"Never push.\"\n- “Always lint.”\n- “Do not add files.”"},
-		{"another agent's summary gives up the user's rules", earlier("6. All user messages:\n   - \"Fix it. Never push.\""),
-			"User Directives", "- “Never push.” (as an earlier summary gave it)"},
-		{"failures keep their numbers, and new ones follow", slices.Concat(byAModel, run("pip install x", "ERROR: no wheel", true)),
-			"Failed Approaches", "3. Caching, which went stale. Why: no expiry.\n7. Locking.\n8. bash `pip install x`, with “ERROR: no wheel”."},
-		{"an earlier next action is not carried", byAModel, "Objective", "- Fix it.\n- Unless later messages say otherwise, go on from where the work stood."},
-		{"a dead end comes with what it points back to", say("I raised the pool to 50 connections. That didn't help, as the lock is on one row of the table."),
-			"Failed Approaches", "1. I raised the pool to 50 connections. That didn't help, as the lock is on one row of the table."},
-		{"a check that went green and a slip of the hand are noise", slices.Concat(run("go test | tail", "FAIL", true), file(transcript.EditTool, "a.go", true), run("cat b", "No such file", true), run("go vet && go test", "ok", false)),
-			"Failed Approaches", "(none)"},
-		{"a fix that the user rejects has failed", slices.Concat(edit("a.go"), say("I added a grace period."), user("No, that hides the real fault.")),
-			"Failed Approaches", "1. Rejected by the user: I added a grace period. They said: “No, that hides the real fault.”"},
-		{"but a plain answer rejects nothing", slices.Concat(edit("a.go"), say("Shall I commit?"), user("No, not yet")), "Failed Approaches", "(none)"},
-		{"a failure that later works says so", slices.Concat(earlier("## Failed Approaches\n1. bash `make`, with “no rule”."), run("make", "", false)),
-			"Failed Approaches", "1. bash `make`, with “no rule”. (The same call later succeeded.)"},
-		{"a query is shown, and trivial code is not", slices.Concat(replaced("/app/q.sql", "", query), replaced("b.go", "", strings.Repeat("total += height\n", 6))),
-			"Discoveries", "- Written to `q.sql`:\n  ```sql\n  SELECT height FROM tides\n  WHERE port_id = $1 AND measured_at > $2\n  ```"},
-		{"superseded code goes, even from an earlier handover", slices.Concat(earlier(extract(MemoryTransfer, replaced("q.sql", "", query))), replaced("q.sql", "SELECT height FROM tides", "")),
-			"Discoveries", "(none)"},
-		{"the last word on a subject stands", slices.Concat(edit("a.go"), say("The `Round` helper now rounds every height down."), run("go test", "FAIL", true),
-			say("The `Round` helper now rounds to the even digit."), run("go test 2>&1 | tail", "ok", false)),
-			"How Things Work Now", "- The `Round` helper now rounds to the even digit.\n- Check the work with `go test`. It passed when last run."},
-		{"a credential is placed, never given", slices.Concat(shown(".env", "DB_PASSWORD=Tide9-gauge7"), shown("ci.yml", "DB_PASSWORD=Tide9-gauge7"), run("curl http://me:pw@localhost:8080/up?token=1", "", false)),
-			"environment", "- Read `.env`\n- Read `ci.yml`\n- Address: `http://localhost:8080/up`\n- Credential: DB_PASSWORD, in `.env` and `ci.yml`, which hold the same value."},
-		{"an approved plan is outlined", todo(`{"plan":"# Port it\nWhy.\n## 1. Parser\n## 2. Tests"}`, "approved"), "## Plan", "- The agreed plan: Port it; 1. Parser; 2. Tests"},
+		{
+			name:    "directives are apart from the task",
+			in:      user("Fix the tide table. Never touch the schema."),
+			heading: "User Directives",
+			want:    "- “Never touch the schema.”",
+		},
+		{
+			name:    "and accumulate, each once",
+			in:      all(earlier("## User Directives\n- \"Never push.\"\n- “Always lint.”"), user("Never push. Do not add files.")),
+			heading: "User Directives",
+			want:    "- \"Never push.\"\n- “Always lint.”\n- “Do not add files.”",
+		},
+		{
+			name:    "another agent's summary gives up the user's rules",
+			in:      earlier("6. All user messages:\n   - \"Fix it. Never push.\""),
+			heading: "User Directives",
+			want:    "- “Never push.” (as an earlier summary gave it)",
+		},
+		{
+			name:    "failures keep their numbers, and new ones follow",
+			in:      all(byAModel, failing(run("pip install x", "ERROR: no wheel"))),
+			heading: "Failed Approaches",
+			want:    "3. Caching, which went stale. Why: no expiry.\n7. Locking.\n8. Bash `pip install x`, with “ERROR: no wheel”.",
+		},
+		{
+			name:    "an earlier next action is not carried",
+			in:      byAModel,
+			heading: "Objective",
+			want:    "- Fix it.\n- Unless later messages say otherwise, go on from where the work stood.",
+		},
+		{
+			name:    "a dead end comes with what it points back to",
+			in:      say("I raised the pool to 50 connections. That didn't help, as the lock is on one row of the table."),
+			heading: "Failed Approaches",
+			want:    "1. I raised the pool to 50 connections. That didn't help, as the lock is on one row of the table.",
+		},
+		{
+			name: "a check that went green and a misused tool are noise",
+			in: all(failing(run("go test | tail", "FAIL")), failing(edit("a.go")), failing(run("cat b", "No such file")),
+				run("go vet && go test", "ok")),
+			heading: "Failed Approaches",
+			want:    "(none)",
+		},
+		{
+			name:    "a fix that the user rejects has failed",
+			in:      all(edit("a.go"), say("I added a grace period."), user("No, that hides the real fault.")),
+			heading: "Failed Approaches",
+			want:    "1. Rejected by the user: I added a grace period. They said: “No, that hides the real fault.”",
+		},
+		{
+			name:    "but a plain answer rejects nothing",
+			in:      all(edit("a.go"), say("Shall I commit?"), user("No, not yet")),
+			heading: "Failed Approaches",
+			want:    "(none)",
+		},
+		{
+			name:    "a failure that later works says so",
+			in:      all(earlier("## Failed Approaches\n1. Bash `make`, with “no rule”."), run("make", "")),
+			heading: "Failed Approaches",
+			want:    "1. Bash `make`, with “no rule”. (The same call later succeeded.)",
+		},
+		{
+			name:    "a query is shown, and trivial code is not",
+			in:      all(replaced("/app/q.sql", "", query), replaced("b.go", "", strings.Repeat("total += height\n", 6))),
+			heading: "Discoveries",
+			want:    "- Written to `q.sql`:\n  ```sql\n  SELECT height FROM tides\n  WHERE port_id = $1 AND measured_at > $2\n  ```",
+		},
+		{
+			name:    "superseded code goes, even from an earlier handover",
+			in:      all(earlier(extract(MemoryTransfer, replaced("q.sql", "", query))), replaced("q.sql", "SELECT height FROM tides", "")),
+			heading: "Discoveries",
+			want:    "(none)",
+		},
+		{
+			name: "the last word on a subject stands",
+			in: all(edit("a.go"), say("The `Round` helper now rounds every height down."), failing(run("go test", "FAIL")),
+				say("The `Round` helper now rounds to the even digit."), run("go test 2>&1 | tail", "ok")),
+			heading: "How Things Work Now",
+			want:    "- The `Round` helper now rounds to the even digit.\n- Check the work with `go test`. It passed when last run.",
+		},
+		{
+			name: "a credential is placed, never given",
+			in: all(look(".env", "DB_PASSWORD=Tide9-gauge7"), look("ci.yml", "DB_PASSWORD=Tide9-gauge7"),
+				run("curl http://me:pw@localhost:8080/up?token=1", "")),
+			heading: "environment",
+			want: "- Read `.env`\n- Read `ci.yml`\n" +
+				"- Address: `http://localhost:8080/up`\n" +
+				"- Credential: DB_PASSWORD, in `.env` and `ci.yml`, which hold the same value.",
+		},
+		{
+			name:    "an approved plan is outlined",
+			in:      todo(`{"plan":"# Port it\nWhy.\n## 1. Parser\n## 2. Tests"}`, "approved"),
+			heading: "## Plan",
+			want:    "- The agreed plan: Port it; 1. Parser; 2. Tests",
+		},
+		{
+			name:    "another agent's failures get numbers, unless they were fixed",
+			in:      earlier("## Errors and fixes\n- The cache went stale.\n- Failed: Bash `make`. (The same call later succeeded.)"),
+			heading: "Failed Approaches",
+			want:    "1. The cache went stale.",
+		},
+		{
+			name:    "so do failures that a model left without one",
+			in:      earlier("## Failed Approaches\n- Caching.\n- Locking."),
+			heading: "Failed Approaches",
+			want:    "1. Caching.\n2. Locking.",
+		},
+		{
+			name:    "a check says in which folder it runs",
+			in:      failing(run("cd web && npm test", "1 failed")),
+			heading: "How Things Work Now",
+			want:    "- Check the work with `cd web && npm test`. It failed when last run.",
+		},
+		{
+			name:    "a local port is an address",
+			in:      say("It listens on localhost:8080."),
+			heading: "environment",
+			want:    "- Address: `localhost:8080`",
+		},
 	} {
 		if got := under(extract(MemoryTransfer, c.in), c.heading); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
@@ -61,12 +148,16 @@ func TestAHandoversSections(t *testing.T) {
 }
 
 func TestTheGeneralVariantSurvivesACycle(t *testing.T) {
-	fetch := use(transcript.Tool{Name: "webfetch", Class: transcript.OtherTool}, `{"url":"https://tides.example/report"}`, "…", false)
+	fetch := use(transcript.Tool{Name: "webfetch", Class: transcript.OtherTool}, `{"url":"https://tides.example/report"}`, "…")
 	first := extract(General, user("Compare the gauges. Always cite a source."), fetch,
-		say("The report shows a drift of 4 mm a year. I am going with radar gauges, because floats silt up. It is unclear who pays for upkeep."), user("Go on."), say("Ok."))
+		say("The report shows a drift of 4 mm a year. I am going with radar gauges, because floats silt up. "+
+			"It is unclear who pays for upkeep."),
+		user("Go on."), say("Ok."))
 	for _, text := range []string{first, extract(General, earlier(first))} {
 		for heading, want := range map[string]string{
-			"Directives": "- “Always cite a source.”", "Sources": "- Opened https://tides.example/report", "Findings": "- The report shows a drift of 4 mm a year.",
+			"Directives":     "- “Always cite a source.”",
+			"Sources":        "- Opened https://tides.example/report",
+			"Findings":       "- The report shows a drift of 4 mm a year.",
 			"Open Questions": "- It is unclear who pays for upkeep.",
 		} {
 			if got := under(text, heading); got != want {
@@ -79,13 +170,25 @@ func TestTheGeneralVariantSurvivesACycle(t *testing.T) {
 	}
 }
 
-func TestListsThatCannotFitKeepBothEndsAndSaySo(t *testing.T) {
-	var session entries
-	for i := range 400 {
-		session = slices.Concat(session, user(fmt.Sprintf("Never edit table %d.", i)), run(fmt.Sprint("migrate ", i), "ERROR: locked", true))
+func TestSourcesAreWhatWasSearchedOrCited(t *testing.T) {
+	search := use(transcript.Tool{Name: "web_search", Hosted: true}, `{"query":"radar drift"}`, "")
+	text := extract(General, user("Start from https://tides.example/a, not from http://localhost:8080."), search)
+	if got, want := under(text, "Sources"), "- Cited https://tides.example/a\n- Searched the web for “radar drift”"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
-	text := ExtractWithin(MemoryTransfer, session, "", 1000, func(text string) int { return len(text) / 3 })
-	for _, want := range []string{"“Never edit table 0.”", "“Never edit table 399.”", "\n1. bash `migrate 0`", "\n400. bash `migrate 399`", leftOut, "First request"} {
+}
+
+func TestListsThatCannotFitKeepBothEndsAndSaySo(t *testing.T) {
+	session := all()
+	for i := range 400 {
+		session = all(session, user(fmt.Sprintf("Never edit table %d.", i)), failing(run(fmt.Sprint("migrate ", i), "ERROR: locked")))
+	}
+	text := ExtractWithin(MemoryTransfer, entriesOf(session), "", 1000, func(text string) int { return len(text) / 3 })
+	for _, want := range []string{
+		"“Never edit table 0.”", "“Never edit table 399.”",
+		"\n1. Bash `migrate 0`", "\n400. Bash `migrate 399`",
+		leftOut, "First request",
+	} {
 		if !strings.Contains(text, want) || len(text) > 3002 {
 			t.Fatalf("%d bytes, in which %q is wanted:\n%s", len(text), want, text)
 		}

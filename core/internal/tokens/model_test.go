@@ -23,6 +23,7 @@ func TestImagesArePricedByTheProvidersRule(t *testing.T) {
 		{"gpt-4o", "low", 2048, 4096, 85},
 		{"gpt-5", "", 1024, 1024, 70 + 4*140},
 		{"gpt-5.5", "", 1024, 1024, 1229}, // 1,024 patches × 1.2, rounded up
+		{"gpt-5.5", "low", 4000, 4000, 308},
 		{"gpt-5.5", "high", 4000, 4000, 3000},
 		{"gpt-5.5", "original", 4000, 4000, 12_000},
 	} {

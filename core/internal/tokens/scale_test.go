@@ -61,7 +61,9 @@ func (p *fakeProvider) summarise(kind transcript.Kind, stored, billed int) *fake
 	from := len(p.Items)
 	item := p.add(kind, stored)
 	p.text, p.reasoning = float64(billed), 0
-	p.Compactions = append(p.Compactions, transcript.Compaction{From: from, To: from + 1, Entries: []transcript.Entry{{Item: item, Text: item.Text}}})
+	p.Compactions = append(p.Compactions, transcript.Compaction{
+		From: from, To: from + 1, Entries: []transcript.Entry{{Item: item, Text: item.Text}},
+	})
 	return p
 }
 
@@ -98,8 +100,10 @@ func near[T int | float64](t *testing.T, what string, got, want, margin T) {
 
 func TestCalibrationFindsTheProvidersRule(t *testing.T) {
 	for name, p := range map[string]*fakeProvider{
-		"plain growth":                     usual().work(40, 0),
-		"a ratio under the model's usual":  (&fakeProvider{Transcript: transcript.Transcript{Model: "claude-opus-4-7"}, overhead: 7000, ratio: 1, framing: 4}).work(40, 0),
+		"plain growth": usual().work(40, 0),
+		"a ratio under the model's usual": (&fakeProvider{
+			Transcript: transcript.Transcript{Model: "claude-opus-4-7"}, overhead: 7000, ratio: 1, framing: 4,
+		}).work(40, 0),
 		"hidden reasoning that is kept":    usual().work(40, 500),
 		"hidden reasoning that is dropped": (&fakeProvider{overhead: 20_000, ratio: 1.4, framing: 12, forgets: true}).work(40, 500),
 		"a summary in the hidden half":     usual().work(25, 0).summarise(transcript.Summary, 1000, 1412).work(15, 0),
@@ -145,6 +149,25 @@ func TestTheKeptTailsUsageIsNotTheSizeAfterACompaction(t *testing.T) {
 	c := &p.summarise(transcript.Summary, 1000, 0).Compactions[0]
 	c.Entries = append(c.Entries, transcript.Entry{Item: call, Text: call.Text}, transcript.Entry{Item: result, Text: result.Text})
 	near(t, "the size", p.measure(p.scale(t), p.End()).Total(), 20_000+1.4*2740+3*12, 50)
+}
+
+func TestAClearedResultStaysClearedInAKeptTail(t *testing.T) {
+	p := usual().work(20, 0)
+	result := p.Items[len(p.Items)-1] // of 1,700 tokens
+	c := &p.clearResults().summarise(transcript.Summary, 1000, 1412+13).Compactions[1]
+	c.Entries = append(c.Entries, transcript.Entry{Item: result, Text: result.Text})
+	s := p.work(1, 0).scale(t)
+	near(t, "the estimate after the compaction", s.Estimate(20), p.Requests[20].Usage.Prompt, 50)
+}
+
+func TestAnImageIsClearedWithItsResult(t *testing.T) {
+	p := &fakeProvider{Transcript: transcript.Transcript{Model: "gpt-4o"}}
+	image := p.add(transcript.Media, 0)
+	image.Attachment = &transcript.Attachment{Detail: "low"}
+	context := []transcript.Entry{{Item: image}, {Item: image, Text: "[cleared]"}}
+	if got := p.scale(t).Running().Measure(context).Each; !slices.Equal(got, []int{85, 0}) {
+		t.Errorf("the image takes %v tokens before and after, want 85 and 0", got)
+	}
 }
 
 func TestRecordedSizesAreShownAsRecorded(t *testing.T) {

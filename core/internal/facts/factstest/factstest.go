@@ -9,10 +9,17 @@ type Part func(*transcript.Transcript)
 // History is the transcript of some parts. Each item is on a line of its own.
 func History(parts ...Part) *transcript.Transcript {
 	t := &transcript.Transcript{Directory: "/app"}
-	for _, part := range parts {
-		part(t)
-	}
+	All(parts...)(t)
 	return t
+}
+
+// All is one part after another.
+func All(parts ...Part) Part {
+	return func(t *transcript.Transcript) {
+		for _, part := range parts {
+			part(t)
+		}
+	}
 }
 
 func add(t *transcript.Transcript, item transcript.Item) *transcript.Item {
@@ -27,20 +34,25 @@ func add(t *transcript.Transcript, item transcript.Item) *transcript.Item {
 	return &item
 }
 
-func one(item transcript.Item) Part { return func(t *transcript.Transcript) { add(t, item) } }
+// Item is any item. Its id, line, message and request are filled in.
+func Item(item transcript.Item) Part { return func(t *transcript.Transcript) { add(t, item) } }
+
+// Notice is text that the harness injected.
+func Notice(text string) Part { return Item(transcript.Item{Kind: transcript.Injected, Text: text}) }
 
 // User is a prompt.
-func User(text string) Part { return one(transcript.Item{Kind: transcript.User, Text: text}) }
+func User(text string) Part { return Item(transcript.Item{Kind: transcript.User, Text: text}) }
 
 // Say is a message of the agent's.
-func Say(text string) Part { return one(transcript.Item{Kind: transcript.Assistant, Text: text}) }
+func Say(text string) Part { return Item(transcript.Item{Kind: transcript.Assistant, Text: text}) }
 
 // Rules is an injected AGENTS.md.
 func Rules(text string) Part {
-	return one(transcript.Item{Kind: transcript.Injected, Topic: transcript.Rules, Label: "AGENTS.md", Text: text})
+	return Item(transcript.Item{Kind: transcript.Injected, Topic: transcript.Rules, Label: "AGENTS.md", Text: text})
 }
 
-func use(tool transcript.Tool, input, output string) Part {
+// Use is a call of any tool, and its result.
+func Use(tool transcript.Tool, input, output string) Part {
 	return func(t *transcript.Transcript) {
 		own := tool
 		add(t, transcript.Item{Kind: transcript.Call, Tool: &own, Text: input})
@@ -50,22 +62,25 @@ func use(tool transcript.Tool, input, output string) Part {
 
 // Read reads a file.
 func Read(path, content string) Part {
-	return use(transcript.Tool{Name: "Read", Class: transcript.ReadTool, Target: path, Paths: []string{path}}, path, content)
+	return Use(transcript.Tool{Name: "Read", Class: transcript.ReadTool, Target: path, Paths: []string{path}}, path, content)
 }
 
 // Edit changes a file.
-func Edit(path string) Part {
-	return use(transcript.Tool{Name: "Edit", Class: transcript.EditTool, Target: path, Paths: []string{path}}, path, "done")
+func Edit(path string) Part { return EditWith(path, path) }
+
+// EditWith changes a file by a call with the given input.
+func EditWith(path, input string) Part {
+	return Use(transcript.Tool{Name: "Edit", Class: transcript.EditTool, Target: path, Paths: []string{path}}, input, "done")
 }
 
 // Run runs a command.
 func Run(command, output string) Part {
-	return use(transcript.Tool{Name: "Bash", Class: transcript.ShellTool, Target: command}, command, output)
+	return Use(transcript.Tool{Name: "Bash", Class: transcript.ShellTool, Target: command}, command, output)
 }
 
 // Todo calls a plan tool.
 func Todo(input, output string) Part {
-	return use(transcript.Tool{Name: "Todo", Class: transcript.PlanTool}, input, output)
+	return Use(transcript.Tool{Name: "Todo", Class: transcript.PlanTool}, input, output)
 }
 
 // Failing makes a call's result an error.

@@ -1,0 +1,65 @@
+package prose_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"carryover/core/internal/text/prose"
+)
+
+func TestTyped(t *testing.T) {
+	for stored, want := range map[string]string{
+		" Fix it.\n":                  "Fix it.",
+		"# Plan\nFix it.":             "# Plan\nFix it.",
+		"<bash-input>ls</bash-input>": "!ls",
+		"# Open tabs\na.go" + prose.CodexRequest + "\nFix it.": "Fix it.",
+
+		"<command-name>/review</command-name><command-args>12</command-args>": "/review 12",
+	} {
+		if got := prose.Typed(stored); got != want {
+			t.Errorf("%q: got %q, want %q", stored, got, want)
+		}
+	}
+}
+
+func TestSentences(t *testing.T) {
+	const wide = "This line was wrapped by an editor at a width that is"
+	for _, c := range []struct {
+		name, text string
+		want       []string
+	}{
+		{"each ends at its mark", "It works. Does it? Yes!", []string{"It works.", "Does it?", "Yes!"}},
+		{"an abbreviation ends none", "Use SI, e.g. metres.", []string{"Use SI, e.g. metres."}},
+		{"markup goes", "## Plan\n- **Round** it\n> See [a.go](/app/a.go)", []string{"Plan", "Round it", "See a.go"}},
+		{"code and tables are left out", "Run:\n```\nmake\n```\n| a | b |\nDone.", []string{"Run:", "Done."}},
+		{"a wrapped line is joined", wide + "\nfixed.", []string{wide + " fixed."}},
+	} {
+		if got := prose.Sentences(c.text); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestRelative(t *testing.T) {
+	const text = "diff /app/a.go /apple/b.go"
+	for directory, want := range map[string]string{"/app": "diff a.go /apple/b.go", "/": text, "": text} {
+		if got := prose.Relative(text, directory); got != want {
+			t.Errorf("from %q: got %q, want %q", directory, got, want)
+		}
+	}
+}
+
+func TestContainsAnyAgreesWithASearchForEachCue(t *testing.T) {
+	const sentence = " the tide is not in "
+	cues := []string{" tide ", " not ", "in ", " neap ", "is", " tidal "}
+	for end := range len(sentence) + 1 {
+		for n := range len(cues) + 1 {
+			text := sentence[:end]
+			want := slices.ContainsFunc(cues[:n], func(cue string) bool { return strings.Contains(text, cue) })
+			if prose.ContainsAny(text, cues[:n]...) != want {
+				t.Errorf("%q with %q: want %v", text, cues[:n], want)
+			}
+		}
+	}
+}
