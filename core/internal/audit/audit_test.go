@@ -52,17 +52,41 @@ func TestDidItKeepThis(t *testing.T) {
 		{"Codex keeps the user's words, whatever their case and marks", work, codex, "**never**  touch\nthe HARBOUR", view.Verbatim, "", rule},
 		{"a stand-in is not scored, though it quotes them", work, claude, rule, view.Deferred, "Summarise", ""},
 		{"a pasted summary is", work, supplied("Rules: " + rule), rule, view.Verbatim, "", "Rules: " + rule},
-		{"a paraphrase is offered", work, supplied("The harbour's schema must never be touched."), rule, view.Close, "Summarise", "The harbour's schema must never be touched."},
+		{
+			"a paraphrase is offered",
+			work, supplied("The harbour's schema must never be touched."), rule,
+			view.Close, "Summarise", "The harbour's schema must never be touched.",
+		},
 		{"what it omits was left out", work, supplied("Listed files."), rule, view.LeftOut, "Summarise", ""},
 		{"one word in common is no passage", work, supplied("Nice harbour."), rule, view.LeftOut, "Summarise", ""},
 		{"the step that cut a result is named", long, codex, "log line10000", view.NeverSeen, "step 2", ""},
 		{"an earlier recorded compaction is named", after(Compacted("Listed files.")), codex, rule, view.LeftOut, "compaction at line 7", ""},
-		{"the second, if the first kept it", after(Compacted("The harbour's schema must never be touched."), Say("On."), Compacted("Nothing.")), codex, rule, view.LeftOut, "compaction at line 9", ""},
-		{"so is a clearing", []Part{Run("ls", "tide.csv"), Cleared(1), Say("On."), Compacted("Nothing."), Say("On.")}, codex, "tide.csv", view.NeverSeen, "clearing at line 2", ""},
-		{"an encrypted summary that stays is unknowable", after(Compacted("")), view.Choice{Strategy: "masking"}, rule, view.Unknowable, "compaction at line 7", ""},
+		{
+			"the second, if the first kept it",
+			after(Compacted("The harbour's schema must never be touched."), Say("On."), Compacted("Nothing.")), codex, rule,
+			view.LeftOut, "compaction at line 9", "",
+		},
+		{
+			"so is a clearing",
+			[]Part{Run("ls", "tide.csv"), Cleared(1), Say("On."), Compacted("Nothing."), Say("On.")}, codex, "tide.csv",
+			view.NeverSeen, "clearing at line 2", "",
+		},
+		{
+			"an encrypted summary that stays is unknowable",
+			after(Compacted("")), view.Choice{Strategy: "masking"}, rule,
+			view.Unknowable, "compaction at line 7", "",
+		},
 		{"one that another agent drops is lost", after(Compacted("")), claude, rule, view.NeverSeen, "compaction at line 7", ""},
-		{"what the agent cut on arrival blames no compaction", after(withFull, Compacted("Nothing.")), codex, "and the rest", view.NeverSeen, "the agent itself", ""},
-		{"a call's escapes are undone", []Part{User("Go"), Todo(`{"text":"say \"high\"\ntide"}`, "")}, claude, `say "high" tide`, view.Verbatim, "", `{"text":"say \"high\"\ntide"}`},
+		{
+			"what the agent cut on arrival blames no compaction",
+			after(withFull, Compacted("Nothing.")), codex, "and the rest",
+			view.NeverSeen, "the agent itself", "",
+		},
+		{
+			"a call's escapes are undone",
+			[]Part{User("Go"), Todo(`{"text":"say \"high\"\ntide"}`, "")}, claude, `say "high" tide`,
+			view.Verbatim, "", `{"text":"say \"high\"\ntide"}`,
+		},
 		{"a text that was never there", work, claude, "lighthouse keeper", view.Absent, "", ""},
 		{"a misremembered one gets the nearest", work, claude, "harbour schema never changes", view.Absent, "", rule},
 	} {
@@ -78,14 +102,19 @@ func TestDidItKeepThis(t *testing.T) {
 }
 
 func TestARecordedSummaryIsScoredForWhatItHolds(t *testing.T) {
-	x := indexOf(Rules("Use tabs."), User(rule), User("Always run the linter first."), Edit("tide.go"), Edit("tide_test.go"), Read("notes.md", "roundHeight oldHeight"),
-		Compacted("> never touch the *harbour* schema\nChanged `src/tide.go`, not my-tide_test.go. See roundHeights and oldHeight."), Rules("Use tabs."), Run("grep roundHeight oldHeight", ""))
+	x := indexOf(Rules("Use tabs."), User(rule), User("Always run the linter first."),
+		Edit("tide.go"), Edit("tide_test.go"), Read("notes.md", "roundHeight oldHeight"),
+		Compacted("> never touch the *harbour* schema\nChanged `src/tide.go`, not my-tide_test.go. See roundHeights and oldHeight."),
+		Rules("Use tabs."), Run("grep roundHeight oldHeight", ""))
 	c := x.Recorded(0)
 	var got []string
 	for _, f := range x.Facts(c.Point.Items) {
 		got = append(got, f.Quote+" "+c.Judge(x.Fact(f)).Verdict.Sign())
 	}
-	want := []string{"Always run the linter first. ✗", rule + " ✓", "Use tabs. ✓", "tide_test.go ✗", "tide.go ✓", "notes.md ✗", "roundHeight ✗", "oldHeight ✓"}
+	want := []string{
+		"Always run the linter first. ✗", rule + " ✓", "Use tabs. ✓",
+		"tide_test.go ✗", "tide.go ✓", "notes.md ✗", "roundHeight ✗", "oldHeight ✓",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -98,14 +127,30 @@ func TestHindsight(t *testing.T) {
 		in   []Part
 		want []string
 	}{
-		{"a dropped file is read again", []Part{Read("a.go", file), Compacted("x"), Read("a.go", file), Read("a.go", file)}, []string{"line 4 after 0: 100%"}},
+		{
+			"a dropped file is read again",
+			[]Part{Read("a.go", file), Compacted("x"), Read("a.go", file), Read("a.go", file)},
+			[]string{"line 4 after 0: 100%"},
+		},
 		{"so is a cleared one", []Part{Read("a.go", file), Cleared(1), Read("a.go", file)}, []string{"line 3 after 0: 100%"}},
-		{"only the part that had been read counts", []Part{Read("a.go", file), Compacted("x"), Read("a.go", numbered("tide", 20, 60))}, []string{"line 4 after 0: 50%"}},
+		{
+			"only the part that had been read counts",
+			[]Part{Read("a.go", file), Compacted("x"), Read("a.go", numbered("tide", 20, 60))},
+			[]string{"line 4 after 0: 50%"},
+		},
 		{"another part is no repeat", []Part{Read("a.go", file), Compacted("x"), Read("a.go", numbered("tide", 40, 80))}, nil},
 		{"nor is another file", []Part{Read("a.go", file), Compacted("x"), Read("b.go", file)}, nil},
 		{"nor a read while the first was still there", []Part{Read("a.go", file), Read("a.go", file), Compacted("x")}, nil},
-		{"the compaction that dropped it is named", []Part{Compacted("x"), Read("a.go", file), Compacted("y"), Compacted("z"), Read("a.go", file)}, []string{"line 6 after 1: 100%"}},
-		{"a command fails as before", []Part{fails, Compacted("x"), Failing(Run("make", "error: no rule at 14"))}, []string{"line 4 after 0: 100%"}},
+		{
+			"the compaction that dropped it is named",
+			[]Part{Compacted("x"), Read("a.go", file), Compacted("y"), Compacted("z"), Read("a.go", file)},
+			[]string{"line 6 after 1: 100%"},
+		},
+		{
+			"a command fails as before",
+			[]Part{fails, Compacted("x"), Failing(Run("make", "error: no rule at 14"))},
+			[]string{"line 4 after 0: 100%"},
+		},
 		{"one that now passes was worth running", []Part{fails, Compacted("x"), Run("make", "ok")}, nil},
 	} {
 		x := indexOf(c.in...)
@@ -121,11 +166,14 @@ func TestHindsight(t *testing.T) {
 }
 
 func TestAReminderHasOnlyWhatIsStillLacking(t *testing.T) {
-	x := indexOf(User(rule), User("Always lint."), Edit("a.go"), Edit("b.go"), Failing(Run("make", "error: one")), Failing(Run("go vet", "error: two")),
+	x := indexOf(User(rule), User("Always lint."), Edit("a.go"), Edit("b.go"),
+		Failing(Run("make", "error: one")), Failing(Run("go vet", "error: two")),
 		Compacted("Nothing."), Edit("b.go"), Run("make", ""))
 	c := x.Recorded(0)
 	_, got, _ := strings.Cut(x.Reminder(c, x.Facts(c.Point.Items)), "\n")
-	want := "\nWhat I told you, in my own words:\n- " + rule + "\n- Always lint.\n\nCommands that failed:\n- `go vet` → error: two\n\nFiles that you changed:\n- a.go\n"
+	want := "\nWhat I told you, in my own words:\n- " + rule + "\n- Always lint.\n" +
+		"\nCommands that failed:\n- `go vet` → error: two\n" +
+		"\nFiles that you changed:\n- a.go\n"
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -149,7 +197,8 @@ func TestTheMeterCountsEachLossOnce(t *testing.T) {
 	past, first := gone(x.transcript.Items[:5]...), summary(-1, rule)
 
 	m := x.Meter()
-	if got := m.Measure(5, past, first, view.Supplied); got.Tally != (view.Tally{Kept: 1, Lost: 2}) || got.Needed != 1 || got.NeededTokens < len(file)*9/10 {
+	got := m.Measure(5, past, first, view.Supplied)
+	if got.Tally != (view.Tally{Kept: 1, Lost: 2}) || got.Needed != 1 || got.NeededTokens < len(file)*9/10 {
 		t.Errorf("the first summary keeps one rule, and the file is needed again: %+v", got)
 	}
 	if got := m.Measure(5, first, summary(-2, "Nothing."), view.Supplied); got.Tally != (view.Tally{Lost: 1}) || got.Needed != 0 {
@@ -170,7 +219,8 @@ func BenchmarkFacts(b *testing.B) {
 	for _, turns := range []int{2000, 20_000} {
 		var parts []Part
 		for i := range turns {
-			parts = append(parts, User(fmt.Sprintf("Never touch table t%d of the schema.", i)), Read(fmt.Sprintf("stage%d.go", i), numbered("stage", i, i+5)), Say("Noted."))
+			parts = append(parts, User(fmt.Sprintf("Never touch table t%d of the schema.", i)),
+				Read(fmt.Sprintf("stage%d.go", i), numbered("stage", i, i+5)), Say("Noted."))
 			if i%(turns/4) == turns/8 {
 				parts = append(parts, Compacted("The user wants no table touched."))
 			}

@@ -62,24 +62,30 @@ func (c *context) anyOf(items []*transcript.Item, test func(transcript.Entry) bo
 		return false
 	}
 	for _, e := range slices.Backward(c.entries) {
-		if _, found := slices.BinarySearchFunc(items, e.Item.ID, func(item *transcript.Item, id int) int { return item.ID - id }); found && test(e) {
+		if _, found := searchItems(items, e.Item.ID); found && test(e) {
 			return true
 		}
 	}
 	return false
 }
 
-func retells(item *transcript.Item) bool {
+// searchItems finds where an id is, or would be, among items that are in order.
+func searchItems(items []*transcript.Item, id int) (int, bool) {
+	return slices.BinarySearchFunc(items, id, func(item *transcript.Item, id int) int { return item.ID - id })
+}
+
+func isProse(item *transcript.Item) bool {
 	return item.Tool == nil && item.Kind != transcript.Thinking && item.Topic != transcript.Setup && item.Topic != transcript.Toolset
 }
 
-func (c *context) told() *prose {
+// asProse reads the context's prose, as far as it has not been read.
+func (c *context) asProse() *prose {
 	if c.prose == nil {
 		c.prose = &prose{document: newDocument("")}
 	}
 	p := c.prose
 	for _, e := range c.entries[p.read:] {
-		if retells(e.Item) {
+		if isProse(e.Item) {
 			p.add(c.index.wordsOf(e), p.joined.Len())
 			p.joined.WriteString(e.Text)
 			p.joined.WriteByte('\n')
@@ -91,9 +97,9 @@ func (c *context) told() *prose {
 }
 
 // quote gives a judgement a stretch of the context's prose.
-func (c *context) quote(j *view.Judgement, like likeness) {
-	told := c.told()
-	j.Passage, j.Where = excerpt(told.text, like.start, like.end), Place(told.items[sort.SearchInts(told.ends, like.start+1)])
+func (c *context) quote(j *view.Judgement, like match) {
+	p := c.asProse()
+	j.Passage, j.Where = excerpt(p.text, like.start, like.end), Place(p.items[sort.SearchInts(p.ends, like.start+1)])
 }
 
 func (c *context) hasEncrypted() bool {

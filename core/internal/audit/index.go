@@ -56,7 +56,7 @@ func NewIndex(t *transcript.Transcript, tokens func(*transcript.Item) int) *Inde
 }
 
 // Facts lists what matters after so many items: by kind, and the newest first.
-func (x *Index) Facts(items int) []*facts.Fact { return x.mattering(slices.Clone(x.facts()), items) }
+func (x *Index) Facts(items int) []*facts.Fact { return x.relevant(slices.Clone(x.facts()), items) }
 
 // Facts is Index.Facts at a recorded compaction. Where facts times compactions would pass
 // a million, the oldest are left out, unless the compaction's own context states them.
@@ -70,7 +70,7 @@ func (c *Compaction) Facts() []*facts.Fact {
 		for _, e := range c.before.entries {
 			found = append(found, x.stated()[e.Item.ID]...)
 		}
-		return x.mattering(slices.DeleteFunc(found, func(f *facts.Fact) (again bool) {
+		return x.relevant(slices.DeleteFunc(found, func(f *facts.Fact) (again bool) {
 			again, listed[f] = listed[f], true
 			return again
 		}), items)
@@ -78,7 +78,7 @@ func (c *Compaction) Facts() []*facts.Fact {
 	return x.Facts(items)
 }
 
-func (x *Index) mattering(candidates []*facts.Fact, items int) []*facts.Fact {
+func (x *Index) relevant(candidates []*facts.Fact, items int) []*facts.Fact {
 	found := slices.DeleteFunc(candidates, func(f *facts.Fact) bool { return !f.Matters(items) })
 	for _, use := range x.usage().After(items) {
 		found = append(found, use.Fact)

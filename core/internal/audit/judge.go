@@ -32,8 +32,11 @@ func (x *Index) Recorded(i int) *Compaction {
 	}
 	t := x.transcript
 	recorded := t.Compactions[i]
-	end := recorded.To
-	for end < len(t.Items) && (t.Items[end].Kind == transcript.Injected || t.Items[end].Kind == transcript.System) && (i+1 == len(t.Compactions) || end < t.Compactions[i+1].From) {
+	end, next := recorded.To, len(t.Items)
+	if i+1 < len(t.Compactions) {
+		next = min(next, t.Compactions[i+1].From)
+	}
+	for end < next && (t.Items[end].Kind == transcript.Injected || t.Items[end].Kind == transcript.System) {
 		end++ // what the agent puts back can follow the record
 	}
 	c := &Compaction{index: x, Point: t.Before(i), seen: x.context(nil), name: "the recorded clearing at " + recorded.Place()}

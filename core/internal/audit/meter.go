@@ -17,7 +17,7 @@ type Meter struct {
 	counted map[statement]bool
 	dropped map[*transcript.Item]bool
 	needed  map[*transcript.Item]bool
-	retold  []*facts.Fact // kept, but only in a summary or another item that is not their source
+	inProse []*facts.Fact // kept, but only in a summary or another item that is not their source
 
 	after  *context // as of the last edit, or nil
 	length int      // of that context, stand-in summaries included
@@ -63,7 +63,7 @@ func (m *Meter) Measure(items int, changed, after []compact.Entry, author view.A
 		if author != "" && !e.Hidden {
 			seen = append(seen, transcript.Entry{Item: e.Item, Text: e.Seen()})
 		}
-		m.foresee(&damage, items, e)
+		m.countRepeats(&damage, items, e)
 	}
 	m.follow(changed, after)
 	touched := m.touched(items, m.index.context(was))
@@ -83,7 +83,7 @@ func (m *Meter) Measure(items int, changed, after []compact.Entry, author view.A
 		}
 		intact := func(e transcript.Entry) bool { return e.Text == e.Item.Text }
 		if verdict == view.Verbatim && s.fact.Kind != view.NameFact && !c.after.anyOf(s.fact.Sources, intact) {
-			m.retold = append(m.retold, s.fact)
+			m.inProse = append(m.inProse, s.fact)
 		}
 	}
 	return damage
@@ -91,7 +91,8 @@ func (m *Meter) Measure(items int, changed, after []compact.Entry, author view.A
 
 // follow brings the remembered context up to date, or forgets it if the edit did more than change texts.
 func (m *Meter) follow(changed, after []compact.Entry) {
-	if m.length > len(after) || m.length > 0 && after[m.length-1].Item != m.last || slices.ContainsFunc(changed, func(e compact.Entry) bool { return !e.Fate.Remains() }) ||
+	reordered := m.length > len(after) || m.length > 0 && after[m.length-1].Item != m.last
+	if reordered || slices.ContainsFunc(changed, func(e compact.Entry) bool { return !e.Fate.Remains() }) ||
 		slices.ContainsFunc(after[m.length:], func(e compact.Entry) bool { return e.Item.ID < 0 }) {
 		m.after = nil
 	}
@@ -101,7 +102,7 @@ func (m *Meter) follow(changed, after []compact.Entry) {
 			if at, found := c.place(e.Item); found {
 				c.entries[at] = e.Entry
 			}
-			if retells(e.Item) {
+			if isProse(e.Item) {
 				c.prose = nil
 			}
 		}
@@ -130,11 +131,11 @@ func (m *Meter) touched(items int, was *context) []statement {
 			}
 		}
 	}
-	if slices.ContainsFunc(was.entries, func(e transcript.Entry) bool { return retells(e.Item) }) {
-		for _, f := range m.retold {
+	if slices.ContainsFunc(was.entries, func(e transcript.Entry) bool { return isProse(e.Item) }) {
+		for _, f := range m.inProse {
 			add(f)
 		}
-		m.retold = nil
+		m.inProse = nil
 	}
 	for _, use := range m.index.usage().After(items) {
 		if m.index.Fact(use.Fact).in(was) {
@@ -144,8 +145,8 @@ func (m *Meter) touched(items int, was *context) []statement {
 	return found
 }
 
-// foresee adds the later repeats of a result that is gone, or mostly so.
-func (m *Meter) foresee(damage *Damage, items int, e compact.Entry) {
+// countRepeats adds the later repeats of a result that is gone, or mostly so.
+func (m *Meter) countRepeats(damage *Damage, items int, e compact.Entry) {
 	if e.Item.Kind != transcript.Result || e.Item.ID < 0 || m.dropped[e.Item] || e.Fate.Remains() && 2*len(e.Text) > len(e.Item.Text) {
 		return
 	}

@@ -22,11 +22,11 @@ type Subject interface {
 const closeEnough = 0.6
 
 // near finds the passage of a context that is most like the subject.
-func near(s Subject, c *context) likeness {
+func near(s Subject, c *context) match {
 	if p := s.like(); len(p.stems) > 1 {
-		return c.told().closest(p)
+		return c.asProse().closest(p)
 	}
-	return likeness{}
+	return match{}
 }
 
 // isIn reports whether a context holds the subject, or what may be a paraphrase of it.
@@ -61,7 +61,7 @@ func (f factSubject) in(c *context) bool {
 		}
 		return false
 	}
-	return stated || c.told().has(f.index.phrase(f.Fact))
+	return stated || c.asProse().has(f.index.phrase(f.Fact))
 }
 
 func hasName(text, name string) bool {

@@ -90,10 +90,11 @@ func (t *Text) like() phrase { return t.phrase }
 func (t *Text) sources(items int) []*transcript.Item {
 	if t.found == nil {
 		t.found = slices.DeleteFunc(slices.Clone(t.index.transcript.Items), func(item *transcript.Item) bool {
-			return t.offset(transcript.Entry{Item: item, Text: item.Text}) < 0 && (item.Full == "" || t.offset(transcript.Entry{Item: item, Text: item.Full}) < 0)
+			lacks := func(text string) bool { return t.offset(transcript.Entry{Item: item, Text: text}) < 0 }
+			return lacks(item.Text) && (item.Full == "" || lacks(item.Full))
 		})
 	}
-	end, _ := slices.BinarySearchFunc(t.found, items, func(item *transcript.Item, id int) int { return item.ID - id })
+	end, _ := searchItems(t.found, items)
 	return t.found[:end]
 }
 

@@ -61,10 +61,11 @@ func isLetter(r rune) bool {
 }
 
 var commonWords = func() map[uint64]bool {
+	const words = "a about all also an and any are as at be been but by can could d did do does for from had has have i if in into is " +
+		"it its just let ll m me my no not now of on or our please re s should so t than that the their them then there " +
+		"these they this to too us ve was we were what when which will with would yeah yes you your"
 	common := map[uint64]bool{}
-	for _, w := range split("a about all also an and any are as at be been but by can could d did do does for from had has have i if in into is it its just " +
-		"let ll m me my no not now of on or our please re s should so t than that the their them then there these they this to too us ve was we were " +
-		"what when which will with would yeah yes you your") {
+	for _, w := range split(words) {
 		common[w.whole] = true
 	}
 	return common
@@ -119,17 +120,18 @@ func (d *document) has(p phrase) bool {
 		return false
 	}
 	rarest, places := p.rarest(func(w word) []int32 { return d.places[w.stem] })
-	if len(places) >= everywhere {
+	if len(places) >= tooCommon {
 		rarest, places = p.rarest(d.placesOf)
 	}
 	return slices.ContainsFunc(places, func(at int32) bool {
 		from := int(at) - rarest
-		return from >= 0 && from+len(p.words) <= len(d.words) && slices.EqualFunc(d.words[from:from+len(p.words)], p.words, func(a, b word) bool { return a.whole == b.whole })
+		return from >= 0 && from+len(p.words) <= len(d.words) &&
+			slices.EqualFunc(d.words[from:from+len(p.words)], p.words, func(a, b word) bool { return a.whole == b.whole })
 	})
 }
 
 // A stem this common is no evidence, and would make a search quadratic.
-const everywhere = 300
+const tooCommon = 300
 
 // rarest is the index of the word with the fewest places, and those.
 func (p phrase) rarest(placesOf func(word) []int32) (rarest int, places []int32) {
@@ -155,31 +157,31 @@ func (d *document) placesOf(wanted word) []int32 {
 	return d.exact[wanted.whole]
 }
 
-// likeness is a stretch of a document, and the share of a phrase's stems that it has.
-type likeness struct {
+// match is a stretch of a document, and the share of a phrase's stems that it has.
+type match struct {
 	share      float64
 	start, end int // bytes
 }
 
 // closest finds the stretch, of about twice the phrase's length, with most of its stems.
-func (d *document) closest(p phrase) likeness {
+func (d *document) closest(p phrase) match {
 	type hit struct{ at, stem int32 }
 	var hits []hit
-	telling := 0
+	distinctive := 0
 	for i, stem := range p.stems {
-		if places := d.places[stem]; len(places) < everywhere {
-			telling++
+		if places := d.places[stem]; len(places) < tooCommon {
+			distinctive++
 			for _, at := range places {
 				hits = append(hits, hit{at, int32(i)})
 			}
 		}
 	}
-	if len(hits) == 0 || 2*telling < len(p.stems) {
-		return likeness{}
+	if len(hits) == 0 || 2*distinctive < len(p.stems) {
+		return match{}
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return int(a.at - b.at) })
 	width, counts := int32(2*len(p.words)+6), make([]int, len(p.stems))
-	var best likeness
+	var best match
 	first, distinct := 0, 0
 	for _, h := range hits {
 		if counts[h.stem]++; counts[h.stem] == 1 {
@@ -190,8 +192,8 @@ func (d *document) closest(p phrase) likeness {
 				distinct--
 			}
 		}
-		if share := float64(distinct) / float64(telling); share > best.share {
-			best = likeness{share, int(d.words[hits[first].at].start), int(d.words[h.at].end)}
+		if share := float64(distinct) / float64(distinctive); share > best.share {
+			best = match{share, int(d.words[hits[first].at].start), int(d.words[h.at].end)}
 		}
 	}
 	return best

@@ -81,11 +81,14 @@ func (c *Context) LastUsage() (request int, usage transcript.Usage, ok bool) {
 	if c.Estimator.Exact { // that request is the one about to be sent
 		request--
 	}
-	requests := c.Transcript.Requests
-	if request < 0 || requests[request].Usage.Prompt == 0 || requests[request].Sent.Compactions != c.Point.Compactions || request != LastRequest(c.Entries) {
+	if request < 0 {
 		return 0, transcript.Usage{}, false
 	}
-	return request, requests[request].Usage, true
+	last := &c.Transcript.Requests[request]
+	if last.Usage.Prompt == 0 || last.Sent.Compactions != c.Point.Compactions || request != LastRequest(c.Entries) {
+		return 0, transcript.Usage{}, false
+	}
+	return request, last.Usage, true
 }
 
 // Boundary is the last full compaction, recorded or replayed, or nil.
@@ -155,3 +158,6 @@ func WithKeys[T any](renamed map[string]string, run func(*Context) T) func(*Cont
 		return run(c)
 	}
 }
+
+// System is the entries of the system prompt, which every strategy keeps.
+func (c *Context) System() []Entry { return Where(c.Entries, IsSystem) }

@@ -108,10 +108,10 @@ func (l *Live) Send(request int, usage transcript.Usage) {
 }
 
 // Due lists the plan's steps for a check point.
-func (l *Live) Due(moment CheckPoint) []Step {
+func (l *Live) Due(at CheckPoint) []Step {
 	var steps []Step
 	for _, step := range l.Plan.Steps {
-		if l.Plan.Routine[step.ID] == moment {
+		if l.Plan.Routine[step.ID] == at {
 			steps = append(steps, step)
 		}
 	}

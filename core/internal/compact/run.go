@@ -17,11 +17,10 @@ type Result struct {
 	Input   Input
 }
 
-// Start is the context of a plan before its first step.
-func Start(input Input, plan Plan) *Context { return start(input, plan).Context }
-
+// start is the context of a plan before its first step.
 func start(input Input, plan Plan) *runner {
-	r := &runner{Context: &Context{Input: input, Plan: plan, Stage: Stage{Entries: make([]Entry, len(input.Start)), Size: input.Estimator.Measure(nil)}}}
+	stage := Stage{Entries: make([]Entry, len(input.Start)), Size: input.Estimator.Measure(nil)}
+	r := &runner{Context: &Context{Input: input, Plan: plan, Stage: stage}}
 	for i, e := range input.Start {
 		r.Entries[i] = Entry{Entry: e, Fate: view.Kept}
 	}
@@ -69,7 +68,8 @@ func (r *runner) trace(steps []Step) (*Result, error) {
 		}
 	}
 	if trace.After = r.Size.Total(); trace.After > window {
-		trace.Warnings = append(trace.Warnings, fmt.Sprintf("The result, about %s tokens, does not fit the window of %s.", view.Number(trace.After), view.Number(window)))
+		trace.Warnings = append(trace.Warnings, fmt.Sprintf("The result, about %s tokens, does not fit the window of %s.",
+			view.Number(trace.After), view.Number(window)))
 	}
 	return result, nil
 }
@@ -82,7 +82,10 @@ func changesOf(last, next Stage, step int) []view.Change {
 	var changes []view.Change
 	for _, e := range slices.Concat(next.Entries, next.Gone) {
 		if e.Step == step {
-			changes = append(changes, view.Change{Item: e.Item.ID, Line: e.Item.Line, Fate: e.Fate, Reason: e.Reason, Before: before[e.Item], After: e.Tokens})
+			changes = append(changes, view.Change{
+				Item: e.Item.ID, Line: e.Item.Line, Fate: e.Fate, Reason: e.Reason,
+				Before: before[e.Item], After: e.Tokens,
+			})
 		}
 	}
 	return changes
@@ -93,7 +96,7 @@ func changesOf(last, next Stage, step int) []view.Change {
 func FiringWindow(input Input, plans []Plan) int {
 	window := input.Cut.Window
 	for _, plan := range plans {
-		c := Start(input, plan)
+		c := start(input, plan).Context
 		low, high := 0, window
 		for low < high {
 			if c.Cut.Window = (low + high + 1) / 2; plan.Trigger(c).Fires {

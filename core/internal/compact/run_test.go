@@ -1,6 +1,7 @@
 package compact_test
 
 import (
+	"fmt"
 	"testing"
 
 	"carryover/core/internal/compact"
@@ -8,9 +9,11 @@ import (
 	"carryover/core/view"
 )
 
+func never(*compact.Context) compact.Decision { return compact.Decision{} }
+
 func TestAStepMayNotPartACallFromItsResult(t *testing.T) {
 	in := History(User("go"), Round("read a", 4))
-	careless := &compact.Strategy{ID: "careless", Trigger: func(*compact.Context) compact.Decision { return compact.Decision{} }, Steps: []compact.Step{
+	careless := &compact.Strategy{ID: "careless", Trigger: never, Steps: []compact.Step{
 		{ID: "chop", Run: func(c *compact.Context) compact.Outcome {
 			return compact.Outcome{Rebuild: compact.ItemsOf(c.Entries[:2])}
 		}},
@@ -22,7 +25,9 @@ func TestAStepMayNotPartACallFromItsResult(t *testing.T) {
 }
 
 func TestAResultOverTheWindowIsFlagged(t *testing.T) {
-	Check(t, "claude-code", []Rule{{Name: "an oversized tail", In: History(User("go"), Round("read a", 8000)), Window: 1000, Says: "does not fit the window of 1,000"}})
+	Check(t, "claude-code", []Rule{
+		{Name: "an oversized tail", In: History(User("go"), Round("read a", 8000)), Window: 1000, Says: "does not fit the window of 1,000"},
+	})
 }
 
 func TestFiringWindowIsTheLargestRoundOneInWhichAllFire(t *testing.T) {
@@ -45,6 +50,24 @@ func TestFiringWindowIsTheLargestRoundOneInWhichAllFire(t *testing.T) {
 		in := AnsweredAt(c.used)
 		if got := compact.FiringWindow(InputOf(t, in, view.Cut{}), plans); got != c.want {
 			t.Errorf("%v at %d: got %d, want %d", c.strategies, c.used, got, c.want)
+		}
+	}
+}
+
+func TestStepsShareAMemoisedValueWithinOneRun(t *testing.T) {
+	computed := 0
+	step := compact.Step{Run: func(c *compact.Context) compact.Outcome {
+		value, err := compact.Memoised(c, func(*compact.Context) (int, error) {
+			computed++
+			return computed, nil
+		})
+		return compact.Outcome{Brief: fmt.Sprint(value), Err: err}
+	}}
+	plan := compact.Plan{Strategy: &compact.Strategy{Trigger: never, Steps: []compact.Step{step, step}}}
+	for _, want := range []string{"1", "2"} {
+		steps := MustRun(t, InputOf(t, AnsweredAt(100), view.Cut{}), plan).Trace.Steps
+		if steps[0].Brief != want || steps[1].Brief != want {
+			t.Errorf("the steps got %s and %s, want %s", steps[0].Brief, steps[1].Brief, want)
 		}
 	}
 }

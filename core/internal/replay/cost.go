@@ -69,7 +69,8 @@ type Bill struct {
 func (b *Bill) add(price view.Price, u transcript.Usage) {
 	const million = 1e6
 	plain := max(0, u.Prompt-u.CacheRead-u.CacheWrite)
-	cost := float64(plain)*price.Input + float64(u.CacheRead)*price.CacheRead + float64(u.CacheWrite)*price.CacheWrite + float64(u.Output)*price.Output
+	cost := float64(plain)*price.Input + float64(u.CacheRead)*price.CacheRead +
+		float64(u.CacheWrite)*price.CacheWrite + float64(u.Output)*price.Output
 	b.dollars, b.inputUnits = b.dollars+cost/million, b.inputUnits+cost/price.Input
 }
 
@@ -81,66 +82,66 @@ func (b Bill) In(unit string) float64 {
 	return b.inputUnits
 }
 
-func (t *Pricing) price(request int) view.Price {
-	return t.Prices[t.priceOf[request]]
+func (p *Pricing) price(request int) view.Price {
+	return p.Prices[p.priceOf[request]]
 }
 
 // warm reports whether what the last request left in the cache is still there.
-func (t *Pricing) warm(request int) bool {
+func (p *Pricing) warm(request int) bool {
 	if request == 0 {
 		return false
 	}
-	last, now := t.sentAt[request-1], t.sentAt[request]
-	idle := !last.IsZero() && now.Sub(last) > time.Duration(t.price(request).CacheMinutes*float64(time.Minute))
-	return !idle && t.price(request).CacheMinutes > 0 && t.priceOf[request] == t.priceOf[request-1]
+	last, now := p.sentAt[request-1], p.sentAt[request]
+	idle := !last.IsZero() && now.Sub(last) > time.Duration(p.price(request).CacheMinutes*float64(time.Minute))
+	return !idle && p.price(request).CacheMinutes > 0 && p.priceOf[request] == p.priceOf[request-1]
 }
 
 // missed reports whether the provider found little of a request in its cache, though
 // the file shows no gap or compaction: a setting changed, or another server answered.
-func (t *Pricing) missed(request int) bool {
-	if !t.warm(request) {
+func (p *Pricing) missed(request int) bool {
+	if !p.warm(request) {
 		return false
 	}
-	last, now := t.requests[request-1], t.requests[request]
+	last, now := p.requests[request-1], p.requests[request]
 	return last.Sent.Compactions == now.Sent.Compactions && 2*now.Usage.CacheRead < min(last.Usage.Prompt, now.Usage.Prompt)
 }
 
-// blind splits a request by the cache: the unchanged prefix is read, and the rest written.
-func (t *Pricing) blind(request int, sent Sent) transcript.Usage {
+// withoutMisses splits a request by the cache: the unchanged prefix is read, and the rest written.
+func (p *Pricing) withoutMisses(request int, sent Sent) transcript.Usage {
 	read := 0
 	if request == 0 { // other sessions have left the system prompt there
-		read = min(sent.Prompt, t.requests[0].Usage.CacheRead)
-	} else if t.warm(request) {
+		read = min(sent.Prompt, p.requests[0].Usage.CacheRead)
+	} else if p.warm(request) {
 		read = sent.Unchanged
 	}
 	return transcript.Usage{Prompt: sent.Prompt, Output: sent.Output, CacheRead: read, CacheWrite: sent.Prompt - read}
 }
 
 // modelled also holds the recorded misses fixed, as it does the idle gaps: any strategy would have met them.
-func (t *Pricing) modelled(request int, sent Sent) transcript.Usage {
-	u := t.blind(request, sent)
-	if t.missed(request) {
-		u.CacheRead = min(u.CacheRead, t.requests[request].Usage.CacheRead)
+func (p *Pricing) modelled(request int, sent Sent) transcript.Usage {
+	u := p.withoutMisses(request, sent)
+	if p.missed(request) {
+		u.CacheRead = min(u.CacheRead, p.requests[request].Usage.CacheRead)
 		u.CacheWrite = u.Prompt - u.CacheRead
 	}
 	return u
 }
 
 // Bill prices a replay, with its summaries.
-func (t *Pricing) Bill(r *Result) Bill {
+func (p *Pricing) Bill(r *Result) Bill {
 	var bill Bill
 	for i, sent := range r.Requests {
-		u := t.modelled(i, sent)
-		bill.add(t.price(i), u)
+		u := p.modelled(i, sent)
+		bill.add(p.price(i), u)
 		bill.Cached += u.CacheRead
 	}
 	for _, event := range r.Events {
 		if s := event.Summariser; s.Input > 0 {
 			u := transcript.Usage{Prompt: s.Input, Output: s.Output}
-			if t.warm(event.Request) {
+			if p.warm(event.Request) {
 				u.CacheRead = s.Cached
 			}
-			bill.add(t.price(event.Request), u)
+			bill.add(p.price(event.Request), u)
 		}
 	}
 	return bill
@@ -148,22 +149,25 @@ func (t *Pricing) Bill(r *Result) Bill {
 
 // Check prices the recorded baseline's requests by the model, and by
 // the provider's own split. It is nil if no request has one.
-func (t *Pricing) Check(recorded *Result) *view.CostCheck {
-	var blind, modelled, reported Bill
+func (p *Pricing) Check(recorded *Result) *view.CostCheck {
+	var withoutMisses, modelled, reported Bill
 	misses := 0
 	for i, sent := range recorded.Requests {
-		if u := t.requests[i].Usage; u.Prompt > 0 {
+		if u := p.requests[i].Usage; u.Prompt > 0 {
 			u.Output = sent.Output
-			modelled.add(t.price(i), t.modelled(i, sent))
-			blind.add(t.price(i), t.blind(i, sent))
-			if t.modelled(i, sent) != t.blind(i, sent) {
+			modelled.add(p.price(i), p.modelled(i, sent))
+			withoutMisses.add(p.price(i), p.withoutMisses(i, sent))
+			if p.modelled(i, sent) != p.withoutMisses(i, sent) {
 				misses++
 			}
-			reported.add(t.price(i), u)
+			reported.add(p.price(i), u)
 		}
 	}
 	if reported.inputUnits == 0 {
 		return nil
 	}
-	return &view.CostCheck{Modelled: modelled.In(t.Unit), Recorded: reported.In(t.Unit), Misses: misses, WithoutMisses: blind.In(t.Unit)}
+	return &view.CostCheck{
+		Modelled: modelled.In(p.Unit), Recorded: reported.In(p.Unit),
+		Misses: misses, WithoutMisses: withoutMisses.In(p.Unit),
+	}
 }

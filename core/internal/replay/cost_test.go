@@ -12,7 +12,9 @@ import (
 )
 
 // roundPrices make a bill easy to read: a written token costs 1, a read one 0.01, and a reply nothing.
-var roundPrices = map[string]string{"input": "1000000", "cache_write": "1000000", "cache_read": "10000", "output": "0", "cache_minutes": "5"}
+var roundPrices = map[string]string{
+	"input": "1000000", "cache_write": "1000000", "cache_read": "10000", "output": "0", "cache_minutes": "5",
+}
 
 func TestCostFollowsThePromptCache(t *testing.T) {
 	start := After(0, Model("m"), User(text(1000)), reads(2, 1000)) // requests of 1,000 and 2,000, then 3,000
@@ -36,7 +38,8 @@ func TestCostFollowsThePromptCache(t *testing.T) {
 		{"so does another model", "none", switched, 1000 + (10 + 1000) + 3000},
 		{"a recorded miss is one under every strategy", "codex", evicted, 1000 + (10 + 1000) + (1 + 2900)},
 		// The first result becomes a placeholder of 7 tokens.
-		{"all that follows an edit is written again", "masking preset=continuous keep_results=1", steady, 1000 + (10 + 1000) + (10.01 + 7 + 1000)},
+		{"all that follows an edit is written again", "masking preset=continuous keep_results=1",
+			steady, 1000 + (10 + 1000) + (10.01 + 7 + 1000)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			bill := pricingOf(t, c.in, roundPrices).Bill(mustReplay(t, sourceOf(t, c.in, 0), c.plan))
@@ -62,7 +65,8 @@ func TestASummaryRequestIsBilledAndReadsTheCacheOnlyIfItSharesThePrefix(t *testi
 
 func TestPricesAreLookedUpByTheModelsExactName(t *testing.T) {
 	for model, want := range map[string]float64{
-		"claude-opus-4-5-20251101": 5, "claude-opus-4-20250514": 15, "claude-opus-4.6": 5, "us.anthropic.claude-sonnet-4-5-20250929-v1:0": 3, "claude-sonnet-4-6[1m]": 3,
+		"claude-opus-4-5-20251101": 5, "claude-opus-4-20250514": 15, "claude-opus-4.6": 5,
+		"us.anthropic.claude-sonnet-4-5-20250929-v1:0": 3, "claude-sonnet-4-6[1m]": 3,
 		"openai/GPT-5.4": 2.5, "gpt-5-2025-08-07": 1.25, "gpt-5.4-mini": 0.75,
 		"gpt-5.4-pro": 0, "claude-opus-5-6": 0, "gpt-5.9": 0, "llama": 0, "": 0,
 	} {

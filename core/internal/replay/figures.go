@@ -22,7 +22,8 @@ func (r *Result) Figures(source Source, pricing *Pricing) view.Replay {
 		}
 	}
 	for _, e := range r.Events {
-		drop := view.Drop{Request: e.Request + 1, Line: source.Transcript.Requests[e.Request].Line, Before: e.Before, After: e.After, Summary: e.Summary}
+		line := source.Transcript.Requests[e.Request].Line
+		drop := view.Drop{Request: e.Request + 1, Line: line, Before: e.Before, After: e.After, Summary: e.Summary}
 		switch e.Cause {
 		case Arrival:
 			f.CutOnEntry += len(e.Changed)
@@ -65,7 +66,8 @@ func (r *Result) warnings() []string {
 		}
 	}
 	if loops >= 3 {
-		warnings = append(warnings, fmt.Sprintf("It summarised again at the very next request %s: what it keeps is over its own trigger. A real agent would give up.", view.Plural(loops, "time")))
+		warnings = append(warnings, fmt.Sprintf("It summarised again at the very next request %s: "+
+			"what it keeps is over its own trigger. A real agent would give up.", view.Plural(loops, "time")))
 	}
 	return warnings
 }

@@ -85,7 +85,10 @@ func billingOf(t *transcript.Transcript) billing {
 }
 
 func listPrice(model string, b billing) view.Price {
-	price := view.Price{Model: model, Unit: view.InputTokens, Input: 1, CacheRead: 0.1, Output: 5, Source: "no price is known for this model, so these are usual ratios"}
+	price := view.Price{
+		Model: model, Unit: view.InputTokens, Input: 1, CacheRead: 0.1, Output: 5,
+		Source: "no price is known for this model, so these are usual ratios",
+	}
 	maker, name := openAI, listedName(model)
 	if strings.Contains(strings.ToLower(model), "claude") {
 		maker = anthropic
@@ -93,7 +96,10 @@ func listPrice(model string, b billing) view.Price {
 	for _, listed := range listPrices {
 		if slices.Contains(strings.Fields(listed.models), name) {
 			maker = listed.provider
-			price = view.Price{Model: model, Unit: view.Dollars, Input: listed.input, CacheRead: listed.read, Output: listed.output, Source: maker.source}
+			price = view.Price{
+				Model: model, Unit: view.Dollars, Input: listed.input, CacheRead: listed.read, Output: listed.output,
+				Source: maker.source,
+			}
 		}
 	}
 	price.CacheWrite, price.CacheMinutes = price.Input*maker.write, maker.minutes
@@ -108,7 +114,8 @@ func listPrice(model string, b billing) view.Price {
 // edited gives a price the user's figures. An input price is in dollars, and brings an unknown model's ratios along.
 func edited(price view.Price, figures map[int]float64) view.Price {
 	if input, set := figures[0]; set && price.Unit == view.InputTokens {
-		price.Unit, price.CacheRead, price.CacheWrite, price.Output = view.Dollars, input*price.CacheRead, input*price.CacheWrite, input*price.Output
+		price.Unit = view.Dollars
+		price.CacheRead, price.CacheWrite, price.Output = input*price.CacheRead, input*price.CacheWrite, input*price.Output
 	}
 	for at, figure := range figures {
 		*price.Figures()[at] = figure

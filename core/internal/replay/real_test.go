@@ -18,7 +18,8 @@ func cutAndContinued(t *transcript.Transcript) (continued *transcript.Transcript
 	at := slices.IndexFunc(t.Compactions, func(c transcript.Compaction) bool { return !c.Partial })
 	firstAdded = slices.IndexFunc(t.Requests, func(r transcript.Request) bool { return r.Sent.Compactions > at })
 	cut := *t
-	cut.Items, cut.Compactions, cut.Requests = slices.Clone(t.Items[:t.Compactions[at].From]), t.Compactions[:at], slices.Clone(t.Requests[:firstAdded])
+	cut.Items, cut.Requests = slices.Clone(t.Items[:t.Compactions[at].From]), slices.Clone(t.Requests[:firstAdded])
+	cut.Compactions = t.Compactions[:at]
 	growth, steps := 0, 0
 	for i, request := range cut.Requests[1:] {
 		if before := cut.Requests[i].Usage.Prompt; before > 0 && request.Usage.Prompt >= before {
@@ -39,7 +40,10 @@ func TestAReplayFiresWhereTheRealAgentDid(t *testing.T) {
 		misses     string // why; the test fails if it does not
 	}{
 		{file: "claude-code/entire-2.0.76*", plan: "claude-code preset=2.0.76"},
-		{file: "claude-code/entire-2.1.17*", plan: "claude-code preset=2.1.17", misses: "the fitted clearing rule comes before 45 and 82, not 45 and 75, and leaves too little for the trigger"},
+		{
+			file: "claude-code/entire-2.1.17*", plan: "claude-code preset=2.1.17",
+			misses: "the fitted clearing rule comes before 45 and 82, not 45 and 75, and leaves too little for the trigger",
+		},
 		{file: "claude-code/entire-2.1.39*", plan: "claude-code preset=2.1.358"},
 		{file: "claude-code/entire-2.1.39*", plan: "claude-code"},
 		{file: "codex/gitsync-0.118*", plan: "codex"},
@@ -49,27 +53,30 @@ func TestAReplayFiresWhereTheRealAgentDid(t *testing.T) {
 		path := sharedtest.Glob(t, "corpus/"+c.file)[0]
 		continued, cut := cutAndContinued(MustRead(t, path))
 		run := figuresOf(t, sourceOf(t, continued, 0), c.plan)
-		t.Logf("%s, %s: cut before request %d, fires before [%s], clears before [%s]", filepath.Base(path), c.plan, cut, requestsOf(run.Compactions), requestsOf(run.Clearings))
+		t.Logf("%s, %s: cut before request %d, fires before [%s], clears before [%s]",
+			filepath.Base(path), c.plan, cut, requestsOf(run.Compactions), requestsOf(run.Clearings))
 		near := len(run.Compactions) > 0 && cut-tolerance <= run.Compactions[0].Request && run.Compactions[0].Request <= cut+tolerance
 		if near != (c.misses == "") {
-			t.Errorf("%s under %s: cut before request %d, fires before [%s] (known miss: %q)", c.file, c.plan, cut, requestsOf(run.Compactions), c.misses)
+			t.Errorf("%s under %s: cut before request %d, fires before [%s] (known miss: %q)",
+				c.file, c.plan, cut, requestsOf(run.Compactions), c.misses)
 		}
 	}
 }
 
 func TestTheCacheModelPricesTheTypicalFileWithinFivePercent(t *testing.T) {
-	var misses, blind []float64
+	var misses, without []float64
 	for _, path := range sharedtest.Glob(t, "corpus/*/*") {
 		in := MustRead(t, path)
 		check := pricingOf(t, in, nil).Check(mustReplay(t, sourceOf(t, in, 0), "recorded"))
 		if check != nil {
-			miss, blindMiss := check.Modelled/check.Recorded-1, check.WithoutMisses/check.Recorded-1
-			t.Logf("%+6.1f%%, or %+6.1f%% without the %2d recorded misses of %3d requests: %s", 100*miss, 100*blindMiss, check.Misses, len(in.Requests), filepath.Base(path))
-			misses, blind = append(misses, math.Abs(miss)), append(blind, math.Abs(blindMiss))
+			miss, missWithout := check.Modelled/check.Recorded-1, check.WithoutMisses/check.Recorded-1
+			t.Logf("%+6.1f%%, or %+6.1f%% without the %2d recorded misses of %3d requests: %s",
+				100*miss, 100*missWithout, check.Misses, len(in.Requests), filepath.Base(path))
+			misses, without = append(misses, math.Abs(miss)), append(without, math.Abs(missWithout))
 		}
 	}
 	typical := tokens.Median(misses)
-	t.Logf("median %.1f%%, or %.1f%% without, over %d files", 100*typical, 100*tokens.Median(blind), len(misses))
+	t.Logf("median %.1f%%, or %.1f%% without, over %d files", 100*typical, 100*tokens.Median(without), len(misses))
 	if len(misses) < 15 || typical > 0.05 {
 		t.Errorf("the median miss is %.1f%% over %d files", 100*typical, len(misses))
 	}

@@ -62,7 +62,7 @@ var (
 
 // Run replays a plan, which may be a baseline's.
 func Run(source Source, plan compact.Plan) (*Result, error) {
-	p := newPlayer(source, plan)
+	p := newReplayer(source, plan)
 	if source.Audit != nil {
 		p.meter = source.Audit.Meter()
 	}
@@ -77,8 +77,8 @@ func Run(source Source, plan compact.Plan) (*Result, error) {
 // Open replays a plan up to a request, and traces what it does there: its
 // compaction, or else its clearing, or else a manual compaction.
 func Open(source Source, plan compact.Plan, request int) (*compact.Result, error) {
-	upTo := func(stop stop) (*player, error) {
-		p := newPlayer(source, plan)
+	upTo := func(stop position) (*replayer, error) {
+		p := newReplayer(source, plan)
 		for earlier := range request {
 			if err := p.play(earlier); err != nil {
 				return nil, err
@@ -89,26 +89,26 @@ func Open(source Source, plan compact.Plan, request int) (*compact.Result, error
 		p.live.Plan = plan
 		return p, err
 	}
-	p, err := upTo(stop{})
+	p, err := upTo(position{})
 	if err != nil {
 		return nil, err
 	}
-	if p.cleared == (stop{}) || p.live.Fires() {
+	if p.cleared == (position{}) || p.live.Fires() {
 		return p.live.Trace(plan.Steps, false)
 	}
 	if p, err = upTo(p.cleared); err != nil {
 		return nil, err
 	}
-	return p.live.Trace(p.due[p.stop.moment], true)
+	return p.live.Trace(p.due[p.stop.kind], true)
 }
 
-// stop is a check point: its kind, and how many items had come.
-type stop struct {
-	moment compact.CheckPoint
-	items  int
+// position is one check point: its kind, and how many items had come.
+type position struct {
+	kind  compact.CheckPoint
+	items int
 }
 
-type player struct {
+type replayer struct {
 	Result
 	Source
 	live  *compact.Live
@@ -120,19 +120,19 @@ type player struct {
 	fed      transcript.Point // how far the transcript has been read
 	departed bool             // from the recorded history, so its sizes no longer apply
 	omitsOld bool             // the provider's usage leaves out old reasoning
-	cleared  stop             // the last clearing ahead of this request
-	stop     stop             // at which to halt, to trace it
+	cleared  position         // the last clearing ahead of this request
+	stop     position         // at which to halt, to trace it
 	halted   bool
 	thrashing
 }
 
-func newPlayer(source Source, plan compact.Plan) *player {
+func newReplayer(source Source, plan compact.Plan) *replayer {
 	// A text that was supplied for one cut says nothing of the others.
 	plan.Summary = ""
 	source.Estimator, source.Point = source.Scale.Running(), transcript.Point{}
-	p := &player{Source: source, live: compact.NewLive(source.Input, plan), due: map[compact.CheckPoint][]compact.Step{}}
-	for _, moment := range []compact.CheckPoint{compact.OnArrival, compact.AfterTurn, compact.BeforeRequest} {
-		p.due[moment] = p.live.Due(moment)
+	p := &replayer{Source: source, live: compact.NewLive(source.Input, plan), due: map[compact.CheckPoint][]compact.Step{}}
+	for _, kind := range []compact.CheckPoint{compact.OnArrival, compact.AfterTurn, compact.BeforeRequest} {
+		p.due[kind] = p.live.Due(kind)
 	}
 	if plan.InjectsOnce() {
 		p.once = source.Repeats().Once()
@@ -140,7 +140,7 @@ func newPlayer(source Source, plan compact.Plan) *player {
 	return p
 }
 
-func (p *player) play(request int) error {
+func (p *replayer) play(request int) error {
 	if err := p.prepare(request); err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func (p *player) play(request int) error {
 		read := len(p.live.Entries)
 		edit, err := p.live.Compact()
 		if edit != nil && edit.Summary != "" {
-			err = p.watch(edit, read)
+			err = p.checkThrashing(edit, read)
 		}
 		if err != nil {
 			return fmt.Errorf("before request %d: %w", request+1, err)
@@ -160,7 +160,10 @@ func (p *player) play(request int) error {
 		p.omitsOld = recorded.OmitsOldReasoning
 	}
 	sent := Sent{Prompt: p.live.Size.Total(), Unchanged: p.live.Unchanged(), Output: cmp.Or(recorded.Output, p.Scale.Reply(request))}
-	usage := transcript.Usage{Prompt: sent.Prompt, CacheRead: sent.Unchanged, Output: sent.Output, Reasoning: recorded.Reasoning, OmitsOldReasoning: p.omitsOld}
+	usage := transcript.Usage{
+		Prompt: sent.Prompt, CacheRead: sent.Unchanged, Output: sent.Output, Reasoning: recorded.Reasoning,
+		OmitsOldReasoning: p.omitsOld,
+	}
 	if recorded.CacheWrite > 0 {
 		usage.CacheWrite = sent.Prompt - sent.Unchanged
 	}
@@ -173,22 +176,22 @@ func (p *player) play(request int) error {
 }
 
 // prepare brings the context to where the trigger is checked.
-func (p *player) prepare(request int) error {
-	p.request, p.cleared = request, stop{}
+func (p *replayer) prepare(request int) error {
+	p.request, p.cleared = request, position{}
 	if err := p.feed(p.Transcript.Requests[request].Sent); err != nil || p.halted {
 		return err
 	}
 	p.calibrate()
-	return p.tidy(compact.BeforeRequest, 0)
+	return p.runRoutine(compact.BeforeRequest, 0)
 }
 
-func (p *player) recordedSize(request int) int {
+func (p *replayer) recordedSize(request int) int {
 	return cmp.Or(p.Transcript.Requests[request].Usage.Prompt, p.Scale.Estimate(request))
 }
 
 // calibrate gives the context its recorded size while it is the recorded one.
 // After that it still grows by what the provider counted and the file does not show.
-func (p *player) calibrate() {
+func (p *replayer) calibrate() {
 	size := p.live.Size
 	if !p.departed {
 		p.live.Grow(p.recordedSize(p.request) - size.Total())
@@ -207,7 +210,7 @@ func (p *player) calibrate() {
 }
 
 // feed reads the transcript up to a point.
-func (p *player) feed(to transcript.Point) error {
+func (p *replayer) feed(to transcript.Point) error {
 	for ; p.fed.Compactions < to.Compactions && !p.halted; p.fed.Compactions++ {
 		recorded := p.Transcript.Compactions[p.fed.Compactions]
 		if err := p.arrive(recorded.From); err != nil {
@@ -220,7 +223,7 @@ func (p *player) feed(to transcript.Point) error {
 
 // pass goes over a recorded compaction. Only the recorded baseline follows it,
 // unless it is where the file starts.
-func (p *player) pass(recorded transcript.Compaction) {
+func (p *replayer) pass(recorded transcript.Compaction) {
 	p.fed.Items = max(p.fed.Items, recorded.To)
 	switch {
 	case p.request == 0:
@@ -241,7 +244,7 @@ func (p *player) pass(recorded transcript.Compaction) {
 	}
 }
 
-func (p *player) follow(recorded transcript.Compaction) Event {
+func (p *replayer) follow(recorded transcript.Compaction) Event {
 	event := Event{Edit: p.live.Follow(recorded), Request: p.request, Cause: Clearing}
 	if recorded.Partial {
 		return event
@@ -261,12 +264,12 @@ func (p *player) follow(recorded transcript.Compaction) Event {
 }
 
 // arrive appends the items up to the given id, and passes the check points among them.
-func (p *player) arrive(to int) error {
+func (p *replayer) arrive(to int) error {
 	from := len(p.live.Entries)
 	for ; p.fed.Items < to && !p.halted; p.fed.Items++ {
 		item := p.Transcript.Items[p.fed.Items]
 		if item.IsPrompt() && len(p.due[compact.AfterTurn]) > 0 && p.live.Answered() {
-			if err := cmp.Or(p.tidy(compact.OnArrival, from), p.tidy(compact.AfterTurn, 0)); err != nil || p.halted {
+			if err := cmp.Or(p.runRoutine(compact.OnArrival, from), p.runRoutine(compact.AfterTurn, 0)); err != nil || p.halted {
 				return err
 			}
 			from = len(p.live.Entries)
@@ -282,37 +285,37 @@ func (p *player) arrive(to int) error {
 	if from == len(p.live.Entries) {
 		return nil
 	}
-	return p.tidy(compact.OnArrival, from)
+	return p.runRoutine(compact.OnArrival, from)
 }
 
-// tidy runs the steps that are due at a check point.
-func (p *player) tidy(moment compact.CheckPoint, from int) error {
-	here := stop{moment, p.fed.Items}
-	if p.halted = p.halted || here == p.stop; p.halted || len(p.due[moment]) == 0 {
+// runRoutine runs the steps that are due at a check point.
+func (p *replayer) runRoutine(kind compact.CheckPoint, from int) error {
+	here := position{kind, p.fed.Items}
+	if p.halted = p.halted || here == p.stop; p.halted || len(p.due[kind]) == 0 {
 		return nil
 	}
-	edit, err := p.live.RunRoutine(p.due[moment], from)
+	edit, err := p.live.RunRoutine(p.due[kind], from)
 	switch {
 	case edit == nil:
-	case moment == compact.OnArrival:
+	case kind == compact.OnArrival:
 		p.note(edit, Arrival)
 	default:
 		p.note(edit, Clearing)
-		if p.cleared = here; moment == compact.BeforeRequest {
+		if p.cleared = here; kind == compact.BeforeRequest {
 			p.live.Past.Usage = transcript.Usage{} // the trigger must see what was saved
 		}
 	}
 	return err
 }
 
-func (p *player) note(edit *compact.Edit, cause Cause) {
+func (p *replayer) note(edit *compact.Edit, cause Cause) {
 	if edit != nil {
 		p.departed = true
 		p.record(Event{Edit: edit, Request: p.request, Cause: cause})
 	}
 }
 
-func (p *player) record(event Event) {
+func (p *replayer) record(event Event) {
 	if p.meter != nil {
 		event.Damage = p.meter.Measure(p.live.Point.Items, event.Changed, p.live.Entries, event.Summary)
 	}

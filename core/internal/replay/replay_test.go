@@ -24,20 +24,49 @@ func TestEachStrategyActsAtItsOwnCheckPoints(t *testing.T) {
 		cut, over              int
 	}{
 		{name: "nothing is removed, so the window overflows", plan: "none", in: steady(25), window: 200_000, over: 6},
-		{name: "Codex fires at 90%, and again once its own context has refilled", plan: "codex", in: steady(25), window: 100_000, compactions: "10 19"},
-		{name: "Claude Code counts the results that have just come", plan: "claude-code preset=2.1.358", in: steady(18), window: 200_000, compactions: "18"},
+		{
+			name: "Codex fires at 90%, and again once its own context has refilled",
+			in:   steady(25), plan: "codex", window: 100_000,
+			compactions: "10 19",
+		},
+		{
+			name: "Claude Code counts the results that have just come",
+			in:   steady(18), plan: "claude-code preset=2.1.358", window: 200_000,
+			compactions: "18",
+		},
 		{name: "opencode does not, so it lags one request", plan: "opencode", in: steady(18), window: 200_000, compactions: "19"},
-		{name: "2.1.17 clears ahead of its trigger, and so never summarises", plan: "claude-code preset=2.1.17", in: steady(25), window: 200_000, clearings: "16"},
-		{name: "opencode prunes between turns, however empty the window", plan: "opencode prune=on", in: turns, window: 1_000_000, clearings: "21"},
+		{
+			name: "2.1.17 clears ahead of its trigger, and so never summarises",
+			in:   steady(25), plan: "claude-code preset=2.1.17", window: 200_000,
+			clearings: "16",
+		},
+		{
+			name: "opencode prunes between turns, however empty the window",
+			in:   turns, plan: "opencode prune=on", window: 1_000_000,
+			clearings: "21",
+		},
 		{name: "unless pruning is off", plan: "opencode", in: turns, window: 1_000_000},
-		{name: "Codex cuts a long output as it comes", plan: "codex", in: Together(User("go"), reads(2, 50_000), Answer("done")), window: 60_000, cut: 2},
-		{name: "continuous masking acts before every request that has something to mask", plan: "masking preset=continuous keep_results=2", in: steady(5), window: 200_000, compactions: "4 5 6"},
-		{name: "the recorded baseline compacts where the agent did", plan: "recorded", in: Together(steady(3), summarised("so far"), reads(2, 100)), window: 200_000, compactions: "5"},
+		{
+			name: "Codex cuts a long output as it comes",
+			in:   Together(User("go"), reads(2, 50_000), Answer("done")), plan: "codex", window: 60_000,
+			cut: 2,
+		},
+		{
+			name: "continuous masking acts before every request that has something to mask",
+			in:   steady(5), plan: "masking preset=continuous keep_results=2", window: 200_000,
+			compactions: "4 5 6",
+		},
+		{
+			name: "the recorded baseline compacts where the agent did",
+			in:   Together(steady(3), summarised("so far"), reads(2, 100)), plan: "recorded", window: 200_000,
+			compactions: "5",
+		},
 		{name: "a strategy does not", plan: "codex", in: Together(steady(3), summarised("so far"), reads(2, 100)), window: 200_000},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := figuresOf(t, sourceOf(t, History(c.in), c.window), c.plan)
-			if requestsOf(got.Compactions) != c.compactions || requestsOf(got.Clearings) != c.clearings || got.CutOnEntry != c.cut || got.Over != c.over {
+			if requestsOf(got.Compactions) != c.compactions || requestsOf(got.Clearings) != c.clearings ||
+				got.CutOnEntry != c.cut || got.Over != c.over {
 				t.Errorf("compactions [%s], clearings [%s], %d cut, %d over; want [%s], [%s], %d, %d",
 					requestsOf(got.Compactions), requestsOf(got.Clearings), got.CutOnEntry, got.Over, c.compactions, c.clearings, c.cut, c.over)
 			}
@@ -92,7 +121,8 @@ func TestAnArrivingResultIsCutOnce(t *testing.T) {
 }
 
 func TestInjectingOnceSendsARepeatAgainOnlyAfterACompaction(t *testing.T) {
-	const rules = "<system-reminder>\nAlways run the linter before you commit, and never push to the main branch of this repository without a review.\n</system-reminder>"
+	const rules = "<system-reminder>\nAlways run the linter before you commit, " +
+		"and never push to the main branch of this repository without a review.\n</system-reminder>"
 	reminder := Add(transcript.Item{Kind: transcript.Injected, Label: "reminder", Text: rules})
 	in := History(slices.Repeat([]Part{reminder, User("go"), reads(1, 10_000), Answer("done")}, 12)...)
 	source := sourceOf(t, in, 100_000)
@@ -115,7 +145,13 @@ func TestLossIsARangeOnlyWhereASummariserHadTheText(t *testing.T) {
 	for plan, want := range map[string]struct {
 		directives view.Range
 		again      int
-	}{"none": {}, "codex": {again: 1}, "masking keep_results=1": {again: 1}, "opencode": {view.Range{Most: 1}, 1}, "sliding-window": {view.Range{Least: 1, Most: 1}, 1}} {
+	}{
+		"none":                   {},
+		"codex":                  {again: 1},
+		"masking keep_results=1": {again: 1},
+		"opencode":               {view.Range{Most: 1}, 1},
+		"sliding-window":         {view.Range{Least: 1, Most: 1}, 1},
+	} {
 		if got := figuresOf(t, source, plan); got.DirectivesLost != want.directives || got.NeededAgain != want.again {
 			t.Errorf("%s: %s directives lost and %d needed again, want %+v", plan, got.DirectivesLost, got.NeededAgain, want)
 		}
@@ -179,8 +215,11 @@ func checkOpens(t *testing.T, source Source, plan string, run view.Replay, drop 
 		t.Fatalf("%s under %s: %v", path, plan, err)
 	}
 	compacts := slices.ContainsFunc(run.Compactions, func(c view.Drop) bool { return c.Request == drop.Request })
-	if trace := opened.Trace; compacts == trace.Routine || slices.Contains(run.Compactions, drop) == compacts && (trace.Before != drop.Before || trace.After != drop.After || trace.Summary != drop.Summary) {
-		t.Errorf("%s under %s: %+v opens as %d → %d, summary %q, routine %v", path, plan, drop, trace.Before, trace.After, trace.Summary, trace.Routine)
+	trace := opened.Trace
+	differs := trace.Before != drop.Before || trace.After != drop.After || trace.Summary != drop.Summary
+	if compacts == trace.Routine || slices.Contains(run.Compactions, drop) == compacts && differs {
+		t.Errorf("%s under %s: %+v opens as %d → %d, summary %q, routine %v",
+			path, plan, drop, trace.Before, trace.After, trace.Summary, trace.Routine)
 	}
 	last := opened.Stages[len(opened.Stages)-1]
 	if fresh := opened.Input.Estimator.Measure(compact.Plain(last.Entries)); fresh.Split != last.Size.Split {

@@ -14,7 +14,8 @@ func Report(c view.Comparison) []byte {
 	var out strings.Builder
 	out.WriteString("# Compaction replayed by Carryover\n\n")
 	for _, file := range c.Files {
-		fmt.Fprintf(&out, "- %s: %s, %s, a window of %s", literal(file.File), literal(file.Agent), view.Plural(file.Requests, "request"), view.Number(file.Window))
+		fmt.Fprintf(&out, "- %s: %s, %s, a window of %s",
+			literal(file.File), literal(file.Agent), view.Plural(file.Requests, "request"), view.Number(file.Window))
 		if file.SweepOnly {
 			out.WriteString(" (in the sweep only)")
 		}
@@ -55,7 +56,8 @@ func writeSweep(out *strings.Builder, sweep []view.Replay) {
 }
 
 func writeNotes(out *strings.Builder, c view.Comparison) {
-	notes := []string{"Sizes and costs are estimates. In a range of losses, the top also counts what was left to a stand-in or an encrypted summary, or may have been paraphrased."}
+	notes := []string{"Sizes and costs are estimates. In a range of losses, " +
+		"the top also counts what was left to a stand-in or an encrypted summary, or may have been paraphrased."}
 	for _, r := range c.Strategies {
 		for _, warning := range r.Warnings {
 			notes = append(notes, r.Label()+": "+warning)
@@ -100,7 +102,8 @@ func table(first string, replays []view.Replay, label func(view.Replay) string) 
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-var markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "<", "&lt;", "&", "&amp;", "|", `\|`, "@", "@&#8203;", "://", ":&#8203;//")
+var markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "<", "&lt;", "&", "&amp;", "|", `\|`,
+	"@", "@&#8203;", "://", ":&#8203;//")
 
 // literal keeps a name from a file from becoming markup, a link or a mention.
 // It masks first, since an escaped credential would no longer be recognised.

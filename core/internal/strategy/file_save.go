@@ -53,7 +53,8 @@ func Save(choice view.Choice) (view.File, error) {
 	err = encoder.Encode(file)
 	saved := view.File{Name: id + ".strategy.json", Type: "application/json", Data: out.Bytes()}
 	if plan.Summariser != view.StandIn {
-		saved.Warnings = []string{"A strategy file holds the template, but neither the summariser nor its summary: choose that again where you load it."}
+		saved.Warnings = []string{"A strategy file holds the template, but neither the summariser nor its summary: " +
+			"choose that again where you load it."}
 	}
 	return saved, err
 }

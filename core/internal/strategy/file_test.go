@@ -35,7 +35,8 @@ func TestAVersion1FileKeepsItsMeaning(t *testing.T) {
 	for _, file := range []string{string(text), saved(t, view.Choice{File: string(text)})} {
 		result := MustRun(t, input, MustPlan(t, view.Choice{File: file}))
 		context, fates, _ := Describe(LastStage(result))
-		got := fmt.Sprint(result.Trace.Strategy, " at ", result.Trace.Trigger.Threshold, " to ", result.Trace.Template, ": ", context, "; ", fates)
+		trace := result.Trace
+		got := fmt.Sprint(trace.Strategy, " at ", trace.Trigger.Threshold, " to ", trace.Template, ": ", context, "; ", fates)
 		if want := "cut-and-mask at 3000 to opencode: file reference, stand-in summary, read d; " +
 			"go: summarised, grep a: summarised, read b: dropped, read c: summarised, read d: shortened"; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -43,9 +44,36 @@ func TestAVersion1FileKeepsItsMeaning(t *testing.T) {
 	}
 }
 
+func TestAFileIsWrittenAsVersion1(t *testing.T) {
+	const want = `{
+  "format": "carryover-strategy",
+  "version": 1,
+  "name": "my-masking",
+  "trigger": "masking",
+  "steps": [
+    "inject-once",
+    "masking/mask"
+  ],
+  "parameters": {
+    "masking": {
+      "trigger_percent": 80,
+      "keep_results": 12000
+    }
+  },
+  "template": "default"
+}
+`
+	if got := saved(t, ChoiceOf("masking keep_results=12k inject_once=on")); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestASavedFileGivesExactlyItsColumnsResult(t *testing.T) {
 	choices := []view.Choice{
-		{Strategy: "codex", Set: map[string]string{"keep_user_tokens": "300", "inject_once": "on"}, Template: "claude-code", TemplateText: "Write:\n## <Goal>\n## Next Move"},
+		{
+			Strategy: "codex", Set: map[string]string{"keep_user_tokens": "300", "inject_once": "on"},
+			Template: "claude-code", TemplateText: "Write:\n## <Goal>\n## Next Move",
+		},
 		{Strategy: "oh-my-opencode", Set: map[string]string{"preemptive_compaction_threshold": "77.5%"}, Configs: []view.Config{
 			{Text: `{"experimental": {"dcp_for_compaction": true, "dynamic_context_pruning": {"protected_tools": ["read"]}}}`},
 		}},
@@ -63,7 +91,8 @@ func TestASavedFileGivesExactlyItsColumnsResult(t *testing.T) {
 			column, loaded := MustPlan(t, choice), MustPlan(t, view.Choice{File: file})
 			loaded.Name = column.Name // it is in the Markdown, which a budget counts
 			want, got := MustRun(t, input, column), MustRun(t, input, loaded)
-			if !reflect.DeepEqual(got.Stages, want.Stages) || got.Trace.Trigger != want.Trace.Trigger || !reflect.DeepEqual(got.Trace.Parameters, want.Trace.Parameters) {
+			if !reflect.DeepEqual(got.Stages, want.Stages) || got.Trace.Trigger != want.Trace.Trigger ||
+				!reflect.DeepEqual(got.Trace.Parameters, want.Trace.Parameters) {
 				t.Errorf("%s: the file of %s %s gives another result", path, choice.Strategy, choice.Preset)
 			}
 			if again := saved(t, view.Choice{File: file}); again != file {
@@ -94,12 +123,14 @@ func TestAMistakeInAFileIsNamedWithTheValidChoices(t *testing.T) {
 		return fileOf(`"trigger": "codex", "steps": ["codex/cut"],` + "\n" + fields)
 	}
 	for file, want := range map[string]string{
-		steps("codex/cut", "codex/chop"):                           `mine.json: line 4: unknown step "codex/chop": choose one of codex/cut, codex/request,`,
-		steps("tail"):                                              `unknown step "tail": choose one of claude-code/tail, opencode/tail,`,
-		steps("shred"):                                             strings.Join(stepNames(), ", "),
-		steps("notice"):                                            "comes with the trigger",
-		steps("codex/cut", "codex/cut"):                            "line 4: codex/cut is listed twice",
-		steps("codex/replace", "codex/keep"):                       "line 4: codex/keep prepares for the step that replaces the history, so it must come before codex/replace",
+		steps("codex/cut", "codex/chop"): `mine.json: line 4: unknown step "codex/chop": ` +
+			`choose one of codex/cut, codex/request,`,
+		steps("tail"):                   `unknown step "tail": choose one of claude-code/tail, opencode/tail,`,
+		steps("shred"):                  strings.Join(stepNames(), ", "),
+		steps("notice"):                 "comes with the trigger",
+		steps("codex/cut", "codex/cut"): "line 4: codex/cut is listed twice",
+		steps("codex/replace", "codex/keep"): "line 4: codex/keep prepares for the step that replaces the history, " +
+			"so it must come before codex/replace",
 		steps("opencode/tail"):                                     "add one, such as opencode/summarise",
 		steps("opencode/continue", "codex/replace"):                "must come after codex/replace",
 		steps("codex/cut", "inject-once"):                          "must be the first step",
@@ -146,8 +177,10 @@ func randomFile(random *rand.Rand) string {
 }
 
 func awkwardInputs(t *testing.T) []compact.Input {
-	work := Together(Injected(transcript.Rules, "rules"), Injected(transcript.Skill, "skill"), OneMessage(Sized(User("one"), 900), Image("a.png")),
-		Reply(Thinking("hm", 40), Use("bash a", 4000), Use("grep b", 900)), Failing(Round("bash a", 4000)), Round("edit c", 90), Answer("a"), Turn("two", 500))
+	work := Together(Injected(transcript.Rules, "rules"), Injected(transcript.Skill, "skill"),
+		OneMessage(Sized(User("one"), 900), Image("a.png")),
+		Reply(Thinking("hm", 40), Use("bash a", 4000), Use("grep b", 900)),
+		Failing(Round("bash a", 4000)), Round("edit c", 90), Answer("a"), Turn("two", 500))
 	var inputs []compact.Input
 	for _, in := range []*transcript.Transcript{
 		History(User("alone")),
@@ -198,7 +231,8 @@ func replay(input compact.Input, plan compact.Plan) error {
 	for i, e := range input.Start {
 		live.Point.Items = e.Item.ID + 1
 		live.Append(e)
-		if slices.ContainsFunc(input.Start[i+1:], func(later transcript.Entry) bool { return later.Item.Request == e.Item.Request }) && e.Item.Request >= 0 {
+		sameRequest := func(later transcript.Entry) bool { return later.Item.Request == e.Item.Request }
+		if slices.ContainsFunc(input.Start[i+1:], sameRequest) && e.Item.Request >= 0 {
 			continue
 		}
 		live.Fires()

@@ -33,7 +33,8 @@ func dropRepeats(c *compact.Context) compact.Outcome {
 	saved := c.Size.Total() - c.Estimator.Measure(after).Total()
 	return compact.Outcome{
 		Brief: view.Plural(len(changes), "message"), Changes: changes,
-		Note: fmt.Sprintf("Takes repeated injections out of %s, which saves about %s tokens (%.0f%% of the context). The first copy of each stays, as does the first after a compaction.",
+		Note: fmt.Sprintf("Takes repeated injections out of %s, which saves about %s tokens (%.0f%% of the context). "+
+			"The first copy of each stays, as does the first after a compaction.",
 			view.Plural(len(changes), "message"), view.Number(saved), 100*float64(saved)/float64(max(1, c.Size.Total()))),
 	}
 }

@@ -74,7 +74,8 @@ func misplaced(steps []stepRef) (int, error) {
 		case prepares && later < 0 && earlier >= 0:
 			return i, fmt.Errorf("%s prepares for the step that replaces the history, so it must come before %s", ref.name(), steps[earlier].name())
 		case prepares && later < 0:
-			return i, fmt.Errorf("%s prepares for a step that replaces the history, and none follows it: add one, such as %s", ref.name(), own[ownApply].name())
+			return i, fmt.Errorf("%s prepares for a step that replaces the history, and none follows it: add one, such as %s",
+				ref.name(), own[ownApply].name())
 		case !prepares && earlier < 0 && later >= 0:
 			return i, fmt.Errorf("%s follows up on the step that replaces the history, so it must come after %s", ref.name(), steps[i+later].name())
 		}

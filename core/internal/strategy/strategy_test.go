@@ -10,10 +10,26 @@ import (
 
 	"carryover/core/internal/compact"
 	"carryover/core/internal/strategy"
+	"carryover/core/internal/strategy/steps"
 	. "carryover/core/internal/strategy/strategytest"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
+
+func TestEveryRowOfTheTableIsComplete(t *testing.T) {
+	taken := map[string]bool{view.RecordedBaseline: true, view.NoneBaseline: true}
+	for _, s := range strategy.All {
+		switch {
+		case s.ID == "" || taken[s.ID] || s.ID != strings.ToLower(s.ID) || strings.ContainsAny(s.ID, "/ "):
+			t.Errorf("%q: a strategy needs an id of its own, in lower case and with no slash or space", s.ID)
+		case s.Name == "" || s.About == "" || s.Trigger == nil || len(s.Presets) == 0:
+			t.Errorf("%s: a strategy needs a name, a description, a trigger and a preset", s.ID)
+		case len(s.Steps) == 0 || s.Steps[0].ID != steps.Notice.ID:
+			t.Errorf("%s: the first step must be the notice", s.ID)
+		}
+		taken[s.ID] = true
+	}
+}
 
 func everyPlan(tb testing.TB) []compact.Plan {
 	plans := []compact.Plan{PlanOf(tb, "opencode", "prune=on prune_protect=1000 prune_minimum=0 overflow=on")}
@@ -64,7 +80,8 @@ func TestRunsAreRepeatableAndLeaveTheirInputAlone(t *testing.T) {
 }
 
 func TestEveryParameterRunsAtBothEndsOfItsRange(t *testing.T) {
-	in := History(Injected(transcript.Rules, "rules"), Injected(transcript.Skill, "skill"), OneMessage(User("one"), Image("a.png")), Round("bash a", 4000),
+	in := History(Injected(transcript.Rules, "rules"), Injected(transcript.Skill, "skill"),
+		OneMessage(User("one"), Image("a.png")), Round("bash a", 4000),
 		Failing(Round("bash b", 4000)), Answer("a"), Turn("two", 500), User("three"), Round("grep c", 4000), Usage(170_000))
 	input := InputOf(t, in, view.Cut{})
 	for _, s := range strategy.All {
@@ -93,11 +110,20 @@ func TestAWrongChoiceNamesTheAlternatives(t *testing.T) {
 // Each sample has a task, a rule, a correction and a changed file that must reach whoever resumes.
 func TestTheSamplesCanBeResumedFromEachAgentsStandIn(t *testing.T) {
 	needed := map[string][]string{
-		"claude-code.jsonl":    {"thrown back to the login page", "Never change the name or format of the gh_session cookie", "no grace period", "internal/session/manager.go"},
-		"codex.jsonl":          {"writing duplicate rows", "Never write to data/warehouse.db", "they have to stay", "tillroll/load.py", "Write the runbook entry"},
+		"claude-code.jsonl": {
+			"thrown back to the login page", "Never change the name or format of the gh_session cookie",
+			"no grace period", "internal/session/manager.go",
+		},
+		"codex.jsonl": {
+			"writing duplicate rows", "Never write to data/warehouse.db", "they have to stay",
+			"tillroll/load.py", "Write the runbook entry",
+		},
 		"overflow.json":        {"off by a cent", "Never change the amounts of invoices", "ledgerly/money.py"},
 		"memory-transfer.json": {"Never log a webhook's body", "Don't add a queue", "sort_keys", "parcels/store.py"},
-		"opencode.json":        {"date-picker test failures", "never pin TZ", "no new dependencies", "src/picker/days.ts", "Document the timeZone prop"},
+		"opencode.json": {
+			"date-picker test failures", "never pin TZ", "no new dependencies",
+			"src/picker/days.ts", "Document the timeZone prop",
+		},
 	}
 	for _, path := range SamplePaths(t) {
 		in := MustRead(t, path)

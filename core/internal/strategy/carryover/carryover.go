@@ -19,7 +19,8 @@ var Strategy = compact.Strategy{
 	ID: "carryover", Name: "Carryover", Default: true,
 	About: "Our own: your words, a computed ledger, an index and an exact tail, from the whole transcript and with no model.",
 	Parameters: []view.Parameter{
-		compact.Number(view.BudgetKey, 0, 0, view.MaxTokens, compact.Chosen, "Most o200k_base tokens in the exported Markdown; 0 for a tenth of the window, with any pins on top."),
+		compact.Number(view.BudgetKey, 0, 0, view.MaxTokens, compact.Chosen,
+			"Most o200k_base tokens in the exported Markdown; 0 for a tenth of the window, with any pins on top."),
 		steps.TriggerPercent,
 	},
 	Presets: []compact.Preset{{ID: "default", About: "Within a tenth of the window."}},
@@ -37,8 +38,10 @@ var Strategy = compact.Strategy{
 var narrativeTemplate = summary.Own("narrative", view.Prompt{
 	System: "You are writing one part of the notes from which another agent will continue this session. " +
 		"A program supplies the rest: the user's messages, the files, the plan, the failed commands and the test results. Repeat none of those.",
-	User: "In at most 400 words of plain prose, tell how the work came to where it is. Give what a program cannot extract: why each approach was chosen " +
-		"or given up, what is now believed about the problem and on what evidence, and what is still uncertain. Use exact names. Do not guess, and call no tool.",
+	User: "In at most 400 words of plain prose, tell how the work came to where it is. " +
+		"Give what a program cannot extract: why each approach was chosen or given up, " +
+		"what is now believed about the problem and on what evidence, and what is still uncertain. " +
+		"Use exact names. Do not guess, and call no tool.",
 })
 
 // composed is the one state that all of the strategy's steps show a part of.
@@ -106,18 +109,21 @@ func dropSuperseded(c *compact.Context, h *composed) compact.Outcome {
 		outcome.Changes[i].Reason = h.Superseded[change.Item]
 	}
 	outcome.Brief = view.Plural(len(outcome.Changes), "item")
-	outcome.Note = fmt.Sprintf("Dropped %s that later ones replace: older reads of a file, repeated calls, and text injected again.", outcome.Brief)
+	outcome.Note = fmt.Sprintf("Dropped %s that later ones replace: older reads of a file, repeated calls, and text injected again.",
+		outcome.Brief)
 	return outcome
 }
 
 func keepWords(c *compact.Context, h *composed) compact.Outcome {
 	words := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && (e.Item.Kind == transcript.User || h.Pinned[e.Item]) })
 	outcome := compact.Outcome{
-		Changes: compact.Mark(words, view.Stays, "the user typed it, or pinned it"), Brief: fmt.Sprintf("%s of %s", view.Number(h.Prompts-len(h.LeftOut)), view.Number(h.Prompts)),
-		Note: fmt.Sprintf("All that you typed stays word for word: %s, from the transcript's very start.", view.Plural(h.Prompts, "message")),
+		Changes: compact.Mark(words, view.Stays, "the user typed it, or pinned it"),
+		Brief:   fmt.Sprintf("%s of %s", view.Number(h.Prompts-len(h.LeftOut)), view.Number(h.Prompts)),
+		Note:    fmt.Sprintf("All that you typed stays word for word: %s, from the transcript's very start.", view.Plural(h.Prompts, "message")),
 	}
 	if len(h.LeftOut) > 0 {
-		outcome.Note = fmt.Sprintf("Your messages do not all fit: %s stay whole. The task, the latest prompt, directives and corrections come first.", outcome.Brief)
+		outcome.Note = fmt.Sprintf(
+			"Your messages do not all fit: %s stay whole. The task, the latest prompt, directives and corrections come first.", outcome.Brief)
 	}
 	if len(h.Pinned) > 0 {
 		outcome.Brief += ", " + view.Number(len(h.Pinned)) + " pinned"
@@ -140,17 +146,22 @@ func offloadToLines(c *compact.Context, h *composed) compact.Outcome {
 		return compact.Skipped("none", "No large result gets a line: each is in the tail or superseded, or the budget has no room for its line.")
 	}
 	count := view.Plural(len(changes), "result")
-	return compact.Outcome{Changes: changes, Brief: count, Note: "Offloaded " + count + ": one line names the file or the command, and the transcript's line."}
+	return compact.Outcome{
+		Changes: changes, Brief: count,
+		Note: "Offloaded " + count + ": one line names the file or the command, and the transcript's line.",
+	}
 }
 
 func exactTail(c *compact.Context, h *composed) compact.Outcome {
 	tail := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && e.Item.ID >= h.TailAt })
 	if len(tail) == 0 {
-		return compact.Skipped("no room", "The last reply does not fit what is left of the budget of %s, so the notes say where the work stood.", view.Number(h.Budget))
+		return compact.Skipped("no room",
+			"The last reply does not fit what is left of the budget of %s, so the notes say where the work stood.", view.Number(h.Budget))
 	}
 	return compact.Outcome{
 		Changes: compact.Mark(tail, view.Stays, "part of the exact tail"), Brief: view.Plural(len(tail), "item"),
-		Note: fmt.Sprintf("What is left of the budget keeps the last %s exactly, from %s on.", view.Plural(len(tail), "item"), tail[0].Item.Place()),
+		Note: fmt.Sprintf("What is left of the budget keeps the last %s exactly, from %s on.",
+			view.Plural(len(tail), "item"), tail[0].Item.Place()),
 	}
 }
 
@@ -160,7 +171,7 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 	for _, e := range slices.Concat(c.Entries, c.Gone) {
 		present[e.Item] = e
 	}
-	setup := compact.Where(slices.Concat(compact.Where(c.Entries, compact.IsSystem), compact.Standing(c.Entries)), isSetup)
+	setup := compact.Where(slices.Concat(c.System(), compact.Standing(c.Entries)), isSetup)
 	outcome.Rebuild = compact.ItemsOf(setup)
 	for _, e := range h.Entries {
 		item := e.Item
@@ -180,7 +191,9 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 	outcome.Note = fmt.Sprintf("Notes from the whole transcript name %s and %s, and index %s. The state takes %s of its %s tokens.",
 		view.Plural(h.Changed, "changed file"), view.Plural(h.Failures, "failure"), outcome.Brief, view.Number(h.Tokens), view.Number(h.Budget))
 	if h.Stretched {
-		outcome.Warning = fmt.Sprintf("A tenth of the window, %s tokens, cannot hold the essentials, so the budget is the least that does: %s.", view.Number(c.Cut.Window/10), view.Number(h.Budget))
+		outcome.Warning = fmt.Sprintf(
+			"A tenth of the window, %s tokens, cannot hold the essentials, so the budget is the least that does: %s.",
+			view.Number(c.Cut.Window/10), view.Number(h.Budget))
 	}
 	return outcome
 }

@@ -16,19 +16,25 @@ var Strategy = compact.Strategy{
 	ID: "claude-code", Name: "Claude Code", Default: true,
 	About: "A stack of cheap reducers that tries to avoid a summary.",
 	Parameters: []view.Parameter{
-		compact.Number("output_reserve", 20_000, 0, view.MaxTokens, compact.Observed, "Most that is set aside for the reply; less if the output limit is lower."),
+		compact.Number("output_reserve", 20_000, 0, view.MaxTokens, compact.Observed,
+			"Most that is set aside for the reply; less if the output limit is lower."),
 		compact.Number("buffer", 13_000, 0, view.MaxTokens, compact.Observed, "Further room left below the window."),
-		compact.Number("trigger_percent", 100, 1, 100, compact.Documented, "Compact at this percentage of the usable window, if that is below the usual trigger: CLAUDE_AUTOCOMPACT_PCT_OVERRIDE."),
-		compact.Number("window_cap", 0, 0, view.MaxTokens, compact.Observed, "Most of the window that is used; 0 for all. CLAUDE_CODE_AUTO_COMPACT_WINDOW."),
+		compact.Number("trigger_percent", 100, 1, 100, compact.Documented,
+			"Compact at this percentage of the usable window, if that is below the usual trigger: CLAUDE_AUTOCOMPACT_PCT_OVERRIDE."),
+		compact.Number("window_cap", 0, 0, view.MaxTokens, compact.Observed,
+			"Most of the window that is used; 0 for all. CLAUDE_CODE_AUTO_COMPACT_WINDOW."),
 		compact.Number("shell_limit", 30_000, 1, view.MaxTokens, compact.Observed, "Characters of shell output kept inline."),
-		compact.Number("shell_error_limit", 10_000, 1, view.MaxTokens, compact.Observed, "Characters kept, from both ends, of a failed command's output."),
+		compact.Number("shell_error_limit", 10_000, 1, view.MaxTokens, compact.Observed,
+			"Characters kept, from both ends, of a failed command's output."),
 		compact.Number("search_limit", 20_000, 1, view.MaxTokens, compact.Observed, "Characters of search output kept inline."),
-		compact.Number("result_limit", 50_000, 1, view.MaxTokens, compact.Observed, "Characters of any other result kept inline. Reads are exempt."),
+		compact.Number("result_limit", 50_000, 1, view.MaxTokens, compact.Observed,
+			"Characters of any other result kept inline. Reads are exempt."),
 		compact.Number("preview", 2000, 0, view.MaxTokens, compact.Observed, "Characters of an offloaded result left as its preview."),
 		compact.Switch("clear", 1, compact.Fitted, "Clear old results of reads, searches (of files or the web), edits and commands."),
 		compact.Number("clear_protect", 40_000, 0, view.MaxTokens, compact.Fitted, "Tokens of the newest such results that are never cleared."),
 		compact.Number("clear_minimum", 20_000, 0, view.MaxTokens, compact.Fitted, "Tokens that clearing must save to be worth it."),
-		compact.Number("clear_early", 0, 0, view.MaxTokens, compact.Fitted, "In a replay, tokens under the trigger from which it clears; 0 to wait for the trigger."),
+		compact.Number("clear_early", 0, 0, view.MaxTokens, compact.Fitted,
+			"In a replay, tokens under the trigger from which it clears; 0 to wait for the trigger."),
 		compact.Number("instruction", 5500, 0, view.MaxTokens, compact.Observed, "Characters of instruction added to the summary request."),
 		compact.Number("files", 5, 0, 100, compact.Observed, "Recent files whose paths are re-attached."),
 		compact.Number("skill_tokens", 5000, 0, view.MaxTokens, compact.Observed, "Tokens re-attached from the start of each invoked skill."),
@@ -37,10 +43,17 @@ var Strategy = compact.Strategy{
 	},
 	Presets: []compact.Preset{
 		{ID: "reducers", About: "Release 2.1.358's limits, with the clearing that 2.1.12 and 2.1.17 recorded."},
-		{ID: "2.1.358", About: "That release as observed: it never clears old results.", Values: map[string]float64{"clear": 0, "window_cap": 400_000}},
-		{ID: "2.1.17", About: "2.1.12 and 2.1.17 as recorded: they compacted at 155,000, and cleared from 135,000.", Values: map[string]float64{"output_reserve": 32_000, "clear_early": 20_000, "result_limit": 100_000}},
+		{
+			ID: "2.1.358", About: "That release as observed: it never clears old results.",
+			Values: map[string]float64{"clear": 0, "window_cap": 400_000},
+		},
+		{
+			ID: "2.1.17", About: "2.1.12 and 2.1.17 as recorded: they compacted at 155,000, and cleared from 135,000.",
+			Values: map[string]float64{"output_reserve": 32_000, "clear_early": 20_000, "result_limit": 100_000},
+		},
 		{ID: "2.0.76", About: "That release as recorded: it compacted at 155,000, and neither offloaded nor cleared.", Values: map[string]float64{
-			"output_reserve": 32_000, "clear": 0, "shell_limit": view.MaxTokens, "shell_error_limit": view.MaxTokens, "search_limit": view.MaxTokens, "result_limit": view.MaxTokens,
+			"output_reserve": 32_000, "clear": 0,
+			"shell_limit": view.MaxTokens, "shell_error_limit": view.MaxTokens, "search_limit": view.MaxTokens, "result_limit": view.MaxTokens,
 		}},
 	},
 	Trigger: trigger,
@@ -79,9 +92,10 @@ func trigger(c *compact.Context) compact.Decision {
 	if limit := c.Value("window_cap"); limit > 0 {
 		window = min(window, limit)
 	}
-	reserve := min(c.Cut.MaxOutput, c.Value("output_reserve"))
-	d := compact.Decision{Counted: steps.Estimated, Limit: fmt.Sprintf("%s less %s for the reply and a %s buffer", view.Number(window), view.Number(reserve), view.Number(c.Value("buffer")))}
-	d.Threshold = window - reserve - c.Value("buffer")
+	reserve, buffer := min(c.Cut.MaxOutput, c.Value("output_reserve")), c.Value("buffer")
+	d := compact.Decision{Counted: steps.Estimated}
+	d.Threshold = window - reserve - buffer
+	d.Limit = fmt.Sprintf("%s less %s for the reply and a %s buffer", view.Number(window), view.Number(reserve), view.Number(buffer))
 	if share := (window - reserve) * c.Value("trigger_percent") / 100; share < d.Threshold {
 		d.Threshold, d.Limit = share, fmt.Sprintf("%d%% of %s", c.Value("trigger_percent"), view.Number(window-reserve))
 	}

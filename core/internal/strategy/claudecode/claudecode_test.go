@@ -13,11 +13,19 @@ func TestTrigger(t *testing.T) {
 		{Name: "a window of 200,000 fires at 167,000", In: AnsweredAt(167_000), Trigger: Fires(167_000, 167_000)},
 		{Name: "and not one token sooner", In: AnsweredAt(166_999), Trigger: Waits(166_999, 167_000), Says: "1 short of its trigger"},
 		{Name: "2.1.358 uses 400,000 of a million", In: AnsweredAt(100), Window: 1_000_000, Set: release, Trigger: Waits(100, 367_000)},
-		{Name: "unless told to use it all", In: AnsweredAt(100), Window: 1_000_000, Set: release + " window_cap=1m", Trigger: Waits(100, 967_000)},
+		{
+			Name: "unless told to use it all",
+			In:   AnsweredAt(100), Set: release + " window_cap=1m", Window: 1_000_000,
+			Trigger: Waits(100, 967_000),
+		},
 		{Name: "the window can be lowered", In: AnsweredAt(100), Set: "window_cap=100k", Trigger: Waits(100, 67_000)},
 		{Name: "a small output limit leaves more room", In: AnsweredAt(100), Output: 8000, Trigger: Waits(100, 179_000)},
 		{Name: "a large one reserves only 20,000", In: AnsweredAt(100), Output: 64_000, Trigger: Waits(100, 167_000)},
-		{Name: "the reserve and the buffer are settings", In: AnsweredAt(100), Set: "output_reserve=5000 buffer=1000", Trigger: Waits(100, 194_000)},
+		{
+			Name: "the reserve and the buffer are settings",
+			In:   AnsweredAt(100), Set: "output_reserve=5000 buffer=1000",
+			Trigger: Waits(100, 194_000),
+		},
 		{Name: "a percentage lowers the trigger", In: AnsweredAt(100), Set: "trigger_percent=50", Trigger: Waits(100, 90_000)},
 		{Name: "but never raises it", In: AnsweredAt(100), Set: "trigger_percent=99", Trigger: Waits(100, 167_000)},
 		{Name: "24,000 characters since add 6,000", In: History(User("go"), Round("read a", 24_000), Usage(1000)), Trigger: Waits(7000, 167_000)},
@@ -30,11 +38,17 @@ func TestTrigger(t *testing.T) {
 			In:   History(User("go"), Answer("ok"), Usage(170_000), Compacted("ok", OldSummary("old"))), Says: "our estimate",
 		},
 		{
-			Name:   "a request over the window is refused, and compacts",
-			In:     History(User("go"), Edited(Round("read a", 0), func(item *transcript.Item) { item.Text = strings.Repeat("1 ", 40_000) }), Usage(1000)),
-			Window: 60_000, Trigger: Fires(21_000, 27_000), Says: "the provider refuses",
+			Name: "a request over the window is refused, and compacts",
+			In: History(User("go"),
+				Edited(Round("read a", 0), func(item *transcript.Item) { item.Text = strings.Repeat("1 ", 40_000) }), Usage(1000)),
+			Window:  60_000,
+			Trigger: Fires(21_000, 27_000), Says: "the provider refuses",
 		},
-		{Name: "a window under the reserves has no room", In: AnsweredAt(100), Window: 8000, Trigger: Fires(100, 0), Says: "before every request"},
+		{
+			Name: "a window under the reserves has no room",
+			In:   AnsweredAt(100), Window: 8000,
+			Trigger: Fires(100, 0), Says: "before every request",
+		},
 	})
 }
 
@@ -44,7 +58,11 @@ func TestOffload(t *testing.T) {
 	}
 	const alreadyCut = "\n\n... [900 characters truncated] ...\n\n"
 	Check(t, "claude-code", []Rule{
-		{Name: "a command keeps 30,000 characters", In: pair("bash", 30_000), Step: "offload", Fates: "bash large: offloaded", Sends: "line 5 of session.jsonl"},
+		{
+			Name: "a command keeps 30,000 characters",
+			In:   pair("bash", 30_000),
+			Step: "offload", Fates: "bash large: offloaded", Sends: "line 5 of session.jsonl",
+		},
 		{Name: "a search keeps 20,000", In: pair("grep", 20_000), Step: "offload", Fates: "grep large: offloaded"},
 		{Name: "another tool keeps 50,000", In: pair("mcp", 50_000), Step: "offload", Fates: "mcp large: offloaded"},
 		{Name: "a read is exempt", In: pair("read", 80_000), Step: "offload", Fates: AllKept},
@@ -55,8 +73,10 @@ func TestOffload(t *testing.T) {
 		},
 		{Name: "a preview is never longer than its result", In: pair("bash", 1000), Set: "shell_limit=1000", Step: "offload", Fates: AllKept},
 		{
-			Name: "a failed command keeps both ends", In: History(User("go"), Failing(Round("bash a", 10_000)), Failing(Round("bash b", 30_006))), Step: "offload",
-			Fates: "bash b: shortened", Sends: Filler(5000) + "\n\n... [20006 characters truncated] ...\n\n", Says: "Shrank the output of 1 failed command",
+			Name: "a failed command keeps both ends",
+			In:   History(User("go"), Failing(Round("bash a", 10_000)), Failing(Round("bash b", 30_006))),
+			Step: "offload", Fates: "bash b: shortened", Sends: Filler(5000) + "\n\n... [20006 characters truncated] ...\n\n",
+			Says: "Shrank the output of 1 failed command",
 		},
 		{
 			Name: "one that Claude Code has cut is not cut again", Set: "shell_error_limit=100", Step: "offload", Fates: AllKept,
@@ -75,7 +95,11 @@ func TestClear(t *testing.T) {
 	}
 	const small = "clear_protect=100 clear_minimum=100"
 	Check(t, "claude-code", []Rule{
-		{Name: "all but the newest 40,000 tokens go", In: oldest("read a", 80_000), Step: "clear", Fates: "read a: offloaded", Sends: "[Old tool result content cleared]"},
+		{
+			Name: "all but the newest 40,000 tokens go",
+			In:   oldest("read a", 80_000),
+			Step: "clear", Fates: "read a: offloaded", Sends: "[Old tool result content cleared]",
+		},
 		{Name: "unless that saves under 20,000", In: oldest("read a", 79_996), Step: "clear", Fates: AllKept, Says: "would save 19,999"},
 		{Name: "2.1.358 never clears", In: oldest("read a", 80_000), Set: "preset=2.1.358", Step: "clear", Fates: AllKept},
 		{
@@ -84,9 +108,17 @@ func TestClear(t *testing.T) {
 				Round("grep e", 400), Round("bash f", 400), Round("WebSearch g", 400), Round("read h", 400), Answer("ok")),
 			Fates: "edit d: offloaded, grep e: offloaded, bash f: offloaded, WebSearch g: offloaded",
 		},
-		{Name: "a result not yet read is spared", In: History(User("go"), Round("read a", 4000)), Set: small, Step: "clear", Fates: AllKept, Says: "has yet to read"},
+		{
+			Name: "a result not yet read is spared",
+			In:   History(User("go"), Round("read a", 4000)), Set: small,
+			Step: "clear", Fates: AllKept, Says: "has yet to read",
+		},
 		{Name: "few results are said to be protected", In: AnsweredAt(100), Set: "clear_minimum=0", Says: "the newest 40,000 are never cleared"},
-		{Name: "enough clearing avoids the summary", In: oldest("read a", 80_000), Window: 80_000, Fates: "read a: offloaded", Says: "no summary is needed"},
+		{
+			Name: "enough clearing avoids the summary",
+			In:   oldest("read a", 80_000), Window: 80_000,
+			Fates: "read a: offloaded", Says: "no summary is needed",
+		},
 		{
 			Name: "too little does not, and what was cleared is lost", In: oldest("read a", 80_000), Window: 70_000,
 			Fates: "go: summarised, read a: dropped, read b: summarised, read c: summarised",
@@ -101,21 +133,45 @@ func TestTail(t *testing.T) {
 	waiting := History(User("go"), Round("read a", 40), Answer("It was a typo."), Usage(170_000), User("next"))
 	Check(t, "claude-code", []Rule{
 		{
-			Name: "the last reply stays with all that follows", Set: bare,
-			In:      History(User("go"), Round("read a", 40), Reply(Thinking("hm", 0), Say("now"), Use("read b", 40), Use("read c", 40)), Injected("", "note")),
+			Name: "the last reply stays with all that follows",
+			In: History(User("go"), Round("read a", 40),
+				Reply(Thinking("hm", 0), Say("now"), Use("read b", 40), Use("read c", 40)), Injected("", "note")),
+			Set:     bare,
 			Context: "stand-in summary, thinking, now, read b, read c, note", Fates: "go: summarised, read a: summarised", Omits: "Carry on",
 		},
-		{Name: "a waiting prompt stays, unseen by the summariser", In: waiting, Set: bare, Context: "stand-in summary, It was a typo., next", Omits: "User: next"},
+		{
+			Name: "a waiting prompt stays, unseen by the summariser",
+			In:   waiting, Set: bare,
+			Context: "stand-in summary, It was a typo., next", Omits: "User: next",
+		},
 		{Name: "but the reply before it is seen", In: waiting, Set: bare, Sends: "The agent last said: It was a typo."},
 		{Name: "an automatic compaction says to carry on", In: waiting, Sends: "Carry on"},
-		{Name: "a request 12,000 over moves three rounds of 5,000", In: fiveRounds, Set: bare + "buffer=0", Window: 89_400, Context: "stand-in summary, read b, read c, read d, read e", Says: "the last 4 rounds"},
-		{Name: "the instruction counts towards that", In: fiveRounds, Set: bare + "instruction=0", Window: 100_100, Context: "stand-in summary, read e"},
-		{Name: "several passes are shown as one", In: fiveRounds, Set: bare, Window: 40_000, Context: "stand-in summary, read e", Says: "several passes"},
 		{
-			Name: "a second compaction never reads the original history", Set: bare, Omits: "forgotten", Sends: "remembered", Context: "stand-in summary, two",
-			In: History(User("forgotten"), Answer("one"), Compacted("one", OldSummary("remembered")), User("more"), Answer("two")),
+			Name: "a request 12,000 over moves three rounds of 5,000",
+			In:   fiveRounds, Set: bare + "buffer=0", Window: 89_400,
+			Context: "stand-in summary, read b, read c, read d, read e", Says: "the last 4 rounds",
 		},
-		{Name: "back to back, no tail is kept", In: History(User("go"), Answer("one"), Compacted("one", OldSummary("old"))), Context: "stand-in summary"},
+		{
+			Name: "the instruction counts towards that",
+			In:   fiveRounds, Set: bare + "instruction=0", Window: 100_100,
+			Context: "stand-in summary, read e",
+		},
+		{
+			Name: "several passes are shown as one",
+			In:   fiveRounds, Set: bare, Window: 40_000,
+			Context: "stand-in summary, read e", Says: "several passes",
+		},
+		{
+			Name:  "a second compaction never reads the original history",
+			In:    History(User("forgotten"), Answer("one"), Compacted("one", OldSummary("remembered")), User("more"), Answer("two")),
+			Set:   bare,
+			Omits: "forgotten", Sends: "remembered", Context: "stand-in summary, two",
+		},
+		{
+			Name:    "back to back, no tail is kept",
+			In:      History(User("go"), Answer("one"), Compacted("one", OldSummary("old"))),
+			Context: "stand-in summary",
+		},
 		{
 			Name:    "prompts kept by Codex do not await a reply",
 			In:      History(User("go"), Answer("one"), Compacted("", User("kept"), Ciphertext), User("new")),
@@ -128,16 +184,26 @@ func TestTail(t *testing.T) {
 func TestReattach(t *testing.T) {
 	files := History(User("go"), Round("read a", 4), Round("read b", 4), Round("edit a", 4), Failing(Round("read missing", 4)),
 		Round("read c", 4), Round("read d", 4), Round("read e", 4), Round("read f", 4), Answer("ok"))
-	skills := History(User("go"), Sized(Injected(transcript.Skill, "old"), 400), Sized(Injected(transcript.Skill, "new"), 20_001), Answer("ok"))
+	skills := History(User("go"), Sized(Injected(transcript.Skill, "old"), 400),
+		Sized(Injected(transcript.Skill, "new"), 20_001), Answer("ok"))
 	Check(t, "claude-code", []Rule{
-		{Name: "five paths return", In: files, Context: strings.Repeat("file reference, ", 5) + "stand-in summary, ok", Sends: "a was in use", Omits: "b was in use"},
+		{
+			Name:    "five paths return",
+			In:      files,
+			Context: strings.Repeat("file reference, ", 5) + "stand-in summary, ok", Sends: "a was in use", Omits: "b was in use",
+		},
 		{Name: "but not one that could not be read", In: files, Set: "files=9", Sends: "b was in use", Omits: "missing was in use"},
 		{
-			Name: "rules come before the summary; skills, the plan and setup after the tail", Context: "CLAUDE.md, stand-in summary, ok, skill, plan, environment",
-			In: History(Injected(transcript.Setup, "environment"), Injected(transcript.Rules, "CLAUDE.md"), Injected("", "nested rules"), User("go"),
-				Injected(transcript.Skill, "skill"), Round("todo list", 4), Round("ExitPlanMode steps", 4), Answer("ok")),
+			Name: "rules come before the summary; skills, the plan and setup after the tail",
+			In: History(Injected(transcript.Setup, "environment"), Injected(transcript.Rules, "CLAUDE.md"), Injected("", "nested rules"),
+				User("go"), Injected(transcript.Skill, "skill"), Round("todo list", 4), Round("ExitPlanMode steps", 4), Answer("ok")),
+			Context: "CLAUDE.md, stand-in summary, ok, skill, plan, environment",
 		},
-		{Name: "a skill is cut at 20,000 characters", In: skills, Context: "stand-in summary, ok, new, old", Fates: "go: summarised, new: shortened"},
+		{
+			Name:    "a skill is cut at 20,000 characters",
+			In:      skills,
+			Context: "stand-in summary, ok, new, old", Fates: "go: summarised, new: shortened",
+		},
 		{Name: "the newest skills get the room", In: skills, Set: "skill_tokens=200 skills_total=250", Context: "stand-in summary, ok, new"},
 		{
 			Name: "a plan in the tail supersedes an older one", Context: "stand-in summary, ExitPlanMode second",

@@ -41,7 +41,7 @@ func reattach(c *compact.Context) compact.Outcome {
 	}
 	conversation := compact.Where(c.Entries, func(e compact.Entry) bool { return !compact.IsSystem(e) })
 	return compact.Outcome{
-		Rebuild: slices.Concat(compact.ItemsOf(compact.Where(c.Entries, compact.IsSystem)), files, compact.ItemsOf(rules, conversation, skills), plan, compact.ItemsOf(setup)),
+		Rebuild: slices.Concat(compact.ItemsOf(c.System()), files, compact.ItemsOf(rules, conversation, skills), plan, compact.ItemsOf(setup)),
 		Changes: cuts, Brief: back[0],
 		Note: "Put back " + strings.Join(back, ", ") + ". Neither the content of a file nor the to-do list comes back.",
 	}
@@ -81,7 +81,8 @@ func invokedSkills(c *compact.Context) (skills []compact.Entry, cuts []compact.C
 		if size := compact.Quarter(clip.Units(text)); size > 0 && size <= room {
 			room, taken[e.Item.Label], skills = room-size, true, append(skills, e)
 			if text != e.Text {
-				cuts = append(cuts, compact.Replace(e, text, view.Shortened, fmt.Sprintf("put back, cut to its first %s tokens", view.Number(c.Value("skill_tokens")))))
+				reason := fmt.Sprintf("put back, cut to its first %s tokens", view.Number(c.Value("skill_tokens")))
+				cuts = append(cuts, compact.Replace(e, text, view.Shortened, reason))
 			}
 		}
 	}

@@ -35,7 +35,8 @@ func offloadLarge(c *compact.Context) compact.Outcome {
 		}
 	}
 	limits := fmt.Sprintf("%s characters for a command, %s if it failed, %s for a search, %s for other tools; reads are exempt",
-		view.Number(c.Value("shell_limit")), view.Number(c.Value("shell_error_limit")), view.Number(c.Value("search_limit")), view.Number(c.Value("result_limit")))
+		view.Number(c.Value("shell_limit")), view.Number(c.Value("shell_error_limit")),
+		view.Number(c.Value("search_limit")), view.Number(c.Value("result_limit")))
 	if len(changes) == 0 {
 		return compact.Skipped("none too large", "No result is over its limit (%s).", limits)
 	}
@@ -79,7 +80,10 @@ func withPreview(c *compact.Context, e compact.Entry, length int) string {
 // isClearable reports whether a tool's results count towards clearing. Web
 // searches do: one recorded total adds up only with them.
 func isClearable(tool *transcript.Tool) bool {
-	return tool != nil && (tool.Class != transcript.PlanTool && tool.Class != transcript.OtherTool || strings.EqualFold(tool.Name, "WebSearch"))
+	if tool == nil {
+		return false
+	}
+	return tool.Class != transcript.PlanTool && tool.Class != transcript.OtherTool || strings.EqualFold(tool.Name, "WebSearch")
 }
 
 // clearsEarly goes by the last usage alone: two recorded clearings came straight after it first passed 135,000.
@@ -118,11 +122,14 @@ func clearOld(c *compact.Context) compact.Outcome {
 	}
 	switch {
 	case total <= protect:
-		return compact.Skipped("none old enough", "Results hold %s tokens, and the newest %s are never cleared.", view.Number(total), view.Number(protect))
+		return compact.Skipped("none old enough", "Results hold %s tokens, and the newest %s are never cleared.",
+			view.Number(total), view.Number(protect))
 	case len(changes) == 0:
-		return compact.Skipped("none old enough", "Results hold %s tokens, but all of them answer the last reply, and the model has yet to read them.", view.Number(total))
+		return compact.Skipped("none old enough",
+			"Results hold %s tokens, but all of them answer the last reply, and the model has yet to read them.", view.Number(total))
 	case saved < c.Value("clear_minimum"):
-		return compact.Skipped("too little to gain", "Results hold %s tokens. Clearing all but the newest %s would save %s, short of the %s that makes it worthwhile.",
+		return compact.Skipped("too little to gain",
+			"Results hold %s tokens. Clearing all but the newest %s would save %s, short of the %s that makes it worthwhile.",
 			view.Number(total), view.Number(protect), view.Number(saved), view.Number(c.Value("clear_minimum")))
 	}
 	return compact.Outcome{

@@ -60,7 +60,8 @@ func keepTail(c *compact.Context) compact.Outcome {
 	}
 	rounds := roundStarts(c)
 	if len(rounds) == 0 {
-		outcome := compact.Skipped("no reply to keep", "There has been no reply since the start or the last compaction, so there is no round to keep.")
+		outcome := compact.Skipped("no reply to keep",
+			"There has been no reply since the start or the last compaction, so there is no round to keep.")
 		waiting := len(c.Entries)
 		for waiting > 0 && !compact.ClosesPrompts(c.Entries[waiting-1].Item) {
 			waiting--
@@ -80,7 +81,8 @@ func keepTail(c *compact.Context) compact.Outcome {
 		first = sort.Search(last, func(round int) bool { return excess(round) > 0 }) - 1
 		if first < 0 || c.Measure(c.Entries[rounds[first]:]).Total() >= c.Decision.Threshold {
 			first = last
-			outcome.Warning = "This history is too large for one summary request in this window. Claude Code would need several passes; they are shown as one."
+			outcome.Warning = "This history is too large for one summary request in this window. " +
+				"Claude Code would need several passes; they are shown as one."
 		}
 	}
 	cut := withTheirCalls(c.Entries, rounds[first])
@@ -88,7 +90,8 @@ func keepTail(c *compact.Context) compact.Outcome {
 	size := fmt.Sprintf("%s, about %s tokens", view.Plural(len(tail), "item"), view.Number(compact.TokensOf(tail)))
 	outcome.Brief = view.Plural(len(rounds)-first, "round")
 	outcome.Changes = slices.Concat(steps.HideCiphertext(c.Entries[:cut]), compact.Mark(tail, view.Stays, "part of the kept tail"))
-	outcome.Note = "The last reply and all that follows it stay word for word: " + size + ". The prompt that led to that reply survives only in the summary."
+	outcome.Note = "The last reply and all that follows it stay word for word: " + size +
+		". The prompt that led to that reply survives only in the summary."
 	if first < last {
 		outcome.Note = fmt.Sprintf("The summary request was about %s over the window, so the last %s stay word for word, not just one: %s.",
 			view.Number(excess(last)), outcome.Brief, size)
@@ -110,7 +113,8 @@ func summarise(c *compact.Context) compact.Outcome {
 		given = slices.Concat(head, tail[:prompt]) // set off by a new prompt, it reads the last reply too
 	}
 	written := steps.Summarise(c, summary.ClaudeCode, given)
-	item := compact.NewItem(transcript.Summary, "", written.Name(), summary.FrameClaudeCode(written.Text, c.Name, len(tail) > 0, c.Decision.Fires))
+	framed := summary.FrameClaudeCode(written.Text, c.Name, len(tail) > 0, c.Decision.Fires)
+	item := compact.NewItem(transcript.Summary, "", written.Name(), framed)
 	shape := "which Claude Code asks for in nine sections"
 	if written.Template != summary.ClaudeCode {
 		shape = "written to your template in place of Claude Code's"
@@ -120,7 +124,7 @@ func summarise(c *compact.Context) compact.Outcome {
 		why = "The context is still over the trigger"
 	}
 	return compact.Outcome{
-		Rebuild:      slices.Concat(compact.ItemsOf(compact.Where(c.Entries, compact.IsSystem)), []*transcript.Item{item}, compact.ItemsOf(tail)),
+		Rebuild:      slices.Concat(compact.ItemsOf(c.System()), []*transcript.Item{item}, compact.ItemsOf(tail)),
 		SharesPrefix: true,
 		Summary:      written, Brief: view.Plural(len(head), "item"),
 		Note: fmt.Sprintf("%s, so %s (about %s tokens) gave way to one %s, %s.",

@@ -17,8 +17,10 @@ var Strategy = compact.Strategy{
 	About: "A hard, recorded change of state: the user's messages and a summary replace the history.",
 	Parameters: []view.Parameter{
 		compact.Number("trigger_percent", 90, 1, 95, compact.Observed, "Share of the window at which it compacts."),
-		compact.Number("token_limit", 0, 0, view.MaxTokens, compact.Observed, "model_auto_compact_token_limit; 0 for none. It can only lower the trigger."),
-		compact.Number("output_limit", 12_000, 1, view.MaxTokens, compact.Observed, "Tokens of one tool output kept in history: the model's 10,000, and a fifth."),
+		compact.Number("token_limit", 0, 0, view.MaxTokens, compact.Observed,
+			"model_auto_compact_token_limit; 0 for none. It can only lower the trigger."),
+		compact.Number("output_limit", 12_000, 1, view.MaxTokens, compact.Observed,
+			"Tokens of one tool output kept in history: the model's 10,000, and a fifth."),
 		compact.Number("instruction", 426, 0, view.MaxTokens, compact.Observed, "Bytes of instruction added to the summary request."),
 		compact.Number("keep_user_tokens", 20_000, 0, view.MaxTokens, compact.Observed, "Tokens of the newest user messages that survive."),
 		compact.Switch("remote", 0, compact.Observed, "Let OpenAI's server write the summary, which comes back encrypted."),
@@ -27,7 +29,10 @@ var Strategy = compact.Strategy{
 	},
 	Presets: []compact.Preset{
 		{ID: "local", About: "Release 0.177.3 with a provider other than OpenAI: the model writes a readable summary."},
-		{ID: "remote", About: "Release 0.177.3 with OpenAI, as most people run it: nobody can read the summary.", Values: map[string]float64{"remote": 1, "keep_user_tokens": 64_000}},
+		{
+			ID: "remote", About: "Release 0.177.3 with OpenAI, as most people run it: nobody can read the summary.",
+			Values: map[string]float64{"remote": 1, "keep_user_tokens": 64_000},
+		},
 	},
 	Trigger: trigger,
 	Steps: []compact.Step{
@@ -120,7 +125,8 @@ func storedItems(entries []compact.Entry) [][]compact.Entry {
 
 func storedTogether(a, b *transcript.Item) bool {
 	leadingMedia := a.Kind == transcript.Media && a.Tool == nil && b.IsPrompt()
-	return a.Message == b.Message && (b.Kind == transcript.Media || leadingMedia || a.Kind == transcript.Injected && b.Kind == transcript.Injected)
+	bothInjected := a.Kind == transcript.Injected && b.Kind == transcript.Injected
+	return a.Message == b.Message && (b.Kind == transcript.Media || leadingMedia || bothInjected)
 }
 
 // estimate is Codex's count without a tokenizer: bytes ÷ 4, rounded up for each item.

@@ -60,28 +60,38 @@ func requestSummary(c *compact.Context) compact.Outcome {
 	sizeAfter := func(retries int) int {
 		isLost := compact.SetOf(drops[:retries]...)
 		left := compact.Where(history, func(e compact.Entry) bool { return !isLost(e) })
-		size := c.Measure(slices.Concat(compact.Where(c.Entries, compact.IsSystem), left))
+		size := c.Measure(slices.Concat(c.System(), left))
 		// The request carries no tool definitions, which are most of the fixed overhead.
 		return size.Total() - size.Fixed + clip.CodexTokens(c.Value("instruction"))
 	}
 	whole := sizeAfter(0)
 	if whole <= c.Cut.Window {
-		return compact.Outcome{Brief: "all of it", Note: fmt.Sprintf("The summariser is given the whole history, %s, in a request of about %s tokens, which fits the window.",
-			view.Plural(len(history), "item"), view.Number(whole))}
+		return compact.Outcome{
+			Brief: "all of it",
+			Note: fmt.Sprintf("The summariser is given the whole history, %s, in a request of about %s tokens, which fits the window.",
+				view.Plural(len(history), "item"), view.Number(whole)),
+		}
 	}
 
 	retries := sort.Search(max(0, len(drops)-1), func(n int) bool { return sizeAfter(n) <= c.Cut.Window })
 	lost, left := slices.Concat(drops[:retries]...), sizeAfter(retries)
-	outcome := compact.Outcome{Brief: "too large", Note: fmt.Sprintf("The summary request, about %s tokens, overflows the window, and Codex has no older item to drop.", view.Number(whole))}
+	outcome := compact.Outcome{
+		Brief: "too large",
+		Note: fmt.Sprintf("The summary request, about %s tokens, overflows the window, and Codex has no older item to drop.",
+			view.Number(whole)),
+	}
 	if retries > 0 {
 		outcome = compact.Outcome{
-			Changes: compact.Mark(lost, view.Unseen, "it fell off the front of the summary request"), Brief: view.Plural(len(lost), "item") + " lost",
-			Note: fmt.Sprintf("The summary request, about %s tokens, overflows the window, so Codex drops the oldest item and retries, again and again: the summariser never sees %s (about %s tokens).",
+			Changes: compact.Mark(lost, view.Unseen, "it fell off the front of the summary request"),
+			Brief:   view.Plural(len(lost), "item") + " lost",
+			Note: fmt.Sprintf("The summary request, about %s tokens, overflows the window, "+
+				"so Codex drops the oldest item and retries, again and again: the summariser never sees %s (about %s tokens).",
 				view.Number(whole), view.Plural(len(lost), "item"), view.Number(whole-left)),
 		}
 	}
 	if left > c.Cut.Window {
-		outcome.Warning = "Even with one item left, the summary request is larger than the window. The real Codex would stop with an error here; this shows what it set out to do."
+		outcome.Warning = "Even with one item left, the summary request is larger than the window. " +
+			"The real Codex would stop with an error here; this shows what it set out to do."
 	}
 	return outcome
 }
@@ -105,7 +115,7 @@ func retryDrops(history []compact.Entry) [][]compact.Entry {
 // requestRemotely blanks outputs from the newest back while the history is too large.
 func requestRemotely(c *compact.Context, history []compact.Entry) compact.Outcome {
 	const noticeBytes = 61
-	size := estimate(slices.Concat(compact.Where(c.Entries, compact.IsSystem), history))
+	size := estimate(slices.Concat(c.System(), history))
 	var blanked []compact.Entry
 	left := size
 	for _, e := range slices.Backward(history) {
@@ -115,11 +125,18 @@ func requestRemotely(c *compact.Context, history []compact.Entry) compact.Outcom
 		blanked, left = append(blanked, e), left-clip.CodexTokens(bytesOf(e))+clip.CodexTokens(noticeBytes)
 	}
 	if len(blanked) == 0 {
-		return compact.Outcome{Brief: "all of it", Note: fmt.Sprintf("OpenAI's server is given the whole history: %s, %s tokens by bytes ÷ 4.", view.Plural(len(history), "item"), view.Number(size))}
+		return compact.Outcome{
+			Brief: "all of it",
+			Note: fmt.Sprintf("OpenAI's server is given the whole history: %s, %s tokens by bytes ÷ 4.",
+				view.Plural(len(history), "item"), view.Number(size)),
+		}
 	}
 	return compact.Outcome{
-		Changes: compact.Mark(blanked, view.Unseen, "it was blanked to fit the request into the window"), Brief: view.Number(len(blanked)) + " blanked",
-		Note: fmt.Sprintf("The history, %s tokens by bytes ÷ 4, is over the window, so Codex blanks %s at its end before OpenAI's server sees it.", view.Number(size), view.Plural(len(blanked), "output")),
+		Changes: compact.Mark(blanked, view.Unseen, "it was blanked to fit the request into the window"),
+		Brief:   view.Number(len(blanked)) + " blanked",
+		Note: fmt.Sprintf(
+			"The history, %s tokens by bytes ÷ 4, is over the window, so Codex blanks %s at its end before OpenAI's server sees it.",
+			view.Number(size), view.Plural(len(blanked), "output")),
 	}
 }
 
@@ -153,7 +170,10 @@ func keepMessages(c *compact.Context) compact.Outcome {
 		kept, left = kept+1, left-cost
 	}
 	if candidates == 0 {
-		return compact.Outcome{Changes: changes, Brief: "none left", Note: "The history holds no message of the user's to keep, and Codex keeps no reply, call or output."}
+		return compact.Outcome{
+			Changes: changes, Brief: "none left",
+			Note: "The history holds no message of the user's to keep, and Codex keeps no reply, call or output.",
+		}
 	}
 	return compact.Outcome{
 		Changes: changes, Brief: fmt.Sprintf("%s of %s", view.Number(kept), view.Number(candidates)),
@@ -166,7 +186,8 @@ func keepContext(c *compact.Context) compact.Outcome {
 	history, _ := splitHistory(c)
 	context := compact.Standing(history)
 	if len(context) == 0 {
-		return compact.Skipped("none in the file", "Codex would send AGENTS.md and its environment again, but this transcript holds no such context.")
+		return compact.Skipped("none in the file",
+			"Codex would send AGENTS.md and its environment again, but this transcript holds no such context.")
 	}
 	place := "the summary"
 	if slices.ContainsFunc(history, compact.Stays) {
@@ -194,7 +215,8 @@ func replaceHistory(c *compact.Context) compact.Outcome {
 		written.Text, written.Author = "", view.Encrypted
 		item = compact.NewItem(transcript.Opaque, "", written.Name(), "")
 		item.Sealed = bytesPerToken * c.Value("remote_summary_tokens")
-		outcome.Warning = "Nobody can read a remote summary, and only OpenAI can write one. This state has a note in its place; use the preset “local” for one to resume from."
+		outcome.Warning = "Nobody can read a remote summary, and only OpenAI can write one. " +
+			"This state has a note in its place; use the preset “local” for one to resume from."
 	}
 
 	context := compact.Standing(history)
@@ -205,13 +227,15 @@ func replaceHistory(c *compact.Context) compact.Outcome {
 	for last > 0 && storedTogether(kept[last-1].Item, kept[last].Item) {
 		last--
 	}
-	next := slices.Concat(compact.Where(c.Entries, compact.IsSystem), kept[:last], context, kept[last:], []compact.Entry{{Entry: transcript.Entry{Item: item, Text: item.Text}}})
+	end := []compact.Entry{{Entry: transcript.Entry{Item: item, Text: item.Text}}}
+	next := slices.Concat(c.System(), kept[:last], context, kept[last:], end)
 	outcome.Rebuild = compact.ItemsOf(next, waiting)
 	replaced := len(history) - len(kept) - len(context)
 	outcome.Brief = view.Plural(replaced, "item")
 	outcome.Note = fmt.Sprintf("One %s takes the place of %s, and ends the new history.", written.Name(), view.Plural(replaced, "item"))
 	if replaced == 0 {
-		outcome.Brief, outcome.Note = "summary added", fmt.Sprintf("Only a message had to be cut, and one %s ends the new history.", written.Name())
+		outcome.Brief = "summary added"
+		outcome.Note = fmt.Sprintf("Only a message had to be cut, and one %s ends the new history.", written.Name())
 	}
 	outcome.Facts = transition(c, history, waiting, estimate(next))
 	return outcome
@@ -230,12 +254,17 @@ func beforeRetention(c *compact.Context, history []compact.Entry) []compact.Entr
 
 // transition is the record of the change of state, in Codex's own terms and arithmetic.
 func transition(c *compact.Context, history, waiting []compact.Entry, after int) []view.Fact {
-	trigger, phase := "auto", "mid_turn"
+	cause, phase := "auto", "mid_turn"
 	switch {
 	case !c.Decision.Fires:
-		trigger, phase = "manual", "standalone_turn"
+		cause, phase = "manual", "standalone_turn"
 	case len(waiting) > 0 || compact.LastOfConversation(history) == transcript.Assistant:
 		phase = "pre_turn" // a final answer waits for the next turn's check
 	}
-	return []view.Fact{{Name: "trigger", Value: trigger}, {Name: "phase", Value: phase}, {Name: "before", Value: view.Number(c.Decision.Count)}, {Name: "after", Value: view.Number(after)}}
+	return []view.Fact{
+		{Name: "trigger", Value: cause},
+		{Name: "phase", Value: phase},
+		{Name: "before", Value: view.Number(c.Decision.Count)},
+		{Name: "after", Value: view.Number(after)},
+	}
 }

@@ -16,11 +16,15 @@ var Strategy = compact.Strategy{
 	About: "A baseline: keep the last tool results, blank the rest, and never summarise.",
 	Parameters: []view.Parameter{
 		steps.TriggerPercent,
-		compact.Number("keep_results", 10, 0, 100_000, compact.Chosen, "Newest results that stay. Those that the model has yet to read always do."),
+		compact.Number("keep_results", 10, 0, 100_000, compact.Chosen,
+			"Newest results that stay. Those that the model has yet to read always do."),
 	},
 	Presets: []compact.Preset{
 		{ID: "batched", About: "Masks when the window fills, so that the prompt cache lasts in between."},
-		{ID: "continuous", About: "Masks before every request: the smallest context, and a broken cache each time.", Values: map[string]float64{steps.TriggerPercent.Key: 0}},
+		{
+			ID: "continuous", About: "Masks before every request: the smallest context, and a broken cache each time.",
+			Values: map[string]float64{steps.TriggerPercent.Key: 0},
+		},
 	},
 	Trigger: steps.PercentTrigger,
 	Steps:   []compact.Step{steps.PercentNotice, {ID: "mask", Job: compact.Offload, Title: "Mask old results", Run: mask}},
@@ -38,11 +42,13 @@ func mask(c *compact.Context) compact.Outcome {
 	}
 	changes, masked := steps.ClearOutputs(entries, old)
 	if masked == 0 {
-		return compact.Skipped("none old enough", "It keeps the last %s, and any that the model has yet to read, which leaves no result to blank.", view.Number(keep))
+		return compact.Skipped("none old enough",
+			"It keeps the last %s, and any that the model has yet to read, which leaves no result to blank.", view.Number(keep))
 	}
 	return compact.Outcome{
 		Changes: changes, Brief: view.Plural(masked, "result"),
-		Note: fmt.Sprintf("Blanked %s, and kept the last %s. Every prompt, reply and call stays word for word.", view.Plural(masked, "old result"), view.Number(keep)),
+		Note: fmt.Sprintf("Blanked %s, and kept the last %s. Every prompt, reply and call stays word for word.",
+			view.Plural(masked, "old result"), view.Number(keep)),
 	}
 }
 

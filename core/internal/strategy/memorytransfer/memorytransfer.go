@@ -15,13 +15,17 @@ import (
 var Strategy = compact.Strategy{
 	ID: "memory-transfer", Name: "Memory transfer",
 	About: "A handover to an agent that will know nothing else, with opencode's exact tail.",
-	Parameters: append(slices.DeleteFunc(slices.Clone(opencode.Strategy.Parameters), func(p view.Parameter) bool { return p.Key == "legacy_prompt" || p.Key == steps.SummaryTokens.Key }),
+	Parameters: append(slices.DeleteFunc(slices.Clone(opencode.Strategy.Parameters), isOpencodesOwn),
 		compact.Switch("general", 0, compact.Chosen, "Use the sections for research, design and writing."),
-		compact.Number(steps.SummaryTokens.Key, 6000, 100, 100_000, compact.Chosen, "Most that the stand-in's handover takes, up to a tenth of the window or 500."),
+		compact.Number(steps.SummaryTokens.Key, 6000, 100, 100_000, compact.Chosen,
+			"Most that the stand-in's handover takes, up to a tenth of the window or 500."),
 	),
 	Presets: []compact.Preset{
 		{ID: "coding", About: "Eight sections, with resolved code, the settled state and the environment."},
-		{ID: "general", About: "For research, design and writing: sources, findings, decisions and open questions.", Values: map[string]float64{"general": 1}},
+		{
+			ID: "general", About: "For research, design and writing: sources, findings, decisions and open questions.",
+			Values: map[string]float64{"general": 1},
+		},
 	},
 	Trigger: opencode.Trigger,
 	Steps: []compact.Step{
@@ -34,6 +38,11 @@ var Strategy = compact.Strategy{
 		{ID: "continue", Job: compact.Preserve, Title: "Continue", Run: opencode.Continue},
 	},
 	Routine: opencode.Strategy.Routine,
+}
+
+// isOpencodesOwn is true of the parameters of opencode's summary, which the handover replaces.
+func isOpencodesOwn(p view.Parameter) bool {
+	return p.Key == "legacy_prompt" || p.Key == steps.SummaryTokens.Key
 }
 
 func writeHandover(c *compact.Context) compact.Outcome {

@@ -135,7 +135,8 @@ func (f *configFile) notes() []string {
 	var notes []string
 	for _, option := range fileOptions {
 		if f.root.Get(option.key).Exists() {
-			notes = append(notes, fmt.Sprintf("%s has %s at its top level, where the plugin ignores it. It belongs in %q.", f.name, option.key, experimental))
+			notes = append(notes, fmt.Sprintf("%s has %s at its top level, where the plugin ignores it. It belongs in %q.",
+				f.name, option.key, experimental))
 		}
 	}
 	if len(notes)+len(f.options)+len(f.disabled)+len(f.protected) == 0 {

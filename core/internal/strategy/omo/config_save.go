@@ -52,7 +52,8 @@ func SaveConfig(plan compact.Plan, choice view.Choice) (view.File, error) {
 		notes = append(notes, "The other file still disables "+strings.Join(stillOff, ", ")+": take it out of "+disabledHooks+" there.")
 	}
 	if len(unsaved) > 0 {
-		notes = append(notes, "The plugin's file has no key for "+strings.Join(unsaved, ", ")+", so it leaves that out. A strategy file keeps every setting.")
+		notes = append(notes, "The plugin's file has no key for "+strings.Join(unsaved, ", ")+", so it leaves that out. "+
+			"A strategy file keeps every setting.")
 	}
 	name := configName
 	if strings.HasSuffix(file.Name, ".jsonc") {

@@ -32,9 +32,11 @@ const (
 var bothFiles = []view.Config{{Name: "user", Text: userWide}, {Name: "project", Text: projectOnly}}
 
 func TestTheLaterConfigWinsAndSetWinsOverBoth(t *testing.T) {
-	plan := MustPlan(t, view.Choice{Strategy: id, Configs: bothFiles, Set: map[string]string{"experimental.dynamic_context_pruning.strategies.purge_errors.turns": "3"}})
+	set := map[string]string{"experimental.dynamic_context_pruning.strategies.purge_errors.turns": "3"}
+	plan := MustPlan(t, view.Choice{Strategy: id, Configs: bothFiles, Set: set})
 	for key, want := range map[string]float64{
-		"preemptive_compaction_threshold": 0.9, "truncate_all_tool_outputs": 1, "purge_errors.turns": 3, "auto_resume": 0, omo.OverflowHook: 0, omo.TruncatorHook: 1,
+		"preemptive_compaction_threshold": 0.9, "truncate_all_tool_outputs": 1, "purge_errors.turns": 3, "auto_resume": 0,
+		omo.OverflowHook: 0, omo.TruncatorHook: 1,
 	} {
 		if got := plan.Values[key]; got != want {
 			t.Errorf("%s: got %v, want %v", key, got, want)
@@ -44,7 +46,9 @@ func TestTheLaterConfigWinsAndSetWinsOverBoth(t *testing.T) {
 	if p := described.Presets[0].Parameters[0]; p.Default != 0.9 || p.Source != "project" {
 		t.Errorf("the form would show %+v", p)
 	}
-	if notes := strings.Join(described.Notes, "\n"); strings.Count(notes, "dropped preemptive_compaction_threshold") != 1 || !strings.Contains(notes, "Repeat there: truncate_all_tool_outputs.") {
+	notes := strings.Join(described.Notes, "\n")
+	if strings.Count(notes, "dropped preemptive_compaction_threshold") != 1 ||
+		!strings.Contains(notes, "Repeat there: truncate_all_tool_outputs.") {
 		t.Errorf("got the notes:\n%s", notes)
 	}
 	if p := omo.Strategy.Describe().Presets[0].Parameters[0]; p.Default != 0.85 || p.Source != compact.Documented {
@@ -54,15 +58,16 @@ func TestTheLaterConfigWinsAndSetWinsOverBoth(t *testing.T) {
 
 func TestAConfigThatThePluginWouldNotFollowIsNeverTakenSilently(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\"experimental\": {\n\"preemptive_compaction_threshold\": 0.99}}": "mine: line 2: preemptive_compaction_threshold must be a number from 0.5 to 0.95, not 0.99",
-		`{"experimental": {"preemptive_compaction_threshold": "0.8"}}`:      "with no quotes",
-		`{"experimental": {"auto_resume": 1}}`:                              "auto_resume must be true or false",
-		`{"experimental": {"Auto_Resume": true}}`:                           `write "Auto_Resume" as "auto_resume"`,
-		`{"experimental": true}`:                                            "experimental must be an object",
-		`{"disabled_hooks": "session-recovery"}`:                            "must be a list",
-		`{"disabled_hooks": ["Session-Recovery"]}`:                          `as "session-recovery"`,
-		`{"auto_resume": true}`:                                             `It belongs in "experimental"`,
-		`{"model": "x/y"}`:                                                  "sets none of the options",
+		"{\"experimental\": {\n\"preemptive_compaction_threshold\": 0.99}}": "mine: line 2: " +
+			"preemptive_compaction_threshold must be a number from 0.5 to 0.95, not 0.99",
+		`{"experimental": {"preemptive_compaction_threshold": "0.8"}}`: "with no quotes",
+		`{"experimental": {"auto_resume": 1}}`:                         "auto_resume must be true or false",
+		`{"experimental": {"Auto_Resume": true}}`:                      `write "Auto_Resume" as "auto_resume"`,
+		`{"experimental": true}`:                                       "experimental must be an object",
+		`{"disabled_hooks": "session-recovery"}`:                       "must be a list",
+		`{"disabled_hooks": ["Session-Recovery"]}`:                     `as "session-recovery"`,
+		`{"auto_resume": true}`:                                        `It belongs in "experimental"`,
+		`{"model": "x/y"}`:                                             "sets none of the options",
 	} {
 		plan, err := strategy.NewPlan(view.Choice{Strategy: id, Configs: []view.Config{{Name: "mine", Text: text}}})
 		said := ""
@@ -84,7 +89,8 @@ func TestChangedSettingsAreSavedIntoTheWinningFile(t *testing.T) {
 	file, err := strategy.SaveConfig(view.Choice{Strategy: id, Configs: bothFiles, Set: map[string]string{
 		"preemptive_compaction_threshold": "80%", "auto_resume": "on", omo.TruncatorHook: "off", omo.OverflowHook: "on", "cooldown": "5",
 	}})
-	want := strings.NewReplacer("0.9,", "0.8,", "[]", `["tool-output-truncator"]`, "} } },\n", "} } },\n        \"auto_resume\": true,\n").Replace(projectOnly)
+	want := strings.NewReplacer("0.9,", "0.8,", "[]", `["tool-output-truncator"]`,
+		"} } },\n", "} } },\n        \"auto_resume\": true,\n").Replace(projectOnly)
 	if err != nil || string(file.Data) != want {
 		t.Errorf("got %s (%v), want %s", file.Data, err, want)
 	}

@@ -33,10 +33,14 @@ var Strategy = compact.Strategy{
 	Parameters: slices.Concat([]view.Parameter{
 		{Key: "preemptive_compaction_threshold", Default: 0.85, Min: 0.5, Max: 0.95, Fraction: true, Source: compact.Documented,
 			About: "Share of the window at which it compacts: 0.75 to 0.8 is early, 0.9 to 0.95 late. Newer releases have dropped it."},
-		compact.Switch("truncate_all_tool_outputs", 0, compact.Documented, "Truncate the output of every tool, not only of Grep, Glob, LSP and AST-grep."),
-		compact.Switch("dcp_for_compaction", 0, compact.Documented, "On overflow, first prune duplicate calls, superseded writes, old errors and old outputs. Newer releases have dropped it."),
-		compact.Switch("aggressive_truncation", 0, compact.Documented, "On overflow, cut the largest outputs; failing that summarise; failing that revert."),
-		compact.Switch("auto_resume", 0, compact.Documented, "After repairing a thinking-block error, take the last user message and continue. Newer releases have dropped it."),
+		compact.Switch("truncate_all_tool_outputs", 0, compact.Documented,
+			"Truncate the output of every tool, not only of Grep, Glob, LSP and AST-grep."),
+		compact.Switch("dcp_for_compaction", 0, compact.Documented,
+			"On overflow, first prune duplicate calls, superseded writes, old errors and old outputs. Newer releases have dropped it."),
+		compact.Switch("aggressive_truncation", 0, compact.Documented,
+			"On overflow, cut the largest outputs; failing that summarise; failing that revert."),
+		compact.Switch("auto_resume", 0, compact.Documented,
+			"After repairing a thinking-block error, take the last user message and continue. Newer releases have dropped it."),
 		compact.Switch("preemptive_compaction", 1, compact.Documented, "Use the threshold at all."),
 		compact.Switch("deduplication.enabled", 1, compact.Documented, "Prune all but the last of identical calls."),
 		compact.Switch("supersede_writes.enabled", 1, compact.Documented, "Prune a write whose file was read later."),
@@ -45,7 +49,8 @@ var Strategy = compact.Strategy{
 		compact.Number("purge_errors.turns", 5, 1, 20, compact.Documented, "Replies after which an error is old."),
 		compact.Switch("old_outputs.enabled", 1, compact.Documented, "Prune old outputs. The plugin documented this, but never built it."),
 		compact.Number("old_outputs.turns", 10, 1, 1000, compact.Chosen, "Replies after which an output is old."),
-		compact.Switch("turn_protection.enabled", 1, compact.Documented, "Never prune the newest replies. The plugin declared this, but never applied it."),
+		compact.Switch("turn_protection.enabled", 1, compact.Documented,
+			"Never prune the newest replies. The plugin declared this, but never applied it."),
 		compact.Number("turn_protection.turns", 3, 1, 10, compact.Documented, "Replies that are protected."),
 		compact.Switch(truncatorHook, 1, compact.Documented, "The hook that truncates outputs; off if it is in disabled_hooks."),
 		compact.Switch(preemptiveHook, 1, compact.Documented, "The hook that watches the threshold."),
@@ -53,17 +58,23 @@ var Strategy = compact.Strategy{
 		compact.Switch(overflowHook, 1, compact.Documented, "The hook that answers an overflow. Without it, opencode does."),
 		compact.Switch(recoveryHook, 1, compact.Documented, "The hook that repairs a refused history."),
 		compact.Switch("claude_only", 0, compact.Documented, "Apply the threshold only to Claude models, as the plugin's code did."),
-		compact.Switch("opencode_trigger", 0, compact.Documented, "Let opencode's own trigger fire first where it is lower, as it does unless compaction.auto is false."),
+		compact.Switch("opencode_trigger", 0, compact.Documented,
+			"Let opencode's own trigger fire first where it is lower, as it does unless compaction.auto is false."),
 		compact.Number("preemptive_minimum", 50_000, 0, view.MaxTokens, compact.Documented, "Used tokens below which the threshold never fires."),
 		compact.Number("cooldown", 60, 0, 86_400, compact.Documented, "Seconds after a compaction in which the threshold does not fire."),
-		compact.Number("truncator_tokens", 50_000, 1, view.MaxTokens, compact.Documented, "Most tokens of one output; less if that is over half the room left."),
+		compact.Number("truncator_tokens", 50_000, 1, view.MaxTokens, compact.Documented,
+			"Most tokens of one output; less if that is over half the room left."),
 		compact.Number("truncation_target", 50, 1, 100, compact.Documented, "Percent of the window that aggressive truncation aims for."),
 	}, opencode.Strategy.Parameters),
 	Presets: []compact.Preset{
 		{ID: "documented", About: "What the plugin's manual promised at the end of 2025."},
-		{ID: "as-built", About: "Nearer to its code then: pruning is on unless refused, the threshold is for Claude alone, and opencode may fire first.", Values: map[string]float64{
-			"dcp_for_compaction": 1, "old_outputs.enabled": 0, "turn_protection.enabled": 0, "claude_only": 1, "opencode_trigger": 1,
-		}},
+		{
+			ID:    "as-built",
+			About: "Nearer to its code then: pruning is on unless refused, the threshold is for Claude alone, and opencode may fire first.",
+			Values: map[string]float64{
+				"dcp_for_compaction": 1, "old_outputs.enabled": 0, "turn_protection.enabled": 0, "claude_only": 1, "opencode_trigger": 1,
+			},
+		},
 	},
 	Trigger: trigger,
 	Steps: []compact.Step{
@@ -138,20 +149,21 @@ func preemptiveDecision(c *compact.Context, threshold int) compact.Decision {
 		d.Limit = "the least at which it acts"
 	}
 	if _, usage, ok := c.LastUsage(); ok {
-		d.Count, d.Counted = max(0, usage.Prompt-usage.CacheWrite+usage.Output-usage.Reasoning), "its last usage, without cache writes or reasoning"
+		d.Count = max(0, usage.Prompt-usage.CacheWrite+usage.Output-usage.Reasoning)
+		d.Counted = "its last usage, without cache writes or reasoning"
 	}
 	d.Fires = d.Count >= d.Threshold
 	return d
 }
 
 // now is the time of the newest item, or zero where the transcript has none.
-func now(c *compact.Context) (now time.Time) {
+func now(c *compact.Context) (newest time.Time) {
 	for _, e := range c.Entries {
-		if e.Item.Time.After(now) {
-			now = e.Item.Time
+		if e.Item.Time.After(newest) {
+			newest = e.Item.Time
 		}
 	}
-	return now
+	return newest
 }
 
 func coolingDown(c *compact.Context) bool {
@@ -164,8 +176,9 @@ func coolingDown(c *compact.Context) bool {
 func notice(c *compact.Context) compact.Outcome {
 	d := c.Decision
 	if defect := findDefect(c); defect.cause != "" && !d.Fires && c.On(recoveryHook) && c.HasStep("repair") {
-		return compact.Outcome{Brief: "stuck", Note: fmt.Sprintf("%s The context is %s short of the trigger, so it needs a repair and no summary.",
-			defect.sentence(), view.Number(d.Threshold-d.Count))}
+		note := fmt.Sprintf("%s The context is %s short of the trigger, so it needs a repair and no summary.",
+			defect.sentence(), view.Number(d.Threshold-d.Count))
+		return compact.Outcome{Brief: "stuck", Note: note}
 	}
 	outcome := steps.Notice.Run(c)
 	threshold, inactive := preemptiveThreshold(c)
@@ -192,7 +205,8 @@ func ifSummarising(step func(*compact.Context) compact.Outcome) func(*compact.Co
 		case !c.Decision.Fires && c.Acted("repair"):
 			return compact.Skipped("not needed", "The repair was all that it needed, so the history stays word for word.")
 		case cutEnough(c):
-			return compact.Skipped("not needed", "The steps above brought the context to about %s, which is enough, so no summary is needed.", view.Number(c.Size.Total()))
+			return compact.Skipped("not needed", "The steps above brought the context to about %s, which is enough, so no summary is needed.",
+				view.Number(c.Size.Total()))
 		}
 		return step(asOpencode(c))
 	}
@@ -220,12 +234,14 @@ var preemptiveTemplate = func() *summary.Template {
 
 func summarise(c *compact.Context) compact.Outcome {
 	write := opencode.Summarise
-	if c.Decision.Fires && c.On(injectorHook) && c.On(preemptiveHook) && c.On("preemptive_compaction") && !c.On("legacy_prompt") && !answersOverflow(c) {
+	injects := c.On(injectorHook) && c.On(preemptiveHook) && c.On("preemptive_compaction")
+	if c.Decision.Fires && injects && !c.On("legacy_prompt") && !answersOverflow(c) {
 		write = func(c *compact.Context) compact.Outcome { return opencode.SummariseTo(c, preemptiveTemplate) }
 	}
 	outcome := write(c)
 	if outcome.Warning == opencode.RequestTooLarge && answersOverflow(c) && c.On("aggressive_truncation") && c.HasStep("revert") {
-		return compact.Skipped("fails", "The summary request is itself larger than the window of %s, so both attempts fail.", view.Number(c.Cut.Window))
+		return compact.Skipped("fails", "The summary request is itself larger than the window of %s, so both attempts fail.",
+			view.Number(c.Cut.Window))
 	}
 	for _, item := range outcome.Rebuild {
 		if item.ID == compact.Unnumbered {
@@ -239,7 +255,8 @@ func goOn(c *compact.Context) compact.Outcome {
 	_, overflows := providerLimit(c)
 	switch {
 	case c.Acted("revert"):
-		return compact.Skipped("waits for you", "After a revert the plugin sends nothing: your last prompt is gone, and you must say what comes next.")
+		return compact.Skipped("waits for you",
+			"After a revert the plugin sends nothing: your last prompt is gone, and you must say what comes next.")
 	case c.Summarised() && (c.Decision.Fires || !c.Acted("repair")):
 		return opencode.Continue(asOpencode(c))
 	case c.Acted("repair") && c.On("auto_resume"):
@@ -248,7 +265,7 @@ func goOn(c *compact.Context) compact.Outcome {
 		return compact.Skipped("waits for you", "auto_resume is off, so the repaired session waits for your next message.")
 	case c.Acted(overflowSteps...) && (!overflows || cutEnough(c)):
 		return compact.Outcome{
-			Rebuild: append(compact.ItemsOf(c.Entries), compact.NewItem(transcript.Injected, transcript.Continue, "continue", "Continue")),
+			Rebuild: steps.WithMessage(c, transcript.Continue, "continue", "Continue"),
 			Brief:   "1 message", Note: "The context fits again, so the plugin tells the agent to go on.",
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"carryover/core/view"
 )
 
-// overflowSteps are the steps of the overflow ladder that come before a summary.
+// overflowSteps are those that answer an overflow, ahead of a summary.
 var overflowSteps = []string{"dcp", "old-outputs", "largest"}
 
 // providerLimit is the size, on our scale, that the provider accepts, and whether the context
@@ -59,7 +59,7 @@ func cutEnough(c *compact.Context) bool {
 		c.Size.Total() < min(limit, c.Decision.Threshold*limit/c.Cut.Window)
 }
 
-// skipUnlessOverflow says why a rung of the ladder does not apply, if it does not.
+// skipUnlessOverflow says why a step that answers an overflow does not apply, if it does not.
 func skipUnlessOverflow(c *compact.Context, option string) (compact.Outcome, bool) {
 	switch {
 	case !c.On(overflowHook):
@@ -67,7 +67,8 @@ func skipUnlessOverflow(c *compact.Context, option string) (compact.Outcome, boo
 	case !c.On(option):
 		return compact.Skipped("off", "%s is off. Switched on, it acts when the provider refuses a request as too long.", option), true
 	case !answersOverflow(c):
-		return compact.Skipped("no overflow", "This acts only when the provider refuses a request as too long, and about %s tokens fit the window.", view.Number(c.Size.Total())), true
+		return compact.Skipped("no overflow",
+			"This acts only when the provider refuses a request as too long, and about %s tokens fit the window.", view.Number(c.Size.Total())), true
 	}
 	return compact.Outcome{}, false
 }

@@ -35,7 +35,8 @@ func toolUses(c *compact.Context) []toolUse {
 			answers[item.Tool] = item
 		} else if answer := answers[item.Tool]; answer != nil && item.Kind == transcript.Call {
 			age := ages[item.Request]
-			protected := item.Tool.Class == transcript.PlanTool || slices.Contains(protectedTools, strings.ToLower(item.Tool.Name)) || c.Protects(item.Tool) ||
+			protected := item.Tool.Class == transcript.PlanTool ||
+				slices.Contains(protectedTools, strings.ToLower(item.Tool.Name)) || c.Protects(item.Tool) ||
 				c.On("turn_protection.enabled") && age < c.Value("turn_protection.turns")
 			uses = append(uses, toolUse{e, answer.Failed, age, !protected})
 		}
@@ -146,7 +147,10 @@ func pruneStale(c *compact.Context) compact.Outcome {
 	if len(found) == 0 {
 		return compact.Skipped("none stale", "Its rules find no duplicate call, superseded write or old error that may be pruned.")
 	}
-	return compact.Outcome{Changes: changes, Brief: view.Plural(len(counted), "call"), Note: "Pruned " + strings.Join(found, ", ") + ". Each call stays paired with a placeholder."}
+	return compact.Outcome{
+		Changes: changes, Brief: view.Plural(len(counted), "call"),
+		Note: "Pruned " + strings.Join(found, ", ") + ". Each call stays paired with a placeholder.",
+	}
 }
 
 func pruneOld(c *compact.Context) compact.Outcome {
@@ -168,5 +172,8 @@ func pruneOld(c *compact.Context) compact.Outcome {
 	if pruned == 0 {
 		return compact.Skipped("none old enough", "No output that may be pruned is %s."+neverBuilt, age)
 	}
-	return compact.Outcome{Changes: changes, Brief: view.Plural(pruned, "output"), Note: fmt.Sprintf("Blanked %s %s, where a turn is one reply."+neverBuilt, view.Plural(pruned, "output"), age)}
+	return compact.Outcome{
+		Changes: changes, Brief: view.Plural(pruned, "output"),
+		Note: fmt.Sprintf("Blanked %s %s, where a turn is one reply."+neverBuilt, view.Plural(pruned, "output"), age),
+	}
 }

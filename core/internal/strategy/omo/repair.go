@@ -52,7 +52,8 @@ func repair(c *compact.Context) compact.Outcome {
 	case !c.On(recoveryHook):
 		return compact.Skipped("hook off", "%s The hook %s is disabled, so nothing repairs that.", defect.sentence(), recoveryHook)
 	}
-	outcome := steps.Drop(c.Entries, func(e compact.Entry) bool { return defect.thinking && e.Item.Kind == transcript.Thinking }, "thinking, which the provider refuses")
+	isRefused := func(e compact.Entry) bool { return defect.thinking && e.Item.Kind == transcript.Thinking }
+	outcome := steps.Drop(c.Entries, isRefused, "thinking, which the provider refuses")
 	var did []string
 	if removed := len(outcome.Changes); removed > 0 {
 		did = append(did, "removed "+view.Plural(removed, "thinking block"))
@@ -62,7 +63,9 @@ func repair(c *compact.Context) compact.Outcome {
 		did = append(did, "answered "+view.Plural(len(outcome.Rebuild)-kept, "call")+" as cancelled")
 	}
 	if len(did) == 0 {
-		outcome.Brief, outcome.Note = "by the export", defect.sentence()+" No item has to go: an export writes the history afresh, and a new message then ends the broken turn."
+		outcome.Brief = "by the export"
+		outcome.Note = defect.sentence() + " No item has to go: " +
+			"an export writes the history afresh, and a new message then ends the broken turn."
 		return outcome
 	}
 	outcome.Brief = did[0]
@@ -106,5 +109,5 @@ func resume(c *compact.Context) compact.Outcome {
 		note = "auto_resume takes the last user message, and adds one that tells the agent to go on from it."
 		break
 	}
-	return compact.Outcome{Rebuild: append(compact.ItemsOf(c.Entries), compact.NewItem(transcript.Injected, transcript.Continue, "resume", text)), Brief: "resume", Note: note}
+	return compact.Outcome{Rebuild: steps.WithMessage(c, transcript.Continue, "resume", text), Brief: "resume", Note: note}
 }

@@ -54,11 +54,15 @@ func truncate(c *compact.Context) compact.Outcome {
 	if c.On("truncate_all_tool_outputs") {
 		covered = "every tool"
 	}
-	rule := fmt.Sprintf("It covers %s, and allows each output half the room then left, or %s tokens if that is less.", covered, view.Number(c.Value("truncator_tokens")))
+	rule := fmt.Sprintf("It covers %s, and allows each output half the room then left, or %s tokens if that is less.",
+		covered, view.Number(c.Value("truncator_tokens")))
 	if len(changes) == 0 {
 		return compact.Skipped("none too long", "No output was over its budget. %s", rule)
 	}
-	return compact.Outcome{Changes: changes, Brief: view.Plural(len(changes), "output"), Note: "Cut the end off " + view.Plural(len(changes), "output") + ". " + rule}
+	return compact.Outcome{
+		Changes: changes, Brief: view.Plural(len(changes), "output"),
+		Note: "Cut the end off " + view.Plural(len(changes), "output") + ". " + rule,
+	}
 }
 
 // truncateOutput keeps whole lines from the top, by the plugin's estimate of characters ÷ 4, rounded up.

@@ -24,14 +24,18 @@ var Strategy = compact.Strategy{
 	Parameters: []view.Parameter{
 		compact.Number("output_cap", 32_000, 1, view.MaxTokens, compact.Observed, "Most that is set aside for the reply."),
 		compact.Number("input_limit", 0, 0, view.MaxTokens, compact.Observed, "The model's limit.input; 0 for none."),
-		compact.Number("reserved", unset, unset, view.MaxTokens, compact.Observed, "compaction.reserved: room left below input_limit, and nothing without that limit; -1 for the reply's size."),
+		compact.Number("reserved", unset, unset, view.MaxTokens, compact.Observed,
+			"compaction.reserved: room left below input_limit, and nothing without that limit; -1 for the reply's size."),
 		compact.Number("reserved_cap", 20_000, 0, view.MaxTokens, compact.Observed, "Most room left below input_limit when reserved is -1."),
 		compact.Switch("overflow", 0, compact.Observed, "Treat the next request as refused for its size, even if it fits."),
 		compact.Switch("prune", 0, compact.Observed, "compaction.prune: blank old tool outputs after each answer."),
-		compact.Number("prune_protect", 40_000, 0, view.MaxTokens, compact.Observed, "Tokens of output, before the last two turns, that are never pruned."),
+		compact.Number("prune_protect", 40_000, 0, view.MaxTokens, compact.Observed,
+			"Tokens of output, before the last two turns, that are never pruned."),
 		compact.Number("prune_minimum", 20_000, 0, view.MaxTokens, compact.Observed, "Tokens that pruning must exceed to be worth it."),
-		compact.Number("tail_turns", unset, unset, view.MaxTokens, compact.Observed, "compaction.tail_turns: most turns in the tail; -1 for no limit."),
-		compact.Number("preserve_recent_tokens", unset, unset, view.MaxTokens, compact.Documented, "The tail's budget; -1 to work it out from the next three."),
+		compact.Number("tail_turns", unset, unset, view.MaxTokens, compact.Observed,
+			"compaction.tail_turns: most turns in the tail; -1 for no limit."),
+		compact.Number("preserve_recent_tokens", unset, unset, view.MaxTokens, compact.Documented,
+			"The tail's budget; -1 to work it out from the next three."),
 		compact.Number("tail_percent", 25, 0, 100, compact.Observed, "The tail's share of the usable window."),
 		compact.Number("tail_min", 2000, 0, view.MaxTokens, compact.Documented, "Least budget for the tail."),
 		compact.Number("tail_max", 15_000, 0, view.MaxTokens, compact.Documented, "Most budget for the tail."),
@@ -41,7 +45,10 @@ var Strategy = compact.Strategy{
 	},
 	Presets: []compact.Preset{
 		{ID: "1.19.5", About: "That release as observed."},
-		{ID: "1.17.11", About: "That release: a tail of at most two turns and 8,000 tokens, and other headings.", Values: map[string]float64{"tail_turns": 2, "tail_max": 8000, "legacy_prompt": 1}},
+		{
+			ID: "1.17.11", About: "That release: a tail of at most two turns and 8,000 tokens, and other headings.",
+			Values: map[string]float64{"tail_turns": 2, "tail_max": 8000, "legacy_prompt": 1},
+		},
 	},
 	Trigger: Trigger,
 	Steps: []compact.Step{
@@ -66,6 +73,7 @@ var Strategy = compact.Strategy{
 
 const inConfig = "// opencode.json\n"
 
+// Trigger fires once the last usage reaches the usable window, or the provider refuses a request.
 func Trigger(c *compact.Context) compact.Decision {
 	d := compact.Decision{Counted: steps.Estimated}
 	output := min(c.Cut.MaxOutput, c.Value("output_cap"))
@@ -90,9 +98,11 @@ func Overflows(c *compact.Context) bool {
 	return c.Decision.Fires && c.Decision.Count < c.Decision.Threshold
 }
 
+// Prune blanks old outputs, if it is switched on.
 func Prune(c *compact.Context) compact.Outcome {
 	if !c.On("prune") {
-		return compact.Skipped("off", "Pruning is off by default. Switched on, it blanks old outputs after each answer, however full the window is.")
+		return compact.Skipped("off",
+			"Pruning is off by default. Switched on, it blanks old outputs after each answer, however full the window is.")
 	}
 	spared, turnsSpared := 2, "the last two turns"
 	if compact.LastOfConversation(c.Entries) != transcript.Assistant { // it last ran when the previous turn ended
@@ -102,7 +112,6 @@ func Prune(c *compact.Context) compact.Outcome {
 	if last := c.LastCompaction(); last != nil {
 		since = last.To
 	}
-	var changes []compact.Change
 	turns, total, saved := 0, 0, 0
 	pruned := map[*transcript.Tool]bool{}
 	var prompt *transcript.Item
@@ -123,11 +132,14 @@ func Prune(c *compact.Context) compact.Outcome {
 	}
 	protect := view.Number(c.Value("prune_protect"))
 	if saved <= c.Value("prune_minimum") {
-		return compact.Skipped("too little to gain", "Beyond %s and the newest %s tokens of output, pruning would save %s, not more than the %s that it asks for.",
+		return compact.Skipped("too little to gain",
+			"Beyond %s and the newest %s tokens of output, pruning would save %s, not more than the %s that it asks for.",
 			turnsSpared, protect, view.Number(saved), view.Number(c.Value("prune_minimum")))
 	}
+	const reason = "pruned; the stored session keeps it, and its call can be run again"
+	var changes []compact.Change
 	for _, e := range compact.Where(c.Entries, func(e compact.Entry) bool { return pruned[e.Item.Tool] && e.Item.Kind != transcript.Call }) {
-		changes = append(changes, compact.Replace(e, clip.Cleared, view.Offloaded, "pruned; the stored session keeps it, and its call can be run again"))
+		changes = append(changes, compact.Replace(e, clip.Cleared, view.Offloaded, reason))
 	}
 	return compact.Outcome{
 		Changes: changes, Brief: view.Plural(len(pruned), "output"),
@@ -142,10 +154,12 @@ func isToolError(result *transcript.Item) bool {
 	return result.Failed && result.Tool.Class != transcript.ShellTool
 }
 
+// IsCompactionRecord is true of the marker and the summary that a compaction leaves.
 func IsCompactionRecord(e compact.Entry) bool {
 	return e.Item.Topic == transcript.Marker || e.Item.Kind == transcript.Summary || e.Item.Kind == transcript.Opaque
 }
 
+// Skip hides earlier compactions from the summariser, all but the summary that it builds on.
 func Skip(c *compact.Context) compact.Outcome {
 	records := compact.Where(c.Entries, IsCompactionRecord)
 	if len(records) == 0 {
@@ -160,13 +174,20 @@ func Skip(c *compact.Context) compact.Outcome {
 	others := compact.Where(records, func(e compact.Entry) bool { return e.Item != anchor })
 	changes := slices.Concat(compact.Mark(others, view.Unseen, "it belongs to a finished compaction"), steps.HideCiphertext(others))
 	if anchor == nil {
-		return compact.Outcome{Changes: changes, Brief: "no summary to anchor", Note: "The earlier compaction left no summary that opencode could read, so the new one cannot build on it."}
+		return compact.Outcome{
+			Changes: changes, Brief: "no summary to anchor",
+			Note: "The earlier compaction left no summary that opencode could read, so the new one cannot build on it.",
+		}
 	}
 	if anchor.ID < 0 {
-		return compact.Outcome{Changes: changes, Brief: "anchor its last summary", Note: "The earlier compaction is left out of the conversation, and its summary is given to the summariser to update."}
+		return compact.Outcome{
+			Changes: changes, Brief: "anchor its last summary",
+			Note: "The earlier compaction is left out of the conversation, and its summary is given to the summariser to update.",
+		}
 	}
 	return compact.Outcome{
 		Changes: changes, Brief: "anchor " + steps.BriefPlace(anchor.Line),
-		Note: fmt.Sprintf("The earlier compaction is left out of the conversation, and its summary (%s) is given to the summariser to update.", anchor.Place()),
+		Note: fmt.Sprintf("The earlier compaction is left out of the conversation, and its summary (%s) is given to the summariser to update.",
+			anchor.Place()),
 	}
 }

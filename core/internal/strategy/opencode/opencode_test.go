@@ -17,16 +17,28 @@ const projected = "compaction marker, stand-in summary"
 func TestTrigger(t *testing.T) {
 	const limited = "input_limit=272000 "
 	Check(t, "opencode", []Rule{
-		{Name: "reserved is ignored without an input limit", In: AnsweredAt(36_000), Window: 40_000, Output: 4000, Set: "reserved=15000", Trigger: Fires(36_000, 36_000)},
+		{
+			Name: "reserved is ignored without an input limit",
+			In:   AnsweredAt(36_000), Set: "reserved=15000", Window: 40_000, Output: 4000,
+			Trigger: Fires(36_000, 36_000),
+		},
 		{Name: "one token fewer does not fire", In: AnsweredAt(35_999), Window: 40_000, Output: 4000, Trigger: Waits(35_999, 36_000)},
 		{Name: "the reply gets at most 32,000", In: AnsweredAt(100), Output: 64_000, Trigger: Waits(100, 168_000)},
 		{Name: "which is a setting", In: AnsweredAt(100), Output: 64_000, Set: "output_cap=50k", Trigger: Waits(100, 150_000)},
-		{Name: "an input limit reserves 20,000", In: AnsweredAt(100), Window: 400_000, Output: 128_000, Set: limited, Trigger: Waits(100, 252_000)},
+		{
+			Name: "an input limit reserves 20,000",
+			In:   AnsweredAt(100), Set: limited, Window: 400_000, Output: 128_000,
+			Trigger: Waits(100, 252_000),
+		},
 		{Name: "which is one too", In: AnsweredAt(100), Set: limited + "reserved_cap=2000", Trigger: Waits(100, 270_000)},
 		{Name: "or the reply's size, if less", In: AnsweredAt(100), Output: 4000, Set: limited, Trigger: Waits(100, 268_000)},
 		{Name: "or exactly what is configured", In: AnsweredAt(100), Output: 4000, Set: limited + "reserved=30000", Trigger: Waits(100, 242_000)},
 		{Name: "the count lags one step", In: History(User("go"), Round("read a", 40_000), Usage(167_999)), Trigger: Waits(167_999, 168_000)},
-		{Name: "until the provider refuses", In: History(User("go"), Round("read a", 160_000), Usage(167_999)), Trigger: Fires(167_999, 168_000), Says: "the provider refuses"},
+		{
+			Name:    "until the provider refuses",
+			In:      History(User("go"), Round("read a", 160_000), Usage(167_999)),
+			Trigger: Fires(167_999, 168_000), Says: "the provider refuses",
+		},
 	})
 }
 
@@ -44,8 +56,10 @@ func TestEstimate(t *testing.T) {
 		in   Part
 		json string
 	}{
-		{Together(User("hi"), Reply(Thinking("hm", 0), Say("ok"), Use("read a", 4))), `[{"role":"user","content":[{"type":"text","text":"hi"}]},` +
-			`{"role":"assistant","content":[{"type":"reasoning","text":"hm"},{"type":"text","text":"ok"},` + call + `{"type":"text","value":" the"}}]}]`},
+		{Together(User("hi"), Reply(Thinking("hm", 0), Say("ok"), Use("read a", 4))),
+			`[{"role":"user","content":[{"type":"text","text":"hi"}]},` +
+				`{"role":"assistant","content":[{"type":"reasoning","text":"hm"},{"type":"text","text":"ok"},` +
+				call + `{"type":"text","value":" the"}}]}]`},
 		{Failing(Round("read a", 4)), `[{"role":"assistant","content":[` + call + `{"type":"error-text","value":" the"}}]}]`},
 		{Together(Round("read a", 4), withMedia), `[{"role":"assistant","content":[` + call +
 			`{"type":"content","value":[{"type":"text","text":" the"},{"type":"media","mediaType":"image/png","data":"AAAA"}]}}]}]`},
@@ -54,7 +68,7 @@ func TestEstimate(t *testing.T) {
 			`{"type":"file","mediaType":"image/png","filename":"a.png","data":"data:image/png;base64,AAAA"}]}]`},
 	} {
 		in, length := History(c.in), len("[")
-		for _, m := range opencode.Messages(compact.Start(InputOf(t, in, view.Cut{}), PlanOf(t, "opencode", "")).Entries) {
+		for _, m := range opencode.Messages(EntriesOf(t, in)) {
 			length += opencode.Length(m)
 		}
 		if length != clip.Units(c.json) {
@@ -76,8 +90,16 @@ func TestPrune(t *testing.T) {
 	Check(t, "opencode", []Rule{
 		{Name: "it is off by default", In: outputs(40_004, Answer("c")), Step: "prune", Fates: AllKept},
 		{Name: "saving exactly 20,000 is not enough", In: outputs(40_000, Answer("c")), Set: on, Step: "prune", Fates: AllKept},
-		{Name: "one token more prunes the oldest two", In: outputs(40_004, Answer("c")), Set: on, Step: "prune", Fates: "read a: offloaded, read b: offloaded", Sends: clip.Cleared},
-		{Name: "it waits for the turn to end", In: outputs(40_004, Round("read h", 4)), Set: on, Step: "prune", Fates: AllKept, Says: "the unfinished turn"},
+		{
+			Name: "one token more prunes the oldest two",
+			In:   outputs(40_004, Answer("c")), Set: on,
+			Step: "prune", Fates: "read a: offloaded, read b: offloaded", Sends: clip.Cleared,
+		},
+		{
+			Name: "it waits for the turn to end",
+			In:   outputs(40_004, Round("read h", 4)), Set: on,
+			Step: "prune", Fates: AllKept, Says: "the unfinished turn",
+		},
 		{
 			Name: "it skips errors, and stops at a pruned output", Set: eager, Step: "prune", Fates: "read d: offloaded",
 			In: History(User("one"), Round("read a", 400), Edited(Round("read b", 0), func(item *transcript.Item) { item.Text = clip.Cleared }),
@@ -98,7 +120,8 @@ func TestTail(t *testing.T) {
 	three := History(Turn("one", 100), Turn("two", 100), Turn("three", 100), Turn("four", 100))
 	split := History(User("one"), Round("read a", 52_000), Round("read b", 40), Answer("one!"), Turn("two", 1113), Turn("three", 5965))
 	budget := func(name, set string, window, want int) Rule {
-		return Rule{Name: name, In: three, Set: "tail_turns=1 " + set, Window: window, Output: 4000, Says: fmt.Sprintf("A budget of %s tokens", view.Number(want))}
+		says := fmt.Sprintf("A budget of %s tokens", view.Number(want))
+		return Rule{Name: name, In: three, Set: "tail_turns=1 " + set, Window: window, Output: 4000, Says: says}
 	}
 	Check(t, "opencode", []Rule{
 		budget("the budget is a quarter of what is usable", "", 40_000, 9000),
@@ -107,18 +130,39 @@ func TestTail(t *testing.T) {
 		budget("or 8,000 in 1.17.11", "preset=1.17.11", 200_000, 8000),
 		budget("the share is a setting", "tail_percent=10", 40_000, 3600),
 		budget("and so is the floor", "tail_min=3000", 8000, 3000),
-		{Name: "two turns fit, and the third is split", In: split, Window: 40_000, Output: 4000, Context: projected + ", read b, one!, two, two!, three, three!"},
-		{Name: "a turn that fits exactly is kept", In: three, Set: "preserve_recent_tokens=200", Context: projected + ", three, three!, four, four!"},
+		{
+			Name: "two turns fit, and the third is split",
+			In:   split, Window: 40_000, Output: 4000,
+			Context: projected + ", read b, one!, two, two!, three, three!",
+		},
+		{
+			Name: "a turn that fits exactly is kept",
+			In:   three, Set: "preserve_recent_tokens=200",
+			Context: projected + ", three, three!, four, four!",
+		},
 		{Name: "one token fewer splits it", In: three, Set: "preserve_recent_tokens=199", Context: projected + ", three!, four, four!"},
-		{Name: "1.17.11 keeps two turns, under its own headings", In: three, Set: "preset=1.17.11", Context: projected + ", three, three!, four, four!", Sends: "## Goal"},
+		{
+			Name: "1.17.11 keeps two turns, under its own headings",
+			In:   three, Set: "preset=1.17.11",
+			Context: projected + ", three, three!, four, four!", Sends: "## Goal",
+		},
 		{Name: "no turns means no tail", In: three, Set: "tail_turns=0", Context: projected, Sends: "## Objective"},
 		{Name: "a tail may not start at the first message", In: three, Context: projected, Says: "may not start at the first message"},
 		{Name: "even behind another agent's notice", In: History(Injected("", "note"), Turn("one", 100)), Context: projected},
-		{Name: "a message is never cut", In: History(Turn("one", 100), User("two"), Round("read a", 80_000)), Context: projected, Says: "Not even the last message"},
-		{Name: "a message to continue starts a turn", In: History(Turn("one", 100), Injected(transcript.Continue, "go on"), Answer("ok")), Set: "tail_turns=1", Context: projected + ", go on, ok"},
 		{
-			Name: "the remains of a split belong to no turn", Context: projected + ", two, two!", Fates: "one!: summarised, marker: dropped, old: summarised", Sends: "- old",
-			In: History(Turn("one", 100), Compacted("one!", Injected(transcript.Marker, "marker"), OldSummary("old")), Turn("two", 100)),
+			Name:    "a message is never cut",
+			In:      History(Turn("one", 100), User("two"), Round("read a", 80_000)),
+			Context: projected, Says: "Not even the last message",
+		},
+		{
+			Name: "a message to continue starts a turn",
+			In:   History(Turn("one", 100), Injected(transcript.Continue, "go on"), Answer("ok")), Set: "tail_turns=1",
+			Context: projected + ", go on, ok",
+		},
+		{
+			Name:    "the remains of a split belong to no turn",
+			In:      History(Turn("one", 100), Compacted("one!", Injected(transcript.Marker, "marker"), OldSummary("old")), Turn("two", 100)),
+			Context: projected + ", two, two!", Fates: "one!: summarised, marker: dropped, old: summarised", Sends: "- old",
 		},
 	})
 }
@@ -129,7 +173,11 @@ func TestNestedCompactions(t *testing.T) {
 		Turn("four", 100), Compacted("three", marker, OldSummary("newer")), Turn("five", 100))
 	Check(t, "opencode", []Rule{
 		{Name: "the older summary is anchored, and the newer lost", In: nested, Sends: "- older", Omits: "newer", Context: projected},
-		{Name: "a tail that spans a compaction sends it again", In: nested, Set: "tail_turns=2", Context: projected + ", four, four!, marker, newer, five, five!", Omits: "- newer"},
+		{
+			Name: "a tail that spans a compaction sends it again",
+			In:   nested, Set: "tail_turns=2",
+			Context: projected + ", four, four!, marker, newer, five, five!", Omits: "- newer",
+		},
 	})
 }
 
@@ -137,13 +185,37 @@ func TestSummariser(t *testing.T) {
 	const headOnly = "tail_turns=0 "
 	results := History(User("go"), Round("read a", 2000), Round("read b", 2007))
 	Check(t, "opencode", []Rule{
-		{Name: "a result is capped at 2,000 characters", In: results, Set: headOnly, Step: "cap", Sends: "}\n" + Filler(2000) + "\n[truncated]", Says: "1 long result."},
-		{Name: "1.17.11 says how many it omitted", In: results, Set: headOnly + "legacy_prompt=on", Step: "cap", Sends: "\n[Tool output truncated for compaction: omitted 7 chars]"},
+		{
+			Name: "a result is capped at 2,000 characters",
+			In:   results, Set: headOnly,
+			Step: "cap", Sends: "}\n" + Filler(2000) + "\n[truncated]", Says: "1 long result.",
+		},
+		{
+			Name: "1.17.11 says how many it omitted",
+			In:   results, Set: headOnly + "legacy_prompt=on",
+			Step: "cap", Sends: "\n[Tool output truncated for compaction: omitted 7 chars]",
+		},
 		{Name: "the cap is a setting", In: results, Set: headOnly + "result_cap=4", Step: "cap", Sends: "}\n the\n[truncated]"},
-		{Name: "errors and prompts are not capped", In: History(Sized(User("go"), 3000), Failing(Round("read a", 3000))), Step: "cap", Omits: "[truncated]"},
-		{Name: "nor is the tail, which the summariser never sees", In: History(Turn("one", 100), User("two"), Round("read a", 3000)), Set: "tail_turns=1", Sends: Filler(3000), Omits: "Read `a`"},
-		{Name: "media become labels", In: History(OneMessage(User("go"), Image("a.png")), Answer("ok")), Fates: "go: summarised, a.png: dropped, ok: summarised", Says: "sees only a label for 1 attachment."},
-		{Name: "a request over the window would fail", In: History(Sized(User("go"), 8000), Answer("ok")), Window: 1000, Set: headOnly, Says: "would stop with an error"},
+		{
+			Name: "errors and prompts are not capped",
+			In:   History(Sized(User("go"), 3000), Failing(Round("read a", 3000))),
+			Step: "cap", Omits: "[truncated]",
+		},
+		{
+			Name: "nor is the tail, which the summariser never sees",
+			In:   History(Turn("one", 100), User("two"), Round("read a", 3000)), Set: "tail_turns=1",
+			Sends: Filler(3000), Omits: "Read `a`",
+		},
+		{
+			Name:  "media become labels",
+			In:    History(OneMessage(User("go"), Image("a.png")), Answer("ok")),
+			Fates: "go: summarised, a.png: dropped, ok: summarised", Says: "sees only a label for 1 attachment.",
+		},
+		{
+			Name: "a request over the window would fail",
+			In:   History(Sized(User("go"), 8000), Answer("ok")), Set: headOnly, Window: 1000,
+			Says: "would stop with an error",
+		},
 	})
 }
 
@@ -156,8 +228,16 @@ func TestContinue(t *testing.T) {
 			Name: "a refused turn is replayed, and its work lost", In: Refused, Set: "overflow=on", Context: projected + ", replayed prompt",
 			Sends: "three\n[Attached image/png: a.png]", Omits: "Read `a`", Says: "the work of the refused turn is lost",
 		},
-		{Name: "with a tail, its prompt is sent twice", In: Refused, Set: "overflow=on tail_turns=1", Context: projected + ", two, two!, three, a.png, read a, replayed prompt"},
-		{Name: "with no earlier prompt, attachments get the blame", In: AnsweredAt(100), Set: "overflow=on", Context: projected + ", continue", Sends: "attachments"},
+		{
+			Name: "with a tail, its prompt is sent twice",
+			In:   Refused, Set: "overflow=on tail_turns=1",
+			Context: projected + ", two, two!, three, a.png, read a, replayed prompt",
+		},
+		{
+			Name: "with no earlier prompt, attachments get the blame",
+			In:   AnsweredAt(100), Set: "overflow=on",
+			Context: projected + ", continue", Sends: "attachments",
+		},
 	})
 }
 

@@ -24,6 +24,7 @@ func failedTurn(c *compact.Context, messages []Message) (earlier, failed []Messa
 	return messages[:last], messages[last:]
 }
 
+// TurnStarts lists the messages that start a turn.
 func TurnStarts(messages []Message) []int {
 	var starts []int
 	for i, m := range messages {
@@ -34,6 +35,7 @@ func TurnStarts(messages []Message) []int {
 	return starts
 }
 
+// EntriesOf lists the entries of some messages.
 func EntriesOf(messages []Message) []compact.Entry {
 	var entries []compact.Entry
 	for _, m := range messages {
@@ -74,6 +76,7 @@ func chooseTail(messages []Message, budget, mostTurns int) tailChoice {
 	return choice
 }
 
+// Tail marks the newest messages that fit the tail's budget to stay.
 func Tail(c *compact.Context) compact.Outcome {
 	budget := c.Value("preserve_recent_tokens")
 	if budget == unset {
@@ -86,13 +89,17 @@ func Tail(c *compact.Context) compact.Outcome {
 		if c.Value("tail_turns") == 0 || len(TurnStarts(messages)) == 0 {
 			why = "No turn is eligible"
 		} else if choice.start == 0 {
-			why = fmt.Sprintf("The whole conversation fits the budget of %s tokens, and a tail may not start at the first message", view.Number(budget))
+			why = fmt.Sprintf("The whole conversation fits the budget of %s tokens, and a tail may not start at the first message",
+				view.Number(budget))
 		}
 		note := why + ", so there is no tail and everything is summarised."
 		if failed != nil {
 			note = why + ", so there is no tail. The earlier turns are summarised, and the work of the refused turn is lost."
 		}
-		return compact.Outcome{Changes: compact.Mark(EntriesOf(failed), view.Unseen, "it is part of the turn whose request was refused"), Brief: "none", Note: note}
+		return compact.Outcome{
+			Changes: compact.Mark(EntriesOf(failed), view.Unseen, "it is part of the turn whose request was refused"), Brief: "none",
+			Note: note,
+		}
 	}
 
 	// The tail is a range of stored messages, so an older compaction inside it is sent again.
@@ -129,6 +136,7 @@ func headOf(c *compact.Context) []compact.Entry {
 	return compact.Where(EntriesOf(Messages(c.Entries)), func(e compact.Entry) bool { return !compact.Stays(e) })
 }
 
+// Cap shows the summariser only the start of long results, and labels for media.
 func Cap(c *compact.Context) compact.Outcome {
 	var changes []compact.Change
 	limit, capped, media := c.Value("result_cap"), 0, 0
@@ -162,11 +170,17 @@ func Cap(c *compact.Context) compact.Outcome {
 	if media > 0 {
 		sees = append(sees, "a label for "+view.Plural(media, "attachment"))
 	}
-	return compact.Outcome{Changes: changes, Brief: view.Plural(capped+media, "item"), Note: "The summariser sees only " + strings.Join(sees, ", and only ") + ". The context itself is unchanged."}
+	return compact.Outcome{
+		Changes: changes, Brief: view.Plural(capped+media, "item"),
+		Note: "The summariser sees only " + strings.Join(sees, ", and only ") + ". The context itself is unchanged.",
+	}
 }
 
-const RequestTooLarge = "The summary request is larger than the window. The real opencode would stop with an error here; this shows what it set out to do."
+// RequestTooLarge is the warning where the summary itself would be refused.
+const RequestTooLarge = "The summary request is larger than the window. " +
+	"The real opencode would stop with an error here; this shows what it set out to do."
 
+// Summarise is SummariseTo, with opencode's own template.
 func Summarise(c *compact.Context) compact.Outcome {
 	if c.On("legacy_prompt") {
 		return SummariseTo(c, summary.OpencodeLegacy)
@@ -174,6 +188,7 @@ func Summarise(c *compact.Context) compact.Outcome {
 	return SummariseTo(c, summary.Opencode)
 }
 
+// SummariseTo replaces all but the tail by a marker and a summary.
 func SummariseTo(c *compact.Context, template *summary.Template) compact.Outcome {
 	head := headOf(c)
 	if !compact.HasConversation(head) {
@@ -199,12 +214,13 @@ func SummariseTo(c *compact.Context, template *summary.Template) compact.Outcome
 		slices.SortStableFunc(tail, func(a, b compact.Entry) int { return a.Item.ID - b.Item.ID })
 	}
 	outcome := compact.Outcome{
-		Rebuild: slices.Concat(compact.ItemsOf(compact.Where(c.Entries, compact.IsSystem), compact.Standing(c.Entries)), []*transcript.Item{
+		Rebuild: slices.Concat(compact.ItemsOf(c.System(), compact.Standing(c.Entries)), []*transcript.Item{
 			compact.NewItem(transcript.Injected, transcript.Marker, "compaction marker", summary.MarkerQuestion),
 			compact.NewItem(transcript.Summary, "", written.Name(), written.Text),
 		}, compact.ItemsOf(tail)),
 		Summary: written, Brief: view.Plural(len(head), "item"),
-		Note: fmt.Sprintf("One %s, from a request of about %s tokens, now stands for %s. The stored session loses nothing; only what is sent changes.",
+		Note: fmt.Sprintf(
+			"One %s, from a request of about %s tokens, now stands for %s. The stored session loses nothing; only what is sent changes.",
 			written.Name(), view.Number(compact.Quarter(characters)), view.Plural(len(head), "item")),
 	}
 	if compact.Quarter(characters) > c.Cut.Window {
@@ -213,6 +229,7 @@ func SummariseTo(c *compact.Context, template *summary.Template) compact.Outcome
 	return outcome
 }
 
+// Continue adds the message that sets the agent going after an automatic compaction.
 func Continue(c *compact.Context) compact.Outcome {
 	if !c.Summarised() {
 		return compact.Skipped("not needed", "With no summary, there is nothing to continue from.")
@@ -229,7 +246,7 @@ func Continue(c *compact.Context) compact.Outcome {
 			texts = append(texts, e.Text)
 		}
 		return compact.Outcome{
-			Rebuild: append(compact.ItemsOf(c.Entries), compact.NewItem(transcript.Injected, transcript.Replay, "replayed prompt", strings.Join(texts, "\n"))),
+			Rebuild: steps.WithMessage(c, transcript.Replay, "replayed prompt", strings.Join(texts, "\n")),
 			Brief:   "replay the prompt", Note: "After a refused request, opencode sends the last prompt again, with labels in place of its media.",
 		}
 	}
@@ -238,7 +255,7 @@ func Continue(c *compact.Context) compact.Outcome {
 		text = summary.OverflowPrompt + text
 	}
 	return compact.Outcome{
-		Rebuild: append(compact.ItemsOf(c.Entries), compact.NewItem(transcript.Injected, transcript.Continue, "continue", text)),
+		Rebuild: steps.WithMessage(c, transcript.Continue, "continue", text),
 		Brief:   "1 message", Note: "opencode adds a message that tells the agent to go on, even if it had already given its answer.",
 	}
 }

@@ -17,19 +17,23 @@ var Strategy = compact.Strategy{
 	About: "A baseline: drop the oldest messages, and never summarise.",
 	Parameters: []view.Parameter{
 		steps.TriggerPercent,
-		compact.Number("keep_percent", 50, 0, 100, compact.Chosen, "Share of the window that the context is cut down to. The last reply always stays."),
+		compact.Number("keep_percent", 50, 0, 100, compact.Chosen,
+			"Share of the window that the context is cut down to. The last reply always stays."),
 		compact.Switch("keep_first", 1, compact.Chosen, "Keep the opening: the first prompt, or the summary that stands for it."),
 	},
 	Presets: []compact.Preset{
 		{ID: "batched", About: "Drops much at a time, so that the prompt cache lasts in between."},
-		{ID: "continuous", About: "Drops only what the next request needs, and breaks the cache each time.", Values: map[string]float64{"keep_percent": 80}},
+		{
+			ID: "continuous", About: "Drops only what the next request needs, and breaks the cache each time.",
+			Values: map[string]float64{"keep_percent": 80},
+		},
 	},
 	Trigger: steps.PercentTrigger,
 	Steps:   []compact.Step{steps.PercentNotice, {ID: "slide", Job: compact.Apply, Title: "Drop the oldest messages", Run: slide}},
 }
 
 func slide(c *compact.Context) compact.Outcome {
-	isPinned := compact.SetOf(compact.Where(c.Entries, compact.IsSystem), compact.Standing(c.Entries), opening(c))
+	isPinned := compact.SetOf(c.System(), compact.Standing(c.Entries), opening(c))
 	budget := c.Cut.Window * c.Value("keep_percent") / 100
 	size, cut := c.Size.Total(), 0
 	for _, next := range safeCuts(c.Entries) {
@@ -45,7 +49,8 @@ func slide(c *compact.Context) compact.Outcome {
 	}
 	gone := compact.Where(c.Entries[:cut], func(e compact.Entry) bool { return !isPinned(e) })
 	if len(gone) == 0 && size <= budget {
-		return compact.Skipped("all fits", "The context, about %s tokens, is within the %s that it would be cut down to.", view.Number(size), view.Number(budget))
+		return compact.Skipped("all fits", "The context, about %s tokens, is within the %s that it would be cut down to.",
+			view.Number(size), view.Number(budget))
 	} else if len(gone) == 0 {
 		return compact.Skipped("nothing to drop", "Only the setup, the opening and the last reply are left, and those always stay.")
 	}

@@ -18,20 +18,28 @@ var Notice = compact.Step{ID: "notice", Job: compact.Notice, Title: "Notice", Ru
 	limit := fmt.Sprintf("%s (%s)", view.Number(d.Threshold), d.Limit)
 	switch {
 	case d.Threshold == 0:
-		return compact.Outcome{Brief: "no room at all", Note: counts + ", and its trigger (" + d.Limit + ") leaves no room, so it would compact before every request."}
+		return compact.Outcome{
+			Brief: "no room at all",
+			Note:  counts + ", and its trigger (" + d.Limit + ") leaves no room, so it would compact before every request.",
+		}
 	case d.Count >= d.Threshold:
 		return compact.Outcome{Brief: "over " + view.Number(d.Threshold), Note: counts + ", which reaches its trigger of " + limit + "."}
 	case d.Fires:
-		return compact.Outcome{Brief: "request refused", Note: counts + ", under its trigger of " + limit + ", but the provider refuses the next request as too large."}
+		return compact.Outcome{
+			Brief: "request refused",
+			Note:  counts + ", under its trigger of " + limit + ", but the provider refuses the next request as too large.",
+		}
 	}
 	return compact.Outcome{
 		Brief: "under " + view.Number(d.Threshold),
-		Note:  fmt.Sprintf("%s, %s short of its trigger of %s, so this column shows a manual compaction.", counts, view.Number(d.Threshold-d.Count), limit),
+		Note: fmt.Sprintf("%s, %s short of its trigger of %s, so this column shows a manual compaction.",
+			counts, view.Number(d.Threshold-d.Count), limit),
 	}
 }}
 
 // TriggerPercent is the parameter of PercentTrigger.
-var TriggerPercent = compact.Number("trigger_percent", 80, 0, 100, compact.Chosen, "Share of the window at which it acts; 0 for before every request.")
+var TriggerPercent = compact.Number("trigger_percent", 80, 0, 100, compact.Chosen,
+	"Share of the window at which it acts; 0 for before every request.")
 
 // PercentTrigger is for strategies that model no agent, and so count on the calibrated scale.
 func PercentTrigger(c *compact.Context) compact.Decision {

@@ -95,13 +95,15 @@ func useRecorded(c *compact.Context, s *compact.Summary) {
 		delete(tail, e.Item)
 	}
 	if gap := compact.Where(c.Entries, func(e compact.Entry) bool { return tail[e.Item] }); len(gap) > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("The recorded summary does not cover %s that its own agent kept word for word, and that this strategy does not keep.", view.Plural(len(gap), "item")))
+		s.Warnings = append(s.Warnings, fmt.Sprintf("The recorded summary does not cover %s that its own agent kept word for word, "+
+			"and that this strategy does not keep.", view.Plural(len(gap), "item")))
 	}
 }
 
 // HideCiphertext marks encrypted summaries, which only their own provider can read.
 func HideCiphertext(entries []compact.Entry) []compact.Change {
-	return compact.Mark(compact.Where(entries, func(e compact.Entry) bool { return e.Item.Kind == transcript.Opaque }), view.Unseen, "it is encrypted for another agent")
+	encrypted := compact.Where(entries, func(e compact.Entry) bool { return e.Item.Kind == transcript.Opaque })
+	return compact.Mark(encrypted, view.Unseen, "it is encrypted for another agent")
 }
 
 // NothingToSummarise is the outcome where HasConversation is false.

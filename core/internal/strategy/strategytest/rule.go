@@ -103,7 +103,9 @@ func Describe(stage compact.Stage) (context, fates, text string) {
 	return strings.Join(labels, ", "), cmp.Or(strings.Join(changed, ", "), AllKept), strings.Join(texts, "\n")
 }
 
-var nonsense = regexp.MustCompile(`%!|\b0 (item|result|long result|output|round|turn|message|attachment|block)s|[ (]-\d|\b1 [a-z]+s (is|are)\b`)
+// nonsense is what a note must not say: a bad format, a count of nothing or less, a wrong plural.
+var nonsense = regexp.MustCompile(`%!|\b0 (item|result|long result|output|round|turn|message|attachment|block)s|` +
+	`[ (]-\d|\b1 [a-z]+s (is|are)\b`)
 
 // CheckAccounts holds a run to what every run owes, at each of its stages.
 func CheckAccounts(t *testing.T, input compact.Input, result *compact.Result) {
@@ -121,7 +123,8 @@ func CheckAccounts(t *testing.T, input compact.Input, result *compact.Result) {
 		if len(times) != len(stage.Entries)+len(stage.Gone) {
 			t.Fatalf("stage %d gives two made items one id", i)
 		}
-		if slices.ContainsFunc(stage.Entries, func(e compact.Entry) bool { return !e.Fate.Remains() }) || slices.ContainsFunc(stage.Gone, func(e compact.Entry) bool { return e.Fate.Remains() }) {
+		remains := func(e compact.Entry) bool { return e.Fate.Remains() }
+		if len(compact.Where(stage.Entries, remains)) != len(stage.Entries) || slices.ContainsFunc(stage.Gone, remains) {
 			t.Fatalf("stage %d holds an item on the wrong side of its fate", i)
 		}
 		if faults := transcript.Validate(compact.Plain(stage.Entries)); len(faults) > len(transcript.Validate(input.Start)) {
@@ -129,7 +132,8 @@ func CheckAccounts(t *testing.T, input compact.Input, result *compact.Result) {
 		}
 	}
 	for i, step := range result.Trace.Steps {
-		if step.Before != result.Stages[i].Size.Total() || step.After != result.Stages[i+1].Size.Total() || step.Skipped && step.Before != step.After {
+		before, after := result.Stages[i].Size.Total(), result.Stages[i+1].Size.Total()
+		if step.Before != before || step.After != after || step.Skipped && before != after {
 			t.Errorf("step %s goes from %d to %d, unlike its stages", step.ID, step.Before, step.After)
 		}
 		if step.Brief == "" || !strings.HasSuffix(step.Note, ".") || nonsense.MatchString(step.Note) {

@@ -103,3 +103,9 @@ func FactOf(r *compact.Result, name string) string {
 	}
 	return ""
 }
+
+// EntriesOf is the context at the transcript's end, as a first step would find it.
+func EntriesOf(tb testing.TB, t *transcript.Transcript) []compact.Entry {
+	noSteps := &compact.Strategy{Trigger: func(*compact.Context) compact.Decision { return compact.Decision{} }}
+	return MustRun(tb, InputOf(tb, t, view.Cut{}), compact.Plan{Strategy: noSteps}).Stages[0].Entries
+}

@@ -32,3 +32,8 @@ func Drop(entries []compact.Entry, unwanted func(compact.Entry) bool, reason str
 	}
 	return outcome
 }
+
+// WithMessage is the context's items, and after them a message of the harness's own.
+func WithMessage(c *compact.Context, topic transcript.Topic, label, text string) []*transcript.Item {
+	return append(compact.ItemsOf(c.Entries), compact.NewItem(transcript.Injected, topic, label, text))
+}
