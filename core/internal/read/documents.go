@@ -12,22 +12,24 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/read/parse"
+	"carryover/core/internal/read/pasted"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/jsonscan"
 )
 
 // splitDocuments finds the JSON values in text, whatever stands around them.
-func splitDocuments(text string) ([]record, error) {
-	var documents []record
+func splitDocuments(text string) ([]parse.Record, error) {
+	var documents []parse.Record
 	line, counted := 1, 0
 	for at := documentStart(text, 0); at >= 0; {
 		line += strings.Count(text[counted:at], "\n")
 		counted = at
 		value := jsonscan.FirstValue(text[at:])
-		if !validJSON(value) {
-			return nil, cmp.Or(checkDepth(line, value), syntaxError(text, at))
+		if !parse.ValidJSON(value) {
+			return nil, cmp.Or(parse.CheckDepth(line, value), syntaxError(text, at))
 		}
-		documents = append(documents, record{line, gjson.Parse(value)})
+		documents = append(documents, parse.Record{Line: line, Result: gjson.Parse(value)})
 		at = documentStart(text, at+len(value))
 	}
 	if len(documents) == 0 {
@@ -66,10 +68,11 @@ func documentStart(text string, from int) int {
 		from = at + 1
 		next := strings.TrimLeft(text[from:], " \t\r\n")
 		first := at == 0 || text[at-1] == '\n'
+		opensText := at < 80 && strings.TrimSpace(text[:at]) == ""
 		switch {
 		case isDoubledBracket(text[at:]):
 			from++
-		case strings.TrimSpace(text[:min(at, 80)]) == "" && at < 80 && (text[at] == '{' || next == "" || strings.ContainsRune(`]["'`, rune(next[0])) || validJSON(text)):
+		case opensText && (text[at] == '{' || next == "" || strings.ContainsRune(`]["'`, rune(next[0])) || parse.ValidJSON(text)):
 			return at
 		case next == "":
 		case text[at] == '{' && first && (next[0] == '\'' || strings.HasPrefix(next, `\"`)): // as Python or a log prints it
@@ -100,7 +103,7 @@ func syntaxError(text string, start int) error {
 			err = fmt.Errorf("invalid character %#U", r)
 		}
 		return fmt.Errorf("found broken JSON at line %d, column %d: %w. %s",
-			lineAt(text, len(before)), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]), err, accepted)
+			lineAt(text, len(before)), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]), err, parse.Accepted)
 	}
 	advice := "Save or copy the whole of it again."
 	if strings.Contains(text[start:min(len(text), start+2000)], `"ses_`) {
@@ -141,7 +144,7 @@ func spansLines(text string) bool {
 		}
 		value := jsonscan.FirstValue(text[at:])
 		if end = at + len(value); strings.Contains(value, "\n") {
-			return validJSON(value)
+			return parse.ValidJSON(value)
 		}
 	}
 	return false
@@ -155,16 +158,16 @@ func isMostlyJSON(text string) bool {
 	}
 	inside, end, linesAround := 0, 0, 0
 	for at := start; at >= 0; at = documentStart(text, end) {
-		linesAround += countTextLines(text[end:at])
+		linesAround += pasted.CountTextLines(text[end:at])
 		rest := text[at:]
-		if linesAround > mostLinesAbove && !startsLine(text, at) { // as in a program, where it may never close
+		if linesAround > pasted.MostLinesAbove && !startsLine(text, at) { // as in a program, where it may never close
 			rest, _, _ = strings.Cut(rest[:min(len(rest), 1000)], "\n")
 		}
 		end = at + len(jsonscan.FirstValue(rest))
 		inside += end - at
 	}
-	linesAround += countTextLines(text[end:])
-	return 2*inside > len(strings.TrimSpace(text)) || startsLine(text, start) && linesAround <= mostLinesAbove+mostLinesBelow
+	linesAround += pasted.CountTextLines(text[end:])
+	return 2*inside > len(strings.TrimSpace(text)) || startsLine(text, start) && linesAround <= pasted.MostLinesAbove+pasted.MostLinesBelow
 }
 
 func startsLine(text string, at int) bool {

@@ -7,27 +7,25 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"carryover/core/internal/read/parse"
+	"carryover/core/internal/read/pasted"
 	"carryover/core/internal/stored"
 	"carryover/core/internal/text/jsonscan"
-	"carryover/core/transcript"
 	"carryover/core/view"
 )
-
-// The room around a transcript for a title, a shell command, its chatter and a code fence.
-const mostLinesAbove, mostLinesBelow = 6, 2
 
 var errBinary = refusal("found binary data, or text that is not UTF-8; if it is compressed, unpack it first")
 
 // recognise picks the reader for text. Where it holds both prose and JSON, whichever starts first quotes the other.
-func recognise(b *builder, pasted string) (reading, error) {
-	if strings.TrimSpace(pasted) == "" {
+func recognise(b *parse.Builder, original string) (reading, error) {
+	if strings.TrimSpace(original) == "" {
 		return reading{}, refusal("the input is empty")
 	}
-	spot := sync.OnceValues(func() (reading, int) { return spotProse(pasted) })
-	text := withoutGutter(pasted)
+	asProse := sync.OnceValues(func() (reading, int) { return recogniseProse(original) })
+	text := withoutGutter(original)
 	start := documentStart(text, 0)
 	if start < 0 || strings.TrimSpace(text[:start]) != "" {
-		if found, line := spot(); line > 0 && (start < 0 || line <= lineAt(text, start) && !found.isOneSided()) {
+		if found, line := asProse(); line > 0 && (start < 0 || line <= lineAt(text, start) && !found.isOneSided()) {
 			return found, nil
 		}
 	}
@@ -38,7 +36,7 @@ func recognise(b *builder, pasted string) (reading, error) {
 	if isBinary(text) {
 		return reading{}, errBinary
 	}
-	found, line := spot()
+	found, line := asProse()
 	switch {
 	case line > 0 && found.quotesJSON(text, start, line):
 		return found, nil
@@ -47,19 +45,19 @@ func recognise(b *builder, pasted string) (reading, error) {
 	case line > 0:
 		return found, nil
 	}
-	return reading{reader: readerOf(textID), prose: newProse(pasted, 1)}, nil
+	return reading{reader: readerOf(textID), prose: pasted.NewProse(original, 1)}, nil
 }
 
-// impose prepares text for a format that the user chose.
-func impose(b *builder, format *reader, text string) (reading, error) {
+// withFormat prepares text for a format that the user chose.
+func withFormat(b *parse.Builder, format *reader, text string) (reading, error) {
 	if format.readProse != nil {
-		if found, line := spotProse(text); line > 0 && found.reader == format {
+		if found, line := recogniseProse(text); line > 0 && found.reader == format {
 			return found, nil
 		}
 		if isBinary(text) {
 			return reading{}, errBinary
 		}
-		return reading{reader: format, prose: newProse(text, 1)}, nil
+		return reading{reader: format, prose: pasted.NewProse(text, 1)}, nil
 	}
 	text = withoutGutter(text)
 	if found, err := recogniseJSON(b, []reader{*format}, text); err == nil || errors.Is(err, view.ErrTooDeep) {
@@ -70,25 +68,27 @@ func impose(b *builder, format *reader, text string) (reading, error) {
 	case isBinary(text):
 		return reading{}, errBinary
 	case err != nil:
-		return reading{}, fmt.Errorf("the input cannot be read as %s: %w", article(format.name), err)
+		return reading{}, cannotRead(format.name, err)
 	case format.perLine && records[0].IsArray():
-		records = records[0].elements(records[0].Result)
+		records = records[0].Elements(records[0].Result)
 	case !format.perLine && len(records) > 1:
-		return reading{}, fmt.Errorf("the input cannot be read as %s, which is one JSON document: it holds %d", article(format.name), len(records))
+		return reading{}, fmt.Errorf("the input cannot be read as %s, which is one JSON document: it holds %d",
+			article(format.name), len(records))
 	}
-	b.warn(lineAt(text, documentStart(text, 0)), "this has none of the marks of %s, so parts of it may be misread or missing", article(format.name))
+	start := lineAt(text, documentStart(text, 0))
+	b.Warn(start, "this has none of the marks of %s, so parts of it may be misread or missing", article(format.name))
 	return reading{reader: format, records: records}, nil
 }
 
-// spotProse finds the format whose mark comes first, and that mark's line, or 0.
-func spotProse(text string) (found reading, line int) {
+// recogniseProse finds the format whose mark comes first, and that mark's line, or 0.
+func recogniseProse(text string) (found reading, line int) {
 	// A tool's binary output can stand further down or, in our own export, anywhere.
 	if startsAsBinary(text) && !strings.Contains(text[:min(len(text), 1024)], stored.MarkdownTitle) {
 		return reading{}, 0
 	}
-	whole := newProse(text, 1)
+	whole := pasted.NewProse(text, 1)
 	found, line = firstMark(whole)
-	if inner, fenceLine := whole.unwrapped(); inner != nil && (line == 0 || line > fenceLine || found.isOneSided()) {
+	if inner, fenceLine := whole.Unwrapped(); inner != nil && (line == 0 || line > fenceLine || found.isOneSided()) {
 		if wrapped, at := firstMark(inner); at > 0 && (line == 0 || !wrapped.isOneSided()) {
 			return wrapped, at
 		}
@@ -96,13 +96,13 @@ func spotProse(text string) (found reading, line int) {
 	return found, line
 }
 
-func firstMark(p *prose) (found reading, line int) {
+func firstMark(p *pasted.Prose) (found reading, line int) {
 	for i, format := range readers {
-		if format.spot == nil {
+		if format.detectProse == nil {
 			continue
 		}
 		next := reading{reader: &readers[i], prose: p}
-		if at := format.spot(p); at > 0 && (line == 0 || at < line && !next.isOneSided()) {
+		if at := format.detectProse(p); at > 0 && (line == 0 || at < line && !next.isOneSided()) {
 			found, line = next, at
 		}
 	}
@@ -111,7 +111,7 @@ func firstMark(p *prose) (found reading, line int) {
 
 // isOneSided reports a chat so slight that its one role name could be a title.
 func (r reading) isOneSided() bool {
-	return r.id == chatID && !r.prose.chat().hasBothSides()
+	return r.id == chatID && !r.prose.HasBothSides()
 }
 
 // quotesJSON reports whether the JSON at start, which is no transcript, is part of what was said.
@@ -120,10 +120,9 @@ func (r reading) quotesJSON(text string, start, markLine int) bool {
 		return true
 	}
 	if r.isOneSided() {
-		first := r.prose.chat().turns[0]
-		return first.role == transcript.User && first.rest != "" && markLine <= lineAt(text, start)
+		return r.prose.OpensWithInlinePrompt() && markLine <= lineAt(text, start)
 	}
-	return validJSON(jsonscan.FirstValue(text[start:]))
+	return parse.ValidJSON(jsonscan.FirstValue(text[start:]))
 }
 
 func isBinary(text string) bool { return strings.ContainsRune(text, 0) || startsAsBinary(text) }
@@ -140,13 +139,3 @@ func startsAsBinary(text string) bool {
 }
 
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
-
-func countTextLines(text string) int {
-	n := 0
-	for line := range strings.Lines(text) {
-		if strings.TrimSpace(line) != "" {
-			n++
-		}
-	}
-	return n
-}

@@ -6,11 +6,14 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/read/parse"
+	"carryover/core/internal/read/pasted"
 )
 
-// sniffedLines bounds the search for a telling record: a session may open with
+// searchedLines bounds the search for a telling record: a session may open with
 // a long run of side rows, and a paste with a few lines of shell.
-const sniffedLines = 500
+const searchedLines = 500
 
 // countProseAbove leaves out torn records, which have a warning of their own.
 func countProseAbove(text string, line int) (n int) {
@@ -26,10 +29,10 @@ func countProseAbove(text string, line int) (n int) {
 }
 
 // recogniseJSON finds one of the formats in text, and cuts text into its records.
-func recogniseJSON(b *builder, formats []reader, text string) (found reading, err error) {
-	if format := sniffLines(formats, text); format != nil && !spansLines(text) {
+func recogniseJSON(b *parse.Builder, formats []reader, text string) (found reading, err error) {
+	if format := detectLines(formats, text); format != nil && !spansLines(text) {
 		found.reader = format
-		found.records, err = splitLines(b, text)
+		found.records, err = parse.SplitLines(b, text)
 	} else {
 		found, err = recogniseDocument(formats, text)
 	}
@@ -37,12 +40,12 @@ func recogniseJSON(b *builder, formats []reader, text string) (found reading, er
 		return found, err
 	}
 	// JSON beside this much text is a quotation, perhaps not the transcript meant.
-	if above := countProseAbove(text, found.records[0].line); above > mostLinesAbove {
-		b.warn(found.records[0].line, "read only the JSON that starts here, and none of the %d lines of text above it", above)
+	if above := countProseAbove(text, found.records[0].Line); above > pasted.MostLinesAbove {
+		b.Warn(found.records[0].Line, "read only the JSON that starts here, and none of the %d lines of text above it", above)
 	}
 	end := strings.LastIndexAny(text, "}]") + 1
-	if below := countTextLines(text[end:]); below > mostLinesAbove && documentStart(text, end) < 0 {
-		b.warn(lineAt(text, end), "read only the JSON that ends here, and none of the %d lines of text below it", below)
+	if below := pasted.CountTextLines(text[end:]); below > pasted.MostLinesAbove && documentStart(text, end) < 0 {
+		b.Warn(lineAt(text, end), "read only the JSON that ends here, and none of the %d lines of text below it", below)
 	}
 	return found, nil
 }
@@ -54,62 +57,63 @@ func recogniseDocument(formats []reader, text string) (reading, error) {
 		return reading{}, err
 	}
 	if isMessageLog(documents) && isMostlyJSON(text) {
-		documents = []record{asArray(documents)}
+		documents = []parse.Record{asArray(documents)}
 	}
 	first := documents[0]
-	var elements []record // as `jq -s` leaves a session
+	var elements []parse.Record // as `jq -s` leaves a session
 	if first.IsArray() {
-		elements = first.elements(first.Result)
+		elements = first.Elements(first.Result)
 	}
 	for i, format := range formats {
 		records := documents
 		if format.perLine && first.IsArray() {
 			records = elements
 		}
-		if format.claims == nil {
+		if format.detect == nil {
 			continue
 		}
-		at := slices.IndexFunc(records[:min(len(records), sniffedLines)], func(r record) bool { return format.claims(r.Result) })
+		at := slices.IndexFunc(records[:min(len(records), searchedLines)], func(r parse.Record) bool { return format.detect(r.Result) })
 		switch {
 		case at < 0:
 		case !format.perLine && len(documents) > 1:
 			return reading{}, fmt.Errorf("line %d: found %s, but the input holds %d JSON documents. Open one at a time",
-				records[at].line, article(format.name), len(documents))
+				records[at].Line, article(format.name), len(documents))
 		default:
 			return reading{reader: &formats[i], records: records}, nil
 		}
 	}
-	return reading{}, fmt.Errorf("found %s at line %d, which is no known transcript. %s", describeJSON(first.Result), first.line, accepted)
+	return reading{}, fmt.Errorf("found %s at line %d, which is no known transcript. %s",
+		describeJSON(first.Result), first.Line, parse.Accepted)
 }
 
 // isMessageLog reports chat messages that a harness appended one by one, with no array around them.
-func isMessageLog(documents []record) bool {
-	return len(documents) > 1 && !slices.ContainsFunc(documents, func(r record) bool { return !r.Get("role").Exists() })
+func isMessageLog(documents []parse.Record) bool {
+	return len(documents) > 1 && !slices.ContainsFunc(documents, func(r parse.Record) bool { return !r.Get("role").Exists() })
 }
 
 // asArray keeps each document on its line.
-func asArray(documents []record) record {
-	members, line := make([]string, len(documents)), documents[0].line
+func asArray(documents []parse.Record) parse.Record {
+	members, line := make([]string, len(documents)), documents[0].Line
 	for i, d := range documents {
-		members[i] = strings.Repeat("\n", d.line-line) + d.Raw
-		line = d.line + strings.Count(d.Raw, "\n")
+		members[i] = strings.Repeat("\n", d.Line-line) + d.Raw
+		line = d.Line + strings.Count(d.Raw, "\n")
 	}
-	return record{documents[0].line, gjson.Parse("[" + strings.Join(members, ",") + "]")}
+	return parse.Record{Line: documents[0].Line, Result: gjson.Parse("[" + strings.Join(members, ",") + "]")}
 }
 
-func sniffLines(formats []reader, text string) *reader {
+func detectLines(formats []reader, text string) *reader {
 	seen := 0
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
-		if seen++; seen > sniffedLines {
+		if seen++; seen > searchedLines {
 			break
 		}
-		values, _ := objectsOnLine(line)
+		values, _ := parse.ObjectsOnLine(line)
 		for _, value := range values {
 			for i, format := range formats {
-				if format.perLine && format.claims(gjson.Parse(value)) {
+				if format.perLine && format.detect(gjson.Parse(value)) {
 					return &formats[i]
 				}
 			}

@@ -56,7 +56,8 @@ func writeClaudeCode(d *draft) ([]byte, error) {
 	var lines []claudeLine
 	add := func(role string, blocks []anthropicBlock) *claudeLine {
 		line := claudeLine{
-			Type: role, UUID: d.uuid(), Session: session, Time: timestamp(now()), Directory: d.project(), UserType: "external", Version: claudeCodeVersion,
+			Type: role, UUID: d.uuid(), Session: session, Time: timestamp(now()),
+			Directory: d.project(), UserType: "external", Version: claudeCodeVersion,
 			Message: claudeMessage{anthropicMessage: anthropicMessage{role, blocks}},
 		}
 		if len(lines) > 0 {

@@ -104,7 +104,8 @@ func writeCodex(d *draft) ([]byte, error) {
 	}
 	provider = cmp.Or(provider, "openai")
 	r.add("session_meta", rolloutPayload{
-		ID: session, Time: timestamp(start), Directory: cmp.Or(d.project(), "."), Originator: "carryover", Version: codexVersion, Source: "cli", Provider: provider,
+		ID: session, Time: timestamp(start), Directory: cmp.Or(d.project(), "."),
+		Originator: "carryover", Version: codexVersion, Source: "cli", Provider: provider,
 	})
 	turns := d.sessionTurns("Codex", "call_")
 	if !turns[0].typed() { // the picker lists a session by its first user event

@@ -166,7 +166,8 @@ func (w *opencodeImport) start(role string) *importMessage {
 		folder := cmp.Or(w.project(), ".")
 		info.Time.Completed = at
 		info.importReply = &importReply{
-			importModel: w.model, Parent: w.asked, Mode: "build", Finish: "stop", Path: importPath{folder, folder}, Tokens: json.RawMessage(noTokens),
+			importModel: w.model, Parent: w.asked, Mode: "build", Finish: "stop",
+			Path: importPath{folder, folder}, Tokens: json.RawMessage(noTokens),
 		}
 	}
 	w.file.Messages = append(w.file.Messages, importMessage{Info: info})

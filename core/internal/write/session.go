@@ -21,7 +21,8 @@ func (d *draft) sessionTurns(agent, callPrefix string) []*turn {
 	origins := d.origins()
 	for _, e := range d.Entries {
 		// The agent adds its own prompt and listings, and reads its own rules from disk.
-		if topic := e.Item.Topic; topic == transcript.Setup || topic == transcript.Toolset || topic == transcript.Rules && agent == d.Source.Agent {
+		topic := e.Item.Topic
+		if topic == transcript.Setup || topic == transcript.Toolset || topic == transcript.Rules && agent == d.Source.Agent {
 			setup++
 			continue
 		}
@@ -66,7 +67,8 @@ func (t *turn) typed() bool { return t.item.IsPrompt() || t.item.Kind == transcr
 // warnIfOver tells of a state that the agent would have to compact again at once.
 func (d *draft) warnIfOver(agent string, trigger int) {
 	if d.Trace.After >= trigger {
-		d.warn(fmt.Sprintf("At about %s tokens it is over the %s at which %s usually compacts. Use a model with a larger window, or compact it further.",
+		d.warn(fmt.Sprintf("At about %s tokens it is over the %s at which %s usually compacts. "+
+			"Use a model with a larger window, or compact it further.",
 			view.Number(d.Trace.After), view.Number(trigger), agent))
 	}
 }

@@ -50,7 +50,8 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 	join := func(role string, item *transcript.Item) *turn {
 		if n := len(turns); n > 0 && turns[n-1].role == role {
 			last := turns[n-1]
-			if item.Request != transcript.NoRequest && item.Request == last.item.Request || item.Kind == transcript.Media && item.Message == last.item.Message {
+			sameReply := item.Request != transcript.NoRequest && item.Request == last.item.Request
+			if sameReply || item.Kind == transcript.Media && item.Message == last.item.Message {
 				return last
 			}
 		}
@@ -89,7 +90,10 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 				say("user", item, e.Text)
 			}
 		case transcript.Call:
-			x := &exchange{id: ids.claim(item.Tool.CallID), name: validToolName(item.Tool.Name), tool: item.Tool, input: e.Text, result: missingResult}
+			x := &exchange{
+				id: ids.claim(item.Tool.CallID), name: validToolName(item.Tool.Name),
+				tool: item.Tool, input: e.Text, result: missingResult,
+			}
 			exchanges[item.Tool] = x
 			t := join("assistant", item)
 			t.exchanges = append(t.exchanges, x)
@@ -181,7 +185,9 @@ func isSendableImage(a *transcript.Attachment) bool {
 
 // carry splits attachments into those that a format accepts, and text that
 // names the rest.
-func (d *draft) carry(text string, media []*transcript.Attachment, accepts func(*transcript.Attachment) bool) (string, []*transcript.Attachment) {
+func (d *draft) carry(
+	text string, media []*transcript.Attachment, accepts func(*transcript.Attachment) bool,
+) (string, []*transcript.Attachment) {
 	var carried []*transcript.Attachment
 	for _, attachment := range media {
 		if accepts(attachment) {

@@ -134,7 +134,8 @@ func (w writer) export(state State, options view.Export) (view.File, error) {
 		d.warn("Points back to the transcript, which is in no file. Keep a copy of it, or choose the zip.")
 	}
 	if len(members) == 1 {
-		d.warnOf(d.unattachedPointers(), "long output", "Points to %s that the agent saved apart, and may since have deleted. Running the call again gives the data back.")
+		d.warnOf(d.unattachedPointers(), "long output",
+			"Points to %s that the agent saved apart, and may since have deleted. Running the call again gives the data back.")
 	}
 	screen := secret.NewScreen(d.secrets())
 	for i, m := range members {

@@ -20,16 +20,16 @@ import (
 // agentWriters give a zip a session for the agent that its source came from.
 var agentWriters = map[string]func(*draft) ([]byte, error){"Claude Code": writeClaudeCode, "Codex": writeCodex, "opencode": writeOpencode}
 
-// bundle is a zip being filled. It unpacks as one folder in the project, so its
+// zipDraft is a zip being filled. It unpacks as one folder in the project, so its
 // references start with that folder's name.
-type bundle struct {
+type zipDraft struct {
 	*draft
 	folder  string
 	members []member
 	index   strings.Builder
 }
 
-func (z *bundle) add(name, about string, data []byte) (path string) {
+func (z *zipDraft) add(name, about string, data []byte) (path string) {
 	path = z.folder + "/" + name
 	z.members = append(z.members, member{path, data})
 	fmt.Fprintf(&z.index, "- `%s`: %s\n", path, about)
@@ -37,7 +37,7 @@ func (z *bundle) add(name, about string, data []byte) (path string) {
 }
 
 func writeZip(d *draft) ([]member, error) {
-	z := &bundle{draft: d, folder: "carryover-" + strings.ToLower(d.randomWord(6))}
+	z := &zipDraft{draft: d, folder: "carryover-" + strings.ToLower(d.randomWord(6))}
 	d.File.Name = z.folder + ".zip"
 	fmt.Fprintf(&z.index, "# Index\n\nThe state of %s, and what was cut from it.\n\n", markdown.Span(d.Name))
 	state := d.State
@@ -51,7 +51,8 @@ func writeZip(d *draft) ([]member, error) {
 	if err != nil {
 		return nil, err
 	}
-	main.File.Resume = view.Resume{About: "Then tell your agent to read " + z.add(stored.ZipMarkdown, "the state, for any model to read", text) + "."}
+	path := z.add(stored.ZipMarkdown, "the state, for any model to read", text)
+	main.File.Resume = view.Resume{About: "Then tell your agent to read " + path + "."}
 	saved, err := writeState(part())
 	if err != nil {
 		return nil, err
@@ -73,7 +74,7 @@ func writeZip(d *draft) ([]member, error) {
 }
 
 // offload stores what the state lacks, and returns its entries pointing there.
-func (z *bundle) offload() []transcript.Entry {
+func (z *zipDraft) offload() []transcript.Entry {
 	entries := slices.Clone(z.Entries)
 	history := z.add(stored.ZipHistory, "every earlier message, call and result that is no longer in the state", z.history())
 	for i, e := range entries {
@@ -86,7 +87,7 @@ func (z *bundle) offload() []transcript.Entry {
 			text = reference.Transcript(history)
 		case original != e.Text && original != "" && item.Kind != transcript.Call:
 			name := fmt.Sprintf("%s/%d-%s.txt", stored.ZipOriginals, len(z.members), fileStem(describeItem(item)))
-			about := fmt.Sprintf("%s, %s, %s", markdown.Span(describeItem(item)+" "+targetOf(item)), placeOf(item), view.Plural(len(original), "byte"))
+			about := fmt.Sprintf("%s, %s, %s", titleOf(item), placeOf(item), view.Plural(len(original), "byte"))
 			path := z.add(name, about, []byte(fullestText(item)))
 			text = reference.ToFile(reference.ReplaceSaved(text, reference.SavedPath(item), reference.File(path)), path)
 		}
@@ -102,12 +103,13 @@ func fullestText(item *transcript.Item) string {
 }
 
 // listUnattached names in the index the saved outputs that the zip lacks, which may still be on disk.
-func (z *bundle) listUnattached() {
+func (z *zipDraft) listUnattached() {
 	lacked := 0
 	for _, item := range z.Past {
 		if item.Unattached != "" {
 			lacked++
-			fmt.Fprintf(&z.index, "- Not included: the rest of the result at %s, which the agent saved as %s\n", placeOf(item), markdown.Span(item.Unattached))
+			fmt.Fprintf(&z.index, "- Not included: the rest of the result at %s, which the agent saved as %s\n",
+				placeOf(item), markdown.Span(item.Unattached))
 		}
 	}
 	z.warnOf(lacked, "long output", "Lacks the whole of %s that the agent saved apart. Open the session’s folder to include what is there.")
@@ -121,7 +123,7 @@ func placeOf(item *transcript.Item) string {
 	return item.Place()
 }
 
-func (z *bundle) history() []byte {
+func (z *zipDraft) history() []byte {
 	inState := map[*transcript.Item]bool{}
 	for _, e := range z.Entries {
 		inState[e.Item] = true
@@ -134,7 +136,7 @@ func (z *bundle) history() []byte {
 			text = item.Attachment.Label()
 		}
 		if !inState[item] && text != "" && item.Topic != transcript.Setup && item.Topic != transcript.Toolset {
-			fmt.Fprintf(&out, "\n## %s: %s\n%s", strings.Replace(placeOf(item), "line", "Line", 1), markdown.Span(describeItem(item)+" "+targetOf(item)), markdown.Block(text))
+			fmt.Fprintf(&out, "\n## %s: %s\n%s", strings.Replace(placeOf(item), "line", "Line", 1), titleOf(item), markdown.Block(text))
 		}
 	}
 	return out.Bytes()
@@ -147,11 +149,13 @@ func describeItem(item *transcript.Item) string {
 	return string(item.Kind)
 }
 
-func targetOf(item *transcript.Item) string {
+// titleOf says what an item is and what it was about, in Markdown.
+func titleOf(item *transcript.Item) string {
+	about := item.Label
 	if item.Tool != nil {
-		return clip.Line(item.Tool.Target, 120)
+		about = clip.Line(item.Tool.Target, 120)
 	}
-	return item.Label
+	return markdown.Span(describeItem(item) + " " + about)
 }
 
 func pack(members []member, now time.Time) ([]byte, error) {

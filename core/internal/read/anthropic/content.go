@@ -1,0 +1,146 @@
+package anthropic
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/read/parse"
+	"carryover/core/transcript"
+)
+
+// Usage reads the usage of a response.
+func Usage(usage gjson.Result) transcript.Usage {
+	read, written := parse.TokenCount(usage.Get("cache_read_input_tokens")), parse.TokenCount(usage.Get("cache_creation_input_tokens"))
+	return transcript.Usage{
+		Prompt: parse.TokenCount(usage.Get("input_tokens")) + read + written, CacheRead: read, CacheWrite: written,
+		LongCacheWrite: parse.TokenCount(usage.Get("cache_creation.ephemeral_1h_input_tokens")),
+		Output:         parse.TokenCount(usage.Get("output_tokens")),
+		Reasoning:      parse.TokenCount(usage.Get("output_tokens_details.thinking_tokens")),
+	}
+}
+
+// AddReplyBlock adds one block of an assistant message. It returns the
+// tool if the block is a call that the client must answer.
+func AddReplyBlock(b *parse.Builder, block gjson.Result) *transcript.Tool {
+	switch kind := parse.Keyword(block.Get("type")); {
+	case kind == "text" || block.Type == gjson.String:
+		if text := parse.BlockText(block); text != "" {
+			b.Add(transcript.Item{Kind: transcript.Assistant, Text: text})
+		}
+	case kind == "thinking" || kind == "redacted_thinking":
+		sealed := cmp.Or(block.Get("signature").Str, block.Get("data").Str)
+		b.Add(transcript.Item{Kind: transcript.Thinking, Text: block.Get("thinking").Str, Sealed: len(sealed)})
+	case strings.HasSuffix(kind, "tool_use"):
+		call := b.Call(block.Get("id").Str, block.Get("name").Str, parse.ToolInput(block.Get("input")))
+		if call.Tool.Hosted = kind != "tool_use"; !call.Tool.Hosted {
+			return call.Tool
+		}
+	case strings.HasSuffix(kind, "_tool_result"):
+		b.Result(block.Get("tool_use_id").Str, hostedResultText(block.Get("content")), block.Get("is_error").Bool())
+	default:
+		b.WarnUnknown(b.At.Line, "content block", kind)
+	}
+	return nil
+}
+
+// hostedResultText is what a tool that the provider ran gave back: a search, a fetch or a program.
+func hostedResultText(content gjson.Result) string {
+	if !content.IsObject() {
+		return cmp.Or(parse.JoinTexts(content, "\n"), parse.JoinTexts(content.Get("#.url"), "\n"))
+	}
+	if source := content.Get("content.source"); source.Exists() {
+		return cmp.Or(documentText(source), content.Get("url").Str)
+	}
+	return cmp.Or(parse.JoinTexts(content.Get("[text,stdout,stderr,content]"), "\n"), content.Get("error_code").Str)
+}
+
+// documentText is empty for a picture or a PDF.
+func documentText(source gjson.Result) string {
+	if source.Get("type").Str == "text" {
+		return source.Get("data").Str
+	}
+	return parse.JoinTexts(source.Get("content"), "\n")
+}
+
+// AddUserContent adds a user message: results, media, and text, of which
+// what a person typed becomes one item.
+func AddUserContent(b *parse.Builder, content gjson.Result, typed bool) {
+	var prompt *transcript.Item
+	var words []string
+	startPrompt := func() {
+		if prompt == nil {
+			prompt = b.Add(transcript.Item{Kind: transcript.User})
+		}
+	}
+	for _, block := range content.Array() {
+		switch kind := parse.Keyword(block.Get("type")); {
+		case kind == "text" || block.Type == gjson.String:
+			for _, part := range SplitText(parse.BlockText(block), typed) {
+				if part.Label != "" {
+					b.Inject(part.Topic, part.Label, part.Text)
+					continue
+				}
+				startPrompt()
+				words = append(words, part.Text)
+			}
+		case kind == "tool_result":
+			addResult(b, block)
+		case kind == "image" || kind == "document":
+			if typed && !followsResult(b) {
+				startPrompt()
+			}
+			AddMedia(b, block, nil)
+		default:
+			b.WarnUnknown(b.At.Line, "content block", kind)
+		}
+	}
+	if prompt != nil {
+		prompt.Text = strings.Join(words, "\n")
+	}
+}
+
+// followsResult reports whether the message being read has just given a result.
+func followsResult(b *parse.Builder) bool {
+	return len(b.Items) > 0 && b.Items[len(b.Items)-1].Message == b.Message && b.Items[len(b.Items)-1].Tool != nil
+}
+
+func addResult(b *parse.Builder, block gjson.Result) {
+	fields := block.Map()
+	content := fields["content"]
+	text := parse.ContentText(content, "\n")
+	if text == "" {
+		text = parse.JoinTexts(content.Get("#.tool_name"), "\n") // what a tool search found
+	}
+	result := b.Result(fields["tool_use_id"].Str, text, fields["is_error"].Bool())
+	if !content.IsArray() {
+		return
+	}
+	var found []string
+	for _, part := range content.Array() {
+		switch parse.Keyword(part.Get("type")) {
+		case "image", "document":
+			AddMedia(b, part, result)
+		case "search_result":
+			found = append(found, parse.JoinTexts(part.Get("content"), "\n"))
+		}
+	}
+	if len(found) > 0 {
+		result.Text = strings.TrimPrefix(text+"\n"+strings.Join(found, "\n"), "\n")
+	}
+}
+
+// AddMedia adds an image or a document, as part of result if that is not nil.
+func AddMedia(b *parse.Builder, block gjson.Result, result *transcript.Item) {
+	source := block.Get("source").Map()
+	if kind := source["type"].Str; kind == "text" || kind == "content" {
+		b.Inject("", "document", documentText(block.Get("source")))
+		return
+	}
+	url := source["url"].Str
+	if data := source["data"]; data.Exists() {
+		url = "data:" + source["media_type"].Str + ";base64," + data.Str
+	}
+	b.Attach(parse.NewAttachment(url, block.Get("title").Str, ""), result)
+}

@@ -1,0 +1,153 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/read/parse"
+	"carryover/core/transcript"
+)
+
+func (r *codexReader) readItem(line codexLine) {
+	r.StartMessage(line.Record, line.time)
+	item := line.payload.Map()
+	switch line.subtype {
+	case "message":
+		if line.isMessageFrom("assistant") {
+			r.continueReply()
+		} else {
+			r.endReply()
+		}
+		if line.untyped && codexUserText(line.payload).IsPrompt() && line.payload.Get("content.0.text").Exists() {
+			r.Inject("", "carried context", parse.JoinTexts(item["content"], ""))
+			r.addParts(item["content"], nil)
+		} else {
+			r.addMessage(line.payload, false)
+		}
+	case "reasoning":
+		r.continueReply()
+		text := cmp.Or(parse.JoinTexts(item["content"], "\n\n"), parse.JoinTexts(item["summary"], "\n\n"))
+		r.Add(transcript.Item{Kind: transcript.Thinking, Text: text, Sealed: len(item["encrypted_content"].Str)})
+	case "function_call", "tool_search_call":
+		r.addCall(item["call_id"].Str, cmp.Or(item["name"].Str, "tool_search"), item["arguments"])
+	case "custom_tool_call":
+		r.addCall(item["call_id"].Str, item["name"].Str, item["input"])
+	case "local_shell_call":
+		r.addCall(cmp.Or(item["call_id"].Str, item["id"].Str), "local_shell", item["action"])
+	case "web_search_call":
+		r.continueReply()
+		r.Call(item["id"].Str, "web_search", parse.ToolInput(item["action"])).Tool.Hosted = true
+	case "image_generation_call":
+		r.continueReply()
+		call := r.Call(item["id"].Str, "image_generation", item["revised_prompt"].Str)
+		if call.Tool.Hosted = true; item["result"].Str != "" {
+			r.Attach(parse.NewAttachment("data:image/png;base64,"+item["result"].Str, "", ""), call)
+		}
+	case "function_call_output", "custom_tool_call_output":
+		r.addOutput(line, item)
+	case "tool_search_output":
+		item["output"] = gjson.Result{Type: gjson.String, Str: parse.ToolInput(item["tools"])}
+		r.addOutput(line, item)
+	case "ghost_snapshot", "configuration_update":
+	default:
+		r.replying = false
+		r.addOther(line.payload)
+	}
+}
+
+func (r *codexReader) addCall(id, name string, input gjson.Result) {
+	r.continueReply()
+	r.called[id] = true
+	r.calls = append(r.calls, r.Call(id, name, parse.ToolInput(input)))
+}
+
+func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
+	r.replying = false
+	id, output := item["call_id"].Str, item["output"]
+	if content := output.Get("content"); output.IsObject() && content.Exists() {
+		output = content
+	} else if output.IsObject() {
+		output = gjson.Result{Type: gjson.String, Str: parse.ToolInput(output)}
+	}
+	switch name := item["name"].Str; {
+	case !r.called[id] && name != "":
+		r.Inject("", name, parse.JoinTexts(output, "\n"))
+		return
+	case !r.called[id]:
+		r.WarnOnce(line.Line, "left out a tool output that has no call, as Codex does")
+		return
+	}
+	policy := r.policy
+	if limit := parse.TokenCount(line.metadata.Get("fallback_token_limit_override")); limit > 0 {
+		policy = codexOutputPolicy{limit: limit}
+	}
+	full, sent := parse.JoinTexts(output, ""), policy.cut(output)
+	result := r.Result(id, sent, false)
+	if sent != full {
+		result.Full = full
+	}
+	if result.Tool.Name == "spawn_agent" {
+		r.linkSubagent(gjson.Get(full, "agent_id").Str)
+	}
+	r.addParts(output, result)
+}
+
+// addParts adds the parts of a message or an output that are not text.
+func (r *codexReader) addParts(content gjson.Result, owner *transcript.Item) {
+	if !content.IsArray() {
+		return
+	}
+	for _, part := range content.Array() {
+		switch kind := parse.Keyword(part.Get("type")); kind {
+		case "input_image":
+			r.Attach(parse.NewAttachment(part.Get("image_url").Str, "", part.Get("detail").Str), owner)
+		case "input_audio", "input_file":
+			r.Attach(&transcript.Attachment{Type: strings.TrimPrefix(kind, "input_"), Name: part.Get("filename").Str}, owner)
+		case "encrypted_content":
+			owner.Sealed += len(part.Get("encrypted_content").Str)
+		}
+	}
+}
+
+// addOther adds the items that are neither messages nor part of a reply.
+func (r *codexReader) addOther(item gjson.Result) {
+	switch kind := parse.Keyword(item.Get("type")); kind {
+	case "compaction", "compaction_summary", "context_compaction":
+		r.Add(transcript.Item{Kind: transcript.Opaque, Label: "encrypted summary", Sealed: len(item.Get("encrypted_content").Str)})
+	case "agent_message":
+		content := item.Get("content")
+		r.addParts(content, r.Inject("", "agent message", parse.JoinTexts(content, "")))
+	case "additional_tools":
+		text := parse.ToolInput(item.Get("tools"))
+		r.Add(transcript.Item{Kind: transcript.System, Topic: transcript.Toolset, Label: "tool definitions", Text: text})
+	default:
+		r.WarnUnknown(r.At.Line, "response item", kind)
+	}
+}
+
+func (r *codexReader) addMessage(message gjson.Result, carried bool) {
+	content := message.Get("content")
+	item := codexUserText(message)
+	switch role := parse.Keyword(message.Get("role")); {
+	case role == "system": // Codex never sends these
+		return
+	case role == "assistant":
+		item = &transcript.Item{Kind: transcript.Assistant, Text: item.Text}
+	case isCodexBaseInstructions(message):
+		item = &transcript.Item{Kind: transcript.System, Topic: transcript.Setup, Label: codexBaseLabel, Text: item.Text}
+	case role == "developer" || item.Kind == transcript.Injected:
+		for _, part := range content.Array() {
+			if text := parse.BlockText(part); text != "" {
+				topic, label := describeCodexContext(text)
+				r.Inject(topic, label, text)
+			}
+		}
+		return
+	}
+	item.Carried = carried
+	item = r.Add(*item)
+	r.byText[codexTextKey(item)] = item
+	r.addParts(content, item)
+}

@@ -1,0 +1,165 @@
+package opencode
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/read/parse"
+	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
+	"carryover/core/transcript"
+)
+
+// opencodeSilentParts send nothing to the model.
+var opencodeSilentParts = []string{"step-start", "step-finish", "patch", "snapshot", "retry", "agent"}
+
+func (r *opencodeReader) readUser(m opencodeMessage) {
+	from := len(r.Items)
+	var prompt *transcript.Item
+	for _, part := range m.parts {
+		r.At = part
+		fields := part.Map()
+		switch kind, text := parse.Keyword(fields["type"]), fields["text"].Str; {
+		case kind == "text" && (text == "" || fields["ignored"].Bool()):
+		case kind == "text" && fields["synthetic"].Bool():
+			r.Inject("", "added by the agent", text)
+		case kind == "text" && prompt != nil && prompt.Text == "":
+			prompt.Text = text
+		case kind == "text" && prompt != nil:
+			prompt.Text += "\n" + text
+		case kind == "text":
+			prompt = r.Add(transcript.Item{Kind: transcript.User, Text: text})
+		case kind == "subtask": // a slash command that runs in a subagent
+			command := "/" + cmp.Or(fields["command"].Str, fields["agent"].Str) + " " + fields["description"].Str
+			prompt = r.Add(transcript.Item{Kind: transcript.User, Text: strings.TrimSpace(command)})
+		case kind == "file":
+			if prompt == nil && isOpencodeMedia(part.Result) { // a picture alone is a prompt too
+				prompt = r.Add(transcript.Item{Kind: transcript.User})
+			}
+			r.readFile(part.Result, nil)
+		case kind == "compaction":
+			r.At = m.Record
+			r.markers[m.info["id"].Str] = opencodeMarker{r.Inject(transcript.Marker, "compaction marker", summary.MarkerQuestion), part.Result}
+		case !slices.Contains(opencodeSilentParts, kind):
+			r.WarnUnknown(part.Line, "part type", kind)
+		}
+	}
+
+	switch items := r.Items[from:]; {
+	case prompt != nil && r.replay:
+		prompt.Kind, prompt.Topic, prompt.Label = transcript.Injected, transcript.Replay, "replayed prompt"
+	case prompt == nil && len(items) > 0 && items[0].Kind == transcript.Injected && items[0].Topic == "":
+		items[0].Topic = transcript.Continue
+	}
+	r.replay = false
+}
+
+// isOpencodeMedia is false for a file whose content is already in synthetic text parts.
+func isOpencodeMedia(file gjson.Result) bool {
+	mime := file.Get("mime").Str
+	return mime != "text/plain" && mime != "application/x-directory"
+}
+
+func (r *opencodeReader) readFile(part gjson.Result, result *transcript.Item) {
+	if !isOpencodeMedia(part) {
+		return
+	}
+	attachment := parse.NewAttachment(part.Get("url").Str, part.Get("filename").Str, "")
+	attachment.Type = cmp.Or(part.Get("mime").Str, attachment.Type)
+	r.Attach(attachment, result)
+}
+
+func (r *opencodeReader) readReply(m opencodeMessage) {
+	has := func(kinds ...string) bool {
+		return slices.ContainsFunc(m.parts, func(part parse.Record) bool { return slices.Contains(kinds, parse.Keyword(part.Get("type"))) })
+	}
+	if failure := m.info["error"]; failure.IsObject() && failure.Get("name").Str != "MessageAbortedError" {
+		r.Refuse(parse.JoinTexts(failure.Get("[name,data.message,data.responseBody]"), ": "))
+	}
+	usages := m.usages()
+	if !has("text", "tool", "reasoning") && usages[0].Prompt == 0 {
+		return // a request that was refused, or is still under way
+	}
+	r.StartReply(m.info["modelID"].Str, usages[0])
+	r.Provider = m.info["providerID"].Str
+	if failure := m.info["error"]; failure.IsObject() && (failure.Get("name").Str != "MessageAbortedError" || !has("text", "tool")) {
+		if has("text", "tool") {
+			r.WarnOnce(m.Line, "left out a reply that ended in an error, which opencode does not send again")
+		}
+		for _, part := range m.parts {
+			if parse.Keyword(part.Get("type")) == "tool" {
+				r.UnsentCalls++
+			}
+		}
+		return
+	}
+
+	var tools []parse.Record // of one step: its results follow all its calls
+	endStep := func() {
+		for _, part := range tools {
+			r.readResult(part)
+		}
+		tools = nil
+	}
+	for _, part := range m.parts {
+		fields := part.Map()
+		kind, text := parse.Keyword(fields["type"]), fields["text"].Str
+		if kind == "step-start" {
+			endStep()
+		}
+		if kind == "step-finish" && len(usages) > 1 {
+			endStep()
+			usages = usages[1:]
+			r.StartMessage(part, m.time)
+			r.StartReply(m.info["modelID"].Str, usages[0])
+		}
+		r.At = part
+		var item *transcript.Item
+		switch {
+		case kind == "text" && text == "":
+		case kind == "text":
+			item = r.Add(transcript.Item{Kind: transcript.Assistant, Text: text})
+		case kind == "reasoning":
+			item = r.Add(transcript.Item{Kind: transcript.Thinking, Text: text, Sealed: len(fields["metadata"].Get("anthropic.signature").Str)})
+		case kind == "tool":
+			item = r.Call(fields["callID"].Str, fields["tool"].Str, parse.ToolInput(fields["state"].Get("input")))
+			tools = append(tools, part)
+		case kind != "file" && !slices.Contains(opencodeSilentParts, kind):
+			r.WarnUnknown(part.Line, "part type", kind)
+		}
+		if options := fields["metadata"]; item != nil && options.IsObject() && m.model() == r.current {
+			item.Metadata = len(`,"providerOptions":`) + clip.Units(parse.ToolInput(options))
+		}
+	}
+	endStep()
+}
+
+func (r *opencodeReader) readResult(part parse.Record) {
+	r.At = part
+	id, state := part.Get("callID").Str, part.Get("state").Map()
+	switch parse.Keyword(state["status"]) {
+	case "completed":
+		result := r.Result(id, state["output"].String(), false)
+		result.Failed = state["metadata"].Get("exit").Int() != 0
+		if child := state["metadata"].Get("sessionId").Str; result.Tool.Name == "task" {
+			r.Link(transcript.Link{Kind: transcript.SubagentLink, ID: child, Name: "the export of " + child})
+		}
+		for _, file := range state["attachments"].Array() {
+			r.readFile(file, result)
+		}
+		if pruned := state["time"].Get("compacted"); pruned.Int() > 0 {
+			r.prunes = append(r.prunes, opencodePrune{parse.Time(pruned), result})
+		}
+	case "error":
+		text := state["error"].Str
+		if output := state["metadata"].Get("output"); output.Type == gjson.String && state["metadata"].Get("interrupted").Bool() {
+			text = output.Str
+		}
+		r.Result(id, text, true)
+	default:
+		r.Result(id, "[Tool execution was interrupted]", true)
+	}
+}

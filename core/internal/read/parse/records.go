@@ -1,0 +1,150 @@
+package parse
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"carryover/core/internal/text/jsonscan"
+	"carryover/core/internal/text/markdown"
+	"carryover/core/view"
+
+	"github.com/tidwall/gjson"
+)
+
+// Record is a valid JSON value and the line on which it starts.
+type Record struct {
+	Line int
+	gjson.Result
+}
+
+// Elements returns the members of array, which lies inside r, with their lines.
+func (r Record) Elements(array gjson.Result) []Record {
+	var members []Record
+	line, counted := r.Line, 0
+	array.ForEach(func(_, value gjson.Result) bool {
+		if at := value.Index - r.Index; at >= counted && at <= len(r.Raw) {
+			line += strings.Count(r.Raw[counted:at], "\n")
+			counted = at
+		}
+		members = append(members, Record{line, value})
+		return true
+	})
+	return members
+}
+
+// Member returns value, which lies inside r, with its line.
+func (r Record) Member(value gjson.Result) Record {
+	return Record{r.Line + strings.Count(r.Raw[:min(max(0, value.Index-r.Index), len(r.Raw))], "\n"), value}
+}
+
+// SplitLines reads JSON Lines. Damage costs a warning, and only the damaged part.
+func SplitLines(b *Builder, text string) ([]Record, error) {
+	var records []Record
+	var strays []int // lines of prose, which only matter between two records
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimSpace(line)
+		if line == "" || markdown.IsFence(line) {
+			continue
+		}
+		values, torn := ObjectsOnLine(line)
+		if torn {
+			if err := CheckDepth(number, line); err != nil {
+				return nil, err
+			}
+		}
+		switch {
+		case torn && len(values) > 0:
+			b.Warn(number, "a torn record shares this line with a whole one; only the whole one was read")
+		case torn:
+			b.Warn(number, "skipped a torn or invalid JSON record")
+		case len(values) > 1:
+			b.Warn(number, "%d records on one line; all were read", len(values))
+		case len(values) == 0 && len(records) > 0:
+			strays = append(strays, number)
+		}
+		for _, value := range values {
+			for _, stray := range strays {
+				b.Warn(stray, "skipped a line that is not a JSON record")
+			}
+			strays = nil
+			records = append(records, Record{number, gjson.Parse(value)})
+		}
+	}
+	return records, nil
+}
+
+// ObjectsOnLine returns the whole JSON objects on a line, and whether part of
+// another one was there too.
+func ObjectsOnLine(line string) (objects []string, torn bool) {
+	if strings.HasPrefix(line, "{") && ValidJSON(line) {
+		return []string{line}, false
+	}
+	if strings.HasPrefix(line, "[{") && strings.HasSuffix(line, "},") {
+		line = line[1:] // the first of an array that has a record on each line
+	}
+	for strings.HasPrefix(line, "{") {
+		object := jsonscan.FirstValue(line)
+		if !ValidJSON(object) {
+			break
+		}
+		objects = append(objects, object)
+		line = strings.TrimLeft(line[len(object):], " \t\r,\x00\uFEFF")
+	}
+	// A writer that crashed leaves half a record, and the next one appends to it.
+	if at := jsonscan.LastObjectStart(line); at > 0 && ValidJSON(line[at:]) && isEnvelope(line[at:]) {
+		objects, line = append(objects, line[at:]), line[:at]
+	}
+	return objects, strings.HasPrefix(line, "{") || strings.Contains(line, `":`) || strings.Count(line, "}") > strings.Count(line, "{")
+}
+
+// isEnvelope tells a record from an object nested inside a torn one.
+func isEnvelope(object string) bool {
+	value := gjson.Parse(object)
+	return value.Get("type").Exists() && (value.Get("uuid").Exists() || value.Get("payload").Exists() || value.Get("sessionId").Exists())
+}
+
+// Passage stands for a stretch of prose where a JSON format has a record.
+func Passage(line int, source string) Record { return Record{line, gjson.Result{Raw: source}} }
+
+// ValidJSON stands in for gjson.Valid, which recurses without a limit.
+func ValidJSON(text string) bool {
+	return !jsonscan.DeeperThan(text, view.MaxDepth) && gjson.Valid(text)
+}
+
+// CheckDepth refuses JSON that passes the limit before any damage, after which its brackets mean nothing.
+func CheckDepth(line int, text string) error {
+	if !jsonscan.DeeperThan(text, view.MaxDepth) {
+		return nil
+	}
+	if syntax, broken := errors.AsType[*json.SyntaxError](json.NewDecoder(strings.NewReader(text)).Decode(new(json.RawMessage))); broken &&
+		!jsonscan.DeeperThan(text[:syntax.Offset], view.MaxDepth) {
+		return nil
+	}
+	return fmt.Errorf("line %d: %w", line, view.ErrTooDeep)
+}
+
+// WithoutSecondCopy is for formats whose rows have no ids to tell a repeat by. It leaves out
+// each run that repeats the file from its header, as when a session is pasted twice.
+func (b *Builder) WithoutSecondCopy(records []Record, isHeader func(Record) bool) []Record {
+	if len(records) == 0 || !isHeader(records[0]) {
+		return records
+	}
+	kept := make([]Record, 0, len(records))
+	for at := 0; at < len(records); {
+		run := 0
+		for run < len(kept) && at+run < len(records) && records[at+run].Raw == kept[run].Raw {
+			run++
+		}
+		if run < 2 { // a header alone may come again
+			kept, at = append(kept, records[at]), at+1
+			continue
+		}
+		b.Warn(records[at].Line, "the file starts again here; %s that it already held counted once", view.Plural(run, "row"))
+		at += run
+	}
+	return kept
+}

@@ -1,0 +1,133 @@
+package pasted
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"carryover/core/internal/read/parse"
+	"carryover/core/internal/text/clip"
+	"carryover/core/transcript"
+)
+
+// DetectChat wants both sides to speak, or else a role name on the first line under any title.
+func DetectChat(p *Prose) int {
+	layout := p.chat()
+	if len(layout.turns) == 0 {
+		return 0
+	}
+	first := layout.turns[0]
+	someoneSpeaks := first.role != transcript.System || len(layout.turns) > 1
+	if layout.hasBothSides() || someoneSpeaks && isTitle(p.Text[:first.line.Start]) && first.shape != "#" {
+		return first.line.Number
+	}
+	return 0
+}
+
+// isTitle tells a heading, a date or a shell line from something that was said.
+func isTitle(text string) bool {
+	if len(text) > 600 || CountTextLines(text) > MostLinesAbove {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") && (strings.HasSuffix(line, ".") || strings.HasSuffix(line, "?")) {
+			return false
+		}
+	}
+	return true
+}
+
+// ReadChat reads a chat whose turns start with role names.
+func ReadChat(b *parse.Builder, p *Prose) error {
+	layout := p.chat()
+	if len(layout.turns) == 0 {
+		return errors.New(`no line starts with a role name, such as "User:" or "## Assistant"`)
+	}
+	b.Lacks = "A copied chat holds only its visible words: no usage, hidden prompt or reasoning, so the real context was larger. " +
+		"Any tool output counts as part of its message."
+	readAboveChat(b, p, layout.turns[0])
+	for i, turn := range layout.turns {
+		end := len(p.Text)
+		if i+1 < len(layout.turns) {
+			end = layout.turns[i+1].line.Start
+		}
+		b.StartPassage(turn.line.Number, p.Text[turn.line.Start:end])
+		text := turn.withoutEndTag(trimBlock(turn.rest + "\n" + p.Text[turn.line.End:end]))
+		switch turn.role {
+		case transcript.System:
+			b.Add(transcript.Item{Kind: transcript.System, Label: "system prompt", Text: text})
+		case transcript.Assistant:
+			b.StartReply("", transcript.Usage{})
+			fallthrough
+		default:
+			b.Add(transcript.Item{Kind: turn.role, Text: text})
+		}
+	}
+	for _, l := range layout.doubtful {
+		if l.line.Number > layout.turns[0].line.Number {
+			b.WarnOnce(l.line.Number, fmt.Sprintf("%q is not written like this chat's other role names, so it started no turn", l.name))
+		}
+	}
+	if p.hanging {
+		b.Warn(p.Head()[0].Number, "every line below this one is indented, and was read without that indentation")
+	}
+	if layout.unclosed > 0 {
+		b.Warn(layout.unclosed, "a code fence above is never closed, so no role name from here on started a turn")
+	}
+	return nil
+}
+
+// readAboveChat keeps whatever stands above the first role name, unless it is only a title.
+func readAboveChat(b *parse.Builder, p *Prose, first label) {
+	above := p.Text[:first.line.Start]
+	text := trimBlock(above)
+	b.StartPassage(p.Head()[0].Number, above)
+	switch {
+	case text == "":
+	case first.role == transcript.Assistant && (!isTitle(above) || !strings.HasPrefix(text, "#")):
+		b.Warn(b.At.Line, "the text above the first reply has no role name, and was read as your prompt")
+		b.Add(transcript.Item{Kind: transcript.User, Text: text})
+	case isTitle(above):
+		b.Title = clip.Line(strings.TrimLeft(p.Head()[0].Text, "# "), 200)
+	default:
+		if lines := CountTextLines(above); lines > MostLinesAbove {
+			b.Warn(first.line.Number, "the chat starts here; the %d lines above have no role name, and count as injected context", lines)
+		}
+		b.Inject("", "text above the chat", text)
+	}
+}
+
+func (l label) withoutEndTag(text string) string {
+	if !strings.Contains(l.shape, "<") {
+		return text
+	}
+	for _, tag := range []string{"</" + l.name + ">", "<|im_end|>", "<|end|>"} {
+		text = strings.TrimSuffix(text, tag)
+	}
+	return strings.TrimSpace(text)
+}
+
+// trimBlock removes the blank lines and the rules that set a message apart.
+func trimBlock(text string) string {
+	isRule := func(line string) bool {
+		line = strings.TrimSpace(line)
+		return len(line) >= 3 && strings.Trim(line, "-=_*─━═ ") == ""
+	}
+	text = strings.TrimSpace(text)
+	if first, rest, _ := strings.Cut(text, "\n"); isRule(first) {
+		text = rest
+	}
+	if last := strings.LastIndexByte(text, '\n'); last >= 0 && isRule(text[last:]) {
+		text = text[:last]
+	}
+	return strings.TrimSpace(text)
+}
+
+// HasBothSides reports whether both the user and an assistant speak, if it is read as a chat.
+func (p *Prose) HasBothSides() bool { return p.chat().hasBothSides() }
+
+// OpensWithInlinePrompt reports whether a chat's first turn is the user's, with words on its role name's line.
+func (p *Prose) OpensWithInlinePrompt() bool {
+	first := p.chat().turns[0]
+	return first.role == transcript.User && first.rest != ""
+}

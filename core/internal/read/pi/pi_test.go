@@ -1,0 +1,81 @@
+package pi_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	rt "carryover/core/internal/read/readtest"
+)
+
+const (
+	piHeader = `{"type":"session","id":"s","cwd":"/shop"}`
+	piCall   = `{"type":"toolCall","id":"1","name":"read","arguments":{"path":"a"}}`
+	piResult = `{"role":"toolResult","toolCallId":"1","content":[{"type":"text","text":"A"}]}`
+)
+
+// piEntry takes "id<parent", or nothing for version 1.
+func piEntry(link, fields string) string {
+	if id, parent, found := strings.Cut(link, "<"); found {
+		fields += fmt.Sprintf(`,"id":%q,"parentId":%q`, id, parent)
+	} else if link != "" {
+		fields += fmt.Sprintf(`,"id":%q,"parentId":null`, id)
+	}
+	return `{"timestamp":"2026-01-01T00:00:00Z",` + fields + `}`
+}
+
+func piMessage(link, message string) string {
+	return piEntry(link, `"type":"message","message":`+message)
+}
+
+func TestPi(t *testing.T) {
+	asked, ok := rt.ChatText("user", "go"), rt.Blocks("assistant", rt.TextBlock("ok"))
+	aborted := rt.Lines(
+		piMessage("", rt.With(rt.Blocks("assistant"), `"stopReason":"aborted"`)),
+		piMessage("", rt.With(rt.Blocks("assistant", rt.TextBlock("I"), piCall), `"stopReason":"aborted","usage":{"input":3,"cacheRead":60,"cacheWrite":7}`)),
+	)
+	rt.Check(t, []rt.Rule{
+		{
+			Name: "only the branch of the last entry is read",
+			In: rt.Lines(
+				piHeader,
+				piMessage("a", asked),
+				piMessage("b<a", ok),
+				piEntry("c<a", `"type":"branch_summary","summary":"tried b"`),
+				piMessage("d<c", `{"role":"bashExecution","command":"ls"}`),
+			),
+			Context:  []string{"user: go", "injected (branch summary)", "injected (user shell command)"},
+			Warnings: []string{"line 3: left out 1 message"},
+		},
+		{
+			Name: "a compaction keeps from the entry that it names",
+			In: rt.Lines(
+				piHeader,
+				piMessage("a", asked),
+				piMessage("b<a", ok),
+				piEntry("c<b", `"type":"compaction","summary":"so far","firstKeptEntryId":"b"`),
+			),
+			Context: []string{"summary: so far", "assistant: ok"},
+		},
+		{
+			Name: "version 1 names it by its index",
+			In: rt.Lines(
+				piHeader,
+				piMessage("", asked),
+				piMessage("", ok),
+				piEntry("", `"type":"compaction","summary":"so far","firstKeptEntryIndex":2`),
+			),
+			Context: []string{"summary: so far", "assistant: ok"},
+		},
+		{
+			Name:     "a lost parent costs a warning",
+			In:       rt.Lines(piMessage("a", asked), piMessage("c<b", ok)),
+			Context:  []string{"user: go", "assistant: ok"},
+			Warnings: []string{"line 2: this entry's parent"},
+		},
+		{Name: "an aborted reply keeps its text and usage", In: aborted, Context: []string{"assistant: I"}, Prompts: []int{70}},
+	})
+	refused := rt.Read(t, aborted+piMessage("", rt.With(rt.Blocks("assistant"), `"stopReason":"error","errorMessage":"too long"`))).Refusals
+	rt.Equal(t, "a refused request", len(refused) == 1 && refused[0].Text == "too long", true)
+	rt.Equal(t, "aborted calls", rt.Read(t, aborted).UnsentCalls, 1)
+}
