@@ -87,6 +87,16 @@ func TestDidItKeepThis(t *testing.T) {
 			[]Part{User("Go"), Todo(`{"text":"say \"high\"\ntide"}`, "")}, claude, `say "high" tide`,
 			view.Verbatim, "", `{"text":"say \"high\"\ntide"}`,
 		},
+		{
+			"a paraphrase need not be ASCII",
+			[]Part{User("Größe prüfen, Höhe ändern"), Say("Ja."), Say("Gut.")}, supplied("HÖHE ändern; größe prüfen."), "Größe prüfen, Höhe",
+			view.Close, "Summarise", "HÖHE ändern; größe prüfen.",
+		},
+		{
+			"words far apart are no paraphrase",
+			work, supplied("Never" + strings.Repeat(" so", 30) + " touch" + strings.Repeat(" so", 30) + " harbour"), rule,
+			view.LeftOut, "Summarise", "",
+		},
 		{"a text that was never there", work, claude, "lighthouse keeper", view.Absent, "", ""},
 		{"a misremembered one gets the nearest", work, claude, "harbour schema never changes", view.Absent, "", rule},
 	} {
@@ -139,6 +149,7 @@ func TestHindsight(t *testing.T) {
 			[]string{"line 4 after 0: 50%"},
 		},
 		{"another part is no repeat", []Part{Read("a.go", file), Compacted("x"), Read("a.go", numbered("tide", 40, 80))}, nil},
+		{"nor is a file that only the agent had attached", []Part{Rules(file), Compacted("x"), Read("a.go", file)}, nil},
 		{"nor is another file", []Part{Read("a.go", file), Compacted("x"), Read("b.go", file)}, nil},
 		{"nor a read while the first was still there", []Part{Read("a.go", file), Read("a.go", file), Compacted("x")}, nil},
 		{
@@ -211,6 +222,34 @@ func TestTheMeterCountsEachLossOnce(t *testing.T) {
 	}
 	if got := x.Meter().Measure(5, past, nil, "").Tally; got.Range() != "3" {
 		t.Errorf("with no summariser: lost %s, want 3", got.Range())
+	}
+}
+
+func TestTheMeterCountsANameThatIsUsedLaterAndNoRepeatThatIsPast(t *testing.T) {
+	file := numbered("tide", 0, 40) + "roundHeight\n"
+	x := indexOf(Read("a.go", file), Read("a.go", file), Say("On."), Run("grep roundHeight", ""))
+	var gone []compact.Entry
+	for _, item := range x.transcript.Items[:4] {
+		gone = append(gone, compact.Entry{Entry: transcript.Entry{Item: item, Text: item.Text}, Fate: view.Dropped})
+	}
+	got := x.Meter().Measure(5, gone, nil, "")
+	var quotes []string
+	for _, f := range got.Gone {
+		quotes = append(quotes, f.Quote)
+	}
+	if !slices.Equal(quotes, []string{"a.go", "roundHeight"}) || got.Needed != 0 {
+		t.Errorf("lost %q, and %d needed again", quotes, got.Needed)
+	}
+}
+
+func TestAFailureOutlastsACutThatLeavesItsWords(t *testing.T) {
+	x := indexOf(Failing(Run("make", "building\nerror: tide table missing")))
+	result := x.transcript.Items[1]
+	for text, want := range map[string]view.Tally{"error:\n  tide table missing": {Kept: 1}, "building": {Lost: 1}} {
+		cut := []compact.Entry{{Entry: transcript.Entry{Item: result, Text: text}, Fate: view.Shortened}}
+		if got := x.Meter().Measure(2, cut, cut, "").Tally; got != want {
+			t.Errorf("cut to %q: got %+v, want %+v", text, got, want)
+		}
 	}
 }
 

@@ -91,7 +91,7 @@ func (c *Context) LastUsage() (request int, usage transcript.Usage, ok bool) {
 	return request, last.Usage, true
 }
 
-// Boundary is the last full compaction, recorded or replayed, or nil.
+// LastCompaction is the last full compaction, recorded or replayed, or nil.
 func (c *Context) LastCompaction() *transcript.Compaction {
 	if c.Past != nil {
 		return c.Past.Boundary

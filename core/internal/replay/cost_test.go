@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -63,6 +64,24 @@ func TestASummaryRequestIsBilledAndReadsTheCacheOnlyIfItSharesThePrefix(t *testi
 	}
 }
 
+func TestTheCacheModelIsCheckedAgainstTheRecordedUsage(t *testing.T) {
+	in := History(User(text(1000)), reads(2, 1000), Answer("done"))
+	check := func() *view.CostCheck {
+		return pricingOf(t, in, roundPrices).Check(mustReplay(t, sourceOf(t, in, 0), "recorded"))
+	}
+	if got := check(); got != nil {
+		t.Errorf("with no usage: %+v", got)
+	}
+	for i, read := range []int{0, 900, 100} { // the last is a miss
+		in.Requests[i].Usage = transcript.Usage{Prompt: 1000 * (i + 1), CacheRead: read}
+	}
+	got := check()
+	bills := fmt.Sprintf("%.0f %.0f %.0f", got.Recorded, got.Modelled, got.WithoutMisses)
+	if want := "5010 4911 3030"; bills != want || got.Misses != 1 {
+		t.Errorf("got %s with %d misses, want %s with one", bills, got.Misses, want)
+	}
+}
+
 func TestPricesAreLookedUpByTheModelsExactName(t *testing.T) {
 	for model, want := range map[string]float64{
 		"claude-opus-4-5-20251101": 5, "claude-opus-4-20250514": 15, "claude-opus-4.6": 5,
@@ -119,6 +138,10 @@ func TestAgentSettings(t *testing.T) {
 		{"codex", "output_limit", "tool_output_token_limit = 10000"},
 		{"codex", "window", "model_context_window = 272000"},
 		{"opencode prune=on", "prune", `{"compaction": {"prune": true}}`},
+		{"opencode", "tail_turns", ""}, // unset
+		{"oh-my-opencode", "preemptive_compaction_threshold", `{"experimental": {"preemptive_compaction_threshold": 0.85}}`},
+		{"oh-my-opencode", "aggressive_truncation", `{"experimental": {"aggressive_truncation": false}}`},
+		{"oh-my-opencode", "prune", `{"compaction": {"prune": false}}`},
 		{"masking", "keep_results", ""},
 	} {
 		if got := AgentSetting(planOf(t, c.plan), c.key, 272_000); got[strings.LastIndexByte(got, '\n')+1:] != c.want {

@@ -108,6 +108,29 @@ func TestAFileThatOpensWithASummaryStartsEveryStrategyFromIt(t *testing.T) {
 	}
 }
 
+func TestTheRecordedBaselineFollowsARecordedClearing(t *testing.T) {
+	cleared := func(t *transcript.Transcript) {
+		entries := []transcript.Entry{{Item: t.Items[2], Text: clip.Cleared}}
+		t.Compactions = append(t.Compactions, transcript.Compaction{From: len(t.Items), To: len(t.Items), Partial: true, Entries: entries})
+	}
+	got := figuresOf(t, sourceOf(t, History(User("go"), reads(2, 1000), cleared, Answer("done")), 0), "recorded")
+	if requestsOf(got.Clearings) != "3" || len(got.Compactions) > 0 || got.Clearings[0].Before-got.Clearings[0].After != 999-7 {
+		t.Errorf("got the clearings %+v and the compactions %+v", got.Clearings, got.Compactions)
+	}
+}
+
+func TestAClearingOpensAsItsOwnStepsAlone(t *testing.T) {
+	turn := Together(User("go"), reads(4, 10_000), Answer("done"))
+	source := sourceOf(t, History(slices.Repeat([]Part{turn}, 5)...), 1_000_000)
+	for _, plan := range []string{"opencode prune=on", "claude-code clear_early=900k"} {
+		run := figuresOf(t, source, plan)
+		if len(run.Clearings) == 0 {
+			t.Fatalf("%s never clears", plan)
+		}
+		checkOpens(t, source, plan, run, run.Clearings[0], "five turns")
+	}
+}
+
 func TestAnArrivingResultIsCutOnce(t *testing.T) {
 	in := History(User("go"), reads(6, 50_000), Answer("done"))
 	source := sourceOf(t, in, 50_000)

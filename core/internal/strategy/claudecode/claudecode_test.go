@@ -45,6 +45,11 @@ func TestTrigger(t *testing.T) {
 			Trigger: Fires(21_000, 27_000), Says: "the provider refuses",
 		},
 		{
+			Name:    "an image counts by its tokens, though it has no text",
+			In:      History(User("go"), Answer("ok"), Usage(1000), Image("a.png")),
+			Trigger: Waits(1000+255, 167_000),
+		},
+		{
 			Name: "a window under the reserves has no room",
 			In:   AnsweredAt(100), Window: 8000,
 			Trigger: Fires(100, 0), Says: "before every request",
@@ -203,6 +208,11 @@ func TestReattach(t *testing.T) {
 			Name:    "a skill is cut at 20,000 characters",
 			In:      skills,
 			Context: "stand-in summary, ok, new, old", Fates: "go: summarised, new: shortened",
+		},
+		{
+			Name:    "skills that an earlier compaction has cut are not cut again",
+			In:      History(User("go"), Sized(Injected(transcript.Skill, "invoked skills"), 20_001), Answer("ok")),
+			Context: "stand-in summary, ok, invoked skills", Fates: "go: summarised",
 		},
 		{Name: "the newest skills get the room", In: skills, Set: "skill_tokens=200 skills_total=250", Context: "stand-in summary, ok, new"},
 		{

@@ -156,6 +156,7 @@ func TestRetention(t *testing.T) {
 			In:   four, Set: remote,
 			Context: "one, two, three, four, encrypted summary", Says: "Nobody can read",
 		},
+		{Name: "a cut message alone is summarised", In: History(Sized(User("go"), 400)), Set: "keep_user_tokens=10", Says: "Only a message"},
 		{Name: "local drops images", In: pictures, Context: "one, environment, two, stand-in summary"},
 		{
 			Name: "remote keeps them with their message",
