@@ -127,3 +127,27 @@ func TestHindsightListsWhatWasDroppedAndFetchedAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrategyThatCannotReadAnEncryptedSummaryLosesWhatWentIntoIt(t *testing.T) {
+	kept, err := compactWith(t, open(t, readFile(t, codexFixture)), "opencode").Keeps("no such column")
+	if err != nil || kept.Verdict != view.NeverSeen || !kept.Earlier {
+		t.Errorf("got %+v, %v", kept, err)
+	}
+	checkHas(t, "the reason", kept.Why, "encrypted summary")
+}
+
+// The opening is how the page finds a fact in its source, whose spacing and Markdown the fact may lack.
+func TestAFactsOpeningIsInItsSourceWordForWord(t *testing.T) {
+	const reply = "**I am using the harmonic model** because the table has gaps."
+	session := chat{}.user("Never touch the   vendor folder.").says(reply).user("Go on.").open(t)
+	table, err := session.Facts(view.Cut{})
+	if err != nil || len(table.Rows) < 2 {
+		t.Fatalf("got %+v, %v", table, err)
+	}
+	for _, row := range table.Rows {
+		source, _ := session.Entry(row.Source.Item)
+		if row.Opening == "" || !strings.Contains(source.Text, row.Opening) {
+			t.Errorf("%q opens with %q", row.Text, row.Opening)
+		}
+	}
+}

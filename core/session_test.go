@@ -120,6 +120,14 @@ func TestAFileWithoutUsageSaysThatItsFiguresArePlainCounts(t *testing.T) {
 	}
 }
 
+func TestAnImagesRowGivesItsSize(t *testing.T) {
+	session := open(t, readFile(t, claudeFixture))
+	image, _ := session.Entry(1)
+	if row := session.Row(image); !strings.HasSuffix(row.Preview, ", 1 × 1") || row.Tokens == 0 {
+		t.Errorf("got %+v", row)
+	}
+}
+
 func TestAReplayNamesAFallThatNoCompactionExplains(t *testing.T) {
 	var turns []coretest.Turn
 	for i, usage := range []string{"90000", "91000", "50000"} {
