@@ -194,13 +194,14 @@ func TestTheNewestLinesOfALongSectionStay(t *testing.T) {
 	var work []part
 	for i := range 200 {
 		work = append(work,
+			read(fmt.Sprintf("Stage %d.d/a.go", i), fmt.Sprintf("func loadStage%d(name string) error { // one of many", i)),
 			run(fmt.Sprint("git commit -m ", i), fmt.Sprintf("[main 1a2b3c4] Stage %d.\n 1 file changed, 1 deletion(-)", i)),
 			failing(run(fmt.Sprint("migrate ", i), fmt.Sprintf("fatal: stage %d.", i))),
 			say(fmt.Sprintf("I chose a lock because it is shared by stage %d.", i)))
 	}
 	state := compose(t, input(2000, followed(all(work...), 40)))
-	for _, heading := range []string{"Commits", "Failed approaches", "Decisions"} {
-		if got := under(state, heading); !strings.Contains(got, "tage 199.") || strings.Contains(got, "tage 0.") {
+	for _, heading := range []string{"Files read", "Signatures", "Commits", "Failed approaches", "Decisions"} {
+		if got := under(state, heading); !strings.Contains(got, "199") || strings.Contains(got, "100") {
 			t.Errorf("%s:\n%s", heading, got)
 		}
 	}

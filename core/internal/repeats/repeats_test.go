@@ -129,6 +129,7 @@ func TestAPersonsHabitsAreNoFinding(t *testing.T) {
 		"a rule said again": func(turn int, fresh string) string {
 			return fresh + map[bool]string{true: "\nPut commands and logs in code blocks."}[turn%9 == 0]
 		},
+		"comparisons that look like tags": func(_ int, fresh string) string { return fresh + " Is a <b or c> d?" },
 		"code in fences": func(turn int, fresh string) string {
 			return fmt.Sprintf("%s\n```go\nfunc step%d() error {\n\treturn nil\n}\n```", fresh, turn)
 		},

@@ -129,6 +129,13 @@ func TestAHandoversSections(t *testing.T) {
 			want:    "1. Caching.\n2. Locking.",
 		},
 		{
+			name: "a dead end is said once, and one that is only supposed is none",
+			in: say(strings.Repeat("A larger pool did not help, as the lock is on one row of the table. ", 2) +
+				"If a retry does not work, we can shard the table."),
+			heading: "Failed Approaches",
+			want:    "1. A larger pool did not help, as the lock is on one row of the table.",
+		},
+		{
 			name:    "a check says in which folder it runs",
 			in:      failing(run("cd web && npm test", "1 failed")),
 			heading: "How Things Work Now",
