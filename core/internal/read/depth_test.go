@@ -24,7 +24,8 @@ func TestJSONPastTheDepthLimitIsRefused(t *testing.T) {
 		"a later row":     {in: rt.Lines(types("a", "go"), deepRow(view.MaxDepth+1)), line: "line 2:"},
 		"a chosen format": {in: rt.Lines(types("a", "go"), deepRow(far)), from: "claude-code", line: "line 2:"},
 	} {
-		if _, err := read.Transcript(view.Input{Format: c.from, Data: []byte(c.in)}); !errors.Is(err, view.ErrTooDeep) || !strings.HasPrefix(err.Error(), c.line) {
+		_, err := read.Transcript(view.Input{Format: c.from, Data: []byte(c.in)})
+		if !errors.Is(err, view.ErrTooDeep) || !strings.HasPrefix(err.Error(), c.line) {
 			t.Errorf("%s: got %.200v", name, err)
 		}
 	}

@@ -69,7 +69,8 @@ func TestASessionsReferencesAreAbsolute(t *testing.T) {
 
 	state.Past[2].Origin = &transcript.Origin{File: "first.jsonl", Path: "/logs/first.jsonl", Line: 9}
 	state.Entries[2].Text = reference.Item(state.Past[2], state.Name)
-	checkHolds(t, "a fork's session", string(export(t, state, options).Data), "turns are in /logs/first.jsonl.", "line 9 of /logs/first.jsonl.")
+	session := string(export(t, state, options).Data)
+	checkHolds(t, "a fork's session", session, "turns are in /logs/first.jsonl.", "line 9 of /logs/first.jsonl.")
 }
 
 func TestAReferenceToAPastedTranscriptIsWarnedOf(t *testing.T) {

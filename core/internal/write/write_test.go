@@ -195,7 +195,8 @@ func TestAFileIsNamedSafelyAfterItsSource(t *testing.T) {
 }
 
 func TestAnUnknownFormatIsRefusedWithTheKnownOnes(t *testing.T) {
-	if _, err := write.Export(stateOf(""), view.Export{Format: "yaml"}); err == nil || !strings.Contains(err.Error(), "markdown, claude-code") {
+	_, err := write.Export(stateOf(""), view.Export{Format: "yaml"})
+	if err == nil || !strings.Contains(err.Error(), "markdown, claude-code") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -23,8 +23,9 @@ func TestAnthropicMessages(t *testing.T) {
 			Context: []string{"system (system prompt)", "summary: so far", "assistant: ok"},
 		},
 		{
-			Name:    "Claude Code's summary is no prompt",
-			In:      `{"system":[],"messages":` + rt.Chat(rt.ChatText("user", "This session is being continued from a previous conversation.")) + `}`,
+			Name: "Claude Code's summary is no prompt",
+			In: `{"system":[],"messages":` +
+				rt.Chat(rt.ChatText("user", "This session is being continued from a previous conversation.")) + `}`,
 			Context: []string{"summary: This session is being continued from a previous conversation."},
 		},
 		{

@@ -24,7 +24,8 @@ func userRow(link, content string) string {
 }
 
 func replyRow(link, id, usage string, blocks ...string) string {
-	return row(link, "assistant", fmt.Sprintf(`"message":{"id":%q,"model":"claude-sonnet-4-6","usage":{%s},"content":%s}`, id, usage, rt.Array(blocks...)))
+	message := fmt.Sprintf(`"message":{"id":%q,"model":"claude-sonnet-4-6","usage":{%s},"content":%s}`, id, usage, rt.Array(blocks...))
+	return row(link, "assistant", message)
 }
 
 func types(link, text string) string { return userRow(link, rt.Quote(text)) }
@@ -275,13 +276,15 @@ func TestClaudeCodeCountsWhatWasSent(t *testing.T) {
 	long := strings.Repeat("\x1b[2mtide\x1b[0m ", 10_000) + "."
 	rt.Check(t, []rt.Rule{
 		{
-			Name:    "a persisted result is its preview, and its stored copy is ignored",
-			In:      call + rt.With(returns("r<c", "a", "<persisted-output>pre</persisted-output>"), `"toolUseResult":{"stdout":"preview and the rest"}`),
+			Name: "a persisted result is its preview, and its stored copy is ignored",
+			In: call + rt.With(returns("r<c", "a", "<persisted-output>pre</persisted-output>"),
+				`"toolUseResult":{"stdout":"preview and the rest"}`),
 			History: []string{"call a", "result a: <persisted-output>pre</persisted-output>"},
 		},
 		{
-			Name:    "a result may be blocks, and its copy an array",
-			In:      call + rt.With(userRow("r<c", rt.Array(rt.ResultBlock("a", rt.Array(rt.TextBlock("one"), rt.TextBlock("two"))))), `"toolUseResult":["one"]`),
+			Name: "a result may be blocks, and its copy an array",
+			In: call + rt.With(userRow("r<c", rt.Array(rt.ResultBlock("a", rt.Array(rt.TextBlock("one"), rt.TextBlock("two"))))),
+				`"toolUseResult":["one"]`),
 			Context: []string{"call a", "result a: one\ntwo"},
 		},
 		{
@@ -296,8 +299,10 @@ func TestClaudeCodeCountsWhatWasSent(t *testing.T) {
 		},
 		{Name: "a line may pass 64 KB and hold escapes", In: types("u", long), Context: []string{"user: " + long}},
 		{
-			Name:    "a provider-run call brings its own result",
-			In:      replyRow("a", "m", "", `{"type":"server_tool_use","id":"s","name":"web_search","input":{"query":"tides"}}`, `{"type":"web_search_tool_result","tool_use_id":"s","content":[{"url":"https://example.com"}]}`),
+			Name: "a provider-run call brings its own result",
+			In: replyRow("a", "m", "",
+				`{"type":"server_tool_use","id":"s","name":"web_search","input":{"query":"tides"}}`,
+				`{"type":"web_search_tool_result","tool_use_id":"s","content":[{"url":"https://example.com"}]}`),
 			Context: []string{"call tides", "result tides: https://example.com"},
 		},
 	})

@@ -60,7 +60,8 @@ func TestAHeadMayBeCutAnywhere(t *testing.T) {
 	const title = "Fix \"this\" \\ é"
 	session := rt.Lines(strings.Replace(types("u", title), "é", `\u00e9`, 1))
 	for cut := range len(session) {
-		if info := read.Identify(session[:cut], ""); !strings.HasPrefix(title, info.Title) || info.Agent != "" && info.Title != title && !info.Partial {
+		info := read.Identify(session[:cut], "")
+		if !strings.HasPrefix(title, info.Title) || info.Agent != "" && info.Title != title && !info.Partial {
 			t.Errorf("cut after %q: %+v", session[:cut], info)
 		}
 	}

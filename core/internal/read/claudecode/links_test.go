@@ -11,7 +11,8 @@ import (
 func TestASavedResultIsAttachedOrNamed(t *testing.T) {
 	const path = "/home/dev/s/tool-results/b1.txt"
 	for name, notice := range map[string]string{
-		"a preview":        "<persisted-output>\nOutput too large (40KB). Full output saved to: " + path + "\n\nPreview (first 2KB):\nrow\n</persisted-output>",
+		"a preview": "<persisted-output>\nOutput too large (40KB). Full output saved to: " + path +
+			"\n\nPreview (first 2KB):\nrow\n</persisted-output>",
 		"a bare notice":    "Error: result (90,000 characters) is too long. Output has been saved to " + path + ".\nRead it in parts.",
 		"a tail":           "...output truncated...\n\nFull output saved to: " + path + "\n\nrow",
 		"a head":           "row\n\n...12 lines truncated...\n\nIt was cut. Full output saved to: " + path + "\nSearch it.",

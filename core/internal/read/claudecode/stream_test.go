@@ -15,7 +15,8 @@ func streamed(uuid, role, message string) string {
 }
 
 func streamReply(uuid, id string, prompt int, block string) string {
-	return streamed(uuid, "assistant", rt.With(rt.Blocks("assistant", block), fmt.Sprintf(`"id":%q,"usage":{"input_tokens":%d,"output_tokens":1}`, id, prompt)))
+	fields := fmt.Sprintf(`"id":%q,"usage":{"input_tokens":%d,"output_tokens":1}`, id, prompt)
+	return streamed(uuid, "assistant", rt.With(rt.Blocks("assistant", block), fields))
 }
 
 func streamResult(id, text string) string {

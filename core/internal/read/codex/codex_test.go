@@ -28,7 +28,8 @@ func answers(text string) string { return item(message("assistant", text)) }
 
 // runs is a call whose id is its command.
 func runs(command string) string {
-	return item(fmt.Sprintf(`{"type":"function_call","name":"exec_command","call_id":%q,"arguments":%s}`, command, rt.Quote(`{"cmd":`+rt.Quote(command)+`}`)))
+	arguments := rt.Quote(`{"cmd":` + rt.Quote(command) + `}`)
+	return item(fmt.Sprintf(`{"type":"function_call","name":"exec_command","call_id":%q,"arguments":%s}`, command, arguments))
 }
 
 func outputs(command, text string) string {
@@ -36,7 +37,12 @@ func outputs(command, text string) string {
 }
 
 func tokenCount(last, sum int) string {
-	return event("token_count", fmt.Sprintf(`"info":{"last_token_usage":{"input_tokens":%d},"total_token_usage":{"input_tokens":%d,"total_tokens":%[2]d}}`, last, sum))
+	const info = `"info":{"last_token_usage":{"input_tokens":%d},"total_token_usage":{"input_tokens":%d,"total_tokens":%[2]d}}`
+	return event("token_count", fmt.Sprintf(info, last, sum))
+}
+
+func contentKind(kind string) string {
+	return `"internal_chat_message_metadata_passthrough":{"content_item_kinds":[` + rt.Quote(kind) + `]}`
 }
 
 func usageRecord(response string, prompt int) string {
@@ -101,7 +107,7 @@ func TestCodexHeader(t *testing.T) {
 		return envelope("session_meta", fmt.Sprintf(`{"cli_version":%q,"base_instructions":{"text":"Be exact."}}`, version))
 	}
 	rt.Equal(t, "the first header's version", rt.Read(t, rt.Lines(header("0.1"), header("0.2"), asks("go"))).Version, "0.1")
-	instructions := item(rt.With(message("developer", "Be exact."), `"internal_chat_message_metadata_passthrough":{"content_item_kinds":["model.base_instructions"]}`))
+	instructions := item(rt.With(message("developer", "Be exact."), contentKind("model.base_instructions")))
 	rt.Check(t, []rt.Rule{
 		{
 			Name:    "a repeated header adds nothing",
@@ -115,9 +121,10 @@ func TestCodexHeader(t *testing.T) {
 			History: []string{"system (tool definitions)"},
 		},
 		{
-			Name:     "a fork asks for its parent",
-			In:       rt.Lines(envelope("session_meta", `{"history_base":{"thread_id":"abc"}}`), asks("go")),
-			Warnings: []string{`line 1: this fork or revert holds only its later turns; the earlier ones are in the rollout whose name ends "abc.jsonl"`},
+			Name: "a fork asks for its parent",
+			In:   rt.Lines(envelope("session_meta", `{"history_base":{"thread_id":"abc"}}`), asks("go")),
+			Warnings: []string{`line 1: this fork or revert holds only its later turns; ` +
+				`the earlier ones are in the rollout whose name ends "abc.jsonl"`},
 		},
 	})
 }
@@ -132,21 +139,22 @@ func TestCodexRecordsTheUsableWindow(t *testing.T) {
 func TestCodexTellsThePersonFromTheHarness(t *testing.T) {
 	var rules []rt.Rule
 	for text, want := range map[string]string{
-		"<environment_context>x</environment_context>":                        "injected (environment context)",
-		" <ENVIRONMENT_CONTEXT>x</ENVIRONMENT_CONTEXT>\n":                     "injected (environment context)",
-		"# AGENTS.md instructions for /app\n<INSTRUCTIONS>x</INSTRUCTIONS>":   "injected (AGENTS.md)",
-		"<user_instructions>x</user_instructions>":                            "injected (AGENTS.md)",
-		`<hook_prompt hook_run_id="1">x</hook_prompt>`:                        "injected (hook prompt)",
-		"<turn_aborted>x</turn_aborted>":                                      "injected (turn aborted)",
-		"Warning: apply_patch was requested via shell.":                       "injected (warning)",
-		"Warning: the build is red":                                           "user: Warning: the build is red",
-		"<environment_context>x</environment_context> is wrong, please check": "user: <environment_context>x</environment_context> is wrong, please check",
+		"<environment_context>x</environment_context>":                      "injected (environment context)",
+		" <ENVIRONMENT_CONTEXT>x</ENVIRONMENT_CONTEXT>\n":                   "injected (environment context)",
+		"# AGENTS.md instructions for /app\n<INSTRUCTIONS>x</INSTRUCTIONS>": "injected (AGENTS.md)",
+		"<user_instructions>x</user_instructions>":                          "injected (AGENTS.md)",
+		`<hook_prompt hook_run_id="1">x</hook_prompt>`:                      "injected (hook prompt)",
+		"<turn_aborted>x</turn_aborted>":                                    "injected (turn aborted)",
+		"Warning: apply_patch was requested via shell.":                     "injected (warning)",
+		"Warning: the build is red":                                         "user: Warning: the build is red",
+		"<environment_context>x</environment_context> is wrong, please check": "user: " +
+			"<environment_context>x</environment_context> is wrong, please check",
 	} {
 		rules = append(rules, rt.Rule{Name: text, In: asks(text), Context: []string{want}})
 	}
 	rt.Check(t, append(rules, rt.Rule{
 		Name:    "a labelled summary is no prompt",
-		In:      item(rt.With(message("user", "so far"), `"internal_chat_message_metadata_passthrough":{"content_item_kinds":["compaction.summary"]}`)),
+		In:      item(rt.With(message("user", "so far"), contentKind("compaction.summary"))),
 		Context: []string{"summary: so far"},
 	}))
 }
@@ -258,7 +266,8 @@ func TestCodexCalls(t *testing.T) {
 			Name: "a script is one call, whose output is parts",
 			In: rt.Lines(item(`{"type":"custom_tool_call","name":"exec","call_id":"c","input":"await tools.exec_command({cmd: \"make\"})"}`),
 				event("item_completed", `"item":{"type":"CommandExecution","id":"inner","aggregated_output":"built, at length"}`),
-				item(`{"type":"custom_tool_call_output","call_id":"c","output":[{"type":"input_text","text":"built"},{"type":"input_image","image_url":`+rt.PictureURL(30, 20)+`}]}`)),
+				item(`{"type":"custom_tool_call_output","call_id":"c","output":[{"type":"input_text","text":"built"},`+
+					`{"type":"input_image","image_url":`+rt.PictureURL(30, 20)+`}]}`)),
 			History: []string{"call make", "result make: built", "media 30x20"},
 		},
 		{

@@ -95,7 +95,8 @@ func TestAForkInheritsFromItsOrigins(t *testing.T) {
 }
 
 func TestAForkWithNoTurnOfItsOwnNamesItsOrigin(t *testing.T) {
-	if _, err := read.Transcript(view.Input{Data: []byte(rollout("fork", "root", 3))}); err == nil || !strings.Contains(err.Error(), "root.jsonl") {
+	_, err := read.Transcript(view.Input{Data: []byte(rollout("fork", "root", 3))})
+	if err == nil || !strings.Contains(err.Error(), "root.jsonl") {
 		t.Errorf("got %v", err)
 	}
 }

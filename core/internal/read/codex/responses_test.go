@@ -39,10 +39,13 @@ func TestResponsesItems(t *testing.T) {
 		},
 		{Name: "an unanswered call stays so", In: rt.Chat(responsesItems[1], responsesItems[0]), Context: []string{"call a", "user: café"}},
 		{
-			Name:    "a response gives its usage",
-			In:      `{"object":"response","output":[{"type":"reasoning","summary":[{"text":"hm"}]},{"type":"mcp_call","id":"m","name":"find","arguments":"{\"query\":\"q\"}","output":"Q"}],"usage":{"input_tokens":70}}`,
+			Name: "a response gives its usage",
+			In: `{"object":"response","output":[{"type":"reasoning","summary":[{"text":"hm"}]},` +
+				`{"type":"mcp_call","id":"m","name":"find","arguments":"{\"query\":\"q\"}","output":"Q"}],` +
+				`"usage":{"input_tokens":70}}`,
 			Context: []string{"thinking: hm", "call q", "result q: Q"}, Prompts: []int{70},
 		},
 	})
-	rt.Equal(t, "a continued request says what it lacks", strings.Contains(rt.Read(t, `{"model":"gpt-5","previous_response_id":"r","input":"go"}`).Lacks, "only part"), true)
+	continued := rt.Read(t, `{"model":"gpt-5","previous_response_id":"r","input":"go"}`)
+	rt.Equal(t, "a continued request says what it lacks", strings.Contains(continued.Lacks, "only part"), true)
 }

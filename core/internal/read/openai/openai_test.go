@@ -58,7 +58,8 @@ func TestOpenAIMessages(t *testing.T) {
 			Name: "a framework's roles, bare calls and numbers for ids",
 			In: rt.Chat(
 				rt.ChatText("human", "go"),
-				`{"role":"ai","thinking":"hm","tool_calls":[{"id":1,"name":"read","args":{"path":"a"}},{"id":2,"name":"read","arguments":{"path":"b"}}]}`,
+				`{"role":"ai","thinking":"hm","tool_calls":[{"id":1,"name":"read","args":{"path":"a"}},`+
+					`{"id":2,"name":"read","arguments":{"path":"b"}}]}`,
 				`{"role":"tool","tool_call_id":2,"content":"B"}`,
 				`{"role":"tool","tool_call_id":1,"content":"A"}`,
 				rt.ChatText("model", "ok"),
@@ -123,7 +124,8 @@ func TestOpenAIMessages(t *testing.T) {
 }
 
 func TestOpenAIRequestBody(t *testing.T) {
-	got := rt.Read(t, `{"model":"gpt-4o","max_completion_tokens":900,"tools":[{"type":"function"}],"messages":`+rt.Chat(rt.ChatText("user", "go"))+`}`)
+	messages := rt.Chat(rt.ChatText("user", "go"))
+	got := rt.Read(t, `{"model":"gpt-4o","max_completion_tokens":900,"tools":[{"type":"function"}],"messages":`+messages+`}`)
 	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"system (tool definitions)", "user: go"})
 	rt.Equal(t, "model", got.Model, "gpt-4o")
 	rt.Equal(t, "output limit", got.MaxOutput, 900)

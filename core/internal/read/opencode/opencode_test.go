@@ -12,7 +12,8 @@ import (
 
 // export puts each message on a line of its own, the first on line 2.
 func export(messages ...string) string {
-	return `{"info":{"id":"ses_1","summary":{"files":1},"model":{"id":"unused"},"tokens":{"input":99999}},"messages":[` + "\n" + strings.Join(messages, ",\n") + "\n]}"
+	return `{"info":{"id":"ses_1","summary":{"files":1},"model":{"id":"unused"},"tokens":{"input":99999}},"messages":[` + "\n" +
+		strings.Join(messages, ",\n") + "\n]}"
 }
 
 func stored(id, role, info string, parts ...string) string {
@@ -233,8 +234,9 @@ func TestOpencodeCompactions(t *testing.T) {
 			Context: []string{asked, "summary: so far", "assistant: 2", "injected (added by the agent)"},
 		},
 		{
-			Name:    "a replay is no prompt, but the message after it is",
-			In:      after(marker("m", `"auto":true,"overflow":true`), summaryOf("m", "so far"), prompt("r", rt.TextBlock("two")), prompt("u3", rt.TextBlock("three"))),
+			Name: "a replay is no prompt, but the message after it is",
+			In: after(marker("m", `"auto":true,"overflow":true`), summaryOf("m", "so far"),
+				prompt("r", rt.TextBlock("two")), prompt("u3", rt.TextBlock("three"))),
 			Context: []string{asked, "summary: so far", "injected (replayed prompt)", "user: three"},
 		},
 		{

@@ -83,7 +83,8 @@ func TestChat(t *testing.T) {
 		quoting("a fence on the role's line", "```text\nUser: no\n```"),
 		quoting("a fence in a list", "Do\n1. ```\n   User: no\n   ```"),
 		quoting("an indented block", "See\n\n    User: no\n\tUser: no"),
-		quoting("lists, tables and sentences", "See\n- User: no\n* User: no\n1. User: no\n| User: no |\nUser accounts: no\nThe User: no\nUser::new()\n\"user\": 1\n[User](a.md)"),
+		quoting("lists, tables and sentences", "See\n- User: no\n* User: no\n1. User: no\n| User: no |\n"+
+			"User accounts: no\nThe User: no\nUser::new()\n\"user\": 1\n[User](a.md)"),
 		quoting("a blockquote", "See\n> User: no", `line 3: "User" is not written like`),
 		quoting("settings", "Set\nuser: postgres\nModel: large\nSystem: Linux", `line 3: "user" is not written like`),
 		quoting("other assistants", "Compare\nClaude: one", `line 3: "Claude" is not written like`),

@@ -10,6 +10,12 @@ import (
 	"carryover/core/transcript"
 )
 
+// The room around a transcript for a title, a shell command, its chatter and a code fence.
+const (
+	MostLinesAbove = 6
+	MostLinesBelow = 2
+)
+
 // Prose is an input that is not JSON, with its lines ending in "\n".
 type Prose struct {
 	Text      string
@@ -132,9 +138,6 @@ func (p *Prose) Unwrapped() (inner *Prose, fenceLine int) {
 	}
 	return nil, 0
 }
-
-// MostLinesAbove and MostLinesBelow are the room around a transcript for a title, a shell command, its chatter and a code fence.
-const MostLinesAbove, MostLinesBelow = 6, 2
 
 // CountTextLines counts those that are not blank.
 func CountTextLines(text string) int {

@@ -32,7 +32,8 @@ func TestPi(t *testing.T) {
 	asked, ok := rt.ChatText("user", "go"), rt.Blocks("assistant", rt.TextBlock("ok"))
 	aborted := rt.Lines(
 		piMessage("", rt.With(rt.Blocks("assistant"), `"stopReason":"aborted"`)),
-		piMessage("", rt.With(rt.Blocks("assistant", rt.TextBlock("I"), piCall), `"stopReason":"aborted","usage":{"input":3,"cacheRead":60,"cacheWrite":7}`)),
+		piMessage("", rt.With(rt.Blocks("assistant", rt.TextBlock("I"), piCall),
+			`"stopReason":"aborted","usage":{"input":3,"cacheRead":60,"cacheWrite":7}`)),
 	)
 	rt.Check(t, []rt.Rule{
 		{

@@ -50,7 +50,8 @@ func TestSWEAgent(t *testing.T) {
 		},
 	})
 	rt.Equal(t, "class of the edit", rt.Read(t, run).Items[6].Tool.Class, transcript.EditTool)
-	elided := rt.Read(t, rt.With(run, `"replay_config":`+rt.Quote(`{"agent":{"model":{"name":"gpt-4o"},"history_processors":[{"type":"last_n_observations","n":5}]}}`)))
+	config := rt.Quote(`{"agent":{"model":{"name":"gpt-4o"},"history_processors":[{"type":"last_n_observations","n":5}]}}`)
+	elided := rt.Read(t, rt.With(run, `"replay_config":`+config))
 	rt.Equal(t, "model", elided.Model, "gpt-4o")
 	rt.Equal(t, "says that old results were not sent", strings.Contains(elided.Lacks, "only the last 5"), true)
 }

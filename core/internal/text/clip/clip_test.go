@@ -12,7 +12,11 @@ func TestCuts(t *testing.T) {
 		{"a token budget keeps both ends", MiddleTokens("abcdefghijklmnopqrst", 2), "abcd…3 tokens truncated…qrst"},
 		{"text of exactly the budget is whole", MiddleTokens(xs(48_000), 12_000), xs(48_000)},
 		{"the marker is extra to the budget", MiddleTokens(xs(100_000), 12_000), xs(24_000) + "…13000 tokens truncated…" + xs(24_000)},
-		{"the count ignores the shrinking to whole characters", MiddleTokens("a"+euros(20_000)+"b", 12_000), "a" + euros(7999) + "…3001 tokens truncated…" + euros(7999) + "b"},
+		{
+			"the count ignores the shrinking to whole characters",
+			MiddleTokens("a"+euros(20_000)+"b", 12_000),
+			"a" + euros(7999) + "…3001 tokens truncated…" + euros(7999) + "b",
+		},
 		{"no budget leaves only the marker", MiddleTokens("abcde", 0), "…2 tokens truncated…"},
 		{"a byte budget counts the code points removed", MiddleBytes("ab"+euros(4)+"cde", 5), "ab…4 chars truncated…cde"},
 		{"text within a byte budget is whole", MiddleBytes("abcde", 5), "abcde"},

@@ -39,9 +39,11 @@ func TestWhatIsNoObjectIsRefusedWithItsPosition(t *testing.T) {
 func TestAnEditLeavesTheRestAsItWas(t *testing.T) {
 	for before, want := range map[string]string{
 		"{}": "{\n  \"a\": {\n    \"b\": true\n  },\n  \"l\": [\"new\"]\n}\n",
-		`{"a": {"b": /* c */ false}, "l": ["x", "old"]}`:                              `{"a": {"b": /* c */ true}, "l": ["x", "new"]}` + "\n",
-		"{\r\n\t\"l\": [\r\n\t\t\"x\", // why\r\n\t],\r\n\t\"z\": 1 // mine\r\n}\r\n": "{\r\n\t\"l\": [\r\n\t\t\"x\", // why\r\n\t\t\"new\",\r\n\t],\r\n\t\"z\": 1, // mine\r\n\t\"a\": {\r\n\t\t\"b\": true\r\n\t}\r\n}\r\n",
-		"{\"l\": [], \"a\": {\"z\": 1 // mine\n}}":                                    "{\"l\": [\"new\"], \"a\": {\"z\": 1, // mine\n\"b\": true\n}}\n",
+		`{"a": {"b": /* c */ false}, "l": ["x", "old"]}`: `{"a": {"b": /* c */ true}, "l": ["x", "new"]}` + "\n",
+		"{\r\n\t\"l\": [\r\n\t\t\"x\", // why\r\n\t],\r\n\t\"z\": 1 // mine\r\n}\r\n": "" +
+			"{\r\n\t\"l\": [\r\n\t\t\"x\", // why\r\n\t\t\"new\",\r\n\t],\r\n\t\"z\": 1, // mine\r\n\t\"a\": {\r\n\t\t\"b\": true\r\n\t}\r\n}\r\n",
+		"{\"l\": [], \"a\": {\"z\": 1 // mine\n}}": "" +
+			"{\"l\": [\"new\"], \"a\": {\"z\": 1, // mine\n\"b\": true\n}}\n",
 	} {
 		v, err := jsonc.Parse(before)
 		if err != nil {

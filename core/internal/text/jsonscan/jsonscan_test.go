@@ -38,7 +38,7 @@ func TestLastObjectStart(t *testing.T) {
 		`{"torn{"a":{"b":1}}`: 6,
 		`{"a":"{\"{\\"}`:      0,
 		`"a":1}`:              -1,
-		`{"a":1} `:            -1,
+		`{"a":1},`:            -1,
 	} {
 		if got := LastObjectStart(text); got != want {
 			t.Errorf("LastObjectStart(%s) = %d, want %d", text, got, want)
