@@ -1,6 +1,7 @@
 package read_test
 
 import (
+	"strings"
 	"testing"
 
 	"carryover/core/internal/read"
@@ -37,5 +38,12 @@ func TestOtherFilesAreNoSessions(t *testing.T) {
 		"\x00\x01",
 	} {
 		rt.Equal(t, "the agent of "+other, read.Identify(other, "").Agent, "")
+	}
+}
+
+func TestASessionMayOpenWithManySideRows(t *testing.T) {
+	for sideRows, want := range map[int]string{400: "Claude Code", 600: ""} {
+		head := strings.Repeat(`{"type":"mode"}`+"\n", sideRows) + rt.Lines(types("u", "go"))
+		rt.Equal(t, "the agent", read.Identify(head, "").Agent, want)
 	}
 }

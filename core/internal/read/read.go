@@ -48,7 +48,7 @@ type reader struct {
 // The formats that recognition treats apart.
 const zipID, chatID, textID = "zip", "chat", "text"
 
-// readers are asked in order, so a format stands above any looser one that would also claim it.
+// readers are asked in order, so a format stands above any looser one that would also detect it.
 var readers = []reader{
 	{id: "claude-code", name: "Claude Code session", perLine: true, detect: claudecode.Detect, read: claudecode.Read},
 	{id: "claude-code-stream", name: "Claude Code stream", perLine: true, detect: claudecode.DetectStream, read: claudecode.ReadStream},

@@ -51,6 +51,17 @@ func TestIdentify(t *testing.T) {
 			name: "a subagent names its parent", head: rt.Lines(rt.With(opening, `"isSidechain":true,"agentId":"a7"`)),
 			want: but(claude, func(info *view.SessionInfo) { info.ID, info.Parent, info.Subagent = "a7", "s1", true }),
 		},
+		{
+			name: "a note of the agent's is not the title",
+			head: rt.Lines(rt.With(types("n", "A caveat"), place+`,"isMeta":true`), opening),
+			want: claude,
+		},
+		{
+			name: "an approved plan is known by its heading",
+			head: rt.Lines(rt.With(types("u", "Implement the following plan:\n\n# Fix the login\n\nFirst, …"), place)),
+			want: claude,
+		},
+		{name: "a torn record in the tail names no session", head: rt.Lines(opening), tail: `n","sessionId":"other"}`, want: claude},
 	} {
 		t.Run(c.name, func(t *testing.T) { rt.Equal(t, "info", read.Identify(c.head, c.tail), c.want) })
 	}

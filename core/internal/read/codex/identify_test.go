@@ -21,3 +21,19 @@ func TestIdentify(t *testing.T) {
 	want.Title, want.Partial = "", true
 	rt.Equal(t, "a head without a prompt asks for more", read.Identify(rollout("t1", "", 0), ""), want)
 }
+
+func TestIdentifyReadsTheHeader(t *testing.T) {
+	const spawned = `"source":{"subagent":{"thread_spawn":{"parent_thread_id":"p"}}}`
+	for fields, want := range map[string]view.SessionInfo{
+		`"cwd":"/srv/app"`: {Title: "go", Directory: "/srv/app"},
+		`"git":{}`:         {Title: "go", Directory: "/srv/old"},
+		`"forked_from_id":"p","history_base":{"thread_id":"p"}`: {Title: "go", Directory: "/srv/old", Origin: "p"},
+		spawned + `,"agent_nickname":"Ada"`:                     {Title: "Ada: go", Directory: "/srv/old", Subagent: true, Parent: "p"},
+	} {
+		header := envelope("session_meta", `{"id":"t1",`+fields+`}`)
+		context := asks("<environment_context><cwd>/srv/old</cwd></environment_context>")
+		got := read.Identify(rt.Lines(header, turnStarts, context, asks("go")), "")
+		want.Agent, want.ID, want.Time = "Codex", "t1", got.Time
+		rt.Equal(t, fields, got, want)
+	}
+}

@@ -78,3 +78,8 @@ func TestGemini(t *testing.T) {
 	shrunk := rt.Read(t, rt.Lines(geminiHeader, called, rt.With(ok, `"tokens":{"input":20}`)))
 	rt.Equal(t, "says that a compaction is missing", strings.Contains(shrunk.Lacks, "compaction"), true)
 }
+
+func TestTheSessionsContextIsNoPrompt(t *testing.T) {
+	got := rt.Read(t, rt.Lines(geminiHeader, geminiSays("c", "user", "<session_context>x"), geminiSays("u", "user", "go")))
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"injected (session context)", "user: go"})
+}

@@ -272,3 +272,22 @@ func TestASubagentIsLinked(t *testing.T) {
 	got := rt.Read(t, export(prompt("u", rt.TextBlock("go")), step("a", task)))
 	rt.Same(t, "links", rt.DescribeLinks(got), []string{"subagent kid false"})
 }
+
+func TestAPromptsTextsAreJoinedAndReasoningKeepsItsOptions(t *testing.T) {
+	const options = `{"anthropic":{"signature":"12345"}}`
+	reasoning := `{"type":"reasoning","text":"hm","metadata":` + options + `}`
+	got := rt.Read(t, export(prompt("u", rt.TextBlock("one"), rt.TextBlock("two")), step("a", reasoning)))
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"user: one\ntwo", "thinking: hm"})
+	rt.Equal(t, "sealed bytes", got.Items[1].Sealed, 5)
+	rt.Equal(t, "characters of options", got.Items[1].Metadata, len(`,"providerOptions":`+options))
+}
+
+func TestPrunesAfterTheLastReplyAreInEffectAtTheEnd(t *testing.T) {
+	pruned := func(file string, at int) string {
+		return toolPart(file, fmt.Sprintf(`"status":"completed","output":"A","time":{"compacted":%d}`, at))
+	}
+	got := rt.Read(t, export(step("s", pruned("a", 30), pruned("b", 20))))
+	const cleared = "[Old tool result content cleared]"
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"call a", "call b", "result a: " + cleared, "result b: " + cleared})
+	rt.Equal(t, "time", got.Compactions[0].Time.UnixMilli(), 30)
+}

@@ -80,3 +80,15 @@ func TestPi(t *testing.T) {
 	rt.Equal(t, "a refused request", len(refused) == 1 && refused[0].Text == "too long", true)
 	rt.Equal(t, "aborted calls", rt.Read(t, aborted).UnsentCalls, 1)
 }
+
+func TestASystemPromptThinkingAndAChangeOfModel(t *testing.T) {
+	got := rt.Read(t, rt.Lines(
+		piHeader,
+		piMessage("", rt.ChatText("system", "Be brief")),
+		piMessage("", rt.Blocks("assistant", `{"type":"thinking","thinking":"hm","thinkingSignature":"12345"}`)),
+		piEntry("", `"type":"model_change","provider":"local","modelId":"qwen3"`),
+	))
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"system (system prompt)", "thinking: hm"})
+	rt.Equal(t, "sealed bytes", got.Items[1].Sealed, 5)
+	rt.Equal(t, "model", got.Provider+"/"+got.Model, "local/qwen3")
+}

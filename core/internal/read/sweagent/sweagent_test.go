@@ -55,3 +55,11 @@ func TestSWEAgent(t *testing.T) {
 	rt.Equal(t, "model", elided.Model, "gpt-4o")
 	rt.Equal(t, "says that old results were not sent", strings.Contains(elided.Lacks, "only the last 5"), true)
 }
+
+func TestWithoutAHistoryTheLastStepsCopyIsRead(t *testing.T) {
+	step := func(prompt string) string {
+		return `{"observation":"","messages":` + rt.Chat(rt.ChatText("user", prompt)) + `}`
+	}
+	got := rt.Read(t, `{"trajectory":`+rt.Array(step("first"), step("last"))+`}`)
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"user: last"})
+}
