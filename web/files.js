@@ -12,6 +12,7 @@ async function get(file) {
 async function instantiate(file, go) {
   const response = await get(file);
   const type = "application/wasm";
-  const typed = response.headers.get("Content-Type") === type ? response : new Response(response.body, { headers: { "Content-Type": type } });
+  const known = response.headers.get("Content-Type") === type;
+  const typed = known ? response : new Response(response.body, { headers: { "Content-Type": type } });
   return WebAssembly.instantiateStreaming(typed, go.importObject);
 }

@@ -15,7 +15,8 @@
     document.body.classList.toggle("starting", !receive);
     receive?.(...waiting);
   }
-  const withPaths = (files) => [...files].map((file) => [file.webkitRelativePath || file.name, file]).filter(([path]) => !skipped.test(path));
+  const withPath = (file) => [file.webkitRelativePath || file.name, file];
+  const withPaths = (files) => [...files].map(withPath).filter(([path]) => !skipped.test(path));
 
   carryover.onFiles = (callback) => {
     receive = callback;

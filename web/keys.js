@@ -12,7 +12,8 @@
     if (list.open) event.stopImmediatePropagation();
     const { key, target, ctrlKey, metaKey } = event;
     const altGraph = event.getModifierState("AltGraph");
-    if (((ctrlKey || metaKey || event.altKey) && !altGraph) || target.closest?.("textarea, select, input:not([type=range], [type=checkbox], [type=radio], [type=file])")) return;
+    const typing = target.closest?.("textarea, select, input:not([type=range], [type=checkbox], [type=radio], [type=file])");
+    if (((ctrlKey || metaKey || event.altKey) && !altGraph) || typing) return;
     const view = list.open ? null : document.querySelectorAll(".views button")[key - 1];
     if (key !== "?" && !view?.checkVisibility()) return;
     event.preventDefault();

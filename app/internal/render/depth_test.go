@@ -19,7 +19,8 @@ func TestIntricateMarkdownIsShownPlain(t *testing.T) {
 			t.Errorf("%s: rendered as Markdown", name)
 		}
 	}
-	if got := render.Markdown(strings.Repeat("> ", 50) + "**a**"); strings.Count(got, "<blockquote>") != 50 || !strings.Contains(got, "<strong>") {
+	got := render.Markdown(strings.Repeat("> ", 50) + "**a**")
+	if strings.Count(got, "<blockquote>") != 50 || !strings.Contains(got, "<strong>") {
 		t.Errorf("fifty quotes became %s", got)
 	}
 }

@@ -64,7 +64,8 @@ func TestDiff(t *testing.T) {
 func TestALongTextIsAbridgedAroundItsMatches(t *testing.T) {
 	filler := strings.Repeat("é", 500_000)
 	got := render.Plain(filler+"Needle"+filler, "needle")
-	if len(got) > 200_000 || !utf8.ValidString(got) || !strings.Contains(got, "<mark>Needle</mark>") || !strings.Contains(got, "bytes not shown") {
+	marked, abridged := strings.Contains(got, "<mark>Needle</mark>"), strings.Contains(got, "bytes not shown")
+	if len(got) > 200_000 || !utf8.ValidString(got) || !marked || !abridged {
 		t.Errorf("got %d bytes, valid: %t", len(got), utf8.ValidString(got))
 	}
 }

@@ -73,7 +73,8 @@ func TestRowsAreFilteredAndRevealed(t *testing.T) {
 			}
 		}
 		wanted := result.Rows(last, protocol.RowQuery{From: 100, Count: 1}).Rows[0]
-		if rows := result.Rows(last, protocol.RowQuery{Count: 10, Reveal: &wanted.Item}); rows.Revealed != 100 || !slices.Contains(rows.Rows, wanted) {
+		rows := result.Rows(last, protocol.RowQuery{Count: 10, Reveal: &wanted.Item})
+		if rows.Revealed != 100 || !slices.Contains(rows.Rows, wanted) {
 			t.Errorf("row 100 was revealed as %d, in a window from %d", rows.Revealed, rows.From)
 		}
 	})

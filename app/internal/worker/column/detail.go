@@ -31,7 +31,8 @@ func (r *Run) Detail(steps, item int) (Detail, bool) {
 	}
 	e := entries[at]
 	detail := Detail{
-		Row: r.row(e), After: e.Seen, Original: e.Item.Full, Source: e.Item.Source, Span: r.spans[item], Reason: "No step has changed it.",
+		Row: r.row(e), After: e.Seen, Original: e.Item.Full, Source: e.Item.Source,
+		Span: r.spans[item], Reason: "No step has changed it.",
 	}
 	if start := slices.IndexFunc(r.start.Entries, isWanted); start >= 0 {
 		detail.Before = r.start.Entries[start].Text
