@@ -12,9 +12,9 @@ const carryover = (window.carryover = {});
 {
   const workers = {};
   let lastId = 0;
-  let rehearsed;
-  const rehearsal = new Promise((done) => (rehearsed = done));
-  carryover.onRehearsal = (callback) => void rehearsal.then(callback);
+  let warmedUp;
+  const warmUp = new Promise((done) => (warmedUp = done));
+  carryover.onWarmUp = (callback) => void warmUp.then(callback);
 
   function start(name) {
     const worker = new Worker("worker.js", { name });
@@ -30,7 +30,7 @@ const carryover = (window.carryover = {});
     worker.onerror = (event) => die(event.message ?? "it could not be started");
     worker.onmessage = ({ data }) => {
       if (data.died) return die(data.died);
-      if (data.rehearsal) return rehearsed(data.rehearsal);
+      if (data.warmedUp) return warmedUp(data.warmedUp);
       const call = calls.get(data.id);
       if (data.stage) return call.progress(data.stage, data.done);
       calls.delete(data.id);
@@ -78,7 +78,9 @@ const carryover = (window.carryover = {});
   // A list that grows past its last row needs more, as it would after a scroll.
   const bottom = (element) => element?.getBoundingClientRect().bottom;
   const lists = new ResizeObserver((changes) => {
-    for (const { target } of changes) if (bottom(target.querySelector(".row:last-child")) < bottom(target)) target.dispatchEvent(new Event("scroll"));
+    for (const { target } of changes) {
+      if (bottom(target.querySelector(".row:last-child")) < bottom(target)) target.dispatchEvent(new Event("scroll"));
+    }
   });
   carryover.watchRows = (rows) => lists.observe(rows);
 

@@ -23,26 +23,27 @@ function die(cause) {
 const ready = start();
 ready.catch(die);
 
-// The browser optimises only code that has run, so an idle worker practises on the samples.
+// The browser optimises only code that has run, so an idle worker warms up on the samples.
 let asked = false;
-async function rehearse() {
+async function warmUp() {
   const handle = await ready;
   for (const sample of ["claude-code.jsonl", "codex.jsonl", "claude-code.jsonl"]) {
     const bytes = asked || new Uint8Array(await (await get(`samples/${sample}`)).arrayBuffer());
     if (asked) return;
-    const { reply } = handle('{"Rehearse":true}', bytes, () => {});
-    if (sample === "codex.jsonl") postMessage({ rehearsal: reply }); // for the page to practise on
+    const { reply } = handle('{"WarmUp":{}}', bytes, () => {});
+    if (sample === "codex.jsonl") postMessage({ warmedUp: reply }); // for the page to warm up on
   }
 }
-if (self.name === "worker") rehearse().catch(() => {}); // nothing depends on it
+if (self.name === "worker") warmUp().catch(() => {}); // nothing depends on it
 
+const unreadable = "it could not be read. If it has changed since you chose it, choose it or its folder again.";
 let queue = ready;
 onmessage = ({ data: { id, request, blob } }) => {
   asked = true;
   const reading = blob?.arrayBuffer().then((buffer) => new Uint8Array(buffer), () => null); // while earlier requests run
   queue = queue.then(async () => {
     const input = await reading;
-    if (blob && !input) return postMessage({ id, failure: "it could not be read. If it has changed since you chose it, choose it or its folder again." });
+    if (blob && !input) return postMessage({ id, failure: unreadable });
     const handle = await ready;
     const { reply, bytes } = handle(request, input, (stage, done) => postMessage({ id, stage, done }));
     postMessage({ id, reply, bytes, input }, [bytes.buffer, ...(input ? [input.buffer] : [])]); // a new worker would need the input

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,11 +18,9 @@ import (
 )
 
 // inWorker puts a request to the page's own worker.
-func (p *page) inWorker(request protocol.Request, input []byte) (reply string, output []byte) {
+func (p *page) inWorker(request string, input []byte) (reply string, output []byte) {
 	p.Helper()
-	encoded, err := json.Marshal(request)
-	p.must(err)
-	arguments, err := json.Marshal([]string{string(encoded), string(input)})
+	arguments, err := json.Marshal([]string{request, string(input)})
 	p.must(err)
 	got := evaluate[struct {
 		Reply string
@@ -39,23 +38,29 @@ func TestNativeAndWebAssemblyGiveTheSameBytes(t *testing.T) {
 		t.Fatal(err)
 	}
 	p, native, catalog := visit(t), worker.New(counter), core.Catalog()
-	same := func(what string, request protocol.Request, input []byte) {
-		reply, output, err := native.Handle(request, input, func(view.Progress) {})
+	encoded := func(request string, err error) string {
 		p.must(err)
-		encoded, err := json.Marshal(reply)
-		p.must(err)
-		if gotReply, got := p.inWorker(request, input); gotReply != string(encoded) || !bytes.Equal(got, output) {
-			t.Errorf("%s: the worker gives %d bytes and\n%.500s\nwant %d and\n%.500s", what, len(got), gotReply, len(output), encoded)
+		return request
+	}
+	same := func(what, request string, input []byte) {
+		reply, output := native.Handle(request, input, func(view.Progress) {})
+		if strings.HasPrefix(reply, `{"Error"`) {
+			t.Fatalf("%s: %.500s", what, reply)
+		}
+		if gotReply, got := p.inWorker(request, input); gotReply != reply || !bytes.Equal(got, output) {
+			t.Errorf("%s: the worker gives %d bytes and\n%.500s\nwant %d and\n%.500s", what, len(got), gotReply, len(output), reply)
 		}
 	}
 	for _, name := range []string{"claude-code.jsonl", "codex.jsonl", "opencode.json"} {
-		same(name, protocol.Request{Open: &protocol.Open{Name: name}}, []byte(contentOf(t, sample(name))))
+		same(name, encoded(protocol.AskOpen.Encode(protocol.Open{Name: name})), []byte(contentOf(t, sample(name))))
 		for _, strategy := range catalog.Strategies {
 			choice := view.Choice{Strategy: strategy.ID}
-			same(name+" replayed by "+strategy.ID, protocol.Request{Replay: &protocol.Replay{Run: &view.ReplayQuery{Cut: view.Cut{Window: 100_000}, Choice: choice}}}, nil)
+			run := view.ReplayQuery{Cut: view.Cut{Window: 100_000}, Choice: choice}
+			same(name+" replayed by "+strategy.ID, encoded(protocol.AskReplay.Encode(protocol.Replay{Run: &run})), nil)
 			for _, format := range catalog.Formats {
 				export := view.Export{Format: format.ID, Seed: "seed", Now: time.Date(2026, time.March, 4, 5, 6, 7, 0, time.UTC)}
-				same(name+" by "+strategy.ID+" as "+format.ID, protocol.Request{Export: &protocol.Export{Column: protocol.ColumnQuery{Choice: choice, Export: export}}}, nil)
+				query := protocol.ColumnQuery{Choice: choice, Export: export}
+				same(name+" by "+strategy.ID+" as "+format.ID, encoded(protocol.AskExport.Encode(protocol.ColumnAt{Column: query})), nil)
 			}
 		}
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func main() {
-	debug.SetGCPercent(400)                                              // the heap is a few megabytes, and each collection stalls the screen
-	app.RouteWithRegexp(".*", func() app.Composer { return &ui.Page{} }) // the site may be hosted under any path
+	// The heap is a few megabytes, and each collection stalls the screen.
+	debug.SetGCPercent(400)
+	app.RouteWithRegexp(".*", ui.NewPage) // the site may be hosted under any path
 	app.RunWhenOnBrowser()
 }

@@ -3,21 +3,11 @@
 package main
 
 import (
-	"errors"
-
-	"carryover/app/internal/protocol"
 	"carryover/app/internal/tokenview"
 	"carryover/app/internal/worker/port"
-	"carryover/core/view"
 )
 
 func main() {
 	tokenview.UseVocabularies(port.Vocabulary)
-	port.Serve(func(request protocol.Request, _ []byte, _ func(view.Progress)) (protocol.Reply, []byte, error) {
-		if request.Split == nil {
-			return protocol.Reply{}, nil, errors.New("this worker only splits text into tokens")
-		}
-		tokens, err := tokenview.Split(*request.Split)
-		return protocol.Reply{Split: &tokens}, nil, err
-	})
+	port.Serve(tokenview.Handle)
 }

@@ -2,12 +2,16 @@ package protocol
 
 import "carryover/core/view"
 
-// Review asks for the findings and the duplication review of the whole transcript.
-type Review struct {
-	Window, Turns int
-	// Download asks for the duplication review alone, as a file in the reply's Export.
-	Download bool
-}
+// The questions of the Findings view.
+const (
+	// AskReview asks for the findings and the duplication review of the whole transcript.
+	AskReview Question[Review, *Reviewed] = "Review"
+	// AskRepeatsReport asks for the duplication review over so many turns, as a file.
+	AskRepeatsReport Question[int, view.File] = "RepeatsReport"
+)
+
+// Review is the window to check against, and the turns to project repeats over.
+type Review struct{ Window, Turns int }
 
 // Reviewed is what the Findings view shows.
 type Reviewed struct {

@@ -2,10 +2,13 @@ package protocol
 
 import "carryover/core/view"
 
+// AskForgotten asks what was forgotten. It follows the screen, so that it never delays one.
+const AskForgotten Question[ForgottenQuery, Forgotten] = "Forgotten"
+
 // FromTranscript is the Column of a Selection that shows an item whether or not any context has it.
 const FromTranscript = -1
 
-// ForgottenQuery asks what was forgotten. It follows the screen, so that it never delays one.
+// ForgottenQuery has a part for each thing on screen that tells what was forgotten.
 type ForgottenQuery struct {
 	Cut      view.Cut
 	Columns  []ColumnQuery // only their keys and choices
@@ -27,12 +30,12 @@ const FactsPerPage = 100
 // Forgotten answers each part of a ForgottenQuery.
 type Forgotten struct {
 	Lookups  map[int]view.Lookup // by column key; FromTranscript has the recorded compaction's
-	Happened *Happened
+	Recorded *Recorded
 	Table    *Table
 }
 
-// Happened is a recorded compaction, with its facts in groups and its summary rendered.
-type Happened struct {
+// Recorded is a recorded compaction, with its facts in groups and its summary rendered.
+type Recorded struct {
 	view.Forgotten
 	Index       int
 	Groups      []FactGroup

@@ -1,166 +1,92 @@
 // Package protocol is what the page and its workers say to each other, as JSON.
 // Both ends come from one build, so it needs no version.
+//
+// Each file declares the questions of one part of the page. The page asks them with
+// state.NewQuery or state.Ask, and a file of the same name in package worker answers them.
 package protocol
 
-import "carryover/core/view"
-
-// Request asks for one thing: exactly one field is set.
-type Request struct {
-	Rehearse  bool            `json:",omitempty"` // on the sample beside the JSON; web/worker.js asks for it
-	Open      *Open           `json:",omitempty"`
-	Identify  []Ends          `json:",omitempty"`
-	Screen    *Query          `json:",omitempty"`
-	Rows      *Query          `json:",omitempty"` // only the rows of the screen, for scrolling
-	Replay    *Replay         `json:",omitempty"`
-	Review    *Review         `json:",omitempty"`
-	Forgotten *ForgottenQuery `json:",omitempty"`
-	Settings  *Settings       `json:",omitempty"`
-	Export    *Export         `json:",omitempty"`
-	Split     *Split          `json:",omitempty"` // for the token view's worker
-
-	SummaryRequest *SummaryRequest `json:",omitempty"`
-}
-
-// Reply answers a Request, in the field of the same name or in Error.
-type Reply struct {
-	Inputs    []view.Format      `json:",omitempty"` // beside the Error of an Open: the formats to try instead
-	Error     string             `json:",omitempty"`
-	Open      *Opened            `json:",omitempty"`
-	Identify  []view.SessionInfo `json:",omitempty"`
-	Screen    *Screen            `json:",omitempty"`
-	Rows      []Rows             `json:",omitempty"`
-	Replay    *Replayed          `json:",omitempty"`
-	Review    *Reviewed          `json:",omitempty"`
-	Forgotten *Forgotten         `json:",omitempty"`
-	Strategy  *view.Strategy     `json:",omitempty"`
-	Export    *view.File         `json:",omitempty"` // its data travels beside the JSON
-	Room      *Room              `json:",omitempty"` // beside the Export of a state
-	Split     *Tokens            `json:",omitempty"`
-
-	SummaryRequest *view.SummaryRequest `json:",omitempty"`
-}
-
-// Open reads the bytes that travel beside the JSON. If that fails, the
-// transcript that was open stays open.
-type Open struct {
-	Name   string
-	Format string // empty to recognise it
-	Linked []Linked
-}
-
-// Linked is a file whose bytes follow the transcript's, for the link with this ID.
-type Linked struct {
-	ID, Name string
-	Size     int
-}
-
-// Ends is how many bytes of one file travel beside the JSON. Without a tail, the head is all of it.
-type Ends struct{ Head, Tail int }
-
-// Opened is all that stays the same while a transcript is open.
-type Opened struct {
-	Overview view.Overview
-	Areas    string // the timeline, as render.Areas draws it
-	Peak     int
-	Catalog  view.Catalog
-}
-
-// Query is the state of the page's controls.
-type Query struct {
-	Cut       view.Cut
-	Step      int
-	Columns   []ColumnQuery
-	Selection *Selection
-}
-
-// ColumnQuery is the state of one column's controls.
-type ColumnQuery struct {
-	Key    int // stays with the column when others come and go
-	Choice view.Choice
-	Export view.Export // without a seed or a time, which the worker adds
-	Rows   RowQuery
-	// Summariser is set while the summariser settings are open.
-	Summariser bool
-}
-
-// Tab is a way to look at the selected item.
-type Tab string
-
-// The tabs.
-const (
-	TextTab   Tab = "Text"
-	DiffTab   Tab = "Before and after"
-	TokensTab Tab = "Tokens"
-	SourceTab Tab = "Source"
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
 )
 
-// Selection is an item, as one column has it.
-type Selection struct {
-	Column int // its key, or FromTranscript
-	Item   int
-	Tab    Tab
-	Mark   string // words to mark in an item that is FromTranscript
+// Question names a kind of request, Q, that a worker answers with an A.
+// A request travels as {"Name":Q}. Files and transcripts travel beside the JSON, as bytes.
+type Question[Q, A any] string
+
+// Reply is an answer, or why there is none.
+type Reply[A any] struct {
+	Error  string `json:",omitempty"`
+	Answer A
 }
 
-// Screen is everything that a Query shows.
-type Screen struct {
-	Budget       view.Budget
-	FiringWindow int
-	Scale        int // the tokens in the full width of a context map
-	Columns      []Column
-	Selected     *Selected
+// Encode writes a request.
+func (q Question[Q, A]) Encode(request Q) (string, error) {
+	data, err := json.Marshal(request)
+	return `{"` + string(q) + `":` + string(data) + "}", err
 }
 
-// Column is one strategy's run, at the queried step.
-type Column struct {
-	Key             int
-	Trace           view.Trace // without its changes
-	Stage           Stage
-	Layout, Remains string // its map, as render.Spans draws it
-	Rows            Rows
-	File            view.File // the queried export, without its data
-	Selected        *Fate
-	LeftOut         []view.Row // the latest MostLeftOut of the user's messages that a budget cut
-	Refusal         string     // why the budget that was asked for has been raised
-
-	Summary    *view.Summary // nil if the run made none
-	Summariser *Summariser
+// Name is the question that an encoded request asks.
+func Name(request string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(request, `{"`), `"`)
+	return name
 }
 
-// MostLeftOut bounds Column.LeftOut.
-const MostLeftOut = 50
-
-// Fate is what one column did to the selected item.
-type Fate struct {
-	Row    Row
-	Reason string
-	Span   Span
+// Answer reads an encoded request, and encodes the reply that handle gives.
+func (q Question[Q, A]) Answer(encoded string, handle func(Q) (A, error)) (reply string) {
+	defer func() { // a bug in one request must not cost the open transcript
+		if cause := recover(); cause != nil {
+			reply = Refusal(fmt.Sprintf("this is a bug in Carryover: %v", cause))
+		}
+	}()
+	var request Q
+	if problem := decodeRequest(string(q), encoded, &request); problem != "" {
+		return Refusal(problem)
+	}
+	answer, err := handle(request)
+	return encodeReply(&Reply[A]{Error: message(err), Answer: answer}, err)
 }
 
-// Selected is the selected item on its tab.
-type Selected struct {
-	Row  view.Row
-	Tab  Tab
-	HTML string // safe to insert
-	Text string // for the tokens tab, which another worker renders
-	// Partial is set where Text is only the start of the item.
-	Partial bool
+// Decode reads a reply.
+func (Question[Q, A]) Decode(encoded string) (reply Reply[A]) {
+	if err := json.Unmarshal([]byte(encoded), &reply); err != nil {
+		reply.Error = err.Error()
+	}
+	return reply
 }
 
-// Export asks for a column's state.
-type Export struct {
-	Cut    view.Cut
-	Column ColumnQuery
+// Refusal encodes a reply that has no answer.
+func Refusal(problem string) string {
+	data, _ := json.Marshal(struct{ Error string }{problem}) // a string always encodes
+	return string(data)
 }
 
-// Room is how much of the window a state takes.
-type Room struct{ Used, Window int }
+// Unknown is why a worker refuses a question that it has no answer to.
+const Unknown = "the request asks for nothing that this worker does"
 
-// Split asks for a text token by token.
-type Split struct{ Encoding, Text string }
+// The rest is not generic, so that the download holds it once and not for each question.
 
-// Tokens is a text token by token.
-type Tokens struct {
-	Count int
-	HTML  string // safe to insert
+func decodeRequest(name, encoded string, request any) (problem string) {
+	body, found := strings.CutPrefix(encoded, `{"`+name+`":`)
+	if !found {
+		return Unknown
+	}
+	return message(json.Unmarshal([]byte(strings.TrimSuffix(body, "}")), request))
+}
+
+func encodeReply(reply any, failure error) string {
+	data, err := json.Marshal(reply)
+	if err != nil {
+		return Refusal(cmp.Or(failure, err).Error())
+	}
+	return string(data)
+}
+
+func message(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
 }

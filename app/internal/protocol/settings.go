@@ -2,19 +2,18 @@ package protocol
 
 import "carryover/core/view"
 
-// Settings asks about a choice's strategy file and config files. With nothing to
-// save, it checks that the choice runs, and is answered in Reply.Strategy.
-type Settings struct {
+// The questions about a choice's strategy file and config files.
+const (
+	// AskStrategy checks that a choice runs, and describes its strategy.
+	AskStrategy Question[ChoiceAt, view.Strategy] = "Strategy"
+	// AskStrategyFile saves a choice as a strategy file.
+	AskStrategyFile Question[view.Choice, view.File] = "StrategyFile"
+	// AskConfigFile saves a choice as its agent's config file.
+	AskConfigFile Question[view.Choice, view.File] = "ConfigFile"
+)
+
+// ChoiceAt is a choice at a cut.
+type ChoiceAt struct {
 	Cut    view.Cut
 	Choice view.Choice
-	Save   Saved // answered in Reply.Export
 }
-
-// Saved is a kind of settings file.
-type Saved string
-
-// The kinds.
-const (
-	StrategyFile Saved = "strategy"
-	ConfigFile   Saved = "config"
-)

@@ -11,6 +11,7 @@ import (
 	"github.com/pkoukk/tiktoken-go"
 
 	"carryover/app/internal/protocol"
+	"carryover/core/view"
 	"carryover/core/vocabulary"
 )
 
@@ -24,6 +25,11 @@ func (packed loader) LoadTiktokenBpe(url string) (map[string]int, error) {
 
 // UseVocabularies says where the packed vocabularies come from. Call it before Split.
 func UseVocabularies(packed func(encoding string) []byte) { tiktoken.SetBpeLoader(loader(packed)) }
+
+// Handle answers one encoded request, as worker.Handle does.
+func Handle(request string, _ []byte, _ func(view.Progress)) (reply string, output []byte) {
+	return protocol.AskSplit.Answer(request, Split), nil
+}
 
 var encoders = map[string]*tiktoken.Tiktoken{}
 

@@ -1,57 +1,74 @@
-// Package ui is the page: go-app components over one desk of state. It knows
-// core only through core/view, and asks a worker for whatever is on screen.
+// Package ui is the page: it draws package state with go-app, and sends it the user's actions.
+// Each view has a subpackage, and a row in views.go. Package el has the elements that they share.
 package ui
 
 import (
+	"slices"
+
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"carryover/app/internal/state"
+	"carryover/app/internal/ui/budget"
+	"carryover/app/internal/ui/el"
+	"carryover/app/internal/ui/header"
+	"carryover/app/internal/ui/inputs"
+	"carryover/app/internal/ui/landing"
+	"carryover/app/internal/ui/sessions"
 )
 
-// Page is the root component.
-type Page struct {
+// page is the root component. go-app draws it again after every event.
+type page struct {
 	app.Compo
-	desk     desk
-	revision int
+	browser   *browser
+	workspace workspace
 }
 
-// Shared gives a component the desk. go-app renders a component again only when
-// an exported field differs, which Revision does on every render of the page.
-type Shared struct {
-	Desk     *desk
-	Revision int
+// NewPage returns the page, with nothing open.
+func NewPage() app.Composer {
+	b := &browser{}
+	b.state = state.New(b)
+	return &page{browser: b, workspace: newWorkspace(b.state)}
 }
 
 // OnMount connects the page to the browser.
-func (p *Page) OnMount(ctx app.Context) {
-	p.desk.ctx = ctx
-	p.desk.listenForDeath()
-	p.desk.listenForFiles()
-	p.desk.listenForListKeys()
-	p.desk.listenForInput()
-	p.desk.listenForKeys()
-	p.desk.listenForRehearsal()
+func (p *page) OnMount(ctx app.Context) { p.browser.listen(ctx) }
+
+// Render shows the first screen, the list of sessions, or the open transcript.
+func (p *page) Render() app.UI {
+	s := p.browser.state
+	s.Sync()
+	return app.Div().Class("page").Body(landing.Draw(s), sessions.Draw(s), p.workspace.draw(), status(s))
 }
 
-// Render shows the first screen, or the open transcript. The first screen stays
-// mounted, so that its box keeps its text.
-func (p *Page) Render() app.UI {
-	p.revision++
-	d := &p.desk
-	shared := Shared{d, p.revision}
-	first := Shared{Desk: d}
-	if d.onFirstScreen() {
-		first = shared
+// workspace is the open transcript: its header, its budget, and one of the views.
+type workspace struct {
+	state *state.App
+	views []el.View
+}
+
+func newWorkspace(s *state.App) workspace {
+	w := workspace{state: s}
+	for _, add := range views {
+		w.views = append(w.views, add(s))
 	}
-	return app.Div().Class("page").Body(&landing{Shared: first}, &sessions{Shared: shared}, workspace(shared), &status{Shared: shared})
+	return w
 }
 
-func workspace(shared Shared) app.UI {
-	d := shared.Desk
-	if d.screen == nil {
+func (w workspace) draw() app.UI {
+	s := w.state
+	if s.Screen.Screen == nil {
 		return app.Div().Hidden(true)
 	}
-	return app.Div().Class("workspace", when(d.showsItem() && d.currentView().name == compareView, "inspecting")).Hidden(d.choosing).Body(
-		&header{Shared: shared},
-		d.lacks(),
-		app.Main().Body(append([]app.UI{&budget{Shared: shared}}, d.currentView().render(shared)...)...),
+	current := w.views[max(0, slices.IndexFunc(w.views, func(v el.View) bool { return v.Name == s.Nav.View }))]
+	inspecting := s.Selection.Shown() && s.Nav.View == state.CompareView
+	return app.Div().Class("workspace", el.When(inspecting, "inspecting")).Hidden(s.Nav.Choosing).Body(
+		header.Draw(s, w.views),
+		inputs.Lacks(s),
+		app.Main().Body(append([]app.UI{budget.Draw(s)}, current.Draw()...)...),
 	)
+}
+
+// ViewNames names the views, in the order of their tabs.
+func ViewNames() []string {
+	return el.Each(newWorkspace(state.New(nil)).views, func(_ int, v el.View) string { return v.Name })
 }

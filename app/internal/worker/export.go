@@ -9,6 +9,8 @@ import (
 	"carryover/core/view"
 )
 
+func init() { answer(protocol.AskExport, (*Worker).export) }
+
 // preview is an export as the page describes it. A download uses the same
 // options, so that its session id is the one in the commands on screen.
 type preview struct {
@@ -33,15 +35,15 @@ func (r *run) preview(asked view.Export) (preview, error) {
 	return r.exports[asked], nil
 }
 
-func (w *Worker) export(request protocol.Export) (protocol.Reply, []byte, error) {
+func (w *Worker) export(request protocol.ColumnAt) (*protocol.Exported, error) {
 	r, err := w.run(request.Cut, request.Column)
 	if err != nil {
-		return protocol.Reply{}, nil, err
+		return nil, err
 	}
 	shown, err := r.preview(request.Column.Export)
 	if err != nil {
-		return protocol.Reply{}, nil, err
+		return nil, err
 	}
-	file, err := r.Export(shown.options)
-	return protocol.Reply{Export: &file, Room: &protocol.Room{Used: r.Trace().After, Window: r.Trace().Cut.Window}}, file.Data, err
+	file, err := w.send(r.Export(shown.options))
+	return &protocol.Exported{File: file, Used: r.Trace().After, Window: r.Trace().Cut.Window}, err
 }

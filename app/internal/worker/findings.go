@@ -3,17 +3,19 @@ package worker
 import (
 	"carryover/app/internal/protocol"
 	"carryover/core"
+	"carryover/core/view"
 )
 
-func (w *Worker) review(request protocol.Review) (protocol.Reply, []byte, error) {
-	if request.Download {
-		file, err := w.session.RepeatsReport(request.Turns)
-		return protocol.Reply{Export: &file}, file.Data, err
-	}
+func init() {
+	answer(protocol.AskReview, (*Worker).review)
+	answer(protocol.AskRepeatsReport, func(w *Worker, turns int) (view.File, error) { return w.send(w.session.RepeatsReport(turns)) })
+}
+
+func (w *Worker) review(request protocol.Review) (*protocol.Reviewed, error) {
 	findings, err := w.session.Findings(request.Window)
 	if err != nil {
-		return protocol.Reply{}, nil, err
+		return nil, err
 	}
 	repeats, err := w.session.Repeats(request.Turns)
-	return protocol.Reply{Review: &protocol.Reviewed{Checks: core.Checks(), Findings: findings, Repeats: repeats}}, nil, err
+	return &protocol.Reviewed{Checks: core.Checks(), Findings: findings, Repeats: repeats}, err
 }

@@ -10,48 +10,50 @@ import (
 	"carryover/core/view"
 )
 
+func init() { answer(protocol.AskForgotten, (*Worker).forgotten) }
+
 // audited is the last of each costly answer, kept while the user types or pages.
 type audited struct {
 	session  *core.Session
-	happened *protocol.Happened
+	recorded *protocol.Recorded
 	results  []*core.Result
 	table    view.FactTable
 }
 
-func (w *Worker) forgotten(query protocol.ForgottenQuery) (*protocol.Forgotten, error) {
+func (w *Worker) forgotten(query protocol.ForgottenQuery) (protocol.Forgotten, error) {
 	if w.audited.session != w.session {
 		w.audited = audited{session: w.session}
 	}
-	answer := &protocol.Forgotten{Lookups: map[int]view.Lookup{}}
+	found := protocol.Forgotten{Lookups: map[int]view.Lookup{}}
 	var results []*core.Result
 	for _, column := range query.Columns {
 		r, err := w.run(query.Cut, column)
 		if err != nil {
-			return nil, err
+			return found, err
 		}
 		results = append(results, r.Result)
 		// It fails only for a text with nothing to look for, which needs no verdict.
 		if lookup, err := r.Keeps(query.Find); err == nil {
-			answer.Lookups[column.Key] = lookup
+			found.Lookups[column.Key] = lookup
 		}
 	}
 	var err error
 	if query.Recorded != nil {
-		if answer.Happened, err = w.happened(*query.Recorded); err != nil {
-			return nil, err
+		if found.Recorded, err = w.recorded(*query.Recorded); err != nil {
+			return found, err
 		}
 		if lookup, err := w.session.Kept(*query.Recorded, query.Find); err == nil {
-			answer.Lookups[protocol.FromTranscript] = lookup
+			found.Lookups[protocol.FromTranscript] = lookup
 		}
 	}
 	if query.Table != nil {
-		answer.Table, err = w.factTable(query.Cut, results, *query.Table)
+		found.Table, err = w.factTable(query.Cut, results, *query.Table)
 	}
-	return answer, err
+	return found, err
 }
 
-func (w *Worker) happened(compaction int) (*protocol.Happened, error) {
-	if last := w.audited.happened; last != nil && last.Index == compaction {
+func (w *Worker) recorded(compaction int) (*protocol.Recorded, error) {
+	if last := w.audited.recorded; last != nil && last.Index == compaction {
 		return last, nil
 	}
 	a, err := w.session.Forgotten(compaction)
@@ -59,13 +61,13 @@ func (w *Worker) happened(compaction int) (*protocol.Happened, error) {
 		return nil, err
 	}
 	const ofAKind = 40
-	h := &protocol.Happened{Index: compaction, Groups: groups(a.Facts, ofAKind), Hindsight: hindsight(a.Needs)}
+	recorded := &protocol.Recorded{Index: compaction, Groups: groups(a.Facts, ofAKind), Hindsight: hindsight(a.Needs)}
 	if a.Summary != "" {
-		h.SummaryHTML = render.Markdown(a.Summary)
+		recorded.SummaryHTML = render.Markdown(a.Summary)
 	}
 	a.Summary, a.Facts, a.Needs = "", nil, nil
-	h.Forgotten, w.audited.happened = a, h
-	return h, nil
+	recorded.Forgotten, w.audited.recorded = a, recorded
+	return recorded, nil
 }
 
 func (w *Worker) factTable(cut view.Cut, results []*core.Result, query protocol.TableQuery) (*protocol.Table, error) {

@@ -72,7 +72,8 @@ func beforeAndAfter(detail column.Detail) string {
 	case detail.Fate == view.Dropped:
 		note = "It is gone from the context, and the summariser never saw it."
 	case detail.Fate == view.Summarised && before == detail.After:
-		return render.Note("It is gone from the context. The summariser saw all of it, and may keep any of it or none.") + render.Diff(before, "")
+		note = "It is gone from the context. The summariser saw all of it, and may keep any of it or none."
+		return render.Note(note) + render.Diff(before, "")
 	case detail.Fate == view.Summarised:
 		note = "It is gone from the context. The summariser saw only what is not struck out."
 	case before == detail.After:

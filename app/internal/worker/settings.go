@@ -6,16 +6,16 @@ import (
 	"carryover/core/view"
 )
 
-func (w *Worker) settings(request protocol.Settings) (protocol.Reply, []byte, error) {
-	if save := map[protocol.Saved]func(view.Choice) (view.File, error){
-		protocol.StrategyFile: core.SaveStrategy, protocol.ConfigFile: core.SaveConfig,
-	}[request.Save]; save != nil {
-		file, err := save(request.Choice)
-		return protocol.Reply{Export: &file}, file.Data, err
-	}
+func init() {
+	answer(protocol.AskStrategy, (*Worker).strategy)
+	answer(protocol.AskStrategyFile, func(w *Worker, c view.Choice) (view.File, error) { return w.send(core.SaveStrategy(c)) })
+	answer(protocol.AskConfigFile, func(w *Worker, c view.Choice) (view.File, error) { return w.send(core.SaveConfig(c)) })
+}
+
+func (w *Worker) strategy(request protocol.ChoiceAt) (view.Strategy, error) {
 	strategy, err := core.Describe(request.Choice)
 	if err == nil { // a column that cannot run would take the others off the screen
 		_, err = w.session.Compact(request.Cut, request.Choice)
 	}
-	return protocol.Reply{Strategy: &strategy}, nil, err
+	return strategy, err
 }

@@ -6,6 +6,8 @@ import (
 	"carryover/core/view"
 )
 
+func init() { answer(protocol.AskSummaryRequest, (*Worker).summaryRequest) }
+
 // summaryState is what a run has worked out about its summary, each part when it was first asked for.
 type summaryState struct {
 	checked *view.Summary
@@ -46,7 +48,7 @@ func (r *run) summaryRequest() (view.SummaryRequest, error) {
 	return *r.summary.request, nil
 }
 
-func (w *Worker) summaryRequest(asked protocol.SummaryRequest) (*view.SummaryRequest, error) {
+func (w *Worker) summaryRequest(asked protocol.ColumnAt) (*view.SummaryRequest, error) {
 	r, err := w.run(asked.Cut, asked.Column)
 	if err != nil {
 		return nil, err

@@ -1,14 +1,17 @@
 //go:build !js
 
-// Assemble writes the parts of the site that come from Go: the page with its
-// first screen rendered, and the packed vocabularies.
+// Assemble writes the parts of the site that come from Go: the page with its first
+// screen, its style sheets and the keys of its views, and the packed vocabularies.
 package main
 
 import (
-	"bytes"
+	"html"
+	"io/fs"
 	"log"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -40,5 +43,34 @@ func assemble(site string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(index, bytes.Replace(shell, []byte("<!-- first screen -->"), []byte(app.HTMLString(&ui.Page{})), 1), 0o644)
+	sheets, err := fs.Glob(os.DirFS(site), "*.css")
+	if err != nil {
+		return err
+	}
+	page := strings.NewReplacer(
+		"<!-- other style sheets -->\n", otherSheets(string(shell), sheets),
+		"<!-- first screen -->", app.HTMLString(ui.NewPage()),
+		"<!-- view keys -->", viewKeys(ui.ViewNames()),
+	).Replace(string(shell))
+	return os.WriteFile(index, []byte(page), 0o644)
+}
+
+// otherSheets links the sheets that the page does not list. It lists those whose order matters.
+func otherSheets(page string, sheets []string) string {
+	var links strings.Builder
+	for _, sheet := range sheets {
+		if link := `<link rel="stylesheet" href="` + sheet + `">`; !strings.Contains(page, link) {
+			links.WriteString(link + "\n")
+		}
+	}
+	return links.String()
+}
+
+// viewKeys is the entry in the list of keys for the digits, which web/keys.js gives to the views in order.
+func viewKeys(views []string) string {
+	keys := make([]string, len(views))
+	for i := range views {
+		keys[i] = "<kbd>" + strconv.Itoa(i+1) + "</kbd>"
+	}
+	return "<dt>" + strings.Join(keys, " ") + "</dt><dd>" + html.EscapeString(strings.Join(views, ", ")) + "</dd>"
 }

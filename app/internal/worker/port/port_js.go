@@ -3,18 +3,15 @@
 package port
 
 import (
-	"encoding/json"
-	"fmt"
 	"runtime"
 	"runtime/debug"
 	"syscall/js"
 
-	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
 // Handler answers one request. Input and output are the bytes beside the JSON.
-type Handler func(request protocol.Request, input []byte, progress func(view.Progress)) (reply protocol.Reply, output []byte, err error)
+type Handler func(request string, input []byte, progress func(view.Progress)) (reply string, output []byte)
 
 // Serve answers requests for as long as the worker lives.
 func Serve(handle Handler) {
@@ -24,7 +21,7 @@ func Serve(handle Handler) {
 			reserve(heapForEachByte * input.Length())
 			debug.SetGCPercent(min(100, max(leastGarbagePercent, 100*garbage/input.Length())))
 		}
-		reply, output := answer(handle, args[0].String(), bytesOf(args[1]), progress)
+		reply, output := handle(args[0].String(), bytesOf(args[1]), progress)
 		bytes := js.Global().Get("Uint8Array").New(len(output))
 		js.CopyBytesToJS(bytes, output)
 		return map[string]any{"reply": reply, "bytes": bytes}
@@ -59,27 +56,4 @@ func bytesOf(array js.Value) []byte {
 	bytes := make([]byte, array.Length())
 	js.CopyBytesToGo(bytes, array)
 	return bytes
-}
-
-func answer(handle Handler, encoded string, input []byte, progress func(view.Progress)) (string, []byte) {
-	reply, output, err := func() (reply protocol.Reply, output []byte, err error) {
-		defer func() { // a bug in one request must not cost the open transcript
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("this is a bug in Carryover: %v", cause)
-			}
-		}()
-		var request protocol.Request
-		if err := json.Unmarshal([]byte(encoded), &request); err != nil {
-			return reply, nil, err
-		}
-		return handle(request, input, progress)
-	}()
-	var data []byte
-	if err == nil {
-		data, err = json.Marshal(reply)
-	}
-	if err != nil {
-		data, _ = json.Marshal(protocol.Reply{Error: err.Error(), Inputs: reply.Inputs}) // strings always encode
-	}
-	return string(data), output
 }

@@ -1,0 +1,49 @@
+package protocol
+
+import "carryover/core/view"
+
+// The questions that need no open transcript.
+const (
+	// AskOpen reads the bytes beside the JSON. If that fails, the transcript that was open stays
+	// open, and the answer beside the error has only Catalog.Inputs: the formats to try instead.
+	AskOpen Question[Open, *Opened] = "Open"
+	// AskIdentify tells from the ends of files which sessions they hold.
+	AskIdentify Question[[]Ends, []view.SessionInfo] = "Identify"
+	// AskWarmUp shows the sample beside the JSON, and forgets it. web/worker.js asks it.
+	AskWarmUp Question[struct{}, *WarmedUp] = "WarmUp"
+)
+
+// NeedsTranscript reports whether the question of that name is about the open transcript.
+func NeedsTranscript(name string) bool {
+	return name != string(AskOpen) && name != string(AskIdentify) && name != string(AskWarmUp) && name != string(AskSplit)
+}
+
+// Open describes the bytes of a transcript.
+type Open struct {
+	Name   string
+	Format string // empty to recognise it
+	Linked []Linked
+}
+
+// Linked is a file whose bytes follow the transcript's, for the link with this ID.
+type Linked struct {
+	ID, Name string
+	Size     int
+}
+
+// Ends is how many bytes of one file travel beside the JSON. Without a tail, the head is all of it.
+type Ends struct{ Head, Tail int }
+
+// Opened is all that stays the same while a transcript is open.
+type Opened struct {
+	Overview view.Overview
+	Areas    string // the timeline, as render.Areas draws it
+	Peak     int
+	Catalog  view.Catalog
+}
+
+// WarmedUp is a sample's first screen, for the page to warm up on.
+type WarmedUp struct {
+	Opened *Opened
+	Screen *Screen
+}

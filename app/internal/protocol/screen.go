@@ -1,0 +1,133 @@
+package protocol
+
+import "carryover/core/view"
+
+// AskScreen asks for the budget, the columns and the selected item.
+const AskScreen Question[ScreenQuery, Update] = "Screen"
+
+// ScreenQuery is the state of the page's controls.
+type ScreenQuery struct {
+	Cut       view.Cut
+	Step      int
+	Columns   []ColumnQuery
+	Selection *Selection
+	RowsOnly  bool `json:",omitempty"` // after a scroll, which changes nothing else
+}
+
+// Update answers a ScreenQuery with a whole screen or, if it is RowsOnly, with each column's rows.
+type Update struct {
+	Screen *Screen `json:",omitempty"`
+	Rows   []Rows  `json:",omitempty"`
+}
+
+// ColumnQuery is the state of one column's controls.
+type ColumnQuery struct {
+	Key    int // stays with the column when others come and go
+	Choice view.Choice
+	Export view.Export // without a seed or a time, which the worker adds
+	Rows   RowQuery
+	// Summariser is set while the summariser settings are open.
+	Summariser bool
+}
+
+// Tab is a way to look at the selected item.
+type Tab string
+
+// The tabs.
+const (
+	TextTab   Tab = "Text"
+	DiffTab   Tab = "Before and after"
+	TokensTab Tab = "Tokens"
+	SourceTab Tab = "Source"
+)
+
+// Selection is an item, as one column has it.
+type Selection struct {
+	Column int // its key, or FromTranscript
+	Item   int
+	Tab    Tab
+	Mark   string // words to mark in an item that is FromTranscript
+}
+
+// Screen is everything that a ScreenQuery shows.
+type Screen struct {
+	Budget       view.Budget
+	FiringWindow int
+	Scale        int // the tokens in the full width of a context map
+	Columns      []Column
+	Selected     *Selected
+}
+
+// Column is one strategy's run, at the queried step.
+type Column struct {
+	Key             int
+	Trace           view.Trace // without its changes
+	Stage           Stage
+	Layout, Remains string // its map, as render.Spans draws it
+	Rows            Rows
+	File            view.File // the queried export, without its data
+	Selected        *Fate
+	LeftOut         []view.Row // the latest MostLeftOut of the user's messages that a budget cut
+	Refusal         string     // why the budget that was asked for has been raised
+
+	Summary    *view.Summary // nil if the run made none
+	Summariser *Summariser
+}
+
+// MostLeftOut bounds Column.LeftOut.
+const MostLeftOut = 50
+
+// Fate is what one column did to the selected item.
+type Fate struct {
+	Row    Row
+	Reason string
+	Span   Span
+}
+
+// Selected is the selected item on its tab.
+type Selected struct {
+	Row  view.Row
+	Tab  Tab
+	HTML string // safe to insert
+	Text string // for the tokens tab, which another worker renders
+	// Partial is set where Text is only the start of the item.
+	Partial bool
+}
+
+// Stage is a column's context after some of its steps.
+type Stage struct {
+	Step  int // the number of steps applied
+	Split view.Split
+	Fates map[view.Fate]int // items, by fate
+}
+
+// Span is a stretch of a context, in tokens from its start.
+type Span struct {
+	Kind         string
+	From, Tokens int
+}
+
+// Row is one line of a column's items. Once an item is gone, Tokens is its size at the start.
+type Row struct {
+	view.Row
+	Mark    view.Mark `json:",omitempty"`
+	Touched bool      `json:",omitempty"` // changed by the latest step
+}
+
+// RowQuery picks a window of a stage's rows. Those still in the context come first.
+type RowQuery struct {
+	Fate        view.Fate // empty for all
+	Find        string
+	From, Count int
+	// Reveal overrides From, to bring this item into the window.
+	Reveal *int
+	// RevealTouched does the same for the first row that the latest step changed.
+	RevealTouched bool
+}
+
+// Rows is a window of rows.
+type Rows struct {
+	Total, From int
+	Revealed    int // the index of the row asked for, or -1
+	Rows        []Row
+}

@@ -1,0 +1,203 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+
+	"carryover/app/internal/folder"
+	"carryover/app/internal/protocol"
+	"carryover/core/view"
+	"carryover/samples"
+)
+
+// pastedName is what web/intake.js calls text that came in no file.
+const pastedName = "pasted transcript"
+
+// Transcript is what the page knows of the open transcript.
+type Transcript struct {
+	protocol.Opened
+	source source
+	read   Blob // its bytes, for a new worker: a running agent may since have changed the file
+}
+
+// File is the file that it came from: one of the folder's, or else only a name and a size.
+func (t *Transcript) File() *folder.File { return t.source.file }
+
+// FormatChosen is true if the user said how to read it.
+func (t *Transcript) FormatChosen() bool { return t.source.Format != "" }
+
+func (t *Transcript) pasted() bool { return t.Overview.Name == pastedName }
+
+// source is what a transcript is opened from. It is kept, to open it again with more.
+type source struct {
+	protocol.Open
+	file    *folder.File
+	blobs   []Blob // the transcript, then each of Open.Linked
+	size    int
+	linked  []*folder.File
+	fetched bool
+}
+
+func newSource(file *folder.File, content Blob) source {
+	return source{Open: protocol.Open{Name: file.Name()}, file: file, blobs: []Blob{content}, size: file.Size}
+}
+
+// Input is a transcript that the user gave.
+type Input struct {
+	Name    string
+	Size    int
+	Content Blob
+	Fetched bool   // it is no file of the user's, so it is a sample if it has a sample's name
+	Failure string // why it could not be had
+	Refused func() // if set, runs when the transcript does not open
+}
+
+// Opener opens transcripts. Whenever that fails, the open transcript stays as it is.
+type Opener struct {
+	app      *App
+	reading  int // inputs that are with the worker
+	refused  refusal
+	previous *previous
+}
+
+// refusal is an input that could not be read, kept so that another format can be tried.
+type refusal struct {
+	source
+	alert   Alert
+	formats []view.Format
+}
+
+// previous is the page as it was before an open. It is kept until the new transcript shows.
+type previous struct {
+	workspace workspace
+	columns   []Column
+	refuse    func(cause string) // reports that the new one failed after all
+}
+
+// Busy is true while an input is being read.
+func (o *Opener) Busy() bool { return o.reading > 0 }
+
+// Open reads an input, and abandons all other work.
+func (o *Opener) Open(input Input) {
+	src := newSource(&folder.File{Path: input.Name, Size: input.Size}, input.Content)
+	src.fetched = input.Fetched
+	o.open(src, input.Failure, input.Refused)
+}
+
+// ReadAs opens the open transcript again in a format or, if that is empty, in the one that its content shows.
+func (o *Opener) ReadAs(format string) { o.openAs(o.app.Transcript.source, format) }
+
+// RetryFormats are the formats to try, while the alert says that an input was refused.
+func (o *Opener) RetryFormats() []view.Format {
+	if o.app.Alert.Text == "" || o.app.Alert != o.refused.alert {
+		return nil
+	}
+	return o.refused.formats
+}
+
+// RetryAs opens the refused input in one of them.
+func (o *Opener) RetryAs(format string) { o.openAs(o.refused.source, format) }
+
+func (o *Opener) openAs(src source, format string) {
+	src.Format = format
+	o.open(src, "", nil)
+}
+
+func (o *Opener) open(src source, failure string, refused func()) {
+	a := o.app
+	refuse := func(cause string) {
+		if refused != nil {
+			refused()
+		}
+		if cause != "" { // or else the user cancelled
+			a.Alert.Text = "Could not open " + src.Name + ". " + Sentence(cause)
+		}
+	}
+	if failure == "" && src.size > view.MaxInput {
+		failure = view.ErrTooLarge.Error()
+	}
+	if failure != "" {
+		refuse(failure)
+		return
+	}
+	a.Worker.startAfresh()
+	a.Alert.Dismiss()
+	o.reading++
+	Ask(a, protocol.AskOpen, src.Open, func(reply Reply[*protocol.Opened]) {
+		if o.reading--; reply.Error == "" {
+			o.remember(refuse)
+			o.show(&Transcript{Opened: *reply.Answer, source: src, read: reply.input})
+			return
+		}
+		refuse(reply.Error)
+		if o.refused = (refusal{source: src, alert: a.Alert}); reply.Answer != nil {
+			o.refused.formats = reply.Answer.Catalog.Inputs
+		}
+		if !reply.Stopped {
+			a.Screen.Refresh()
+		}
+	}, src.blobs...)
+}
+
+// show resets all that belonged to the last transcript. The columns and their settings stay.
+func (o *Opener) show(t *Transcript) {
+	a := o.app
+	a.Worker.lost, a.Worker.Progress = false, view.Progress{Stage: "Compacting", Done: 1}
+	a.Transcript, a.Screen.Screen, a.Nav.Choosing, a.Rows.Find = t, nil, false, ""
+	a.Cut, a.Steps, a.Selection, a.Pins = Cut{app: a}, Steps{app: a, step: lastStep}, Selection{app: a}, Pins{app: a}
+	a.Alert.Dismiss()
+	a.Forgotten.reset()
+	a.Columns.reset()
+	at := slices.IndexFunc(samples.All, func(s samples.Sample) bool { return s.File == t.source.Name })
+	if at >= 0 && t.source.fetched && len(t.source.linked) == 0 {
+		sample := samples.All[at]
+		a.Nav.View, a.Cut.Window = cmp.Or(sample.View, CompareView), sample.Window
+		a.Columns.useSample(sample.Columns)
+	}
+	a.Folder.attach()
+	a.Screen.Refresh()
+}
+
+func (o *Opener) remember(refuse func(cause string)) {
+	if o.previous == nil {
+		o.previous = &previous{workspace: o.app.workspace}
+		o.previous.workspace.Columns.All = slices.Clone(o.app.Columns.All)
+		for _, c := range o.app.Columns.All {
+			c.Model.stop()
+			o.previous.columns = append(o.previous.columns, *c)
+		}
+	}
+	o.previous.refuse = refuse
+}
+
+// goBack undoes an open whose transcript has yet to show, if there is one.
+func (o *Opener) goBack(cause string) {
+	p := o.previous
+	if p == nil {
+		return
+	}
+	o.previous, o.app.workspace = nil, p.workspace
+	for i, c := range o.app.Columns.All { // event handlers hold the pointers
+		*c = p.columns[i]
+	}
+	p.refuse(cause)
+}
+
+// WarmUp returns another page's state, which shows the sample that the idle worker warmed up on.
+// It returns nil once this page has a transcript of its own.
+func (a *App) WarmUp(encoded string) *App {
+	if a.Transcript != nil || a.Opener.Busy() {
+		return nil
+	}
+	reply := protocol.AskWarmUp.Decode(encoded)
+	if reply.Error != "" {
+		return nil
+	}
+	other := New(a.browser)
+	other.Transcript = &Transcript{Opened: *reply.Answer.Opened, source: newSource(&folder.File{}, nil)}
+	other.Screen.Screen = reply.Answer.Screen
+	other.Columns.reset()
+	_, _ = protocol.AskOpen.Encode(protocol.Open{}) // to warm up the encoders too
+	_, _ = protocol.AskScreen.Encode(protocol.ScreenQuery{})
+	return other
+}

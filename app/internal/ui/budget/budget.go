@@ -1,0 +1,81 @@
+// Package budget shows where the tokens went, above every view.
+package budget
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"carryover/app/internal/state"
+	"carryover/app/internal/ui/el"
+	"carryover/core/view"
+)
+
+// Draw draws the budget, the timeline and the largest items.
+func Draw(s *state.App) app.UI {
+	b := s.Screen.Budget
+	var split view.Split
+	for _, band := range b.Bands {
+		split[slices.Index(view.Bands[:], band.Kind)] = band.Tokens
+	}
+	whole := max(b.Window, b.Used)
+	return app.Section().Class("budget").Aria("label", "Token budget").Body(
+		app.Div().Class("total").Body(
+			app.P().Body(app.Strong().Text(el.When(!b.Recorded, "≈ ")+view.Number(b.Used)), app.Text(" of "+view.Number(b.Window))),
+			accuracy(b, s.Transcript.Overview.Calibration),
+		),
+		app.Div().Class("bands").Body(
+			app.Div().Class("gauge").Body(
+				el.Stack(split, whole),
+				app.Div().Class("excess").Style("left", el.Percent(b.Window, whole)).Hidden(b.Free >= 0),
+			),
+			legend(b),
+		),
+		timeline(s),
+		largest(s),
+	)
+}
+
+func legend(b view.Budget) app.UI {
+	entries := el.Each(b.Bands, func(_ int, band view.Band) el.Markup {
+		size := el.Tag("b", nil, el.Escaped(el.Short(band.Tokens)))
+		return el.Tag("li", el.Attrs{"title", band.About}, el.Swatch(band.Kind), el.Escaped(el.KindName(band.Kind)), size)
+	})
+	class, free := "free", view.Number(b.Free)+" free"
+	if b.Free < 0 {
+		class, free = "free over", view.Number(-b.Free)+" over"
+	}
+	return el.Tag("ul", el.Attrs{"class", "legend"}, append(entries, el.Tag("li", el.Attrs{"class", class}, el.Escaped(free)))...).UI()
+}
+
+// accuracy says how far the figures can be trusted.
+func accuracy(b view.Budget, c view.Calibration) app.UI {
+	label := "estimate, error unknown"
+	switch {
+	case b.Recorded:
+		label = "recorded; the split is an estimate"
+	case !c.Calibrated:
+		label = "plain counts: no usage in the file"
+	case c.Error != nil:
+		label = fmt.Sprintf("estimate, typically ±%.1f%%", max(0.1, 100**c.Error))
+	}
+	paragraphs := []string{state.Sentence(b.Basis), c.About}
+	if len(b.Bands) > 0 && b.Bands[0].About != "" {
+		paragraphs = append(paragraphs, "Overhead. "+b.Bands[0].About)
+	}
+	paragraphs = append(paragraphs, "Each strategy decides by its own agent’s arithmetic. All columns are then measured on this one scale.")
+	return el.Menu("accuracy", label, app.Text(label), el.Each(paragraphs, func(_ int, text string) app.UI { return app.P().Text(text) })...)
+}
+
+func largest(s *state.App) app.UI {
+	rows := el.Each(s.Screen.Budget.Largest, func(_ int, row view.Row) el.Markup {
+		selected := s.Selection.Current != nil && s.Selection.Current.Item == row.Item
+		return el.Pick(row.Item, el.Attrs{"class", "row", "aria-pressed", strconv.FormatBool(selected), "title", row.Preview}, el.RowCells(row))
+	})
+	return el.Group("largest", "Largest items").Body(
+		app.H2().Text("Largest items"),
+		el.Picks("largest", el.Div(rows), func(item int) { s.Selection.Select(s.Columns.Tab, item) }),
+	)
+}

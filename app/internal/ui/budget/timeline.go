@@ -1,0 +1,132 @@
+package budget
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"carryover/app/internal/protocol"
+	"carryover/app/internal/state"
+	"carryover/app/internal/ui/el"
+	"carryover/core/view"
+)
+
+// timeline draws the budget over requests, and picks where to compact.
+func timeline(s *state.App) app.UI {
+	t := s.Transcript
+	end := t.Overview.Counts.Requests + 1
+	at := cmp.Or(s.Cut.At, end)
+	x := func(request int) string {
+		if end == 1 {
+			return "100%"
+		}
+		return el.Percent(request-1, end-1)
+	}
+	moveTo := func(request int) {
+		if request >= end {
+			request = 0
+		}
+		s.Cut.MoveTo(request)
+	}
+	place := "at the end"
+	if at < end {
+		place = "before request " + view.Number(at)
+	}
+	recorded := t.Overview.Compactions
+	anyPartial := slices.ContainsFunc(recorded, func(c view.Compaction) bool { return c.Partial })
+	top := chartTop(t.Peak, s.Screen.Budget.Window)
+	lines, labels := levels(s.Screen.Screen, top)
+	height := strconv.Itoa(1000 * top / t.Peak)
+	chart := el.Attrs{
+		"viewBox", "0 -" + height + " 1000 " + height, "preserveAspectRatio", "none", "role", "img", "aria-label", "Tokens by kind over requests",
+	}
+	return app.Div().Class("timeline").Style("--levels", strconv.Itoa(len(labels))).Body(
+		app.Div().Class("plot").Body(
+			el.Tag("svg", chart, el.Markup(t.Areas)).UI(),
+			app.Div().Body(lines...),
+			app.Div().Class("future").Style("left", x(at)),
+			&el.Slider{Label: "Compact before request", ValueText: place, Min: 1, Max: end, Value: at, OnMove: moveTo},
+			app.Div().Class("handle").Style("left", x(at)),
+			el.Picks("recorded", marks(recorded, x), s.Forgotten.ShowCompaction),
+		),
+		app.Div().Class("levels").Body(labels...),
+		app.Div().Class("axis").Body(
+			app.Span().Text("Request 1"),
+			el.Span("key", el.When(len(recorded) > 0, "◆ recorded compaction")+el.When(anyPartial, "  ◇ cleared results")),
+			justCompacted(s),
+			app.Span().Body(app.Text("Compacting "), app.B().Text(place), el.Span("hint", " · drag to move")),
+		),
+	)
+}
+
+// marks draws the latest of the recorded compactions.
+func marks(recorded []view.Compaction, x func(request int) string) el.Markup {
+	const most = 100
+	first := max(0, len(recorded)-most)
+	return el.Div(el.Each(recorded[first:], func(i int, c view.Compaction) el.Markup {
+		class, what := "recorded", strings.TrimSpace(c.Trigger+" compaction")
+		if c.Partial {
+			class, what = "recorded partial", "clearing of old results"
+		}
+		label := "Recorded " + what + ", " + c.Place
+		title := label + ": see what really happened"
+		return el.Pick(first+i, el.Attrs{"class", class, "style", "left:" + x(c.Request), "title", title, "aria-label", label})
+	}))
+}
+
+// justCompacted points to a compaction so near the end that little is left there to compare.
+func justCompacted(s *state.App) app.UI {
+	const recent = 10 // requests
+	o := s.Transcript.Overview
+	last, offered := len(o.Compactions)-1, false
+	if s.Cut.At == 0 && last >= 0 {
+		c := o.Compactions[last]
+		offered = !c.Partial && c.Request > max(1, o.Counts.Requests-recent) && c.Request <= o.Counts.Requests
+	}
+	return el.Button("link", strconv.Itoa(last), func() { s.Forgotten.ShowCompaction(last) }).
+		Hidden(!offered).Text("Just compacted: compare there")
+}
+
+// chartTop leaves out a window so far above the session that it would flatten it.
+func chartTop(peak, window int) int {
+	if peak < window/3 {
+		return peak + peak/4 + 1
+	}
+	return max(peak, window)
+}
+
+// level is a horizontal line: the window, or a trigger.
+type level struct {
+	name   string
+	tokens int
+}
+
+// levels draws the lines, and their labels pushed apart where they would overlap.
+func levels(screen *protocol.Screen, most int) (lines, labels []app.UI) {
+	all := []level{{"window", screen.Budget.Window}}
+	for _, shown := range screen.Columns {
+		if l := (level{shown.Trace.Name, shown.Trace.Trigger.Threshold}); !slices.Contains(all, l) {
+			all = append(all, l)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b level) int { return b.tokens - a.tokens })
+	const lineHeight = 13 // pixels
+	above := "0%"
+	for _, l := range all {
+		top := el.Percent(max(0, most-l.tokens), most)
+		if l.tokens <= most {
+			lines = append(lines, app.I().Class("level", el.When(l.name == "window", "solid")).Style("top", top))
+		}
+		// Each label's box reaches down to its line, or is one line high if the last label is already there.
+		reach := fmt.Sprintf("max(%dpx, %s - %s)", lineHeight, top, above)
+		labels = append(labels, app.Div().Style("flex-basis", reach).Title(view.Number(l.tokens)).Body(
+			app.B().Text(el.When(l.tokens > most, "↑ ")+el.Short(l.tokens)), app.Span().Text(l.name),
+		))
+		above = top
+	}
+	return lines, labels
+}

@@ -1,0 +1,79 @@
+package compare
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"carryover/app/internal/protocol"
+	"carryover/app/internal/state"
+	"carryover/app/internal/ui/el"
+	"carryover/app/internal/ui/forgotten"
+	"carryover/core/view"
+)
+
+var fateNotes = map[view.Fate]string{
+	view.Added:      "Made by the strategy",
+	view.Kept:       "Still sent, word for word",
+	view.Shortened:  "Still sent, but cut",
+	view.Offloaded:  "Replaced by a way to get it back",
+	view.Summarised: "Left to the summariser, which may or may not keep it",
+	view.Dropped:    "Gone, and never seen by the summariser",
+}
+
+// fates counts the items by fate; a click shows only those.
+func (p column) fates() app.UI {
+	chips := []app.UI{forgotten.Lookup(p.s, p.c.Key)}
+	for _, fate := range view.Fates {
+		if count := p.shown.Stage.Fates[fate]; count > 0 || p.c.Rows.Fate == fate {
+			chips = append(chips, el.Button("fate "+string(fate), p.scope(string(fate)), func() { p.c.ToggleFate(fate) }).
+				Aria("pressed", p.c.Rows.Fate == fate).Title(fateNotes[fate]).Text(view.Number(count)+" "+string(fate)))
+		}
+	}
+	matches := el.When(p.s.Rows.Find != "", view.Number(p.shown.Rows.Total)+" found")
+	return app.Div().Class("fates").Body(append(chips, el.Span("matches", matches))...)
+}
+
+// rows draws only the rows in view, inside a box as tall as all of them.
+func (p column) rows() app.UI {
+	s, c, rows := p.s, p.c, p.shown.Rows
+	list := el.Each(rows.Rows, func(_ int, row protocol.Row) el.Markup {
+		class := "row" + el.When(!row.Fate.Remains(), " gone") + el.When(row.Touched && !s.Steps.AtEnd(), " touched")
+		fate := el.FateLabel(row)
+		if h := p.shown.Trace.Handover; h != nil && slices.Contains(h.Pinned, row.Item) {
+			fate = el.Cell("fate pinned", "pinned")
+		}
+		selected := strconv.FormatBool(s.Selection.Has(c.Key, row.Item))
+		return el.Pick(row.Item, el.Attrs{"class", class, "aria-pressed", selected}, el.RowCells(row.Row), fate)
+	})
+	pixels := func(rows int) string { return strconv.Itoa(rows*state.RowHeight) + "px" }
+	cover := func(ctx app.Context, _ app.Event) { c.Cover(viewport(ctx.JSSrc())) }
+	return el.Group("rows", "Items").ID(rowsID(c)).OnScroll(cover, app.EventScope(c.Key)).Body(
+		el.About("No item matches.").Hidden(rows.Total > 0),
+		el.Picks(p.scope("rows"), el.Div(list), func(item int) { s.Selection.Select(c.Key, item) }).
+			Style("height", pixels(rows.Total)).Style("padding-top", pixels(rows.From)),
+	)
+}
+
+func rowsID(c *state.Column) string { return "rows-" + strconv.Itoa(c.Key) }
+
+func viewport(list app.Value) state.Viewport {
+	return state.Viewport{Top: list.Get("scrollTop").Int(), Height: list.Get("clientHeight").Int()}
+}
+
+// PlaceRows scrolls each list to what its new rows were fetched for.
+func PlaceRows(s *state.App) {
+	s.Rows.Remeasure()
+	for _, c := range s.Columns.All {
+		list := app.Window().GetElementByID(rowsID(c))
+		if c.Shown() == nil || !list.Truthy() {
+			continue
+		}
+		if top, scrolls := c.Place(viewport(list)); scrolls {
+			list.Set("scrollTop", top)
+		}
+		c.Cover(viewport(list))
+		el.Bridge().Call("watchRows", list)
+	}
+}

@@ -1,0 +1,73 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"carryover/app/internal/protocol"
+	"carryover/app/internal/state"
+	"carryover/app/internal/ui/el"
+	"carryover/core/view"
+)
+
+const mostColumns = 6
+
+// toolbar holds the controls that act on all columns.
+func toolbar(s *state.App) app.UI {
+	return app.Div().Class("toolbar").Body(
+		stepper(&s.Steps),
+		app.Input().ID("find").Type("search").Placeholder("Find text: did it keep this?").Aria("label", "Find text").
+			OnInput(func(ctx app.Context, _ app.Event) { s.Rows.SetFind(el.ValueOf(ctx)) }),
+		shrinkButton(s),
+		addMenu(s),
+		continueButton(&s.Continue),
+	)
+}
+
+func stepper(steps *state.Steps) app.UI {
+	current, count := steps.Current(), steps.Count()
+	move := func(label, icon string, to func() int) app.UI {
+		return el.Button("button", label, func() { steps.GoTo(to()) }).Aria("label", label).Title(label).
+			Aria("disabled", max(1, min(to(), count)) == current).Body(el.Icon(icon))
+	}
+	return el.Group("stepper", "Steps").Body(
+		app.Div().Class("joined").Body(
+			move("First step", el.FirstIcon, func() int { return 1 }),
+			move("Previous step", el.PreviousIcon, func() int { return steps.Current() - 1 }),
+		),
+		app.Output().Text(fmt.Sprintf("Step %d of %d", current, count)),
+		app.Div().Class("joined").Body(
+			move("Next step", el.NextIcon, func() int { return steps.Current() + 1 }),
+			move("Last step", el.LastIcon, steps.Count),
+		),
+	)
+}
+
+func shrinkButton(s *state.App) app.UI {
+	const leastUseful = 1000 // in less, a summary alone overflows
+	waiting := slices.ContainsFunc(s.Screen.Columns, func(c protocol.Column) bool { return !c.Trace.Trigger.Fires })
+	if !waiting && s.Cut.Shrunk() {
+		return el.Button("button", "restore", s.Cut.Restore).Text("Restore the window")
+	}
+	return el.Button("button shrink", "shrink", s.Cut.Shrink).
+		Hidden(!waiting || s.Cut.Replayed || s.Screen.FiringWindow < leastUseful).
+		Text("Shrink the window to " + el.Short(s.Screen.FiringWindow) + " so that all fire")
+}
+
+func addMenu(s *state.App) app.UI {
+	option := func(button app.HTMLButton, name, about string) app.UI {
+		return button.DataSet("closes", "true").Body(app.Strong().Text(name), el.Span("about", about))
+	}
+	options := el.Each(s.Transcript.Catalog.Strategies, func(_ int, strategy view.Strategy) app.UI {
+		return option(el.Button("option", strategy.ID, func() { s.Columns.Add(strategy) }), strategy.Name, strategy.About)
+	})
+	load := app.Button().Type("button").Class("option load").OnClick(func(ctx app.Context, _ app.Event) {
+		el.Bridge().Call("pickText", el.Once(ctx, func(args []app.Value) { s.Columns.AddFile(args[0].String(), args[1].String()) }))
+	})
+	const aboutFiles = "Save one under any column’s ⚙, and edit its trigger, steps and parameters."
+	options = append(options, option(load, "From a strategy file…", aboutFiles))
+	face := app.Span().Body(app.Text("+ Add"), el.Span("long", " strategy"))
+	return el.Menu("add right", "Add strategy", face, options...).Hidden(len(s.Columns.All) >= mostColumns)
+}

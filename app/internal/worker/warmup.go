@@ -1,0 +1,32 @@
+package worker
+
+import (
+	"math"
+
+	"carryover/app/internal/protocol"
+	"carryover/core/view"
+)
+
+func init() { answer(protocol.AskWarmUp, warmUp) }
+
+// warmUp does all that showing a transcript takes, in a worker of its own.
+func warmUp(asked *Worker, _ struct{}) (*protocol.WarmedUp, error) {
+	w := &Worker{counter: asked.counter, call: call{input: asked.call.input}}
+	opened, err := w.open(protocol.Open{})
+	if err != nil {
+		return nil, err
+	}
+	query := protocol.ScreenQuery{Step: math.MaxInt16} // the last
+	for _, strategy := range opened.Catalog.Strategies {
+		if strategy.Default {
+			query.Columns = append(query.Columns, protocol.ColumnQuery{
+				Key:    len(query.Columns) + 1,
+				Choice: view.Choice{Strategy: strategy.ID},
+				Export: view.Export{Format: opened.Catalog.Formats[0].ID},
+				Rows:   protocol.RowQuery{Count: 4},
+			})
+		}
+	}
+	screen, err := w.screen(query)
+	return &protocol.WarmedUp{Opened: opened, Screen: screen}, err
+}
