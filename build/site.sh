@@ -9,10 +9,10 @@ cp samples/*.json samples/*.jsonl "$site/samples"
 install -m 644 "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$site"
 # Inlining adds a tenth to the download, so it is off where little time is spent.
 small=
+core=carryover/core/internal
 for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
-	github.com/tailscale/... carryover/app/... carryover/core/internal/read/... carryover/core/internal/write/... \
-	carryover/core/internal/compact carryover/core/internal/strategy/... \
-	carryover/core/internal/summary carryover/core/internal/repeats carryover/core/internal/findings carryover/core/internal/text/jsonc; do
+	github.com/tailscale/... carryover/app/... $core/read/... $core/write $core/stored $core/compact $core/strategy/... \
+	$core/summary $core/repeats $core/findings $core/text/jsonc; do
 	small="$small -gcflags=$packages=-l"
 done
 for program in page worker tokenview; do

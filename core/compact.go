@@ -104,6 +104,6 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 	context := t.Context(point)
 	return compact.Input{
 		Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut,
-		Memory: &s.memory, Secrets: s.secrets, Repeats: s.repeats, Markdown: write.Handover(s.name, t),
+		Cache: &s.cache, Secrets: s.secrets, Repeats: s.repeats, Markdown: write.Handover(s.name, t),
 	}, nil
 }

@@ -74,8 +74,7 @@ func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 			a.Facts, gone = append(a.Facts, row), append(gone, f)
 		}
 	}
-	reminder := index.Reminder(c, gone)
-	a.Reminder = string(secret.NewScreen(secret.Find(reminder)).Mask([]byte(reminder)))
+	a.Reminder = secret.Mask(index.Reminder(c, gone))
 	return a, nil
 }
 

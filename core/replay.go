@@ -98,8 +98,8 @@ func (s *Session) quotes(run *replay.Result) []string {
 	slices.SortStableFunc(gone, func(a, b audit.Gone) int { return rank(a) - rank(b) })
 	var quotes []string
 	for _, g := range gone[:min(len(gone), most)] {
-		severed := secret.Severed(s.secrets(), g.Stated.Original(), g.Text)
-		text := s.masker(severed...)(g.Text)
+		fragments := secret.Fragments(s.secrets(), g.Stated.Original(), g.Text)
+		text := s.masker(fragments...)(g.Text)
 		quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(text, length)))
 	}
 	if len(gone) > most {

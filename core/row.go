@@ -53,7 +53,7 @@ func (s *Session) Row(e Entry) view.Row {
 		text = emphasis.Replace(clip.Head(text, 8*previewLength))
 	}
 	if directory := s.transcript.Directory; len(directory) > 1 {
-		text = strings.ReplaceAll(clip.Head(text, 8*previewLength), directory+"/", "")
+		text = prose.Relative(clip.Head(text, 8*previewLength), directory)
 	}
 	row.Label, row.Preview = clip.Line(row.Label, 60), clip.Line(text, previewLength)
 	return row

@@ -18,11 +18,11 @@ func findSecrets(t *transcript.Transcript) []secret.Secret {
 
 // masker hides the transcript's credentials, and any others given, wherever they stand in a text.
 func (s *Session) masker(others ...secret.Secret) func(string) string {
-	screen := secret.NewScreen(slices.Concat(s.secrets(), others))
-	return func(text string) string { return string(screen.Mask([]byte(text))) }
+	masker := secret.NewMasker(slices.Concat(s.secrets(), others))
+	return func(text string) string { return string(masker.Mask([]byte(text))) }
 }
 
 // label prepares a name from the file for a report.
 func (s *Session) label(name string) string {
-	return clip.Line(s.masker(secret.Find(name)...)(name), 255)
+	return clip.Line(secret.Mask(name, s.secrets()...), 255)
 }

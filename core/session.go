@@ -30,7 +30,7 @@ type Session struct {
 	counter      *Counter
 	window       int
 	windowSource string
-	memory       handover.Memory
+	cache        handover.Cache
 	secrets      func() []secret.Secret
 	index        *audit.Index // see audit
 	repeats      func() *repeats.Review

@@ -8,7 +8,16 @@ import (
 	"carryover/core/view"
 )
 
-// protocol is what differs between the APIs.
+// protocol is what differs between the APIs. They follow these sources, and were never tried against a live provider:
+//
+//	https://platform.claude.com/docs/en/build-with-claude/handling-stop-reasons
+//	https://platform.claude.com/docs/en/api/errors
+//	https://simonwillison.net/2024/Aug/23/anthropic-dangerous-direct-browser-access
+//	https://openrouter.ai/docs/api_reference/streaming
+//	https://openrouter.ai/docs/api/reference/errors-and-debugging
+//	OpenAI's SDKs, and llama.cpp's tools/server/server-http.cpp
+//
+// OpenRouter can send an error after a 200. While it loads, llama.cpp answers 503 with no Retry-After.
 type protocol struct {
 	path    string
 	request func(e Endpoint, to Target, prompt view.Prompt) (headers map[string]string, body requestBody)

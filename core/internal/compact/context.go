@@ -20,7 +20,7 @@ type Input struct {
 	Point      transcript.Point
 	Start      []transcript.Entry // the recorded context there
 	Estimator  *tokens.Estimator
-	Memory     *handover.Memory       // what one handover leaves for the next to reuse; may be nil
+	Cache      *handover.Cache        // what one handover leaves for the next to reuse; may be nil
 	Cut        view.Cut               // with the defaults filled in
 	Past       *Past                  // set in a replay, where Start is the context that the strategy itself has built
 	Secrets    func() []secret.Secret // of the whole transcript; may be nil

@@ -32,9 +32,9 @@ func (s *Summary) RequestID() string {
 
 // Request is what a model must be sent to write the summary, without its size.
 func (s *Summary) Request(input Input) view.SummaryRequest {
-	prompt, screen := s.Template.Request(s.Seen), s.screen(input)
-	prompt.User, _ = screen.Veil(prompt.User)
-	return view.SummaryRequest{ID: s.RequestID(), Prompt: prompt, Masked: screen.Found()}
+	prompt, masker := s.Template.Request(s.Seen), s.masker(input)
+	prompt.User, _ = masker.WithPlaceholders(prompt.User)
+	return view.SummaryRequest{ID: s.RequestID(), Prompt: prompt, Masked: masker.Found()}
 }
 
 // Restored puts the credentials back into an answer.
@@ -42,12 +42,12 @@ func (s *Summary) Restored(input Input, answer string) string {
 	if !secret.HasPlaceholder(answer) {
 		return answer
 	}
-	_, restore := s.screen(input).Veil(s.Template.Request(s.Seen).User)
+	_, restore := s.masker(input).WithPlaceholders(s.Template.Request(s.Seen).User)
 	return restore(answer)
 }
 
-// screen knows the transcript's secrets, and those of texts that a strategy cut or wrote.
-func (s *Summary) screen(input Input) *secret.Screen {
+// masker knows the transcript's secrets, and those of texts that a strategy cut or wrote.
+func (s *Summary) masker(input Input) *secret.Masker {
 	var found []secret.Secret
 	if input.Secrets != nil {
 		found = slices.Clone(input.Secrets())
@@ -59,10 +59,10 @@ func (s *Summary) screen(input Input) *secret.Screen {
 	})
 	for _, e := range s.Seen {
 		if whole := e.Item.Original(); e.Item.ID < 0 || e.Text != whole {
-			found = append(append(found, secret.Find(e.Text)...), secret.Severed(known, whole, e.Text)...)
+			found = append(append(found, secret.Find(e.Text)...), secret.Fragments(known, whole, e.Text)...)
 		}
 	}
-	return secret.NewScreen(found)
+	return secret.NewMasker(found)
 }
 
 // RecordedSummary is the readable summary that the agent wrote at the cut, or empty.

@@ -43,7 +43,7 @@ var checkCues = []string{
 // checkKinds has a bit for each of checkCommands.
 type checkKinds uint8
 
-func (m *Memory) checksOf(command *transcript.Tool) checkKinds {
+func (m *Cache) checksOf(command *transcript.Tool) checkKinds {
 	return m.checks.of(command, func() (kinds checkKinds) {
 		if !prose.ContainsAny(command.Target, checkCues...) {
 			return 0
@@ -70,7 +70,7 @@ func (s *selection) checks() iter.Seq[piece] {
 			edits++
 		case tool.Class == transcript.ShellTool && len(tool.Paths) == 0:
 			commands++
-			if kinds := s.Memory.checksOf(tool); kinds&wanted != 0 {
+			if kinds := s.Cache.checksOf(tool); kinds&wanted != 0 {
 				wanted &^= kinds
 				line := "- " + s.callOf(tool) + " → " + s.outcome(i)
 				if edits > 0 {

@@ -18,7 +18,7 @@ func mayCommit(result *transcript.Item) bool {
 }
 
 // commitOf is the line for the commit that a result reports, if it does.
-func (m *Memory) commitOf(result *transcript.Item) string {
+func (m *Cache) commitOf(result *transcript.Item) string {
 	return m.commits.of(result, func() string {
 		if mayCommit(result) {
 			if found := commitLine.FindStringSubmatch(clip.Tail(outputOf(result.Text), 3000)); found != nil {
@@ -35,7 +35,7 @@ func (s *selection) commits() iter.Seq[piece] {
 			if e.Item.Kind != transcript.Result || e.Item.Tool.Class != transcript.ShellTool {
 				continue
 			}
-			if line := s.Memory.commitOf(e.Item); line != "" && !slices.Contains(s.earlier[commitsSection], line) &&
+			if line := s.Cache.commitOf(e.Item); line != "" && !slices.Contains(s.earlier[commitsSection], line) &&
 				!yield(piece{section: commitsSection, order: i, line: line, source: e.Item}) {
 				return
 			}

@@ -54,7 +54,7 @@ func (p *past) abridged(item *transcript.Item, length int) piece {
 	if len(item.Text) <= length {
 		return entryPiece(item, item.Text)
 	}
-	return entryPiece(item, p.Memory.excerpts.of(excerpt{item, length}, func() string {
+	return entryPiece(item, p.Cache.excerpts.of(excerpt{item, length}, func() string {
 		text := item.Text
 		if item.Kind == transcript.User {
 			text = prose.Typed(text)
@@ -120,7 +120,7 @@ func (p *past) answerPiece(item *transcript.Item, length int) piece {
 	if len(item.Text) <= length {
 		return entryPiece(item, item.Text)
 	}
-	return entryPiece(item, p.Memory.excerpts.of(excerpt{item, length}, func() string {
+	return entryPiece(item, p.Cache.excerpts.of(excerpt{item, length}, func() string {
 		text := item.Text
 		if len(text) <= 4*long {
 			text = prose.Plain(text)

@@ -27,7 +27,7 @@ const (
 )
 
 // declarationsOf lists what an item with a path tells, in the order in which it takes effect.
-func (m *Memory) declarationsOf(item *transcript.Item) []declaration {
+func (m *Cache) declarationsOf(item *transcript.Item) []declaration {
 	return m.declarations.of(item, func() []declaration {
 		text, file := clip.Head(item.Text, mostOfAnItem), item.Tool.Paths[0]
 		if item.Kind == transcript.Call {

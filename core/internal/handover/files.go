@@ -55,7 +55,7 @@ func (p *past) readFiles() files {
 }
 
 func (p *past) fileKey(name string) string {
-	return p.Memory.fileKeys.of(name, func() string { return strings.TrimPrefix(clip.Line(p.relative(name), 300), "./") })
+	return p.Cache.fileKeys.of(name, func() string { return strings.TrimPrefix(clip.Line(p.relative(name), 300), "./") })
 }
 
 // writtenBy lists the files that a command line plainly writes, other than scratch files.

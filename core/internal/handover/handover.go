@@ -27,7 +27,7 @@ type Input struct {
 
 	Count  func(text string) int
 	Export func([]transcript.Entry) string // the text that the budget bounds
-	Memory *Memory
+	Cache  *Cache
 }
 
 // State is a composed handover.
@@ -39,7 +39,7 @@ type State struct {
 	TailAt  int // the id of the item that starts the exact tail
 
 	Budget, Tokens int
-	Stretched      bool                        // the budget grew to hold the essentials
+	BudgetGrew     bool                        // the budget grew to hold the essentials
 	Noted          map[*transcript.Item]string // the heading under which an item left a line
 	Offloaded      map[*transcript.Item]string // the line that stands for a result
 	Superseded     map[*transcript.Item]string // why an item adds nothing
@@ -53,8 +53,8 @@ type State struct {
 
 // Compose makes the state. Its only error is a view.BudgetError.
 func Compose(in Input) (*State, error) {
-	if in.Memory == nil {
-		in.Memory = &Memory{}
+	if in.Cache == nil {
+		in.Cache = &Cache{}
 	}
 	p := readPast(in)
 	budget := in.Budget + p.pinRoom
@@ -69,7 +69,7 @@ func Compose(in Input) (*State, error) {
 		case room > 0:
 			room -= (excess + 1) << min(tries, 20)
 		case in.Window > 0:
-			state.Budget, state.Stretched = budget+excess, true
+			state.Budget, state.BudgetGrew = budget+excess, true
 			return state, nil
 		default:
 			return nil, &view.BudgetError{Budget: budget, Least: budget + excess}

@@ -54,7 +54,7 @@ func TestAStateKeepsItsBudgetAndPairsItsCalls(t *testing.T) {
 func TestADefaultBudgetGrowsToHoldTheEssentials(t *testing.T) {
 	in := input(20, task, busy(40))
 	in.Window = 200
-	if state := compose(t, in); !state.Stretched || state.Budget != state.Tokens {
+	if state := compose(t, in); !state.BudgetGrew || state.Budget != state.Tokens {
 		t.Errorf("got %d tokens in a budget of %d", state.Tokens, state.Budget)
 	}
 }
@@ -74,12 +74,12 @@ func TestPinsKeepAnItemWholeOrDropIt(t *testing.T) {
 
 func TestAStateIsTheSameWithWhatEarlierOnesRemembered(t *testing.T) {
 	whole := input(2000, followed(all(edit("tide.go"), failing(run("make", "fatal: springRange"))), 1200))
-	memory := &handover.Memory{}
+	cache := &handover.Cache{}
 	for _, items := range []int{len(whole.Past), 7, 1801, 1801, 100} {
 		fresh := whole
 		fresh.Past = slices.Clip(whole.Past[:items])
 		remembered := fresh
-		remembered.Memory = memory
+		remembered.Cache = cache
 		if export(compose(t, remembered).Entries) != export(compose(t, fresh).Entries) {
 			t.Errorf("the states after %d items differ", items)
 		}

@@ -22,7 +22,7 @@ func (s *selection) index(state *State) string {
 	}
 	rest := s.exported(state.Entries)
 	room := min(s.room-rest, rest*33/100, largestIndex) - s.count(opening)
-	m := s.Memory
+	m := s.Cache
 	var numbers []int32
 	for _, e := range state.Entries {
 		numbers = append(numbers, m.namesIn(e.Text)...)
@@ -73,7 +73,7 @@ func (s *selection) index(state *State) string {
 }
 
 // namesIn lists the names in a part of a state.
-func (m *Memory) namesIn(text string) []int32 {
+func (m *Cache) namesIn(text string) []int32 {
 	known := m.textOf(text)
 	if known.names == nil {
 		known.names = []int32{}

@@ -29,7 +29,7 @@ func newInstruction(text string, prompt *transcript.Item) instruction {
 	}}
 }
 
-func (m *Memory) instructionsOf(prompt *transcript.Item) []instruction {
+func (m *Cache) instructionsOf(prompt *transcript.Item) []instruction {
 	return m.instructions.of(prompt, func() (found []instruction) {
 		for _, span := range directive.Find(prompt.Text) {
 			found = append(found, newInstruction(span.In(prompt.Text), prompt))
@@ -46,7 +46,7 @@ func (p *past) readInstructions() []instruction {
 	}
 	for _, e := range p.entries {
 		if e.Item.Kind == transcript.User {
-			all = append(all, p.Memory.instructionsOf(e.Item)...)
+			all = append(all, p.Cache.instructionsOf(e.Item)...)
 		} else if words := rejectionWords(e.Item); words != "" {
 			all = append(all, newInstruction("On refusing "+p.callOf(e.Item.Tool)+": "+words, nil))
 		}

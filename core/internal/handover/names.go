@@ -58,18 +58,18 @@ func weightOf(item *transcript.Item) float64 {
 	return 1
 }
 
-func (m *Memory) numberOf(name string) int32 {
+func (m *Cache) numberOf(name string) int32 {
 	return m.numbers.of(name, func() int32 {
 		m.names = append(m.names, knownName{text: name, prior: priorOf(name)})
 		return int32(len(m.names) - 1)
 	})
 }
 
-func (m *Memory) mentionsOf(item *transcript.Item) []mention {
+func (m *Cache) mentionsOf(item *transcript.Item) []mention {
 	return m.mentions.of(item, func() []mention { return m.findMentions(item) })
 }
 
-func (m *Memory) findMentions(item *transcript.Item) (mentions []mention) {
+func (m *Cache) findMentions(item *transcript.Item) (mentions []mention) {
 	text := item.Text
 	if len(text) > mostOfAnItem {
 		text = clip.Head(text, mostOfAnItem/2) + "\n" + clip.Tail(text, mostOfAnItem/2)
@@ -100,7 +100,7 @@ func isRecordField(name string) bool {
 
 // rankNames scores each name by its mentions, which fade with age, and by the work on its file.
 func (p *past) rankNames() []name {
-	names := make([]name, 0, min(len(p.Memory.names), 2*largestIndex))
+	names := make([]name, 0, min(len(p.Cache.names), 2*largestIndex))
 	var places []int32 // in names, plus one, by a name's number
 	scanned := 0
 	for _, e := range slices.Backward(p.entries) {
@@ -120,8 +120,8 @@ func (p *past) rankNames() []name {
 			}
 		}
 		weight *= decay(age, shortHalfLife) + longTerm
-		mentions := p.Memory.mentionsOf(item)
-		places = append(places, make([]int32, len(p.Memory.names)-len(places))...)
+		mentions := p.Cache.mentionsOf(item)
+		places = append(places, make([]int32, len(p.Cache.names)-len(places))...)
 		for _, m := range mentions {
 			if places[m.name] == 0 {
 				names = append(names, name{number: m.name})
@@ -142,7 +142,7 @@ func (p *past) rankNames() []name {
 	}
 	order := make([]rank, len(names))
 	for i := range names {
-		names[i].score *= (1 + 0.8*math.Log1p(names[i].activity)) * p.Memory.names[names[i].number].prior
+		names[i].score *= (1 + 0.8*math.Log1p(names[i].activity)) * p.Cache.names[names[i].number].prior
 		order[i] = rank{names[i].score, i}
 	}
 	slices.SortFunc(order, func(a, b rank) int {

@@ -29,7 +29,7 @@ func outputOf(result string) string {
 }
 
 func (p *past) errorOf(result *transcript.Item) string {
-	return p.Memory.errors.of(result, func() string {
+	return p.Cache.errors.of(result, func() string {
 		if line, _ := facts.ErrorOf(outputOf(result.Text)); line != "" {
 			return "“" + clip.Line(p.relative(line), 180) + "”"
 		}

@@ -67,11 +67,11 @@ func readPast(in Input) *past {
 		p.pinRoom = min(p.pinnedTokens(), in.Window-in.Budget)
 	}
 	sameItem := func(a, b transcript.Entry) bool { return a.Item == b.Item }
-	if last := in.Memory.last; last != nil && len(last.age) == len(in.Past) && slices.EqualFunc(last.entries, p.entries, sameItem) {
+	if last := in.Cache.last; last != nil && len(last.age) == len(in.Past) && slices.EqualFunc(last.entries, p.entries, sameItem) {
 		p.derived = last
 	} else {
 		p.read()
-		in.Memory.last = p.derived
+		in.Cache.last = p.derived
 	}
 	return p
 }
@@ -85,7 +85,7 @@ func (p *past) read() {
 		}
 	}
 	p.plan = facts.Plan(p.entries)
-	p.turns, p.superseded = readTurns(p.entries), p.Memory.findSuperseded(p.entries)
+	p.turns, p.superseded = readTurns(p.entries), p.Cache.findSuperseded(p.entries)
 	p.files, p.failures = p.readFiles(), p.readFailures()
 	p.instructions, p.names = p.readInstructions(), p.rankNames()
 }
@@ -150,7 +150,7 @@ func (p *past) firstAndLatest() []turn {
 }
 
 // findSuperseded says why a later item makes an earlier one needless.
-func (m *Memory) findSuperseded(entries []transcript.Entry) map[*transcript.Item]string {
+func (m *Cache) findSuperseded(entries []transcript.Entry) map[*transcript.Item]string {
 	why := make(map[*transcript.Tool]string, len(entries)/4)
 	superseded, touched := make(map[*transcript.Item]string, len(entries)/2), map[string]bool{}
 	seen := make([]bool, len(m.originals)+len(entries)+1) // by the number of a repeat

@@ -42,7 +42,7 @@ func (s *selection) sentences(in section, entries []transcript.Entry, wanted fun
 	}
 }
 
-func (m *Memory) decisionsOf(said *transcript.Item) []string {
+func (m *Cache) decisionsOf(said *transcript.Item) []string {
 	return m.decisions.of(said, func() []string {
 		return slices.DeleteFunc(prose.Sentences(clip.Head(said.Text, long)), func(sentence string) bool { return !facts.IsDecision(sentence) })
 	})
@@ -50,7 +50,7 @@ func (m *Memory) decisionsOf(said *transcript.Item) []string {
 
 func (s *selection) decisions() iter.Seq[piece] {
 	return func(yield func(piece) bool) {
-		for p := range s.sentences(decisionsSection, s.entries, s.Memory.decisionsOf) {
+		for p := range s.sentences(decisionsSection, s.entries, s.Cache.decisionsOf) {
 			if !yield(p) {
 				return
 			}

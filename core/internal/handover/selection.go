@@ -28,7 +28,7 @@ type part struct {
 }
 
 // parts is the order in which room is given, and so the reverse of that in which
-// a state shrinks. The manual has the same table.
+// a state shrinks.
 var parts = []part{
 	{(*selection).allPrompts, 0.75, true},
 	{(*selection).mainPrompts, 0.25, true},

@@ -31,7 +31,7 @@ func (p *past) currentDeclarations(yield func(*transcript.Item, declaration) boo
 		if isEdit := tool.Class == transcript.EditTool; (item.Kind == transcript.Call) != isEdit || !isEdit && len(tool.Paths) > 1 {
 			continue
 		}
-		for _, d := range slices.Backward(p.Memory.declarationsOf(item)) {
+		for _, d := range slices.Backward(p.Cache.declarationsOf(item)) {
 			d.file = p.fileKey(d.file)
 			f := function{d.file, functionName(d.text)}
 			switch {
@@ -68,7 +68,7 @@ func (s *selection) signatures() iter.Seq[piece] {
 	const mostNames = 400 // of the best ranked
 	score := make(map[string]float64, mostNames)
 	for _, n := range s.names[:min(len(s.names), mostNames)] {
-		score[s.Memory.names[n.number].text] = n.score
+		score[s.Cache.names[n.number].text] = n.score
 	}
 	type signature struct {
 		piece

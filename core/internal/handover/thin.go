@@ -22,7 +22,7 @@ func thinnedPast(in Input) (items []*transcript.Item, recent int) {
 	if blocks <= 0 {
 		return in.Past, 0
 	}
-	m := in.Memory
+	m := in.Cache
 	for n := len(m.thinned); n < blocks; n++ {
 		var earlier []*transcript.Item
 		if n > 0 {

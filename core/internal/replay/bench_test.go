@@ -45,7 +45,7 @@ func tiled(tb testing.TB, requests int) *transcript.Transcript {
 }
 
 // BenchmarkReplay runs every preset in a window of 200,000, with cost and loss. The facts are found
-// beforehand, and reported as facts-ms. docs/replay.md says how to run it in WebAssembly.
+// beforehand, and reported as facts-ms. docs/accuracy.md says how to run it in WebAssembly.
 func BenchmarkReplay(b *testing.B) {
 	for _, requests := range []int{1000, 10_000} {
 		in := tiled(b, requests)

@@ -43,7 +43,7 @@ func sourceOf(tb testing.TB, t *transcript.Transcript, window int) Source {
 		return estimator.Weigh(transcript.Entry{Item: item, Text: item.Text}, false).Shown
 	}
 	input := InputAt(t, scale, t.End(), view.Cut{Window: cmp.Or(window, own), MaxOutput: t.MaxOutput})
-	input.Memory = &handover.Memory{}
+	input.Cache = &handover.Cache{}
 	return Source{Input: input, Scale: scale, Audit: audit.NewIndex(t, size)}
 }
 

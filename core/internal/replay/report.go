@@ -42,7 +42,7 @@ func Report(c view.Comparison) []byte {
 			}
 		}
 	}
-	return secret.NewScreen(secret.Find(out.String())).Mask([]byte(out.String()))
+	return []byte(secret.Mask(out.String()))
 }
 
 func writeSweep(out *strings.Builder, sweep []view.Replay) {
@@ -108,5 +108,5 @@ var markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]
 // literal keeps a name from a file from becoming markup, a link or a mention.
 // It masks first, since an escaped credential would no longer be recognised.
 func literal(text string) string {
-	return markup.Replace(oneLine(string(secret.NewScreen(secret.Find(text)).Mask([]byte(text)))))
+	return markup.Replace(oneLine(secret.Mask(text)))
 }

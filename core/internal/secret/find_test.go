@@ -12,10 +12,6 @@ import (
 // Keys are put together here so that no scanner takes this file for a leak.
 var random = strings.Repeat("aZ3k", 10)
 
-func masked(text string) string {
-	return string(secret.NewScreen(secret.Find(text)).Mask([]byte(text)))
-}
-
 func TestCredentialsAreMasked(t *testing.T) {
 	for text, want := range map[string]string{
 		"key sk-ant-" + random + ".":                         "key [masked Anthropic API key].",
@@ -33,7 +29,7 @@ func TestCredentialsAreMasked(t *testing.T) {
 		"-----BEGIN EC PRIVATE KEY-----\n  2\t" + random:     "-----BEGIN EC PRIVATE KEY-----\n  2\t[masked private key]",
 		"https://hooks.slack.com/services/T01/B02/" + random: "https://hooks.slack.com/services/T01/B02/[masked Slack webhook]",
 	} {
-		if got := masked(text); got != want {
+		if got := secret.Mask(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}
@@ -54,14 +50,14 @@ func TestCodeAndPlaceholdersAreNoCredentials(t *testing.T) {
 
 func TestASecretIsMaskedThroughJSONEscapes(t *testing.T) {
 	text := `password = "swordfish"`
-	screen := secret.NewScreen(secret.Find(text))
+	masker := secret.NewMasker(secret.Find(text))
 	for range 2 {
 		encoded, err := json.Marshal(text)
 		if err != nil {
 			t.Fatal(err)
 		}
 		text = string(encoded)
-		if got := screen.Mask(encoded); !json.Valid(got) || strings.Contains(string(got), "swordfish") {
+		if got := masker.Mask(encoded); !json.Valid(got) || strings.Contains(string(got), "swordfish") {
 			t.Errorf("%s became %s", text, got)
 		}
 	}
@@ -69,9 +65,9 @@ func TestASecretIsMaskedThroughJSONEscapes(t *testing.T) {
 
 func TestFoundNamesKindsAndNeverValues(t *testing.T) {
 	text := "ghp_" + random + " ghp_x" + random + " ghp_" + random
-	screen := secret.NewScreen(secret.Find(text + " sk-" + random))
-	screen.Mask([]byte(text))
-	if got, want := screen.Found(), []string{"GitHub token ×2"}; !slices.Equal(got, want) {
+	masker := secret.NewMasker(secret.Find(text + " sk-" + random))
+	masker.Mask([]byte(text))
+	if got, want := masker.Found(), []string{"GitHub token ×2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

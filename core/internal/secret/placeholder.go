@@ -6,21 +6,21 @@ import (
 	"strings"
 )
 
-// placeholder matches what Veil writes, also without its brackets or with
+// placeholder matches what WithPlaceholders writes, also without its brackets or with
 // Markdown's escapes, as a model may write it back.
 var placeholder = regexp.MustCompile(`\\?\[MASKED-(\d+)\\?\]|MASKED-(\d+)`)
 
 const placeholderName = "MASKED-"
 
-// Veil gives each secret in a text a placeholder of its own, such as [MASKED-1],
+// WithPlaceholders gives each secret in a text a placeholder of its own, such as [MASKED-1],
 // and returns the function that puts them back into an answer.
-func (s *Screen) Veil(text string) (veiled string, restore func(string) string) {
+func (m *Masker) WithPlaceholders(text string) (masked string, restore func(string) string) {
 	taken := map[string]bool{} // by the text's own words
 	for _, after := range strings.Split(text, placeholderName)[1:] {
 		taken[after[:len(after)-len(strings.TrimLeft(after, "0123456789"))]] = true
 	}
 	values, numbers, last := map[string]string{}, map[string]string{}, 0
-	veiled = s.replace(text, func(secret Secret) string {
+	masked = m.replace(text, func(secret Secret) string {
 		for numbers[secret.Value] == "" {
 			last++
 			if number := strconv.Itoa(last); !taken[number] {
@@ -29,7 +29,7 @@ func (s *Screen) Veil(text string) (veiled string, restore func(string) string) 
 		}
 		return "[" + placeholderName + numbers[secret.Value] + "]"
 	})
-	return veiled, func(answer string) string {
+	return masked, func(answer string) string {
 		return placeholder.ReplaceAllStringFunc(answer, func(found string) string {
 			if value, known := values[strings.Trim(found, `\[]`+placeholderName)]; known {
 				return value
@@ -42,9 +42,9 @@ func (s *Screen) Veil(text string) (veiled string, restore func(string) string) 
 // HasPlaceholder reports whether a text may hold something to restore.
 func HasPlaceholder(text string) bool { return strings.Contains(text, placeholderName) }
 
-// Severed lists the pieces of secrets that a cut has left at its edges. They
+// Fragments lists the pieces of secrets that a cut has left at its edges. They
 // may be too short to be recognised, yet give away most of a key.
-func Severed(secrets []Secret, whole, cut string) []Secret {
+func Fragments(secrets []Secret, whole, cut string) []Secret {
 	const shortest, reach = 4, 8192
 	head, tail, shared := 0, 0, min(len(whole), len(cut))
 	for head < shared && whole[head] == cut[head] {

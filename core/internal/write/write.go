@@ -137,13 +137,13 @@ func (w writer) export(state State, options view.Export) (view.File, error) {
 		d.warnOf(d.unattachedPointers(), "long output",
 			"Points to %s that the agent saved apart, and may since have deleted. Running the call again gives the data back.")
 	}
-	screen := secret.NewScreen(d.secrets())
+	masker := secret.NewMasker(d.secrets())
 	for i, m := range members {
-		if masked := screen.Mask(m.data); options.MaskSecrets {
+		if masked := masker.Mask(m.data); options.MaskSecrets {
 			members[i].data = masked
 		}
 	}
-	d.File.Secrets = screen.Found()
+	d.File.Secrets = masker.Found()
 	switch {
 	case options.Preview:
 	case len(members) == 1:

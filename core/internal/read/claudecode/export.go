@@ -11,7 +11,7 @@ import (
 	"carryover/core/transcript"
 )
 
-// The marks at the left edge of Claude Code's screen.
+// The marks at the left edge of Claude Code's masker.
 var (
 	screenPrompts = []string{"❯", ">"}
 	screenReplies = []string{"●", "⏺"}
@@ -59,7 +59,7 @@ func DetectExport(p *pasted.Prose) int {
 
 // screenBlock is a marked line, and the lines under it up to the next.
 type screenBlock struct {
-	kind          transcript.Kind // empty for what only the screen shows
+	kind          transcript.Kind // empty for what only the masker shows
 	line          pasted.Line
 	text, results []string
 }
@@ -70,7 +70,7 @@ type exportReader struct {
 	replying bool // no prompt or result has followed the latest reply
 }
 
-// ReadExport reads the screen's text, as /export saves it or as it is copied from a terminal.
+// ReadExport reads the masker's text, as /export saves it or as it is copied from a terminal.
 func ReadExport(b *parse.Builder, p *pasted.Prose) error {
 	b.Agent = "Claude Code"
 	b.Lacks = "/export saves only the screen: most tool output, thinking, summaries and usage are missing, " +
@@ -213,7 +213,7 @@ func (r *exportReader) addCall(name, input, result string) {
 	r.replying = false
 }
 
-// compacted records a compaction once, though the screen can show it both as a rule and under /compact.
+// compacted records a compaction once, though the masker can show it both as a rule and under /compact.
 func (r *exportReader) compacted(notices string) {
 	last := len(r.Compactions) - 1
 	if last >= 0 && (len(r.Requests) == 0 || r.Requests[len(r.Requests)-1].Sent.Compactions <= last) {

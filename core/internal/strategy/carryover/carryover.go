@@ -71,7 +71,7 @@ func compose(c *compact.Context) (*composed, error) {
 	}
 	in := handover.Input{
 		Name: c.Name, Directory: c.Transcript.Directory, Past: c.Transcript.Items[:c.Point.Items], Budget: c.Value(view.BudgetKey),
-		Pins: c.Plan.Pins, Narrative: narrative.Text, Memory: c.Memory, Count: c.Estimator.Count, Export: c.Markdown,
+		Pins: c.Plan.Pins, Narrative: narrative.Text, Cache: c.Cache, Count: c.Estimator.Count, Export: c.Markdown,
 	}
 	if in.Budget == 0 {
 		in.Budget, in.Window = c.Cut.Window/10, c.Cut.Window
@@ -190,7 +190,7 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 	}
 	outcome.Note = fmt.Sprintf("Notes from the whole transcript name %s and %s, and index %s. The state takes %s of its %s tokens.",
 		view.Plural(h.Changed, "changed file"), view.Plural(h.Failures, "failure"), outcome.Brief, view.Number(h.Tokens), view.Number(h.Budget))
-	if h.Stretched {
+	if h.BudgetGrew {
 		outcome.Warning = fmt.Sprintf(
 			"A tenth of the window, %s tokens, cannot hold the essentials, so the budget is the least that does: %s.",
 			view.Number(c.Cut.Window/10), view.Number(h.Budget))

@@ -6,9 +6,9 @@ import (
 	"carryover/core/transcript"
 )
 
-// Memory keeps what was worked out from each item, for later states of the same
+// Cache keeps what was worked out from each item, for later states of the same
 // transcript. Those must have the same name, directory, secrets and counter.
-type Memory struct {
+type Cache struct {
 	thinned [][]*transcript.Item // by the number of blocks, less one
 	last    *derived
 
@@ -51,7 +51,7 @@ type knownText struct {
 	names  []int32 // nil until it is searched
 }
 
-func (m *Memory) textOf(text string) *knownText {
+func (m *Cache) textOf(text string) *knownText {
 	const mostBytes, bytesPerEntry = 8 << 20, 80
 	known := m.texts[text]
 	if known == nil {
@@ -65,7 +65,7 @@ func (m *Memory) textOf(text string) *knownText {
 }
 
 func (p *past) count(text string) int {
-	known := p.Memory.textOf(text)
+	known := p.Cache.textOf(text)
 	if known.tokens == 0 {
 		known.tokens = p.Count(text)
 	}
@@ -91,7 +91,7 @@ func (p *past) exported(entries []transcript.Entry) (tokens int) {
 type repeat struct{ tool, text string }
 
 // repeatOf gives calls, or injected texts, one number if they are the same.
-func (m *Memory) repeatOf(item *transcript.Item) int32 {
+func (m *Cache) repeatOf(item *transcript.Item) int32 {
 	if item.ID >= len(m.repeats) {
 		m.repeats = append(m.repeats, make([]int32, item.ID+1-len(m.repeats))...)
 	}
