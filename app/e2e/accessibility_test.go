@@ -12,13 +12,14 @@ import (
 
 const seriousFaults = `axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations
 	.filter(v => v.impact === "serious" || v.impact === "critical")
-	.map(v => v.id + " ×" + v.nodes.length + ": " + v.nodes[0].html.slice(0, 200) + " " + v.nodes[0].failureSummary.replaceAll("\n", " ")))`
+	.map(v => v.id + " ×" + v.nodes.length + ": " + v.nodes[0].html.slice(0, 200) + " " +
+		v.nodes[0].failureSummary.replaceAll("\n", " ")))`
 
 // tooWide is the open panels that leave the screen, and the page if it scrolls sideways.
-const tooWide = `[document.documentElement, ...document.querySelectorAll("details[open] > .panel, dialog[open]")].filter(e => {
+var tooWide = `[document.documentElement, ...` + openPanels.String() + `, ...` + role("dialog").String() + `].filter(e => {
 	const box = e.getBoundingClientRect();
 	return box.left < 0 || box.right > innerWidth + 1 || e === document.documentElement && e.scrollWidth > e.clientWidth;
-}).map(e => "too wide: " + e.tagName + " in " + e.parentElement?.className)`
+}).map(e => "too wide: " + e.outerHTML.slice(0, 200))`
 
 // TestEveryViewIsAccessible needs axe-core, which `make accessibility` fetches.
 func TestEveryViewIsAccessible(t *testing.T) {
@@ -32,9 +33,10 @@ func TestEveryViewIsAccessible(t *testing.T) {
 			p.tour([]string{p.absolute(sample("opencode.json"))}, func(stop string) {
 				faults := evaluate[[]string](p, tooWide)
 				for _, scheme := range []string{"light", "dark"} {
-					call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
-						{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"},
-					}})
+					p.prefer(
+						&emulation.MediaFeature{Name: "prefers-color-scheme", Value: scheme},
+						&emulation.MediaFeature{Name: "prefers-reduced-motion", Value: "reduce"},
+					)
 					p.shoot(strings.Join([]string{name, stop, scheme}, "-"))
 					faults = append(faults, evaluate[[]string](p, seriousFaults)...)
 				}

@@ -29,34 +29,33 @@ const aim = `e => {
 
 // click presses a control with the mouse, exactly once. An answer from the worker
 // can move the control from under the pointer, and then it aims again.
-func (p *page) click(selector, text string) {
+func (p *page) click(control locator) {
 	p.Helper()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		at := onElement[[2]float64](p, selector, text, aim)
+		at := on[[2]float64](p, control, aim)
 		p.do(chromedp.MouseClickXY(at[0], at[1]))
 		if evaluate[bool](p, "aimed.landed") {
 			return
 		}
-		p.Logf("a press missed %s %q", selector, text)
+		p.Logf("a press missed %s", control)
 	}
-	p.Fatalf("the mouse cannot reach %s %q", selector, text)
+	p.Fatalf("the mouse cannot reach %s", control)
 }
 
 func TestAClickFollowsAControlThatMoves(t *testing.T) {
 	p := visit(t)
-	for _, when := range []string{"before the press", "during the press"} {
-		evaluate[chromedp.Void](p, `{
-			document.querySelector("#pair")?.remove();
-			const pair = Object.assign(document.createElement("div"), { id: "pair", innerHTML: "<button>wanted</button><button>other</button>" });
-			pair.style.cssText = "position: fixed; top: 0; z-index: 99; display: flex; flex-direction: column";
-			document.body.append(pair);
+	for when, trap := range map[string]string{
+		"before the press": "wanted.scrollIntoView = () => queueMicrotask(swap)",
+		"during the press": "wanted.onmousedown = swap",
+	} {
+		pair := p.showing("<button>wanted</button><button>other</button>")
+		on[chromedp.Void](p, pair, `pair => {
 			window.pressed = [];
 			pair.onclick = ({ target }) => pressed.push(target.innerText);
 			const swap = () => (pair.style.flexDirection = "column-reverse"), wanted = pair.firstChild;
-			if ("`+when+`" === "during the press") wanted.onmousedown = swap;
-			else wanted.scrollIntoView = () => queueMicrotask(swap);
-		}; undefined`)
-		p.click("#pair button", "wanted")
+			`+trap+`;
+		}`)
+		p.click(button("wanted").in(pair))
 		if got := evaluate[string](p, "pressed.join()"); got != "wanted" {
 			t.Errorf("moved %s: clicked %q", when, got)
 		}

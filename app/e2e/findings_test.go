@@ -3,50 +3,46 @@
 package e2e_test
 
 import (
-	"os"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
+func entry(title string) locator { return role("article").having(role("heading").startingWith(title)) }
+
 func TestTheBridgeSampleOpensOnItsDuplicationReview(t *testing.T) {
-	p := visit(t)
-	p.click(".card", "The same reminders")
-	p.sees(".repeats .sums", "160,200")
-	p.sees("[data-repeat=history]", "Re-sent history")
+	p, review, turns := visit(t), region("Duplication review"), field("Turns to project over")
+	p.click(sampleCard("chat-bridge.json"))
+	p.sees(role("strong").withText("160,200").in(review), entry("Re-sent history").in(review))
 	p.shoot("findings")
 
-	p.enter(".repeats input", "1k")
-	p.sees(".repeats .sums", "534,000")
-	p.enter(".repeats input", "soon")
-	p.sees(".repeats .mistake", "whole number from 1")
-	saved, err := os.ReadFile(p.saveBy(".repeats button", "Download review"))
-	if err != nil || !strings.Contains(string(saved), "**534,000** over 1,000 turns") {
-		t.Errorf("downloaded %s (%v)", saved, err)
+	p.enter(turns, "1k")
+	p.sees(role("strong").withText("534,000").in(review))
+	p.enter(turns, "soon")
+	p.sees(alert.withText("whole number from 1").in(review))
+	if saved := contentOf(t, p.saveBy(button("Download review"))); !strings.Contains(saved, "**534,000** over 1,000 turns") {
+		t.Errorf("downloaded %s", saved)
 	}
 
-	p.do(chromedp.EmulateViewport(390, 844))
-	if over := evaluate[int](p, "document.documentElement.scrollWidth - innerWidth"); over > 0 {
+	p.shrinkToPhone()
+	if over, _ := p.overflow(); over > 0 {
 		t.Errorf("on a phone the view is %d pixels too wide", over)
 	}
-	p.click(".repeats button", "Show the saving")
-	p.sees(column("claude-code")+".note", "Takes repeated injections out of 24 messages")
+	p.click(button("Show the saving"))
+	p.sees(role("paragraph").withText("Takes repeated injections out of 24 messages").in(column("claude-code")))
 }
 
 func TestAFindingsPositionOpensInCompare(t *testing.T) {
-	p := visit(t)
-	p.open(sample("claude-code.jsonl"))
-	p.click(".views button", "Findings")
-	p.click("[data-check=huge-result] .link", "line 16")
-	p.sees(".detail", "session: expired")
+	p := withSample(t, "claude-code.jsonl")
+	p.showView("Findings")
+	p.click(role("button").withText("line 16").in(entry("One huge result")))
+	p.sees(selectedItem.withText("session: expired"))
 
-	p.click(".views button", "Findings")
-	p.sees(".repeats", "Nothing is sent again")
-	p.click("[data-check=cache-idle] .link", "request")
-	p.sees(".budget", "recorded; the split is an estimate")
+	p.showView("Findings")
+	p.sees(region("Duplication review").withText("Nothing is sent again"))
+	p.click(role("button").withText("request").in(entry("A pause let the cache expire")).first())
+	p.sees(budget.withText("recorded; the split is an estimate"))
 	p.settle()
-	if p.count(".inspecting") > 0 {
+	if p.count(selectedItem) > 0 {
 		t.Error("a request opened with an item still selected")
 	}
 }

@@ -60,11 +60,10 @@ user_pref("browser.download.dir", %q);
 	f.must(err)
 	f.replies = bufio.NewReader(f.conn)
 	f.receive() // its greeting
-	wait := patience.Milliseconds()
 	session := f.send("WebDriver:NewSession", `{}`)
 	t.Cleanup(func() { f.send("Marionette:Quit", "{}") })
 	t.Log("Firefox", session.Get("capabilities.browserVersion"))
-	f.send("WebDriver:SetTimeouts", `{"implicit": %d, "script": %[1]d}`, wait)
+	f.send("WebDriver:SetTimeouts", `{"script": %d}`, patience.Milliseconds())
 	f.send("WebDriver:SetWindowRect", `{"width": 1440, "height": 900}`)
 	return f
 }
@@ -99,34 +98,49 @@ func (f *firefox) send(command, format string, values ...any) gjson.Result {
 	return reply.Get("3")
 }
 
-// find waits for an element, and returns its id.
-func (f *firefox) find(xpath string) string {
+// await waits until an expression is truthy, and returns its value. The expression may itself await.
+func (f *firefox) await(expression string) gjson.Result {
 	f.Helper()
-	return f.send("WebDriver:FindElement", `{"using": "xpath", "value": %q}`, xpath).Get("value.element*").String()
+	script := locateScript + `return (async () => {
+		for (;;) {
+			const value = ` + expression + `;
+			if (value) return value;
+			await new Promise(done => setTimeout(done, 100));
+		}
+	})()`
+	return f.send("WebDriver:ExecuteScript", `{"args": [], "script": %q}`, script).Get("value")
 }
 
-func (f *firefox) click(xpath string) {
+// find waits for the one match, and returns its id.
+func (f *firefox) find(l locator) string {
 	f.Helper()
-	f.send("WebDriver:ElementClick", `{"id": %q}`, f.find(xpath))
+	found := f.await(fmt.Sprintf("(found => found.length && found)(%s)", l)).Array()
+	if len(found) > 1 {
+		f.Fatalf("%s is ambiguous", l)
+	}
+	return found[0].Get("element*").String()
+}
+
+func (f *firefox) click(control locator) {
+	f.Helper()
+	f.send("WebDriver:ElementClick", `{"id": %q}`, f.find(control))
 }
 
 func TestTheMainJobInFirefox(t *testing.T) {
-	const codex = `//*[@data-strategy="codex"][@aria-busy="false"]`
+	codex := column("codex").idle()
 	h, f := newHost(t, *siteFolder), startFirefox(t)
 	path, err := filepath.Abs(sample("codex.jsonl"))
 	f.must(err)
 	f.send("WebDriver:Navigate", `{"url": %q}`, h.URL+subPath)
-	f.send("WebDriver:ElementSendKeys", `{"id": %q, "text": %q}`, f.find("//input[@data-open]"), path)
-	f.click(codex + `//button[normalize-space()="Download"]`)
+	f.send("WebDriver:ElementSendKeys", `{"id": %q, "text": %q}`, f.find(filePicker), path)
+	f.click(button("Download").in(codex))
 	if eventually(t, filepath.Join(f.downloads, "*.md")) != carryover(t, "compact", "--strategy", "codex", path) {
 		t.Error("the download differs from the command's result")
 	}
 
-	f.send("WebDriver:ExecuteScript", `{"args": [], "script": %q}`, `return (async () => {
-		while (!(await caches.match("worker.wasm") && await caches.match("tokenview.wasm"))) await new Promise(done => setTimeout(done, 100));
-	})()`)
+	f.await(`await caches.match("worker.wasm") && !!await caches.match("tokenview.wasm")`)
 	h.Close()
 	f.send("WebDriver:Navigate", `{"url": %q}`, h.URL+subPath+"index.html")
-	f.click(`//button[@data-sample="opencode.json"]`)
+	f.click(sampleCard("opencode.json"))
 	f.find(codex)
 }

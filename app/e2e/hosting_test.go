@@ -60,44 +60,16 @@ func newHost(t *testing.T, folder string) *host {
 	return h
 }
 
-func visitAt(t *testing.T, address string) *page {
-	tab, closeTab := chromedp.NewContext(firstTab)
-	t.Cleanup(closeTab)
-	p := &page{T: t, tab: tab, origin: address}
-	p.must(chromedp.Do(tab, chromedp.EmulateViewport(1440, 900)))
-	p.load()
-	return p
-}
-
-func (p *page) load() {
-	p.Helper()
-	p.do(chromedp.Navigate(p.origin))
-	p.waitFor(`document.body.classList.contains("ready")`)
-}
-
-// waitUntil is waitFor for a condition that awaits.
-func (p *page) waitUntil(condition string) {
-	p.Helper()
-	evaluate[chromedp.Void](p, `(async () => { while (!(`+condition+`)) await new Promise(done => setTimeout(done, 100)) })()`)
-}
-
 func (p *page) keptWhole() {
 	p.Helper()
-	p.waitUntil(`navigator.serviceWorker.controller && !(await navigator.serviceWorker.ready).installing &&
+	p.waitFor(`navigator.serviceWorker.controller && !(await navigator.serviceWorker.ready).installing &&
 		(await Promise.all(["worker.wasm", "tokenview.wasm", "samples/opencode.json"].map(file => caches.match(file)))).every(Boolean)`)
-}
-
-func (p *page) showTokens() {
-	p.Helper()
-	p.click(column("codex")+".row", "")
-	p.click(".detail button", "Tokens")
-	p.sees(".encodings .about", "as a plain count")
 }
 
 func TestAPlainServerHostsTheSiteAndOneVisitIsEnough(t *testing.T) {
 	h := newHost(t, *siteFolder)
 	p := visitAt(t, h.URL+subPath)
-	p.waitUntil("navigator.serviceWorker.controller")
+	p.waitFor("navigator.serviceWorker.controller")
 	if h.extras.Load() > 0 {
 		t.Error("the token view was fetched before the first result")
 	}
@@ -108,7 +80,7 @@ func TestAPlainServerHostsTheSiteAndOneVisitIsEnough(t *testing.T) {
 	h.Close()
 	call(p, network.ClearBrowserCache, cdp.Empty{})
 	p.load()
-	p.click(".card", "opencode")
+	p.click(sampleCard("opencode.json"))
 	p.opened("opencode.json")
 	p.showTokens()
 }
@@ -153,7 +125,7 @@ func TestANewReleaseReplacesTheOldOneAndLeavesItsTabAlone(t *testing.T) {
 		t.Error("with the server down, the old release came back")
 	}
 	old.open(sample("codex.jsonl"))
-	old.waitUntil(fmt.Sprintf("!(await caches.has(%q))", first))
+	old.waitFor(fmt.Sprintf("!(await caches.has(%q))", first))
 }
 
 // serve runs the command in an empty folder, and returns the address that it prints.
@@ -191,16 +163,18 @@ func TestServeOpensItsFile(t *testing.T) {
 
 func TestServeAttachesASavedResult(t *testing.T) {
 	saved := fileWith(t, "b1.txt", "the whole log")
-	path := fileWith(t, "session.jsonl", `{"type":"user","uuid":"1","sessionId":"s","message":{"role":"user","content":"Test."}}
-{"type":"assistant","uuid":"2","parentUuid":"1","sessionId":"s","message":{"id":"m","role":"assistant","content":[{"type":"tool_use","id":"t","name":"Bash","input":{}}]}}
-{"type":"user","uuid":"3","parentUuid":"2","sessionId":"s","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t","content":"<persisted-output>\nOutput too large (40KB). Full output saved to: /p/s/tool-results/b1.txt\n\nPreview (first 2KB):\nthe\n</persisted-output>"}]}}
-`)
+	const preview = `<persisted-output>\nOutput too large (40KB). Full output saved to: /p/s/tool-results/b1.txt\n\n` +
+		`Preview (first 2KB):\nthe\n</persisted-output>`
+	path := fileWith(t, "session.jsonl", claudeRows(`"sessionId":"s"`,
+		"user", `"Test."`,
+		"assistant", `[{"type":"tool_use","id":"t","name":"Bash","input":{}}]`,
+		"user", `[{"type":"tool_result","tool_use_id":"t","content":"`+preview+`"}]`))
 	p := visitAt(t, serve(t, "--with", saved, path))
 	p.opened("session.jsonl")
-	p.click(".related summary", "")
-	p.sees(".relative", "attached")
-	if problem := evaluate[bool](p, "!!"+showing("[role=alert]", "")); problem {
-		t.Error(p.text("[role=alert]"))
+	p.click(relatedFiles)
+	p.sees(exactText("attached").in(menuOf(relatedFiles)))
+	if problems := p.texts(alert); len(problems) > 0 {
+		t.Error(problems)
 	}
 }
 
@@ -209,7 +183,8 @@ func TestVersionNamesTheCommit(t *testing.T) {
 	if err != nil {
 		t.Skip("this test needs a git checkout")
 	}
-	if got, err := exec.Command(*binary, "--version").Output(); err != nil || !strings.Contains(string(got), strings.TrimSpace(string(commit))) {
+	got, err := exec.Command(*binary, "--version").Output()
+	if err != nil || !strings.Contains(string(got), strings.TrimSpace(string(commit))) {
 		t.Errorf("got %q (%v), want %s", got, err, commit)
 	}
 }

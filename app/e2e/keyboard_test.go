@@ -3,60 +3,61 @@
 package e2e_test
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
 // tabTo presses Tab until the control has the focus.
-func (p *page) tabTo(selector, text string) {
+func (p *page) tabTo(control locator) {
 	p.Helper()
 	for range 300 {
-		if evaluate[bool](p, "document.activeElement === "+showing(selector, text)) {
+		if on[bool](p, control, "e => e === document.activeElement") {
 			return
 		}
 		p.press(kb.Tab)
 	}
-	p.Fatalf("Tab never reaches %s %q", selector, text)
+	p.Fatalf("Tab never reaches %s", control)
 }
 
 func TestTheKeyboardAloneOpensASampleAndReachesEachView(t *testing.T) {
 	p := visit(t)
-	p.tabTo("[data-sample='codex.jsonl']", "")
+	p.tabTo(sampleCard("codex.jsonl"))
 	p.press(kb.Enter)
 	p.opened("codex.jsonl")
-	p.tabTo(column("claude-code")+"footer button", "Download")
+	p.tabTo(button("Download").in(column("claude-code")))
 
-	step := p.text(".stepper output")
+	step := p.text(stepCounter)
 	p.press("?")
-	p.sees("#keys", "Previous and next step")
-	p.press(kb.ArrowLeft + kb.Escape)
-	p.waitFor(`!document.querySelector("#keys").open`)
+	p.sees(keyList.withText("Previous and next step"))
+	p.loses(keyList, func() { p.press(kb.ArrowLeft + kb.Escape) })
 	p.settle()
-	if got := p.text(".stepper output"); got != step {
+	if got := p.text(stepCounter); got != step {
 		t.Errorf("a key acted behind the list: %s became %s", step, got)
 	}
 
 	p.press("/")
-	p.waitFor(`document.activeElement.id === "find"`)
+	p.sees(findField.focused())
 	p.press("?2")
-	if got := evaluate[string](p, `document.querySelector("#find").value`); !strings.HasSuffix(got, "?2") { // chromedp types the / even when it is prevented
+	if got := p.value(findField); !strings.HasSuffix(got, "?2") { // chromedp types the / even when it is prevented
 		t.Errorf("the find box holds %q", got)
 	}
 	p.press(kb.Tab)
-	for key, view := range map[string]string{"1": "Compare", "2": "Replay", "3": "Findings"} {
-		p.press(key)
-		p.sees(".views [aria-pressed=true]", view)
+	p.sees(views.named("Compare"), views.named("Replay"), views.named("Findings"))
+	for i, name := range slices.Backward(p.texts(views)) { // the first is on show already
+		p.press(strconv.Itoa(i + 1))
+		p.sees(views.named(name).chosen())
 	}
 }
 
 func TestARowKeepsTheFocusWhenItsListIsRedrawn(t *testing.T) {
 	p := withSample(t, "codex.jsonl")
-	evaluate[chromedp.Void](p, `document.querySelectorAll("[data-strategy=codex] .rows .row")[2].focus()`)
+	p.focus(items("codex").nth(2))
 	p.press(kb.Enter)
-	p.sees(".detail", "")
+	p.sees(selectedItem)
 	p.settle()
-	p.waitFor(`document.activeElement.matches("[data-strategy=codex] .row[aria-pressed=true]")`)
+	p.sees(items("codex").chosen().focused())
 }

@@ -23,26 +23,30 @@ func (p *page) shoot(name string) {
 	p.must(os.WriteFile(filepath.Join(*screenshots, name+".png"), get(p, chromedp.CaptureScreenshot()), 0o644))
 }
 
+func (p *page) prefer(features ...*emulation.MediaFeature) {
+	p.Helper()
+	call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+}
+
 func TestLayout(t *testing.T) {
-	const overflow = `[document.documentElement.scrollWidth - innerWidth, document.documentElement.scrollHeight - innerHeight]`
 	backgrounds := map[string]bool{}
 	for _, scheme := range []string{"light", "dark"} {
 		p := visit(t)
-		call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+		p.prefer(&emulation.MediaFeature{Name: "prefers-color-scheme", Value: scheme})
 		backgrounds[evaluate[string](p, "getComputedStyle(document.body).backgroundColor")] = true
 		p.shoot("first-screen-" + scheme)
 		p.open(sample("codex.jsonl"))
-		if over := evaluate[[2]int](p, overflow); over[0] > 0 || over[1] > 0 {
-			t.Errorf("at 1440×900 the page overflows by %v", over)
+		if sideways, down := p.overflow(); sideways > 0 || down > 0 {
+			t.Errorf("at 1440×900 the page overflows by %d×%d", sideways, down)
 		}
 		p.shoot("compare-" + scheme)
 
-		p.do(chromedp.EmulateViewport(390, 844))
-		p.click(".tabs button", "opencode")
-		p.sees(column("opencode")+"footer", "Download")
-		shown := evaluate[int](p, `[...document.querySelectorAll("[data-strategy]")].filter(e => e.checkVisibility()).length`)
-		if over := evaluate[[2]int](p, overflow); over[0] > 0 || shown != 1 {
-			t.Errorf("on a phone the page is %d pixels too wide, and shows %d columns", over[0], shown)
+		p.shrinkToPhone()
+		p.click(role("button").startingWith("opencode").in(group("Strategy")))
+		p.sees(button("Download").in(column("opencode")))
+		shown := p.count(columns)
+		if over, _ := p.overflow(); over > 0 || shown != 1 {
+			t.Errorf("on a phone the page is %d pixels too wide, and shows %d columns", over, shown)
 		}
 		p.shoot("phone-" + scheme)
 	}
@@ -53,17 +57,17 @@ func TestLayout(t *testing.T) {
 
 func TestClosingAnItemGivesItsRoomBackAtOnce(t *testing.T) {
 	p := withSample(t, "opencode.json")
-	chartHeight := func() int { return onElement[int](p, ".plot", "", "e => e.offsetHeight") }
+	chart := role("img").named("Tokens by kind over requests")
+	chartHeight := func() int { return on[int](p, chart, "e => e.clientHeight") }
 	whole := chartHeight()
-	p.click(".largest .row", "")
-	p.sees(".detail", "")
+	p.click(largestItem)
+	p.sees(selectedItem)
 	p.settle()
 	if chartHeight() >= whole {
 		t.Fatal("the chart has made no room for the item")
 	}
 	p.sabotage("hang", "Screen", 1)
-	p.click(".detail button", "Close")
-	p.waitFor(`!document.querySelector(".detail")`)
+	p.loses(selectedItem, func() { p.click(closeItem) })
 	if got := chartHeight(); got != whole {
 		t.Errorf("the chart is %d pixels high, and will jump to %d when the worker answers", got, whole)
 	}

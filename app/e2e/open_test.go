@@ -10,46 +10,43 @@ import (
 	"carryover/samples"
 )
 
-const chat = `[{"role":"user","content":"Rename Foo to Bar."},{"role":"assistant","content":"Renamed."},{"role":"user","content":"Now the tests."}]`
-
-func (p *page) box() string {
-	return evaluate[string](p, `document.querySelector("#transcript").value`)
-}
+const chat = `[{"role":"user","content":"Rename Foo to Bar."},` +
+	`{"role":"assistant","content":"Renamed."},{"role":"user","content":"Now the tests."}]`
 
 func TestPasteOpensTheTranscript(t *testing.T) {
 	p := visit(t)
 	p.paste(chat)
 	p.opened("pasted transcript")
-	p.sees(".top", "OpenAI chat messages")
-	p.sees(".budget", "plain counts")
-	p.sees(column("codex")+".row", "Rename Foo to Bar.")
+	p.sees(header.withText("OpenAI chat messages"))
+	p.sees(budget.withText("plain counts"))
+	p.sees(items("codex").withText("Rename Foo to Bar."))
 }
 
 func TestALargePasteOpensTheTranscript(t *testing.T) {
 	p := visit(t)
 	p.paste(contentOf(t, sample("codex.jsonl")))
 	p.opened("pasted transcript")
-	p.sees(".top", "Codex rollout")
+	p.sees(header.withText("Codex rollout"))
 }
 
 func TestTheFormatComesFromTheContentNotTheName(t *testing.T) {
 	p := visit(t)
-	p.pick(fileWith(t, "opencode.json", contentOf(t, sample("claude-code.jsonl"))))
+	p.pick(filePicker, fileWith(t, "opencode.json", contentOf(t, sample("claude-code.jsonl"))))
 	p.opened("opencode.json")
-	p.sees(".top", "Claude Code session")
+	p.sees(header.withText("Claude Code session"))
 }
 
 func TestInputGivenBeforeTheWebAssemblyIsHonoured(t *testing.T) {
 	for name, give := range map[string]func(*page){
 		"pasted transcript": func(p *page) { p.paste(chat) },
-		"chosen.json":       func(p *page) { p.pickByButton(fileWith(p.T, "chosen.json", chat)) },
-		"picked.json":       func(p *page) { p.pick(fileWith(p.T, "picked.json", chat)) },
+		"chosen.json":       func(p *page) { p.pickBy(button("Choose a file…"), fileWith(p.T, "chosen.json", chat)) },
+		"picked.json":       func(p *page) { p.pick(filePicker, fileWith(p.T, "picked.json", chat)) },
 		"dropped.json":      func(p *page) { p.drop(fileWith(p.T, "dropped.json", chat)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := visitBeforeWasm(t)
 			give(p)
-			p.sees(".working", "Starting")
+			p.sees(text("Starting…"), progress)
 			p.releaseWasm()
 			p.opened(name)
 		})
@@ -58,10 +55,10 @@ func TestInputGivenBeforeTheWebAssemblyIsHonoured(t *testing.T) {
 
 func TestTypedTextCanBeInspectedBeforeTheWebAssembly(t *testing.T) {
 	p := visitBeforeWasm(t)
-	p.click("#transcript", "")
+	p.click(pasteBox)
 	p.press("User: Rename Foo to Bar.")
-	p.click(".intake button", "Inspect the text")
-	p.sees(".working", "Starting")
+	p.click(button("Inspect the text"))
+	p.sees(text("Starting…"), progress)
 	p.releaseWasm()
 	p.opened("pasted transcript")
 }
@@ -70,18 +67,17 @@ func TestUnrecognisedTextIsExplainedAndStaysInTheBox(t *testing.T) {
 	const text = `{"weather": "fine"}`
 	p := visit(t)
 	p.paste(text)
-	p.sees("[role=alert]", "weather")
-	p.sees("[role=alert]", "Codex")
-	if got := p.box(); got != text {
+	p.sees(alert.withText("weather"))
+	p.sees(alert.withText("Codex"))
+	if got := p.value(pasteBox); got != text {
 		t.Errorf("the box holds %q, want %q", got, text)
 	}
 }
 
 func TestABadFileLeavesTheOpenTranscriptInPlace(t *testing.T) {
-	p := visit(t)
-	p.open(sample("codex.jsonl"))
+	p := withSample(t, "codex.jsonl")
 	p.drop(fileWith(t, "nothing.jsonl", ""))
-	p.sees("[role=alert]", "empty")
+	p.sees(alert.withText("empty"))
 	p.downloads("codex", sample("codex.jsonl"))
 }
 
@@ -90,8 +86,8 @@ func TestATornLineCostsAWarning(t *testing.T) {
 	lines[29] = lines[29][:40] + "\n"
 	p := visit(t)
 	p.open(fileWith(t, "torn.jsonl", strings.Join(lines, "")))
-	p.click(".top summary", "warning")
-	p.sees(".top li", "line 30")
+	p.click(role("button").withText("warning").in(header))
+	p.sees(role("listitem").withText("line 30").in(header))
 }
 
 func TestEachSampleGivesThreeDifferentColumns(t *testing.T) {
@@ -100,16 +96,16 @@ func TestEachSampleGivesThreeDifferentColumns(t *testing.T) {
 		if s.View != "" || len(s.Columns) > 0 {
 			continue
 		}
-		p.click(".card", s.Title)
+		p.click(sampleCard(s.File))
 		p.opened(s.File)
-		sizes := map[string]bool{}
-		for _, strategy := range strategies {
-			sizes[p.text(column(strategy)+".change")] = true
+		changes := map[string]bool{}
+		for _, strategy := range agents {
+			changes[p.text(text("%").in(sizes(strategy)))] = true
 		}
-		if len(sizes) != len(strategies) {
-			t.Errorf("%s: the columns change by %v", s.File, sizes)
+		if len(changes) != len(agents) {
+			t.Errorf("%s: the columns change by %v", s.File, changes)
 		}
-		p.click(".top button", "Open…")
+		p.click(button("Open…"))
 	}
 }
 
@@ -121,7 +117,7 @@ func TestEveryRealTranscriptGoesFromDropToDownload(t *testing.T) {
 		// Recordings share their names, and the name is how the test knows that a file has opened.
 		path = fileWith(t, filepath.Base(filepath.Dir(path))+"-"+filepath.Base(path), contentOf(t, path))
 		p.open(path)
-		p.downloads(strategies[i%len(strategies)], path)
+		p.downloads(agents[i%len(agents)], path)
 	}
 	t.Logf("%d files", len(paths))
 }

@@ -6,33 +6,31 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 func (p *page) replayed() {
 	p.Helper()
-	evaluate[chromedp.Void](p, `new Promise(done => setTimeout(done, 200))`)
-	p.waitFor(`document.querySelector(".replay[aria-busy=false]")`)
+	p.quiet()
+	p.sees(replayView.idle())
 }
 
 func replaying(t *testing.T, path, window string) *page {
 	p := visit(t)
 	p.open(path)
-	p.enter("#window", window)
-	p.settle()
-	p.click(".views button", "Replay")
+	p.setWindow(window)
+	p.showView("Replay")
 	p.replayed()
 	return p
 }
 
 func (p *page) copiedReport() string {
 	p.Helper()
-	p.allowClipboard()
-	p.waitFor(`!document.querySelector(".report").innerText.includes("Copied")`)
-	p.click(".report button", "Copy report")
-	p.sees(".report button", "Copied")
-	return evaluate[string](p, "navigator.clipboard.readText()")
+	return p.copyBy("Copy report", replayView)
+}
+
+// figuresOf is a strategy's row in the table.
+func figuresOf(name string) locator {
+	return role("row").having(role("rowheader").startingWith(name)).in(replayFigures)
 }
 
 // figuresIn is the cells after the name, of the report's first row that starts with it.
@@ -45,67 +43,73 @@ func figuresIn(report, name string) string {
 
 func TestReplayShowsTheCommandLinesFigures(t *testing.T) {
 	p := replaying(t, sample("codex.jsonl"), "100k")
-	p.sees(".replay", "later actions are held fixed")
+	p.sees(replayView.withText("later actions are held fixed"))
 	want, report := carryover(t, "compare", "--window", "100k", sample("codex.jsonl")), p.copiedReport()
-	for id, name := range map[string]string{"claude-code": "Claude Code", "codex": "Codex", "opencode": "opencode", "recorded": "Recorded", "none": "No compaction"} {
-		shown := evaluate[string](p, `[...document.querySelectorAll("[data-replayed=`+id+`] td")].map(e => e.innerText).join(" ")`)
+	for _, name := range []string{"Claude Code", "Codex", "opencode", "Recorded", "No compaction"} {
+		shown := strings.Join(p.texts(role("cell").in(figuresOf(name))), " ")
 		if shown == "" || shown != figuresIn(want, name) || shown != figuresIn(report, name) {
-			t.Errorf("%s: the page shows %q, its report %q, and the command %q", id, shown, figuresIn(report, name), figuresIn(want, name))
+			t.Errorf("%s: the page shows %q, its report %q, and the command %q", name, shown, figuresIn(report, name), figuresIn(want, name))
 		}
 	}
 	if strings.Contains(report, "## Lost under") {
 		t.Error("the report quotes the transcript unasked")
 	}
-	p.click(".report input", "")
+	p.click(field("Quote what was lost"))
 	if !strings.Contains(p.copiedReport(), "## Lost under") {
 		t.Error("the report does not quote when asked")
 	}
 
-	p.click(".prices summary", "Prices")
-	p.enter("#price-output", "lots")
-	p.sees(".prices .mistake", "must be a number")
-	p.enter("#price-output", "900")
+	p.click(button("Prices"))
+	p.enter(field("Output"), "lots")
+	p.sees(alert.withText("must be a number").in(menuOf(button("Prices"))))
+	p.enter(field("Output"), "900")
 	p.replayed()
 	dear := carryover(t, "compare", "--window", "100k", "--price", "output=900", sample("codex.jsonl"))
-	p.sees("[data-replayed=none]", regexp.MustCompile(`\$\S+`).FindString(figuresIn(dear, "No compaction")))
+	cost := regexp.MustCompile(`\$\S+`).FindString(figuresIn(dear, "No compaction"))
+	if cost == "" {
+		t.Fatalf("the command names no cost:\n%s", dear)
+	}
+	p.sees(figuresOf("No compaction").withText(cost))
 }
 
 func TestADropOpensThatVeryCompaction(t *testing.T) {
 	p := replaying(t, sample("codex.jsonl"), "60k")
-	label := evaluate[string](p, `document.querySelectorAll('.drop[aria-label^="Codex"]')[1].ariaLabel`)
+	drops := role("button").withText(" before request ").in(replayView)
+	own := drops.startingWith("Codex")
+	label := on[string](p, own.nth(1), "e => e.ariaLabel")
 	drop := regexp.MustCompile(`request (\S+): (\S+) → (\S+)`).FindStringSubmatch(label)
-	p.click("[data-replayed=codex] .name", "")
-	p.waitFor(`!document.querySelector('.drop:not([aria-label^="Codex"])')`) // other strategies' drops lie over it
-	p.click(".drop", label)
-	p.sees(".replayed", "request "+drop[1])
+	p.loses(drops.outside(own), func() { p.click(role("button").in(figuresOf("Codex"))) }) // other strategies' drops lie over it
+	p.click(button(label))
+	p.sees(text("Replayed up to request " + drop[1] + "."))
 	p.settle()
-	p.sees(column("codex")+".sizes", drop[2]+" →")
-	p.sees(column("codex")+".sizes", drop[3])
-	p.sees(column("codex")+".verdict", "Fires now")
-	p.click(".replayed button", "Back to Replay")
-	p.sees("[data-replayed=codex]", "Codex")
+	p.sees(sizes("codex").withText(drop[2]+" →").withText(drop[3]), exactText("Fires now").in(column("codex")))
+	p.click(button("Back to Replay"))
+	p.sees(figuresOf("Codex"))
 }
 
 func TestASweepOverTwoFilesGivesTheAgentsSetting(t *testing.T) {
 	p := replaying(t, sample("codex.jsonl"), "100k")
-	p.sees(".sweep select", "Codex")
-	if swept := evaluate[string](p, `document.querySelector(".sweep select").value`); swept != "Codex" {
+	sweep := region("Sweep")
+	strategy, values := field("Strategy").in(sweep), field("Values").in(sweep)
+	if swept := p.value(strategy); swept != "Codex" {
 		t.Errorf("a Codex transcript sweeps %s", swept)
 	}
-	evaluate[bool](p, `(list => { list.selectedIndex = 0; return list.dispatchEvent(new Event("change")) })(document.querySelector(".sweep select"))`)
-	p.sees(".sweep thead", "trigger_percent")
-	p.enter(".sweep .values input", "50, 500")
-	p.sees(".sweep .mistake", "from 1 to 100")
-	p.enter(".sweep .values input", "50, 80")
-	p.do(chromedp.SetUploadFiles(chromedp.CSS(".sweep input[type=file]"), []string{fileWith(t, "broken.json", "{"), p.absolute(sample("opencode.json"))}))
-	p.sees(".status", "Could not add broken.json")
-	p.waitFor(`document.querySelector(".sweep .added ul").innerText.trim() == "opencode.json"`)
+	p.selectOption(strategy, "Claude Code")
+	p.sees(role("columnheader").named("trigger_percent").in(sweep))
+	p.enter(values, "50, 500")
+	p.sees(alert.withText("from 1 to 100").in(sweep))
+	p.enter(values, "50, 80")
+
+	p.pick(field("Add files to the sweep"), fileWith(t, "broken.json", "{"), sample("opencode.json"))
+	p.sees(alert.withText("Could not add broken.json"))
+	p.waitFor(role("listitem").in(sweep).String() + `.map(e => e.innerText.trim()).join() === "opencode.json"`)
 	p.replayed()
-	want := carryover(t, "compare", "--window", "100k", "--strategy", "claude-code", "--sweep", "trigger_percent=50,80", sample("codex.jsonl"), sample("opencode.json"))
+	want := carryover(t, "compare", "--window", "100k", "--strategy", "claude-code", "--sweep", "trigger_percent=50,80",
+		sample("codex.jsonl"), sample("opencode.json"))
 	const row = "Claude Code (reducers) at 80"
 	if got := figuresIn(p.copiedReport(), row); got == "" || got != figuresIn(want, row) {
 		t.Errorf("the page has %q, and the command %q", got, figuresIn(want, row))
 	}
-	p.click(".sweep tbody .name", "80")
-	p.sees(".sweep pre", "export CLAUDE_AUTOCOMPACT_PCT_OVERRIDE=80")
+	p.click(button("80").in(sweep))
+	p.sees(text("export CLAUDE_AUTOCOMPACT_PCT_OVERRIDE=80").in(sweep))
 }

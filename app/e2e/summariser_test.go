@@ -7,66 +7,68 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
 	mock "carryover/app/internal/endpoint/endpointtest"
 )
 
 const handoverSample, sampleSecret, modelKey = "memory-transfer.json", "whk_m4deUp7ForThisStory29", "key-of-the-test-0042"
 
+const transfer = "memory-transfer"
+
+var transferColumn = column(transfer)
+
 // withSummariser opens the sample by its card, and chooses who writes its column's summary.
-func withSummariser(p *page, name string) (pane string) {
-	p.click("[data-sample='"+handoverSample+"']", "")
+func withSummariser(t *testing.T, name string) *page {
+	p := visit(t)
+	p.click(sampleCard(handoverSample))
 	p.opened(handoverSample)
-	pane = column("memory-transfer") + ".summariser "
-	p.click(column("memory-transfer")+".verdict button", "stand-in summary")
-	p.click(pane+"button", name)
+	p.click(summaryLink(transfer, "stand-in"))
+	p.chooseSummariser(name)
+	return p
+}
+
+func (p *page) chooseSummariser(name string) {
+	p.Helper()
+	p.click(button(name).in(group("Who writes the summary")))
 	p.settle()
-	return pane
 }
 
 func TestTheCheckTemplatesAndTheRecordedSummary(t *testing.T) {
-	p := visit(t)
-	pane := withSummariser(p, "Built-in")
-	p.sees(pane+".check", "keeps 2 of 2 directives and 2 of 2 numbered failures")
+	p := withSummariser(t, "Built-in")
+	p.sees(text("keeps 2 of 2 directives and 2 of 2 numbered failures").in(transferColumn))
 
-	p.click(pane+"summary", "Edit its text")
-	p.enter(pane+"textarea[id$=message]", "## Plan")
+	p.click(button("Edit its text"))
+	p.enter(field("User message"), "## Plan")
 	p.press("\t")
-	p.sees(pane+".check", "Never log a webhook's body")
-	p.sees(column("memory-transfer")+".verdict", "4 problems")
-	p.downloads("memory-transfer", sample(handoverSample), "--window", "64k", "--template", fileWith(t, "template.md", "## Plan"))
-	p.click(pane+"button", "Undo your edits")
-	p.sees(pane+".check", "keeps 2 of 2 directives")
+	p.sees(role("listitem").withText("Never log a webhook's body").in(transferColumn))
+	p.sees(summaryLink(transfer, "stand-in").withText("4 problems"))
+	p.downloads(transfer, sample(handoverSample), "--window", "64k", "--template", fileWith(t, "template.md", "## Plan"))
+	p.click(button("Undo your edits"))
+	p.sees(text("keeps 2 of 2 directives").in(transferColumn))
 
-	p.click(pane+".cuts button", "request")
+	p.click(role("button").startingWith("request").in(transferColumn).first())
 	p.settle()
-	p.click(pane+"button", "Recorded")
-	p.sees(column("memory-transfer")+".verdict", "recorded summary")
+	p.chooseSummariser("Recorded")
+	p.sees(summaryLink(transfer, "recorded"))
 }
 
 func TestAPastedAnswerBelongsToTheRequestThatWasCopied(t *testing.T) {
-	p := visit(t)
-	p.allowClipboard()
-	pane := withSummariser(p, "Paste")
-	p.click(pane+"button", "Copy the request")
-	p.sees(pane+"button", "Copied")
-	if got, want := evaluate[string](p, "navigator.clipboard.readText()"), carryover(t, "compact", "--strategy", "memory-transfer", "--window", "64k", "--request", sample(handoverSample)); got != want {
+	p := withSummariser(t, "Paste")
+	want := carryover(t, "compact", "--strategy", transfer, "--window", "64k", "--request", sample(handoverSample))
+	if got := p.copyBy("Copy the request", transferColumn); got != want {
 		t.Errorf("the page copied %d bytes, and the command line prints %d", len(got), len(want))
 	}
 
 	choose := func(template string) {
-		onElement[chromedp.Void](p, pane+"select", "", `e => { e.value = "`+template+`"; e.dispatchEvent(new Event("change")) }`)
+		p.selectOption(field("Template"), template)
 		p.settle()
 	}
 	choose("general")
-	p.enter(pane+"textarea[id$=answer]", "The secret is [MASKED-1].")
-	p.click(pane+"button", "Use it")
-	p.sees(pane+".caution", "another cut or setting")
-	p.sees(column("memory-transfer")+".verdict", "stand-in")
-	choose("own")
-	p.sees(column("memory-transfer")+".verdict", "supplied")
-	if !strings.Contains(contentOf(t, p.download("memory-transfer")), "The secret is "+sampleSecret+".") {
+	p.enter(answerField, "The secret is [MASKED-1].")
+	p.click(button("Use it"))
+	p.sees(alert.withText("another cut or setting").in(transferColumn), summaryLink(transfer, "stand-in"))
+	choose("The strategy’s own")
+	p.sees(summaryLink(transfer, "supplied"))
+	if !strings.Contains(contentOf(t, p.download(transfer)), "The secret is "+sampleSecret+".") {
 		t.Error("the credential was not restored")
 	}
 }
@@ -80,30 +82,33 @@ func TestAnEndpointIsAskedOnlyOnAClick(t *testing.T) {
 		mock.Respond(401, `{"error":{"message":"`+modelKey+` is revoked"}}`), mock.Respond(307, "", "Location", elsewhere.URL),
 		mock.Stream(mock.OpenAI("length", "Half")...),
 	)
-	p := visit(t)
+	p := withSummariser(t, "Endpoint")
 	p.endpoint.Store(model.URL)
-	pane := withSummariser(p, "Endpoint")
-	p.enter(pane+"input[id$=Address]", model.URL)
-	p.click(pane+"[aria-label=API] button", "Anthropic")
-	p.enter(pane+"input[id$=Model]", "small")
-	p.enter(pane+"input[id$=Key]", modelKey)
-	p.sees(pane+".plan", " KB) to "+model.URL+"/v1/messages. Masked")
+	p.enter(field("Address"), model.URL)
+	p.click(button("Anthropic").in(group("API")))
+	p.enter(field("Model"), "small")
+	p.enter(field("Key"), modelKey)
+	p.sees(text(" KB) to " + model.URL + "/v1/messages. Masked").in(transferColumn))
 	if len(model.Requests()) > 0 {
 		t.Fatal("a request was sent before any click")
 	}
 
-	p.click(pane+"button", "Send")
-	p.sees(column("memory-transfer")+".verdict", "model summary")
-	p.sees(pane+".check", "lacks 7 sections")
+	p.click(button("Send").in(transferColumn))
+	p.sees(summaryLink(transfer, "model"))
+	p.sees(text("lacks 7 sections").in(transferColumn))
 	sent := model.Requests()[1]
-	if sent.Header.Get("X-Api-Key") != modelKey || sent.Header.Get("Anthropic-Dangerous-Direct-Browser-Access") != "true" || sent.Header.Get("Referer") != "" ||
-		strings.Contains(sent.Body, sampleSecret) || !strings.Contains(sent.Body, "SECRET=[MASKED-1]") {
-		t.Errorf("it was sent %v and %.300s", sent.Header, sent.Body)
+	for name, want := range map[string]string{"X-Api-Key": modelKey, "Anthropic-Dangerous-Direct-Browser-Access": "true", "Referer": ""} {
+		if got := sent.Header.Get(name); got != want {
+			t.Errorf("%s was sent as %q, want %q", name, got, want)
+		}
+	}
+	if strings.Contains(sent.Body, sampleSecret) || !strings.Contains(sent.Body, "SECRET=[MASKED-1]") {
+		t.Errorf("it was sent %.300s", sent.Body)
 	}
 
-	p.click(pane+"button", "Send")
-	p.sees(pane+".stream", "A second try")
-	p.click(pane+"button", "Cancel")
+	p.click(button("Send").in(transferColumn))
+	p.sees(text("A second try").in(transferColumn))
+	p.click(button("Cancel").in(transferColumn))
 	select {
 	case <-hungUp:
 	case <-time.After(patience):
@@ -111,19 +116,19 @@ func TestAnEndpointIsAskedOnlyOnAClick(t *testing.T) {
 	}
 	for _, cause := range []string{"did not accept the key (HTTP 401): [the key] is revoked", "redirects elsewhere", "cut off"} {
 		if cause == "cut off" {
-			p.click(pane+"[aria-label=API] button", "OpenAI")
+			p.click(button("OpenAI-compatible"))
 		}
-		p.click(pane+"button", "Send")
-		p.sees(pane+".mistake", cause)
+		p.click(button("Send").in(transferColumn))
+		p.sees(alert.withText(cause).in(transferColumn))
 	}
 
-	p.chooseFormat("memory-transfer", "JSON state")
-	state := contentOf(t, p.download("memory-transfer"))
-	kept := evaluate[string](p, "document.documentElement.outerHTML + location.href + JSON.stringify([localStorage, sessionStorage, document.cookie])")
+	p.chooseFormat(transfer, "JSON state")
+	state := contentOf(t, p.download(transfer))
+	kept := evaluate[string](p, "document.documentElement.outerHTML") + p.stored()
 	if !strings.Contains(state, "Rotate "+sampleSecret) || strings.Contains(state+kept, modelKey) || len(elsewhere.Requests()) > 0 {
 		t.Error("the first answer should stand, the key be nowhere, and no redirect be followed")
 	}
 
-	p.enter(pane+"input[id$=Address]", elsewhere.URL)
-	p.waitFor(showing(pane+"input[id$=Key]", "") + `.value === ""`)
+	p.enter(field("Address"), elsewhere.URL)
+	p.waitFor(field("Key").String() + `[0]?.value === ""`)
 }

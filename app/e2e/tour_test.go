@@ -4,8 +4,8 @@ package e2e_test
 
 import (
 	"fmt"
-
-	"github.com/chromedp/chromedp"
+	"slices"
+	"strings"
 )
 
 // tour opens each file, and stops in every view and panel. It ends on the list of the files.
@@ -13,74 +13,73 @@ func (p *page) tour(paths []string, look func(stop string)) {
 	look("first-screen")
 	for _, path := range paths {
 		p.open(path)
-		p.tourCompare(look)
-		p.tap(".views button", "Replay")
-		p.tap(".halves button", "")
-		p.replayed()
-		p.tourMenus("replay", look)
-		p.tap(".halves button", "What was forgotten")
-		p.sees("#facts", "")
-		p.tourMenus("forgotten", look)
-		p.tap(".views button", "Findings")
-		p.sees(".findings h2", "")
-		p.tourMenus("findings", look)
-		p.tap(".views button", "Compare")
+		p.sees(views.named("Compare"), views.named("Replay"), views.named("Findings"))
+		for _, view := range p.texts(views) {
+			p.tap(views.named(view))
+			p.tourView(view, look)
+		}
+		p.tap(views.named("Compare"))
 	}
 	p.press("?")
-	p.sees("#keys", "Esc")
+	p.sees(keyList.withText("Esc"))
 	look("keys")
-	p.tap("#keys button", "Close")
-	p.choose("several", append(paths[:len(paths):len(paths)], p.absolute(sample("codex.jsonl")))...)
-	p.sees(".session", "")
+	p.tap(button("Close").in(keyList))
+	p.pick(severalPicker, append(slices.Clip(paths), sample("codex.jsonl"))...)
+	p.sees(sessions)
 	p.quiet()
 	look("sessions")
 }
 
-func (p *page) tourCompare(look func(stop string)) {
-	p.tourMenus("compare", look)
-	p.tap("[data-strategy] button", "Settings")
+// tourView knows the views that have more to them than menus. Any other is toured as it stands.
+func (p *page) tourView(view string, look func(stop string)) {
+	folds := closedFolds.in(role("main")).outside(budget)
+	switch view {
+	case "Compare":
+		p.tourMenus("compare", closedFolds, look) // with those that all views share
+		p.tourColumn(look)
+	case "Replay":
+		p.tap(button("Cost and size"))
+		p.replayed()
+		p.tourMenus("replay", folds, look)
+		p.tap(factsTab)
+		p.sees(factsTable)
+		p.tourMenus("forgotten", folds, look)
+	case "Findings":
+		p.sees(role("heading").in(checks))
+		fallthrough
+	default:
+		p.tourMenus(strings.ToLower(view), folds, look)
+	}
+}
+
+func (p *page) tourColumn(look func(stop string)) {
+	settings := button("Settings").in(columns.first())
+	p.tap(settings)
 	look("settings")
-	p.tap("[data-strategy] button", "Summariser")
+	p.tap(button("Summariser"))
 	look("summariser")
-	p.tap("[data-strategy] button", "Settings")
-	p.tap("[data-strategy] .row", "")
-	for i := range p.count(".detail header > .joined:last-of-type button") {
-		p.tap(fmt.Sprintf(".detail header > .joined:last-of-type button:nth-child(%d)", i+1), "")
+	p.tap(settings)
+	p.tap(role("button").in(group("Items")).first())
+	p.sees(itemTabs)
+	for i := range p.count(itemTabs) {
+		p.tap(itemTabs.nth(i))
 		look(fmt.Sprint("item-", i+1))
 	}
-	p.tap(".detail button", "Close")
-	if evaluate[bool](p, "!!"+showing(".plot .recorded", "")) {
-		p.tap(".plot .recorded", "")
+	p.tap(closeItem)
+	if p.count(recordedMark) > 0 {
+		p.tap(recordedMark.first())
 		look("recorded")
 	}
 }
 
 // tourMenus stops at a view, then at each of its menus and folds.
-func (p *page) tourMenus(view string, look func(stop string)) {
+func (p *page) tourMenus(view string, folds locator, look func(stop string)) {
+	const most = 12
 	p.quiet()
 	look(view)
-	scope := "main > :not(.budget) "
-	if view == "compare" {
-		scope = ".workspace "
-	}
-	const most = 12
-	count := evaluate[int](p, fmt.Sprintf(`(window.folds = [...document.querySelectorAll(%q)].filter(e => e.checkVisibility())).length`, scope+"details:not([open])"))
-	for i := range min(count, most) {
+	for i := range min(evaluate[int](p, fmt.Sprintf("(window.folds = %s).length", folds)), most) {
 		evaluate[bool](p, fmt.Sprintf("folds[%d].open = true", i))
 		look(fmt.Sprintf("%s-menu-%d", view, i+1))
 		evaluate[bool](p, fmt.Sprintf("folds[%d].open = false", i))
 	}
-}
-
-// tap activates a control wherever it is, and waits for the answer.
-func (p *page) tap(selector, text string) {
-	p.Helper()
-	onElement[chromedp.Void](p, selector, text, "e => e.click()")
-	p.quiet()
-}
-
-func (p *page) quiet() {
-	p.Helper()
-	evaluate[chromedp.Void](p, `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 100))))`)
-	p.waitFor("!" + showing("[aria-busy=true]", ""))
 }
