@@ -80,9 +80,7 @@ func (c *Compaction) Facts() []*facts.Fact {
 
 func (x *Index) relevant(candidates []*facts.Fact, items int) []*facts.Fact {
 	found := slices.DeleteFunc(candidates, func(f *facts.Fact) bool { return !f.Matters(items) })
-	for _, use := range x.usage().After(items) {
-		found = append(found, use.Fact)
-	}
+	found = append(found, x.usage().After(items)...)
 	slices.SortStableFunc(found, func(a, b *facts.Fact) int {
 		return cmp.Or(slices.Index(view.FactKinds[:], a.Kind)-slices.Index(view.FactKinds[:], b.Kind), b.Source(items).ID-a.Source(items).ID)
 	})

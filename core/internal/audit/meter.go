@@ -137,9 +137,9 @@ func (m *Meter) touched(items int, was *context) []statement {
 		}
 		m.inProse = nil
 	}
-	for _, use := range m.index.usage().After(items) {
-		if m.index.Fact(use.Fact).in(was) {
-			add(use.Fact)
+	for _, name := range m.index.usage().After(items) {
+		if m.index.Fact(name).in(was) {
+			add(name)
 		}
 	}
 	return found

@@ -20,12 +20,6 @@ type namedCall struct {
 	names []*Fact
 }
 
-// Use is a name from before a cut, and the first call after it to use that name.
-type Use struct {
-	*Fact
-	Call *transcript.Item
-}
-
 // NewUsage reads every item once.
 func NewUsage(items []*transcript.Item) *Usage {
 	u, byName := &Usage{}, map[string]*Fact{}
@@ -67,14 +61,14 @@ func isToolWord(name string) bool {
 }
 
 // After lists the names that occur among the first so many items, and again in the next calls.
-func (u *Usage) After(items int) []Use {
+func (u *Usage) After(items int) []*Fact {
 	next := u.calls[sort.Search(len(u.calls), func(i int) bool { return u.calls[i].item.ID >= items }):]
-	var uses []Use
+	var uses []*Fact
 	listed := map[*Fact]bool{}
 	for _, call := range next[:min(Lookahead, len(next))] {
 		for _, f := range call.names {
 			if f.Sources[0].ID < items && !listed[f] {
-				listed[f], uses = true, append(uses, Use{f, call.item})
+				listed[f], uses = true, append(uses, f)
 			}
 		}
 	}

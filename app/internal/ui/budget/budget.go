@@ -27,7 +27,7 @@ func Draw(s *state.App) app.UI {
 			accuracy(b, s.Transcript.Overview.Calibration),
 		),
 		app.Div().Class("bands").Body(
-			app.Div().Class("gauge").Body(
+			app.Div().Class("budget-bar").Body(
 				el.Stack(split, whole),
 				app.Div().Class("excess").Style("left", el.Percent(b.Window, whole)).Hidden(b.Free >= 0),
 			),

@@ -31,7 +31,7 @@ func Recorded(s *state.App) app.UI {
 			parts = append(parts, outcome(r), panes(s, r), reminder(&s.Forgotten, r))
 		}
 		current := el.When(s.Columns.Tab == protocol.FromTranscript, "current")
-		return app.Section().Class("column", "happened", current).Aria("label", title).Aria("busy", r == nil).Body(parts...)
+		return app.Section().Class("column", "recorded-column", current).Aria("label", title).Aria("busy", r == nil).Body(parts...)
 	})
 }
 

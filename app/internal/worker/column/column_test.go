@@ -81,13 +81,21 @@ func TestRowsAreFilteredAndRevealed(t *testing.T) {
 }
 
 func TestFindReachesTextThatWasCut(t *testing.T) {
+	cut := 0
 	eachColumn(t, func(t *testing.T, session *core.Session, result shown) {
 		budget, _ := session.Budget(view.Cut{})
 		largest := session.Transcript().Items[budget.Largest[0].Item]
 		middle := strings.ToUpper(largest.Text[len(largest.Text)/2:][:200])
 		found := result.Rows(len(result.Trace().Steps), protocol.RowQuery{Find: middle, Count: 10}).Rows
-		if !slices.ContainsFunc(found, func(row protocol.Row) bool { return row.Item == largest.ID && row.Fate != view.Kept }) {
-			t.Errorf("found %v", found)
+		at := slices.IndexFunc(found, func(row protocol.Row) bool { return row.Item == largest.ID })
+		if at < 0 {
+			t.Fatalf("found %v", found)
+		}
+		if found[at].Fate != view.Kept {
+			cut++
 		}
 	})
+	if cut == 0 {
+		t.Error("no strategy cut the largest item, so nothing was tested")
+	}
 }

@@ -70,7 +70,6 @@ func (r *geminiReader) read(message *geminiMessage, later []*geminiMessage) {
 	default:
 		r.WarnUnknown(message.Line, "message type", kind)
 	}
-	message.to = len(r.Items)
 }
 
 // readSummary keeps the messages that were read before it, and now stand after it.

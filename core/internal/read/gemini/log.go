@@ -18,8 +18,8 @@ type geminiMessage struct {
 	fields  map[string]gjson.Result
 	results map[string]gjson.Result // patched, by call id
 
-	read     bool
-	from, to int // the items that it gave
+	read bool
+	from int // the first item that it gave
 }
 
 // content is a session's "content" or a checkpoint's "parts": a text, a part or a list of them.
