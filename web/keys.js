@@ -11,7 +11,7 @@
   addEventListener("keydown", (event) => {
     if (list.open) event.stopImmediatePropagation();
     const { key, target, ctrlKey, metaKey } = event;
-    const altGraph = event.getModifierState("AltGraph");
+    const altGraph = event.getModifierState?.("AltGraph");
     const typing = target.closest?.("textarea, select, input:not([type=range], [type=checkbox], [type=radio], [type=file])");
     if (((ctrlKey || metaKey || event.altKey) && !altGraph) || typing) return;
     const view = list.open ? null : document.querySelectorAll(".views button")[key - 1];

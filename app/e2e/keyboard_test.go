@@ -61,3 +61,11 @@ func TestARowKeepsTheFocusWhenItsListIsRedrawn(t *testing.T) {
 	p.settle()
 	p.sees(items("codex").chosen().focused())
 }
+
+// Chrome's autofill sends such events.
+func TestAKeydownWithoutAKeyIsIgnored(t *testing.T) {
+	p := withSample(t, "codex.jsonl")
+	on[bool](p, findField, `e => e.dispatchEvent(new Event("keydown", { bubbles: true }))`)
+	p.click(views.named("Findings"))
+	p.sees(role("region").named("Checks"))
+}

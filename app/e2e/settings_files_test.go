@@ -71,3 +71,12 @@ func TestAColumnSavesAsAFileThatLoadsAgain(t *testing.T) {
 	p.showView("Replay")
 	p.sees(figuresOf("my-codex"))
 }
+
+func TestAPickedStrategyFileArrivesAfterItsMenuIsGone(t *testing.T) {
+	p := withSample(t, "codex.jsonl")
+	evaluate[bool](p, `!!(carryover.pickText = (done) => (window.picked = done))`)
+	p.chooseFrom(addStrategy, "From a strategy file")
+	p.loses(addStrategy, func() { p.click(views.named("Findings")) })
+	evaluate[bool](p, `!picked("mine.json", "")`)
+	p.sees(alert.withText("Could not load mine.json"))
+}

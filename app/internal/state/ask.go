@@ -50,8 +50,9 @@ func Fetch[Q, A any](a *App, question protocol.Question[Q, A], asked Q, deliver 
 type Query[Q, A any] struct {
 	// Answer is the latest about the open transcript. It stays while the next is on its way.
 	Answer A
-	// Receive, if set, takes each reply in place of Answer and the alert.
-	Receive func(Q, Reply[A])
+	// Receive, if set, takes each reply in place of Answer and the alert. It is given
+	// the request as it was encoded, since a Q may share maps with controls that have changed since.
+	Receive func(request string, reply Reply[A])
 
 	app      *App
 	question protocol.Question[Q, A]
@@ -101,7 +102,7 @@ func (q *Query[Q, A]) sync() {
 		case reply.Stopped || about != a.Transcript:
 			q.expire()
 		case q.Receive != nil:
-			q.Receive(asked, reply)
+			q.Receive(encoded, reply)
 		case reply.Error != "":
 			a.Alert.Fail(reply.Error)
 		default:

@@ -18,6 +18,8 @@ type Browser interface {
 	After(delay time.Duration, run func()) (cancel func())
 	Save(content Blob, name, mediaType string)
 	Copy(content Blob, done func(allowed bool))
+	// PickText lets the user choose a text file. If they cancel, done is not called.
+	PickText(done func(name, text string))
 	AskModel(
 		model endpoint.Endpoint, request view.SummaryRequest, progress func(endpoint.Progress), done func(endpoint.Answer, error),
 	) (cancel func())

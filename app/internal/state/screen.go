@@ -55,7 +55,7 @@ func (s *Screen) want() (protocol.ScreenQuery, bool) {
 	return query, true
 }
 
-func (s *Screen) receive(_ protocol.ScreenQuery, reply Reply[protocol.Update]) {
+func (s *Screen) receive(_ string, reply Reply[protocol.Update]) {
 	switch update := reply.Answer; {
 	case reply.Error != "":
 		s.app.Alert.Fail(reply.Error)

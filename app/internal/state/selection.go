@@ -90,8 +90,8 @@ type Tokens struct {
 func newTokens(a *App) Tokens {
 	t := &a.Tokens
 	q := NewQuery(a, protocol.AskSplit, func() (protocol.Split, bool) { return t.Split, t.wanted })
-	q.Receive = func(asked protocol.Split, reply Reply[protocol.Tokens]) {
-		if asked != t.Split {
+	q.Receive = func(request string, reply Reply[protocol.Tokens]) {
+		if current, _ := protocol.AskSplit.Encode(t.Split); request != current {
 			return
 		}
 		if t.wanted, t.Problem = false, Sentence(reply.Error); reply.Error == "" {

@@ -97,6 +97,9 @@ func (cs *Columns) AddFile(name, text string) {
 	}, refuse)
 }
 
+// PickFile lets the user choose a strategy file for AddFile.
+func (cs *Columns) PickFile() { cs.app.browser.PickText(cs.AddFile) }
+
 // SaveStrategy downloads the column's settings as a strategy file.
 func (c *Column) SaveStrategy() { Fetch(c.app, protocol.AskStrategyFile, c.Choice, c.saveSettings) }
 

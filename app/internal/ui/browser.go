@@ -25,7 +25,21 @@ type browser struct {
 func (b *browser) later(change func()) { b.ctx.Dispatch(func(app.Context) { change() }) }
 
 // callback makes a function that JavaScript calls, and that may change the state.
-func (b *browser) callback(change func(args []app.Value)) app.Func { return el.Callback(b.ctx, change) }
+func (b *browser) callback(change func(args []app.Value)) app.Func {
+	return app.FuncOf(func(_ app.Value, args []app.Value) any {
+		b.later(func() { change(args) })
+		return nil
+	})
+}
+
+// once is a callback that is called only once.
+func (b *browser) once(change func(args []app.Value)) (callback app.Func) {
+	callback = b.callback(func(args []app.Value) {
+		callback.Release()
+		change(args)
+	})
+	return callback
+}
 
 // beforePaint runs measure once the page has been drawn, in the frame that lays it out anyway.
 func (b *browser) beforePaint(measure func()) {
@@ -44,10 +58,8 @@ func (b *browser) Call(worker, request string, input []state.Blob, progress func
 		joined = el.Bridge().Call("join", el.Each(input, func(_ int, part state.Blob) any { return jsValue(part) })...)
 	}
 	report := b.callback(func(args []app.Value) { progress(view.Progress{Stage: args[0].String(), Done: args[1].Float()}) })
-	var finish app.Func
-	finish = b.callback(func(args []app.Value) {
+	finish := b.once(func(args []app.Value) {
 		report.Release()
-		finish.Release()
 		done(state.Response{Reply: args[0].String(), Output: el.Blob{JS: args[1]}, Failure: args[2].String(), Input: el.Blob{JS: args[3]}})
 	})
 	el.Bridge().Call("call", worker, request, joined, report, finish)
@@ -65,7 +77,11 @@ func (b *browser) Save(content state.Blob, name, mediaType string) {
 }
 
 func (b *browser) Copy(content state.Blob, done func(allowed bool)) {
-	el.Bridge().Call("copy", jsValue(content), el.Once(b.ctx, func(args []app.Value) { done(args[0].Bool()) }))
+	el.Bridge().Call("copy", jsValue(content), b.once(func(args []app.Value) { done(args[0].Bool()) }))
+}
+
+func (b *browser) PickText(done func(name, text string)) {
+	el.Bridge().Call("pickText", b.once(func(args []app.Value) { done(args[0].String(), args[1].String()) }))
 }
 
 func (b *browser) AskModel(

@@ -65,6 +65,7 @@ func (b *browser) takeKey(_ app.Value, args []app.Value) any {
 	event, nav := args[0], &b.state.Nav
 	var action func()
 	switch {
+	case event.Get("key").IsUndefined(): // as from autofill
 	case event.Get("altKey").Bool() || event.Get("ctrlKey").Bool() || event.Get("metaKey").Bool():
 	case nav.OnList():
 		action = sessions.KeyAction(b.state, event)

@@ -33,7 +33,8 @@ func recogniseJSON(b *parse.Builder, formats []reader, text string) (found readi
 	if format := detectLines(formats, text); format != nil && !spansLines(text) {
 		found.reader = format
 		found.records, err = parse.SplitLines(b, text)
-	} else {
+	}
+	if err == nil && len(found.records) == 0 { // also if the only record shares its line with a fence
 		found, err = recogniseDocument(formats, text)
 	}
 	if err != nil {

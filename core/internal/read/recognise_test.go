@@ -120,3 +120,11 @@ func TestARefusalSaysWhatWasFound(t *testing.T) {
 		})
 	}
 }
+
+func TestARecordOnTheLineOfItsFenceIsRead(t *testing.T) {
+	rt.Check(t, []rt.Rule{{
+		Name:    "the only one",
+		In:      "```" + `{"type":"user","uuid":"u1","message":{"role":"user","content":"hi"}}`,
+		Context: []string{"user: hi"},
+	}})
+}

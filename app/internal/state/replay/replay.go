@@ -44,9 +44,7 @@ func New(a *state.App) *State {
 	a.OnShow(reset)
 	a.Worker.OnReopen(s.Sweep.resendFiles)
 	query := state.NewQuery(a, protocol.AskReplay, s.nextMissing)
-	query.Receive = func(asked protocol.Replay, reply state.Reply[*protocol.Replayed]) {
-		s.answers[keyOf(asked)] = &reply.Reply
-	}
+	query.Receive = func(request string, reply state.Reply[*protocol.Replayed]) { s.answers[request] = &reply.Reply }
 	return s
 }
 
@@ -186,14 +184,9 @@ func (s *State) query(choice view.Choice) view.ReplayQuery {
 	return view.ReplayQuery{Cut: view.Cut{Window: s.app.Cut.Window, MaxOutput: s.app.Cut.MaxOutput}, Choice: choice, Prices: s.Prices}
 }
 
-func keyOf(request protocol.Replay) string {
-	key, _ := protocol.AskReplay.Encode(request) // plain data
-	return key
-}
-
 // lookUp returns the answer to a request, or nil and notes that it is missing.
 func (r *Results) lookUp(request protocol.Replay) *Answer {
-	key := keyOf(request)
+	key, _ := protocol.AskReplay.Encode(request) // plain data
 	known := r.answers[key]
 	if r.wanted[key] = true; known == nil {
 		r.missing = append(r.missing, request)

@@ -144,3 +144,20 @@ func TestSweep(t *testing.T) {
 		Then: func(p page) { statetest.Is(p.T, len(p.view.Sweep.Files), 0) },
 	}})
 }
+
+func TestAnAnswerBelongsToTheSettingsThatWereAskedAbout(t *testing.T) {
+	p := replayed(statetest.New(t))
+	column := p.Columns.All[0]
+	parameter := column.Preset().Parameters[0]
+	p.Sync()
+	for p.view.Results().Basis == nil { // after which the column's line is with the worker
+		p.Answer()
+	}
+	for _, value := range []string{"40", ""} {
+		column.SetParameter(parameter, value)
+		p.Settle()
+		results := p.view.Results()
+		statetest.Is(t, results.Complete(), true)
+		statetest.Is(t, results.Lines[0].Run().Set[parameter.Key], value)
+	}
+}

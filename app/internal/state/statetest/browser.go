@@ -124,3 +124,6 @@ func (b *Browser) AskModel(
 
 // Reveal adds to Revealed.
 func (b *Browser) Reveal(target state.Target) { b.Revealed = append(b.Revealed, target) }
+
+// PickText is a picker that the user cancels.
+func (b *Browser) PickText(func(name, text string)) {}

@@ -63,11 +63,8 @@ func addMenu(s *state.App) app.UI {
 	options := el.Each(s.Transcript.Catalog.Strategies, func(_ int, strategy view.Strategy) app.UI {
 		return option(el.Button("option", strategy.ID, func() { s.Columns.Add(strategy) }), strategy.Name, strategy.About)
 	})
-	load := app.Button().Type("button").Class("option load").OnClick(func(ctx app.Context, _ app.Event) {
-		el.Bridge().Call("pickText", el.Once(ctx, func(args []app.Value) { s.Columns.AddFile(args[0].String(), args[1].String()) }))
-	})
 	const aboutFiles = "Save one under any column’s ⚙, and edit its trigger, steps and parameters."
-	options = append(options, option(load, "From a strategy file…", aboutFiles))
+	options = append(options, option(el.Button("option load", "file", s.Columns.PickFile), "From a strategy file…", aboutFiles))
 	face := app.Span().Body(app.Text("+ Add"), el.Span("long", " strategy"))
 	return el.Menu("add right", "Add strategy", face, options...).Hidden(len(s.Columns.All) >= mostColumns)
 }
