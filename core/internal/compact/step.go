@@ -10,11 +10,11 @@ import (
 
 // The five jobs of a compaction.
 const (
-	Notice   = "notice"
-	Boundary = "boundary"
-	Offload  = "offload"
-	Preserve = "preserve"
-	Apply    = "apply"
+	Notice   = "notice"   // decides whether to compact
+	Boundary = "boundary" // chooses the part of the history to work on, or to keep
+	Offload  = "offload"  // shortens or removes items, with no summary
+	Preserve = "preserve" // writes or picks what is carried over
+	Apply    = "apply"    // puts the new context together
 )
 
 // Step is one row of a strategy. Run is a pure function of the context.
