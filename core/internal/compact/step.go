@@ -13,8 +13,8 @@ const (
 	Notice   = "notice"   // decides whether to compact
 	Boundary = "boundary" // chooses the part of the history to work on, or to keep
 	Offload  = "offload"  // shortens or removes items, with no summary
-	Preserve = "preserve" // writes or picks what is carried over
-	Apply    = "apply"    // puts the new context together
+	Preserve = "preserve" // keeps or restores what must outlast the summary
+	Apply    = "apply"    // summarises or replaces the history
 )
 
 // Step is one row of a strategy. Run is a pure function of the context.
