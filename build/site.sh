@@ -15,6 +15,7 @@ for packages in crypto/... math/big net/... mime/... text/template/... archive/.
 	$core/summary $core/repeats $core/findings $core/text/jsonc; do
 	small="$small -gcflags=$packages=-l"
 done
+small="$small -gcflags=carryover/app/internal/worker/column=" # but this goes through every item at each redraw
 for program in page worker tokenview; do
 	# shellcheck disable=SC2086 # the flags are words
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' $small -o "$site/$program.wasm" "./app/cmd/$program"

@@ -4,6 +4,7 @@ package column
 import (
 	"carryover/app/internal/protocol"
 	"carryover/core"
+	"carryover/core/view"
 )
 
 // Run is one result, with what stepping and scrolling through it would otherwise work out again.
@@ -13,28 +14,41 @@ type Run struct {
 	search  *Search
 	start   core.Context
 	spans   map[int]protocol.Span // where each item stood before the first step
+	layout  []protocol.Span       // the same, coarsely and in order
 
 	step    int // of context
 	context core.Context
+	entries []*core.Entry // its entries, then those that are gone
 }
 
 // New prepares a result of the session. Its columns share one Search.
 func New(session *core.Session, result *core.Result, search *Search) *Run {
 	start := result.Context(0)
-	spans := make(map[int]protocol.Span, len(start.Entries))
+	r := &Run{session: session, result: result, search: search, start: start, step: -1}
+	r.spans = make(map[int]protocol.Span, len(start.Entries))
+	layout := append(make([]protocol.Span, 0, 1+len(start.Entries)), protocol.Span{Kind: view.Overhead, Tokens: start.Split[0]})
 	from := start.Split[0]
 	for _, e := range start.Entries {
-		spans[e.Item.ID] = protocol.Span{Kind: string(e.Item.Kind), From: from, Tokens: e.Tokens}
+		span := protocol.Span{Kind: string(e.Item.Kind), From: from, Tokens: e.Tokens}
+		r.spans[e.Item.ID], layout = span, append(layout, span)
 		from += e.Tokens
 	}
-	return &Run{session: session, result: result, search: search, start: start, spans: spans, context: start}
+	r.layout = r.coarsen(layout)
+	return r
 }
 
 func (r *Run) lastStep() int { return len(r.result.Trace().Steps) }
 
 // goTo makes r.context the one after so many steps, or after the last if there are fewer.
 func (r *Run) goTo(steps int) {
-	if steps = min(max(steps, 0), r.lastStep()); steps != r.step {
-		r.step, r.context = steps, r.result.Context(steps)
+	if steps = min(max(steps, 0), r.lastStep()); steps == r.step {
+		return
+	}
+	r.step, r.context = steps, r.result.Context(steps)
+	r.entries = make([]*core.Entry, 0, len(r.context.Entries)+len(r.context.Gone))
+	for _, part := range [][]core.Entry{r.context.Entries, r.context.Gone} {
+		for i := range part {
+			r.entries = append(r.entries, &part[i])
+		}
 	}
 }

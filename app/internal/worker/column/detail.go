@@ -23,18 +23,16 @@ type Detail struct {
 // Detail describes one item after so many steps, if it is part of that stage.
 func (r *Run) Detail(steps, item int) (Detail, bool) {
 	r.goTo(steps)
-	isWanted := func(e core.Entry) bool { return e.Item.ID == item }
-	entries := slices.Concat(r.context.Entries, r.context.Gone)
-	at := slices.IndexFunc(entries, isWanted)
+	at := slices.IndexFunc(r.entries, func(e *core.Entry) bool { return e.Item.ID == item })
 	if at < 0 {
 		return Detail{}, false
 	}
-	e := entries[at]
+	e := r.entries[at]
 	detail := Detail{
 		Row: r.row(e), After: e.Seen, Original: e.Item.Full, Source: e.Item.Source,
 		Span: r.spans[item], Reason: "No step has changed it.",
 	}
-	if start := slices.IndexFunc(r.start.Entries, isWanted); start >= 0 {
+	if start := slices.IndexFunc(r.start.Entries, func(e core.Entry) bool { return e.Item.ID == item }); start >= 0 {
 		detail.Before = r.start.Entries[start].Text
 		if detail.Before != e.Item.Text { // the agent itself has cleared or cut it
 			detail.Original = e.Item.Original()

@@ -13,11 +13,11 @@ import (
 func (r *Run) Rows(steps int, query protocol.RowQuery) protocol.Rows {
 	r.goTo(steps)
 	find := strings.ToLower(strings.TrimSpace(query.Find))
-	entries := slices.DeleteFunc(slices.Concat(r.context.Entries, r.context.Gone), func(e core.Entry) bool {
+	entries := slices.DeleteFunc(slices.Clone(r.entries), func(e *core.Entry) bool {
 		return query.Fate != "" && e.Fate != query.Fate || find != "" && !r.search.finds(e.Item, find)
 	})
 	rows := protocol.Rows{Total: len(entries), From: query.From}
-	rows.Revealed = slices.IndexFunc(entries, func(e core.Entry) bool {
+	rows.Revealed = slices.IndexFunc(entries, func(e *core.Entry) bool {
 		return query.Reveal != nil && e.Item.ID == *query.Reveal || query.RevealTouched && r.touched(e)
 	})
 	if rows.Revealed >= 0 {
@@ -30,10 +30,10 @@ func (r *Run) Rows(steps int, query protocol.RowQuery) protocol.Rows {
 	return rows
 }
 
-func (r *Run) touched(e core.Entry) bool { return e.Step == r.step && r.step > 0 }
+func (r *Run) touched(e *core.Entry) bool { return e.Step == r.step && r.step > 0 }
 
-func (r *Run) row(e core.Entry) protocol.Row {
-	row := protocol.Row{Row: r.session.Row(e), Touched: r.touched(e)}
+func (r *Run) row(e *core.Entry) protocol.Row {
+	row := protocol.Row{Row: r.session.Row(*e), Touched: r.touched(e)}
 	if !e.Fate.Remains() {
 		row.Tokens = r.spans[e.Item.ID].Tokens
 	} else if r.step < r.lastStep() { // a mark is a plan

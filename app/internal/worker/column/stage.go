@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"carryover/app/internal/protocol"
-	"carryover/core"
 	"carryover/core/view"
 )
 
@@ -15,10 +14,8 @@ const mapCells = 400
 func (r *Run) Stage(steps int) protocol.Stage {
 	r.goTo(steps)
 	stage := protocol.Stage{Step: r.step, Split: r.context.Split, Fates: map[view.Fate]int{}}
-	for _, entries := range [][]core.Entry{r.context.Entries, r.context.Gone} {
-		for _, e := range entries {
-			stage.Fates[e.Fate]++
-		}
+	for _, e := range r.entries {
+		stage.Fates[e.Fate]++
 	}
 	return stage
 }
@@ -26,10 +23,6 @@ func (r *Run) Stage(steps int) protocol.Stage {
 // Map places items where they stood before the first step, coarsely: all of them, and those that remain after so many steps.
 func (r *Run) Map(steps int) (layout, remains []protocol.Span) {
 	r.goTo(steps)
-	layout = []protocol.Span{{Kind: view.Overhead, Tokens: r.start.Split[0]}}
-	for _, e := range r.start.Entries {
-		layout = append(layout, r.spans[e.Item.ID])
-	}
 	remains = []protocol.Span{{Kind: view.Overhead, Tokens: min(r.context.Split[0], r.start.Split[0])}}
 	for _, e := range r.context.Entries {
 		if span, original := r.spans[e.Item.ID]; original && (e.Fate != view.Offloaded || 20*e.Tokens > span.Tokens && e.Tokens > 100) {
@@ -38,12 +31,12 @@ func (r *Run) Map(steps int) (layout, remains []protocol.Span) {
 		}
 	}
 	slices.SortStableFunc(remains, func(a, b protocol.Span) int { return a.From - b.From })
-	cell := r.start.Split.Total()/mapCells + 1
-	return coarsen(layout, cell), coarsen(remains, cell)
+	return r.layout, r.coarsen(remains)
 }
 
 // coarsen merges neighbours that are too small to see; the larger gives the kind.
-func coarsen(spans []protocol.Span, cell int) []protocol.Span {
+func (r *Run) coarsen(spans []protocol.Span) []protocol.Span {
+	cell := r.start.Split.Total()/mapCells + 1
 	var merged []protocol.Span
 	largest := 0
 	for _, span := range spans {
