@@ -117,7 +117,7 @@ func (r *runner) isUnpaired(item *transcript.Item) bool {
 
 // rebuild gives a fate to each item that enters or leaves the context.
 func (r *runner) rebuild(order []*transcript.Item, step int) {
-	next, wanted := r.spare[:0], make([]bool, len(r.Entries)+len(r.Gone))
+	next, wanted := slices.Grow(r.spare[:0], len(order)), make([]bool, len(r.Entries)+len(r.Gone))
 	for i, item := range order {
 		e, at := r.find(item)
 		if e != nil && wanted[at] { // steps of two strategies each had a reason to keep it
@@ -145,7 +145,7 @@ func (r *runner) rebuild(order []*transcript.Item, step int) {
 			r.setWeight(e, tokens.Weight{})
 		}
 	}
-	var gone []Entry
+	gone := make([]Entry, 0, len(r.Start))
 	for _, start := range r.Start {
 		if e, at := r.find(start.Item); !wanted[at] {
 			gone = append(gone, *e)

@@ -53,11 +53,15 @@ func Plain(entries []Entry) []transcript.Entry {
 
 // Where lists the entries that pass a test.
 func Where(entries []Entry, wanted func(Entry) bool) []Entry {
-	var found []Entry
-	for _, e := range entries {
+	var places []int32 // an entry is large, so a list of them is not grown
+	for i, e := range entries {
 		if wanted(e) {
-			found = append(found, e)
+			places = append(places, int32(i))
 		}
+	}
+	found := slices.Grow([]Entry(nil), len(places))
+	for _, at := range places {
+		found = append(found, entries[at])
 	}
 	return found
 }

@@ -80,12 +80,14 @@ func changesOf(last, next Stage, step int) []view.Change {
 		before[e.Item] = e.Tokens
 	}
 	var changes []view.Change
-	for _, e := range slices.Concat(next.Entries, next.Gone) {
-		if e.Step == step {
-			changes = append(changes, view.Change{
-				Item: e.Item.ID, Line: e.Item.Line, Fate: e.Fate, Reason: e.Reason,
-				Before: before[e.Item], After: e.Tokens,
-			})
+	for _, entries := range [][]Entry{next.Entries, next.Gone} {
+		for _, e := range entries {
+			if e.Step == step {
+				changes = append(changes, view.Change{
+					Item: e.Item.ID, Line: e.Item.Line, Fate: e.Fate, Reason: e.Reason,
+					Before: before[e.Item], After: e.Tokens,
+				})
+			}
 		}
 	}
 	return changes
