@@ -28,7 +28,7 @@ func Facts(s *state.App) app.UI {
 			hindsight = el.About("This transcript records no compaction, so nothing was dropped.")
 		}
 		return section.Body(
-			app.Div().Class("ledger").Body(factControls(s, table), factTable(s, table)),
+			app.Div().Class("fact-list").Body(factControls(s, table), factTable(s, table)),
 			app.Aside().Aria("label", "Hindsight").TabIndex(0).Body(app.H2().Text("Hindsight"), hindsight),
 		)
 	})

@@ -17,7 +17,7 @@ import (
 // Strategy is Carryover's own.
 var Strategy = compact.Strategy{
 	ID: "carryover", Name: "Carryover", Default: true,
-	About: "Our own: your words, a computed ledger, an index and an exact tail, from the whole transcript and with no model.",
+	About: "Our own: your words, computed notes, an index and an exact tail, from the whole transcript and with no model.",
 	Parameters: []view.Parameter{
 		compact.Number(view.BudgetKey, 0, 0, view.MaxTokens, compact.Chosen,
 			"Most o200k_base tokens in the exported Markdown; 0 for a tenth of the window, with any pins on top."),
@@ -31,7 +31,7 @@ var Strategy = compact.Strategy{
 		{ID: "words", Job: compact.Preserve, Title: "Keep your words", Run: withHandover(keepWords)},
 		{ID: "offload", Job: compact.Offload, Title: "Offload large results", Run: withHandover(offloadToLines)},
 		{ID: "tail", Job: compact.Boundary, Title: "Choose the tail", Run: withHandover(exactTail)},
-		{ID: "notes", Job: compact.Apply, Title: "Write ledger and index", Run: withHandover(writeNotes)},
+		{ID: "notes", Job: compact.Apply, Title: "Write notes and index", Run: withHandover(writeNotes)},
 	},
 }
 
