@@ -87,11 +87,15 @@ type Compaction struct {
 	Entries []Entry
 }
 
-// Refusal is a request that ended in an error instead of a reply.
+// Refusal is a request that ended in an error instead of a reply. It is no item: the model is never sent it.
 type Refusal struct {
-	Line  int
-	Items int    // the number of items before it
-	Text  string // the error, as the agent stored it
+	Line   int
+	Time   time.Time
+	Items  int    // the number of items before it
+	Text   string // the error, as the agent stored it
+	Source string // the record that it was read from
+	// Compaction is set where the request was for a summary, so that a compaction failed.
+	Compaction bool
 }
 
 // Place says where the compaction is recorded, as Item.Place does.

@@ -4,9 +4,7 @@ package cli
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -84,16 +82,4 @@ func (c *compactCommand) destination(result *core.Result, options view.Export) (
 		return "", fmt.Errorf("--output: there is no folder %s", path)
 	}
 	return filepath.Abs(path)
-}
-
-// create never overwrites, and lets only the user read: the state may hold credentials.
-func create(path string, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%w, and --output never overwrites one", err)
-	} else if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	return errors.Join(err, file.Close())
 }

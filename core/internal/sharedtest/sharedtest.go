@@ -38,3 +38,14 @@ func Read(tb testing.TB, pattern string) []byte {
 	}
 	return data
 }
+
+// Case returns one of the project's own small inputs in core/testdata/cases, such as "stuck/empty-text.jsonl".
+func Case(tb testing.TB, name string) []byte {
+	tb.Helper()
+	_, source, _, _ := runtime.Caller(0)
+	data, err := os.ReadFile(filepath.Join(filepath.Dir(source), "../../testdata/cases", name))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}

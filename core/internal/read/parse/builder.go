@@ -93,7 +93,13 @@ func (b *Builder) Attach(attachment *transcript.Attachment, result *transcript.I
 
 // Refuse records that the request at this point ended in an error.
 func (b *Builder) Refuse(text string) {
-	b.Refusals = append(b.Refusals, transcript.Refusal{Line: b.At.Line, Items: len(b.Items), Text: text})
+	b.Refusals = append(b.Refusals, transcript.Refusal{Line: b.At.Line, Time: b.Time, Items: len(b.Items), Text: text, Source: b.At.Raw})
+}
+
+// FailCompaction records that the request for a summary at this point ended in an error.
+func (b *Builder) FailCompaction(text string) {
+	b.Refuse(text)
+	b.Refusals[len(b.Refusals)-1].Compaction = true
 }
 
 // Finish returns the transcript, with its saved results attached and its warnings in order.
