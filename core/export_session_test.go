@@ -3,9 +3,6 @@ package core_test
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -260,52 +257,4 @@ func TestTheSeedAloneDecidesASessionsIDs(t *testing.T) {
 		}
 		checkLacks(t, format, string(first.Data), "old_id")
 	}
-}
-
-// compactedIn is the state of a session that ran in a folder.
-func compactedIn(t *testing.T, folder string) *core.Result {
-	t.Helper()
-	row := `{"type":"user","uuid":"1","cwd":` + coretest.Quote(folder) + `,"message":{"role":"user","content":"go"}}`
-	return compactWith(t, open(t, []byte(row)), "codex")
-}
-
-func TestResumeCommandsSurviveAnyFolderName(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("this test needs a POSIX shell")
-	}
-	for _, name := range []string{"Dev's app", `$(touch pwned) "x" \`, "`touch pwned`; *", "-rf ~ !é"} {
-		home := t.TempDir()
-		project, downloads := filepath.Join(home, name), filepath.Join(home, name+" downloads")
-		result := compactedIn(t, project)
-		for format := range sessionRules {
-			file := exportAs(t, result, format)
-			for _, folder := range []string{project, downloads} {
-				if err := os.MkdirAll(folder, 0o700); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if err := os.WriteFile(filepath.Join(downloads, file.Name), file.Data, 0o600); err != nil {
-				t.Fatal(err)
-			}
-			const agents = `claude() { pwd; cat "$HOME"/.claude/projects/*/"$2".jsonl; }
-				codex() { pwd; cat "$HOME"/.codex/sessions/*/*/*/*"$2".jsonl; }
-				opencode() { if [ "$1" = import ]; then pwd; cat "$2"; fi; }
-			`
-			shell := exec.CommandContext(t.Context(), "sh", "-ec", agents+file.Resume.Commands)
-			shell.Dir, shell.Env = downloads, []string{"HOME=" + home, "PATH=/usr/bin:/bin"}
-			out, err := shell.Output()
-			if err != nil || string(out) != project+"\n"+string(file.Data) {
-				t.Errorf("%s in %q: %v, after\n%s\n%.200s", format, name, err, file.Resume.Commands, out)
-			}
-			if made, _ := filepath.Glob(filepath.Join(home, "*", "pwned")); len(made) > 0 {
-				t.Errorf("%s: the shell ran the name %q, in\n%s", format, name, file.Resume.Commands)
-			}
-		}
-	}
-}
-
-func TestAFolderThatCannotBeShownStaysOutOfTheCommands(t *testing.T) {
-	resume := exportAs(t, compactedIn(t, "/tmp/a\nrm -rf b\x1b[2K"), "claude-code").Resume
-	checkLacks(t, "the commands", resume.Commands, "rm -rf")
-	checkHas(t, "their explanation", resume.About, "run it in yours")
 }

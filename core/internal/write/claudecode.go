@@ -84,7 +84,7 @@ func writeClaudeCode(d *draft) ([]byte, error) {
 	d.warnIfOver("Claude Code", claudeCodeTrigger)
 
 	d.File.Name = session + ".jsonl"
-	d.resumeBy("It becomes a new Claude Code session.",
+	d.resumeWith("It becomes a new Claude Code session.",
 		d.install("${CLAUDE_CONFIG_DIR:-$HOME/.claude}/projects/"+claudeProjectFolder(d.project())), "claude --resume "+session)
 	rows, err := encodeLines(lines)
 	if err != nil {

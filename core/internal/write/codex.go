@@ -118,7 +118,7 @@ func writeCodex(d *draft) ([]byte, error) {
 	d.warnIfOver("Codex", codexTrigger)
 
 	d.File.Name = "rollout-" + start.Format("2006-01-02T15-04-05") + "-" + session + ".jsonl"
-	d.resumeBy("It becomes a new Codex session, for the model_provider “"+clip.Line(provider, 60)+"”.",
+	d.resumeWith("It becomes a new Codex session, for the model_provider “"+clip.Line(provider, 60)+"”.",
 		d.install("${CODEX_HOME:-$HOME/.codex}/sessions/"+start.Format("2006/01/02")), "codex resume "+session)
 	return encodeLines(r.lines)
 }

@@ -140,8 +140,8 @@ func writeOpencode(d *draft) ([]byte, error) {
 	d.warnIfOver("opencode", opencodeTrigger)
 
 	d.File.Name = id + ".json"
-	d.resumeBy("It becomes a new opencode session. Add --model unless "+clip.Line(w.model.Provider+"/"+w.model.Model, 100)+" is set up.",
-		"state="+d.saved()+"\n", `opencode import "$state" && opencode --session `+id)
+	d.resumeWith("It becomes a new opencode session. Add --model unless "+clip.Line(w.model.Provider+"/"+w.model.Model, 100)+" is set up.",
+		`opencode import "$file"`, "opencode --session "+id)
 	return encodeJSON(w.file, "  ")
 }
 

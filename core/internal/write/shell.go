@@ -38,6 +38,33 @@ func (d *draft) saved() string {
 	return `"$PWD"/` + quoted(path.Join(d.folder, d.File.Name))
 }
 
+// andThen joins two steps. A shell reads on to the last line before it runs any, and stops at the first that fails.
+const andThen = " &&\n"
+
+// resumeWith sets the commands. They start beside the export, which they name $file, and run the steps in the project.
+func (d *draft) resumeWith(about string, steps ...string) {
+	start := []string{"file=" + d.saved()}
+	switch project := d.project(); {
+	case d.folder != "": // the zip's own commands have gone there
+	case project == "":
+		about += " The transcript names no project folder, so run it in yours."
+	case strings.HasPrefix(project, "~/"):
+		start = append(start, "cd ~/"+quoted(project[2:]))
+	default:
+		start = append(start, "cd "+quoted(project))
+	}
+	d.File.Resume = view.Resume{About: about, Commands: strings.Join(append(start, steps...), andThen)}
+}
+
+// resumeUnpacked sets a zip's commands, which go on to resume what it holds.
+func (d *draft) resumeUnpacked(held view.Resume) {
+	steps := []string{`unzip -qn "$file"`}
+	if held.Commands != "" {
+		steps = append(steps, held.Commands)
+	}
+	d.resumeWith("This unpacks it in the project. "+held.About, steps...)
+}
+
 // resumeBy sets the commands: the lines of setup run beside the file, and then start in the project.
 func (d *draft) resumeBy(about, setup, start string) {
 	switch project := d.project(); {
@@ -52,11 +79,9 @@ func (d *draft) resumeBy(about, setup, start string) {
 	d.File.Resume = view.Resume{About: about, Commands: setup + start}
 }
 
-// install is the lines that copy the export into an agent's store, and never over a session there.
+// install copies the export into an agent's store, under the name by which the agent finds it, and never over
+// a session there. cp -n would not do: some versions fail if they skip, and the commands could then run only once.
 func (d *draft) install(store string) string {
-	target := `"$store"/`
-	if d.Path != "" && path.Base(d.Path) != d.File.Name { // agents find a session by its file's name
-		target += d.File.Name
-	}
-	return `store="` + store + "\"\n" + `mkdir -p "$store" && cp -n ` + d.saved() + " " + target + "\n"
+	return `session="` + store + "/" + d.File.Name + `"` + andThen +
+		`mkdir -p "${session%/*}" && { [ -e "$session" ] || cp "$file" "$session"; }`
 }

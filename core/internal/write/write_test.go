@@ -171,16 +171,16 @@ func TestOpencodeResumesOnTheSourcesModel(t *testing.T) {
 
 func TestResumeCommandsQuoteTheProjectOrLeaveItOut(t *testing.T) {
 	for folder, want := range map[string]string{
-		"/srv/tides":  "\ncd /srv/tides && codex resume",
-		"/srv/it's":   "\n" + `cd '/srv/it'\''s' && codex resume`,
-		"~/my tides":  "\ncd ~/'my tides' && codex resume",
-		"tides":       "\ncodex resume",
-		"/srv/a\x1bb": "\ncodex resume",
+		"/srv/tides":  "\ncd /srv/tides &&\n",
+		"/srv/it's":   "\n" + `cd '/srv/it'\''s' &&`,
+		"~/my tides":  "\ncd ~/'my tides' &&\n",
+		"tides":       "state' &&\nsession=",
+		"/srv/a\x1bb": "state' &&\nsession=",
 	} {
 		state := stateOf("", user("go"))
 		state.Source.Directory = folder
 		file := export(t, state, view.Export{Format: "codex", Path: "/tmp/my state"})
-		checkHolds(t, "the commands", file.Resume.Commands, want, `cp -n '/tmp/my state' "$store"/`+file.Name)
+		checkHolds(t, "the commands", file.Resume.Commands, want, "file='/tmp/my state' &&", "/"+file.Name)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 var relatedKinds = []struct{ kind, heading, ifMissing string }{
 	{state.Parent, "Started by", ""},
-	{folder.Origin, "Continues", "Without it, the earlier turns count as overhead. Look in ~/.codex/sessions."},
+	{folder.Origin, "Continues", "Without it, the earlier turns count as overhead. Look in ~/.codex/sessions, or $CODEX_HOME/sessions."},
 	{folder.Subagent, "Subagents", "A subagent has a window of its own, so no figure here depends on it."},
 	{folder.Saved, "Saved results", "The model saw only a preview, so no figure depends on it, but a zip needs it to hold the whole text."},
 }

@@ -15,8 +15,8 @@ import (
 type place struct{ agent, where, command string }
 
 var places = []place{
-	{"Claude Code", "Your newest sessions", "ls -t ~/.claude/projects/*/*.jsonl | head"},
-	{"Codex", "Your newest rollouts", "ls -t ~/.codex/sessions/*/*/*/*.jsonl | head"},
+	{"Claude Code", "Your newest sessions", `ls -t "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"/projects/*/*.jsonl | head`},
+	{"Codex", "Your newest rollouts", `ls -t "${CODEX_HOME:-$HOME/.codex}"/sessions/*/*/*/*.jsonl* | head`},
 	{"opencode", "Pick a session to export", "opencode export > session.json"},
 }
 
@@ -91,7 +91,8 @@ func intake() app.UI {
 func hiddenFolders() app.UI {
 	return app.P().Class("about hidden-folders").Body(
 		app.Text("Choose all of "), app.Code().Text("~/.claude/projects"), app.Text(" or "), app.Code().Text("~/.codex/sessions"),
-		app.Text(" to search your sessions. Pickers hide these folders, so type the path: after "),
+		app.Text(" (under CLAUDE_CONFIG_DIR or CODEX_HOME, if you set one) to search your sessions. "),
+		app.Text("Pickers hide these folders, so type the path: after "),
 		app.Kbd().Text("⌘ Shift G"), app.Text(" on macOS, after "), app.Kbd().Text("Ctrl L"),
 		app.Text(" on Linux, or in the address bar on Windows, with %USERPROFILE% for ~. "+
 			"Your browser may call it an upload, but nothing is sent."),

@@ -55,7 +55,7 @@ var Strategy = compact.Strategy{
 }
 
 const (
-	inConfig     = "# ~/.codex/config.toml\n"
+	inConfig     = "# ~/.codex/config.toml, or $CODEX_HOME/config.toml\n"
 	limitSetting = inConfig + "model_auto_compact_token_limit = %d"
 )
 
