@@ -57,15 +57,13 @@ func Read(b *parse.Builder, records []parse.Record) error {
 	for _, message := range document.Elements(parse.Messages(document.Result)) {
 		b.StartMessage(message, time.Time{})
 		fields := message.Map()
-		if !fields["content"].Exists() {
-			b.WarnOnce(message.Line, `a message has no "content"`)
-		}
 		switch role := parse.Keyword(fields["role"]); role {
 		case "user":
 			addRequestInput(b, fields["content"])
 		case "assistant":
 			addRequestReply(b, fields)
 		case "system":
+			b.ExpectContent(fields["content"])
 			b.AddSystemPrompt(message, fields["content"])
 		default:
 			b.WarnUnknown(message.Line, "role", role)
@@ -85,6 +83,7 @@ func addRequestInput(b *parse.Builder, content gjson.Result) {
 }
 
 func addRequestReply(b *parse.Builder, message map[string]gjson.Result) {
+	b.ExpectContent(message["content"])
 	blocks := message["content"].Array()
 	// The API's own compaction opens a reply, and hides all that came before.
 	for len(blocks) > 0 && parse.Keyword(blocks[0].Get("type")) == "compaction" {

@@ -26,7 +26,7 @@ func Usage(usage gjson.Result) transcript.Usage {
 func AddReplyBlock(b *parse.Builder, block gjson.Result) *transcript.Tool {
 	switch kind := parse.Keyword(block.Get("type")); {
 	case kind == "text" || block.Type == gjson.String:
-		if text := parse.BlockText(block); text != "" {
+		if text := b.BlockText(block); text != "" {
 			b.Add(transcript.Item{Kind: transcript.Assistant, Text: text})
 		}
 	case kind == "thinking" || kind == "redacted_thinking":
@@ -67,6 +67,7 @@ func documentText(source gjson.Result) string {
 // AddUserContent adds a user message: results, media, and text, of which
 // what a person typed becomes one item.
 func AddUserContent(b *parse.Builder, content gjson.Result, typed bool) {
+	b.ExpectContent(content)
 	var prompt *transcript.Item
 	var words []string
 	startPrompt := func() {
@@ -77,7 +78,7 @@ func AddUserContent(b *parse.Builder, content gjson.Result, typed bool) {
 	for _, block := range content.Array() {
 		switch kind := parse.Keyword(block.Get("type")); {
 		case kind == "text" || block.Type == gjson.String:
-			for _, part := range SplitText(parse.BlockText(block), typed) {
+			for _, part := range SplitText(b.BlockText(block), typed) {
 				if part.Label != "" {
 					b.Inject(part.Topic, part.Label, part.Text)
 					continue

@@ -23,6 +23,8 @@ type Builder struct {
 	waiting map[string][]*transcript.Item // unanswered calls, by call id
 	repeats map[string]*repeatedWarning
 	linked  map[transcript.Link]bool
+
+	accounted int // what was ignored or only counted, and so shows in no list
 }
 
 // NewBuilder starts an empty transcript.

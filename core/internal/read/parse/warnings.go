@@ -26,6 +26,7 @@ func (b *Builder) Warn(line int, format string, args ...any) {
 func (b *Builder) WarnOnce(line int, text string) {
 	if repeat := b.repeats[text]; repeat != nil {
 		repeat.more++
+		b.accounted++
 		return
 	}
 	b.repeats[text] = &repeatedWarning{index: len(b.Warnings)}

@@ -1,0 +1,71 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Account is deferred by the function that reads one record, as in defer b.Account(line, "record")().
+// Unless that gave an item, a compaction, a refusal or a warning, or called Ignore, the record is counted in a warning.
+func (b *Builder) Account(line int, what string) (done func()) {
+	before := b.outcomes()
+	return func() {
+		if b.outcomes() == before {
+			b.WarnOnce(line, "skipped a "+what+" with nothing readable in it")
+		}
+	}
+}
+
+func (b *Builder) outcomes() int {
+	return len(b.Items) + len(b.Compactions) + len(b.Refusals) + len(b.Warnings) + b.accounted
+}
+
+// Ignore accounts for a record that is bookkeeping, a copy for display, or empty.
+func (b *Builder) Ignore() { b.accounted++ }
+
+// BlockText is the text of a block that should have some, with a warning if it has no such field.
+func (b *Builder) BlockText(block gjson.Result) string {
+	if block.Type != gjson.String {
+		block = block.Get("text")
+	}
+	if block.Type != gjson.String {
+		b.WarnOnce(b.At.Line, `skipped a content block that has no "text"`)
+	}
+	b.Ignore()
+	return block.Str
+}
+
+// Text joins the texts of a message's content: a string, a block or a list of them. It warns of content
+// that is missing, and of each block that is neither text nor of the other types, which the caller reads.
+func (b *Builder) Text(content gjson.Result, separator string, others ...string) string {
+	b.ExpectContent(content)
+	var texts []string
+	for _, block := range content.Array() {
+		switch text := BlockText(block); {
+		case text != "":
+			texts = append(texts, text)
+		case slices.Contains(others, Keyword(block.Get("type"))):
+		default:
+			b.skipBlock(block)
+		}
+	}
+	return strings.Join(texts, separator)
+}
+
+func (b *Builder) skipBlock(block gjson.Result) {
+	if kind := Keyword(block.Get("type")); kind != "" && !strings.HasSuffix(kind, "text") {
+		b.WarnUnknown(b.At.Line, "content block", kind)
+	} else {
+		b.BlockText(block)
+	}
+}
+
+// ExpectContent warns of a message whose content is not where its format has it, so that it is not taken for empty.
+func (b *Builder) ExpectContent(content gjson.Result) {
+	if content.Type == gjson.Null {
+		b.WarnOnce(b.At.Line, `a message has no "content"`)
+	}
+	b.Ignore()
+}
