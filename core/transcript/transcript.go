@@ -90,6 +90,7 @@ type Compaction struct {
 // Refusal is a request that ended in an error instead of a reply. It is no item: the model is never sent it.
 type Refusal struct {
 	Line   int
+	Origin *Origin // in place of Line, if a fork inherits the error
 	Time   time.Time
 	Items  int    // the number of items before it
 	Text   string // the error, as the agent stored it
@@ -97,6 +98,9 @@ type Refusal struct {
 	// Compaction is set where the request was for a summary, so that a compaction failed.
 	Compaction bool
 }
+
+// Place says where the error is recorded, as Item.Place does.
+func (r Refusal) Place() string { return place(r.Line, r.Origin) }
 
 // Place says where the compaction is recorded, as Item.Place does.
 func (c *Compaction) Place() string { return place(c.Line, c.Origin) }

@@ -41,6 +41,7 @@ type codexReader struct {
 	header   gjson.Result
 	usage    codexUsage
 	policy   codexOutputPolicy
+	turn     codexTurn
 	answered map[string]bool // the call ids that have an output somewhere
 	called   map[string]bool
 	byText   map[string]*transcript.Item
@@ -95,9 +96,11 @@ func isCodexFork(header gjson.Result) bool {
 func (r *codexReader) read(line codexLine) {
 	switch line.kind {
 	case "response_item":
+		r.turn.bare = false
 		r.readItem(line)
 	case "compacted":
 		r.endReply()
+		r.turn.bare = false
 		r.readCompacted(line)
 	case "turn_context":
 		r.usage.startRequest()
@@ -119,14 +122,21 @@ func (r *codexReader) read(line codexLine) {
 	}
 }
 
-// readEvent takes limits and usage from events. Their text repeats the items'.
+// readEvent takes limits, usage and errors from events. Their text repeats the items'.
 func (r *codexReader) readEvent(line codexLine) {
 	window := gjson.Result{}
 	switch line.subtype {
 	case "task_started":
 		r.endReply()
 		r.usage.startTurn()
-		window = line.payload.Get("model_context_window")
+		r.turn, window = codexTurn{bare: true}, line.payload.Get("model_context_window")
+	case "error", "stream_error":
+		r.readError(line, line.payload)
+	case "task_complete", "turn_complete", "turn_aborted":
+		r.readError(line, line.payload.Get("error"))
+		r.turn = codexTurn{}
+	case "user_message":
+		r.turn.bare = false
 	case "sub_agent_activity":
 		if line.payload.Get("kind").Str == "started" {
 			r.linkSubagent(line.payload.Get("agent_thread_id").Str)

@@ -121,6 +121,11 @@ func (h *codexInheritance) restoreLines() {
 			h.b.Compactions[i].Origin, h.b.Compactions[i].Line = &h.places[-compaction.Line-1], 0
 		}
 	}
+	for i, refusal := range h.b.Refusals {
+		if refusal.Line < 0 {
+			h.b.Refusals[i].Origin, h.b.Refusals[i].Line = &h.places[-refusal.Line-1], 0
+		}
+	}
 	for i, warning := range h.b.Warnings {
 		if warning.Line < 0 {
 			place := h.places[-warning.Line-1]

@@ -52,7 +52,8 @@ func Read(b *parse.Builder, records []parse.Record) error {
 
 func (r *geminiReader) read(message *geminiMessage, later []*geminiMessage) {
 	kind := cmp.Or(parse.Keyword(message.fields["type"]), parse.Keyword(message.fields["role"]))
-	if kind == "info" || kind == "error" || kind == "warning" { // only shown
+	if kind == "info" || kind == "error" || kind == "warning" {
+		r.readNotice(message, kind)
 		return
 	}
 	if !message.content().Get("#(functionResponse)").Exists() {
@@ -70,6 +71,23 @@ func (r *geminiReader) read(message *geminiMessage, later []*geminiMessage) {
 	default:
 		r.WarnUnknown(message.Line, "message type", kind)
 	}
+}
+
+// readNotice finds the errors of requests among the messages that are only shown.
+func (r *geminiReader) readNotice(message *geminiMessage, kind string) {
+	text, record := parse.JoinTexts(message.content(), "\n"), r.Refuse
+	switch {
+	case kind != "error" || message.noted:
+		return
+	case strings.HasPrefix(text, "Failed to compress chat history"):
+		record = r.FailCompaction
+	case !strings.Contains(text, "API Error"): // such as a mistyped command
+		return
+	}
+	r.answerPending()
+	r.StartMessage(message.Record, parse.Time(message.fields["timestamp"]))
+	message.noted = true
+	record(text)
 }
 
 // readSummary keeps the messages that were read before it, and now stand after it.

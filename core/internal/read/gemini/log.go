@@ -18,8 +18,9 @@ type geminiMessage struct {
 	fields  map[string]gjson.Result
 	results map[string]gjson.Result // patched, by call id
 
-	read bool
-	from int // the first item that it gave
+	noted bool // as an error
+	read  bool
+	from  int // the first item that it gave
 }
 
 // content is a session's "content" or a checkpoint's "parts": a text, a part or a list of them.

@@ -124,6 +124,10 @@ func readMark(b *parse.Builder, mark opencodeMark, text string, next transcript.
 		kind = transcript.User // empty where opencode wrote it
 	case transcript.Assistant:
 		b.StartMessage(b.At, b.Time)
+		if text == "" && next != transcript.Call && next != transcript.Thinking {
+			warnOfEmptyReply(b, mark)
+			return
+		}
 		if isOpencodeSummary(mark.detail) {
 			b.Summarise(transcript.Compaction{}, text, nil)
 			return
@@ -142,6 +146,15 @@ func readMark(b *parse.Builder, mark opencodeMark, text string, next transcript.
 	if text != "" {
 		b.Add(transcript.Item{Kind: kind, Text: text})
 	}
+}
+
+// warnOfEmptyReply is for a request that was refused or stopped: the export does not say which.
+func warnOfEmptyReply(b *parse.Builder, mark opencodeMark) {
+	what := "this reply is empty"
+	if isOpencodeSummary(mark.detail) {
+		what = "this compaction has no summary, and was read as failed"
+	}
+	b.WarnOnce(mark.line.Number, what+". Any error is only in the JSON of “opencode export”")
 }
 
 // readCall adds a call and its result, and returns the text that follows them.

@@ -117,6 +117,12 @@ func (m opencodeMessage) model() string {
 	return ""
 }
 
+// failed reports an error other than the user's own abort.
+func (m opencodeMessage) failed() bool {
+	failure := m.info["error"]
+	return failure.Type != gjson.Null && failure.Get("name").Str != "MessageAbortedError"
+}
+
 // usages has one entry for each model call. Only the oldest versions put several
 // in a message, whose own figures are then those of the last.
 func (m opencodeMessage) usages() []transcript.Usage {
@@ -148,11 +154,14 @@ func opencodeUsage(tokens gjson.Result) transcript.Usage {
 
 // readSummary completes a compaction. A failed or unfinished one hides nothing.
 func (r *opencodeReader) readSummary(m opencodeMessage) {
+	if r.readErrors(m, r.FailCompaction); m.failed() {
+		return
+	}
 	marker, asked := r.markers[m.info["parentID"].Str]
 	// The oldest versions wrote no marker and no finish, and restart from the summary itself.
 	finished := m.info["finish"].Str != "" || !asked && m.info["time"].Get("completed").Exists()
 	if !finished || m.info["error"].IsObject() {
-		r.Warn(m.Line, "this compaction failed or never finished, so the history before it is still sent")
+		r.Warn(m.Line, "this compaction never finished, so the history before it is still sent")
 		return
 	}
 	delete(r.markers, m.info["parentID"].Str)

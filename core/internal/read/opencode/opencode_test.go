@@ -252,7 +252,7 @@ func TestOpencodeCompactions(t *testing.T) {
 				"assistant",
 				`"summary":true,"parentID":"m","finish":"error","error":{"name":"ContextOverflowError"}`,
 			)),
-			Context: everything, Warnings: []string{"line 7: this compaction failed"},
+			Context: everything,
 		},
 		{
 			Name:    "nor does a tail that starts nowhere",

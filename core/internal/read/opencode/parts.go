@@ -72,20 +72,35 @@ func (r *opencodeReader) readFile(part gjson.Result, result *transcript.Item) {
 	r.Attach(attachment, result)
 }
 
+// readErrors records the attempts that were retried, and the error that the message ended in.
+func (r *opencodeReader) readErrors(m opencodeMessage, record func(text string)) {
+	for _, part := range m.parts {
+		if parse.Keyword(part.Get("type")) == "retry" {
+			r.At = part
+			record(errorText(part.Get("error")))
+		}
+	}
+	if r.At = m.Record; m.failed() {
+		record(errorText(m.info["error"]))
+	}
+}
+
+func errorText(failure gjson.Result) string {
+	return cmp.Or(parse.JoinTexts(failure.Get("[name,message,data.message,data.responseBody]"), ": "), failure.String())
+}
+
 func (r *opencodeReader) readReply(m opencodeMessage) {
 	has := func(kinds ...string) bool {
 		return slices.ContainsFunc(m.parts, func(part parse.Record) bool { return slices.Contains(kinds, parse.Keyword(part.Get("type"))) })
 	}
-	if failure := m.info["error"]; failure.IsObject() && failure.Get("name").Str != "MessageAbortedError" {
-		r.Refuse(parse.JoinTexts(failure.Get("[name,data.message,data.responseBody]"), ": "))
-	}
+	r.readErrors(m, r.Refuse)
 	usages := m.usages()
 	if !has("text", "tool", "reasoning") && usages[0].Prompt == 0 {
 		return // a request that was refused, or is still under way
 	}
 	r.StartReply(m.info["modelID"].Str, usages[0])
 	r.Provider = m.info["providerID"].Str
-	if failure := m.info["error"]; failure.IsObject() && (failure.Get("name").Str != "MessageAbortedError" || !has("text", "tool")) {
+	if m.failed() || m.info["error"].IsObject() && !has("text", "tool") {
 		if has("text", "tool") {
 			r.WarnOnce(m.Line, "left out a reply that ended in an error, which opencode does not send again")
 		}

@@ -163,10 +163,10 @@ func piUsage(usage gjson.Result) transcript.Usage {
 func (r *piReader) readReply(message map[string]gjson.Result) {
 	blocks, stop := message["content"].Array(), parse.Keyword(message["stopReason"])
 	cutShort := stop == "aborted" || stop == "error"
+	if stop == "error" { // after what had arrived by then
+		defer r.Refuse(cmp.Or(message["errorMessage"].Str, "error"))
+	}
 	if cutShort && len(blocks) == 0 {
-		if stop == "error" {
-			r.Refuse(message["errorMessage"].Str)
-		}
 		return
 	}
 	r.Provider = cmp.Or(message["provider"].Str, r.Provider)
