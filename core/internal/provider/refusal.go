@@ -1,4 +1,3 @@
-// Package provider tells why a provider refused a request, or would refuse one.
 package provider
 
 import (
@@ -12,23 +11,6 @@ import (
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
-
-// Cause is what a provider objected to, as a phrase.
-type Cause string
-
-// The causes that lie in the history, and so come back with every request.
-const (
-	TooLong          Cause = "a prompt that is too long"
-	MissingResult    Cause = "a call without its result"
-	ThinkingOrder    Cause = "a thinking block that is missing or out of place"
-	ThinkingDisabled Cause = "a thinking block while thinking is off"
-	ThinkingAltered  Cause = "a thinking block that was altered, or whose signature is invalid"
-)
-
-// IsThinking reports whether the cause goes away with the thinking blocks.
-func (c Cause) IsThinking() bool {
-	return c == ThinkingOrder || c == ThinkingDisabled || c == ThinkingAltered
-}
 
 // wordings are tried in order: errors about thinking mention tool results too.
 var wordings = []struct {

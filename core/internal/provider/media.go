@@ -1,0 +1,129 @@
+package provider
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// attached is an attachment that is sent as data.
+type attached struct {
+	*transcript.Item
+	data string // in base64
+	contents
+}
+
+// attachments leaves out links, and what has been cleared: the file does not show what the provider would get.
+func attachments(context []transcript.Entry) []attached {
+	var all []attached
+	for _, e := range context {
+		if e.Item.Kind != transcript.Media || e.Text != "" || !strings.HasPrefix(e.Item.Attachment.URL, "data:") {
+			continue
+		}
+		if _, data, found := strings.Cut(e.Item.Attachment.URL, ";base64,"); found {
+			all = append(all, attached{e.Item, data, inspect(data)})
+		}
+	}
+	return all
+}
+
+func (a attached) isPDF() bool {
+	return a.mime == pdfType || a.mime == "" && a.Attachment.Type == pdfType
+}
+func (a attached) edge() int { return max(a.Attachment.Width, a.Attachment.Height) }
+
+func leaveOut(item *transcript.Item, cause Cause, detail string) Fault {
+	marker := item.Attachment.Label() + " [Left out, since a provider refuses " + string(cause) + ".]"
+	return Fault{
+		Item: item, Cause: cause, Detail: detail, Remedy: "puts a marker in the attachment's place",
+		edit: func(e *transcript.Entry) { e.Text = marker },
+	}
+}
+
+// media checks each attachment, and then those that remain together.
+func (api API) media(context []transcript.Entry) []Fault {
+	var faults []Fault
+	var sent []attached
+	for _, a := range attachments(context) {
+		if cause, detail := api.refuses(a); cause != "" {
+			faults = append(faults, leaveOut(a.Item, cause, detail))
+			continue
+		}
+		if sent = append(sent, a); a.mime != a.Attachment.Type {
+			faults = append(faults, Fault{
+				Item: a.Item, Cause: WrongType, Detail: "its bytes are " + a.mime, Remedy: "corrects the type",
+				edit: func(e *transcript.Entry) {
+					corrected := *a.Attachment
+					corrected.Type, corrected.URL = a.mime, "data:"+a.mime+";base64,"+a.data
+					editItem(e).Attachment = &corrected
+				},
+			})
+		}
+	}
+	return append(faults, api.together(context, sent)...)
+}
+
+func (api API) refuses(a attached) (cause Cause, detail string) {
+	switch {
+	case a.isPDF() && a.locked:
+		return LockedPDF, ""
+	case a.isPDF() && !a.whole:
+		return DamagedPDF, "it is cut off, or is no PDF"
+	case a.isPDF() && api.mostPages > 0 && a.pages > api.mostPages:
+		return ManyPages, over(a.pages, api.mostPages, "pages")
+	case a.isPDF():
+		return "", ""
+	case a.mime == "" && !slices.Contains(imageTypes, a.Attachment.Type):
+		return Unsupported, ""
+	case !a.whole || a.edge() == 0:
+		return DamagedImage, "it is cut off, or is no PNG, JPEG, GIF or WebP"
+	case api.longestEdge > 0 && a.edge() > api.longestEdge:
+		return WideImage, over(a.edge(), api.longestEdge, "pixels on a side")
+	case len(a.data) > api.imageBytes:
+		return HeavyImage, over(len(a.data), api.imageBytes, "bytes in base64")
+	}
+	return "", ""
+}
+
+// together applies the limits on a whole request. The oldest attachments go first; for its size, the largest.
+func (api API) together(context []transcript.Entry, sent []attached) []Fault {
+	var faults []Fault
+	// trim leaves out attachments until their sum, by some measure, is within a limit.
+	trim := func(cause Cause, limit int, unit string, measure func(attached) int, mayGo func(attached) bool) {
+		total := 0
+		for _, a := range sent {
+			total += measure(a)
+		}
+		detail := over(total, limit, unit)
+		sent = slices.DeleteFunc(sent, func(a attached) bool {
+			if limit <= 0 || total <= limit || !mayGo(a) {
+				return false
+			}
+			total, faults = total-measure(a), append(faults, leaveOut(a.Item, cause, detail))
+			return true
+		})
+	}
+	isImage := func(a attached) bool { return !a.isPDF() }
+	images := func(a attached) int {
+		if isImage(a) {
+			return 1
+		}
+		return 0
+	}
+	crowd := fmt.Sprintf("images, some over %s pixels on a side", view.Number(api.crowdEdge))
+	trim(CrowdedImage, api.manyImages, crowd, images, func(a attached) bool { return a.edge() > api.crowdEdge })
+	trim(ManyImages, api.mostImages, "images", images, isImage)
+	trim(ManyPages, api.mostPages, "pages in all", func(a attached) int { return a.pages }, func(a attached) bool { return a.pages > 0 })
+
+	const envelope = 1e6 // for the system prompt, the tools and JSON's own marks
+	room := api.requestBytes - envelope
+	for _, e := range context {
+		room -= len(e.Text)
+	}
+	slices.SortStableFunc(sent, func(a, b attached) int { return len(b.data) - len(a.data) })
+	trim(TooLarge, room, "bytes of attachments", func(a attached) int { return len(a.data) }, func(attached) bool { return true })
+	return faults
+}
