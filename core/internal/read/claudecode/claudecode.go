@@ -56,7 +56,7 @@ func (r *claudeReader) read(row *claudeRow) {
 		return
 	}
 	r.Version, r.Directory = cmp.Or(row.version, r.Version), cmp.Or(row.directory, r.Directory)
-	if row.kind == "assistant" && row.model != syntheticModel {
+	if row.kind == "assistant" && !row.synthetic() {
 		r.readReply(row)
 		return
 	}
@@ -66,23 +66,31 @@ func (r *claudeReader) read(row *claudeRow) {
 		r.openBoundary(row) // the oldest versions wrote no boundary row
 	}
 	row.read, row.from = true, len(r.Items)
-	switch row.kind {
-	case "user":
+	switch refusal := row.refusal(); {
+	case refusal != "":
+		refuse(r.Builder, refusal)
+	case row.kind == "user":
 		r.readUser(row)
-	case "attachment":
+	case row.kind == "attachment":
 		r.readAttachment(row)
-	case "system":
+	case row.kind == "system":
 		r.readSystem(row)
-	case "assistant":
-		if text := parse.JoinTexts(row.content, "\n"); row.Get("isApiErrorMessage").Bool() {
-			r.Refuse(text)
-		} else {
-			r.Inject("", "synthetic reply", text)
-		}
+	case row.kind == "assistant":
+		r.Inject("", "synthetic reply", parse.JoinTexts(row.content, "\n"))
 	}
 	row.to = len(r.Items)
 	if row.summary {
 		r.closeBoundary()
+	}
+	r.readRetries(row)
+}
+
+// readRetries reads the errors of the request that followed a row. They can be written late, and off the branch.
+func (r *claudeReader) readRetries(row *claudeRow) {
+	for _, child := range r.tree.children[row.uuid] {
+		if child.subtype == "api_error" {
+			r.read(child)
+		}
 	}
 }
 
@@ -111,6 +119,9 @@ func (r *claudeReader) readReply(first *claudeRow) {
 	slices.SortStableFunc(answers, func(a, b *claudeRow) int { return a.order - b.order })
 	for _, row := range answers {
 		r.read(row)
+	}
+	for _, row := range rows {
+		r.readRetries(row)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"carryover/core/transcript"
 )
 
-// The marks at the left edge of Claude Code's masker.
+// The marks at the left edge of Claude Code's screen.
 var (
 	screenPrompts = []string{"❯", ">"}
 	screenReplies = []string{"●", "⏺"}
@@ -59,9 +59,21 @@ func DetectExport(p *pasted.Prose) int {
 
 // screenBlock is a marked line, and the lines under it up to the next.
 type screenBlock struct {
-	kind          transcript.Kind // empty for what only the masker shows
+	kind          transcript.Kind // empty for what only the screen shows
 	line          pasted.Line
 	text, results []string
+}
+
+// screenError is the kind of a block that shows a request's error.
+const screenError transcript.Kind = "error"
+
+// awaitsResult reports whether the next result is a tool's or a shell command's output, whatever it says.
+func (b *screenBlock) awaitsResult() bool {
+	if b.results != nil {
+		return false
+	}
+	_, _, call := screenCall(strings.TrimSpace(strings.Join(b.text, "\n")), "any")
+	return b.kind == transcript.Assistant && call || strings.HasPrefix(b.line.Text, "! ")
 }
 
 type exportReader struct {
@@ -70,7 +82,7 @@ type exportReader struct {
 	replying bool // no prompt or result has followed the latest reply
 }
 
-// ReadExport reads the masker's text, as /export saves it or as it is copied from a terminal.
+// ReadExport reads the screen's text, as /export saves it or as it is copied from a terminal.
 func ReadExport(b *parse.Builder, p *pasted.Prose) error {
 	b.Agent = "Claude Code"
 	b.Lacks = "/export saves only the screen: most tool output, thinking, summaries and usage are missing, " +
@@ -142,6 +154,8 @@ func (r *exportReader) readLine(p *pasted.Prose, l pasted.Line, afterBlank bool)
 		start("")
 	case (isReply || afterBlank) && isFolded(strings.TrimSpace(reply)):
 		start(transcript.Call, strings.TrimSpace(reply))
+	case isReply && isErrorText(reply), isResult && isErrorText(result) && !r.block.awaitsResult():
+		start(screenError, strings.TrimLeft(trimmed, "●⏺⎿ \u00a0"))
 	case isReply:
 		start(transcript.Assistant, reply)
 	case isResult:
@@ -169,6 +183,11 @@ func (r *exportReader) endBlock(p *pasted.Prose, end int) {
 			r.Add(transcript.Item{Kind: transcript.User, Text: text})
 			r.replying = false
 		}
+	case screenError:
+		r.StartMessage(r.At, r.Time)
+		refuse(r.Builder, strings.Join(strings.Fields(text+" "+results), " ")) // the screen wraps it
+		r.replying = false
+		return
 	case transcript.Thinking:
 		r.reply(transcript.Thinking, text)
 	case transcript.Call:
@@ -213,7 +232,7 @@ func (r *exportReader) addCall(name, input, result string) {
 	r.replying = false
 }
 
-// compacted records a compaction once, though the masker can show it both as a rule and under /compact.
+// compacted records a compaction once, though the screen can show it both as a rule and under /compact.
 func (r *exportReader) compacted(notices string) {
 	last := len(r.Compactions) - 1
 	if last >= 0 && (len(r.Requests) == 0 || r.Requests[len(r.Requests)-1].Sent.Compactions <= last) {

@@ -25,7 +25,7 @@ func Identify(head, tail string) view.SessionInfo {
 		// A command names the session only if the model answers it, as it does not /clear or /model.
 		prompt, command := row.typedText()
 		info.Title = cmp.Or(parse.PromptTitle(prompt), info.Title)
-		if prompt != "" && !command || info.Title != "" && row.kind == "assistant" && row.model != syntheticModel {
+		if prompt != "" && !command || info.Title != "" && row.kind == "assistant" && !row.synthetic() {
 			info.Partial = !whole
 			break
 		}

@@ -28,6 +28,7 @@ type claudeRow struct {
 	version, directory string
 	sidechain          bool
 	summary            bool
+	failed             bool // an error that stands in for a reply
 	typed              bool // false where the row is flagged as not the user's
 
 	replyID, model string
@@ -62,6 +63,10 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 			row.sidechain = value.Bool()
 		case "isCompactSummary":
 			row.summary = value.Bool()
+		case "isApiErrorMessage", "is_api_error_message":
+			row.failed = row.failed || value.Bool()
+		case "error":
+			row.failed = row.failed || value.Str != ""
 		case "isMeta":
 			row.typed = row.typed && !value.Bool()
 		case "rowSource":
@@ -103,6 +108,11 @@ func (row *claudeRow) keptTail() (anchor, last string) {
 // isMessage reports whether the row is a turn of the conversation, not a link or a note.
 func (row *claudeRow) isMessage() bool {
 	return row.kind == "user" || row.kind == "assistant"
+}
+
+// synthetic reports whether Claude Code wrote an assistant row itself.
+func (row *claudeRow) synthetic() bool {
+	return row.model == syntheticModel || row.failed && row.usage.Prompt == 0
 }
 
 // isPrompt reports whether a user row starts a turn, as results and notes do not.

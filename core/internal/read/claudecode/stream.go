@@ -3,6 +3,7 @@ package claudecode
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -36,6 +37,7 @@ type streamReader struct {
 	held     []*claudeRow          // the results that arrived meanwhile
 	boundary *claudeRow            // until its summary
 	session  string
+	failed   bool // an error has been recorded in this turn
 }
 
 // ReadStream reads the main thread of a stream.
@@ -64,13 +66,13 @@ func ReadStream(b *parse.Builder, records []parse.Record) error {
 }
 
 func (r *streamReader) read(row *claudeRow) {
-	switch {
-	case row.kind == "assistant" && row.model == syntheticModel:
-		if row.Get("error").Exists() {
-			r.endReply()
-			r.At = row.Record
-			r.Refuse(parse.JoinTexts(row.content, "\n"))
-		}
+	switch refusal := row.refusal(); {
+	case row.subtype == "status" && row.Get("compact_result").Str == "failed":
+		r.startError(row)
+		r.FailCompaction(cmp.Or(row.Get("compact_error").Str, "Compaction failed"))
+	case refusal != "":
+		r.readError(row, refusal)
+	case row.kind == "assistant" && row.synthetic():
 	case row.kind == "assistant":
 		r.readReply(row)
 	case row.kind == "user" && r.boundary != nil && row.isPrompt() && !row.Get("isReplay").Bool():
@@ -88,12 +90,41 @@ func (r *streamReader) read(row *claudeRow) {
 		r.boundary = row
 	case row.kind == "result":
 		r.endReply()
+		r.readOutcome(row)
 		if limits := row.Get("modelUsage").Map()[r.Model]; limits.Exists() {
 			r.Window, r.MaxOutput = parse.TokenCount(limits.Get("contextWindow")), parse.TokenCount(limits.Get("maxOutputTokens"))
 		}
 	case row.kind != "system" && !slices.Contains(claudeStreamEvents, row.kind):
 		r.WarnUnknown(row.Line, "event type", row.kind)
 	}
+}
+
+func (r *streamReader) startError(row *claudeRow) {
+	r.endReply()
+	r.StartMessage(row.Record, row.time)
+	r.failed = true
+}
+
+// readError passes over the output of /compact where a status event has just given it.
+func (r *streamReader) readError(row *claudeRow, text string) {
+	if last := len(r.Refusals) - 1; r.failed && r.Refusals[last].Compaction && strings.Contains(text, r.Refusals[last].Text) &&
+		compactionError(text, true) != "" {
+		return
+	}
+	r.startError(row)
+	refuse(r.Builder, text)
+}
+
+// readOutcome records the error that ended a turn, unless an event of the turn has given it.
+func (r *streamReader) readOutcome(row *claudeRow) {
+	text := cmp.Or(row.Get("result").Str, parse.JoinTexts(row.Get("errors"), "\n"))
+	// The other subtypes are the caller's own limits, and an abort is the caller's doing.
+	failed := row.Get("is_error").Bool() && (row.subtype == "success" || row.subtype == "error_during_execution") &&
+		!strings.HasPrefix(row.Get("terminal_reason").Str, "aborted")
+	if failed && text != "" && (!r.failed || !strings.Contains(r.Refusals[len(r.Refusals)-1].Text, text)) {
+		r.readError(row, text)
+	}
+	r.failed = false
 }
 
 func (r *streamReader) readInit(row *claudeRow) {

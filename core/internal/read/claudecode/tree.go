@@ -90,7 +90,7 @@ func (t *claudeTree) insert(row *claudeRow) {
 			t.b.WarnOnce(row.Line, "a message row has no content")
 		}
 	}
-	if row.kind == "assistant" && row.replyID != "" {
+	if row.kind == "assistant" && row.replyID != "" && !row.synthetic() {
 		t.replies[row.replyID] = append(t.replies[row.replyID], row)
 	}
 	if row.kind == "user" && row.content.IsArray() {
