@@ -36,9 +36,12 @@ func NewIndex(files []*File) *Index {
 	for _, f := range files {
 		name := f.Name()
 		x.byName[name] = append(x.byName[name], f)
-		if stem, is := strings.CutSuffix(name, ".jsonl"); is && strings.HasPrefix(stem, "rollout-") {
+		if stem, is := strings.CutSuffix(strings.TrimSuffix(name, ".zst"), ".jsonl"); is && strings.HasPrefix(stem, "rollout-") {
 			const uuidLength = 36
-			x.byThread[stem[max(0, len(stem)-uuidLength):]] = f
+			// Codex too prefers the plain file, which may have grown since it was packed.
+			if thread := stem[max(0, len(stem)-uuidLength):]; x.byThread[thread] == nil || path.Ext(name) != ".zst" {
+				x.byThread[thread] = f
+			}
 		}
 		if f.ID != "" {
 			x.byID[f.ID] = append(x.byID[f.ID], f)

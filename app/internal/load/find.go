@@ -36,8 +36,8 @@ func ownFolders(transcript string) map[string][]string {
 	dir := filepath.Dir(transcript)
 	inside := []string{"subagents/*.jsonl", "tool-results/*", "tool-output/*"}
 	namesake := strings.TrimSuffix(transcript, filepath.Ext(transcript))
-	patterns := map[string][]string{namesake: inside, dir: append([]string{"*.jsonl"}, inside...)}
-	const days = "*/*/*/rollout-*.jsonl"
+	patterns := map[string][]string{namesake: inside, dir: append([]string{"*.jsonl", "*.jsonl.zst"}, inside...)}
+	const days = "*/*/*/rollout-*.jsonl*" // some end in .zst
 	switch parent := filepath.Dir(dir); {
 	case filepath.Base(dir) == "subagents":
 		patterns[parent] = inside
@@ -46,7 +46,7 @@ func ownFolders(transcript string) map[string][]string {
 	case codexDay.MatchString(dir):
 		sessions := codexDay.ReplaceAllString(dir, "")
 		patterns[sessions] = []string{days}
-		patterns[filepath.Join(sessions, "../archived_sessions")] = []string{"rollout-*.jsonl"}
+		patterns[filepath.Join(sessions, "../archived_sessions")] = []string{"rollout-*.jsonl*"}
 	}
 	return patterns
 }

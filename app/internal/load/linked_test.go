@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"carryover/core/view"
 )
 
@@ -140,5 +142,24 @@ func TestALinkedFileThatIsTooLargeIsLeftOut(t *testing.T) {
 	overview, warnings := open(t, &Loader{}, place("s.json"))
 	if overview.Links[0].Attached || !strings.Contains(warnings, "left out the saved result") {
 		t.Errorf("got %+v, and the warnings %q", overview.Links, warnings)
+	}
+}
+
+func TestAForkAndItsOriginsMayBePacked(t *testing.T) {
+	encoder, err := zstd.NewWriter(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	packed := func(text string) string { return string(encoder.EncodeAll([]byte(text), nil)) }
+	fork := "sessions/2026/03/09/" + rollout(3) + ".zst"
+	place := tree(t, map[string]string{
+		"archived_sessions/" + rollout(0) + ".zst":   packed(generation(0)),
+		"sessions/2025/12/31/" + rollout(1) + ".zst": packed(generation(1)),
+		"sessions/2026/01/01/" + rollout(2):          generation(2),
+		"sessions/2026/01/01/" + rollout(2) + ".zst": packed("an older copy"),
+		fork: packed(generation(3)),
+	})
+	if overview, warnings := open(t, &Loader{}, place(fork)); overview.Counts.Prompts != 4 || warnings != "" {
+		t.Errorf("got %d prompts and the warnings %q, want 4 and none", overview.Counts.Prompts, warnings)
 	}
 }

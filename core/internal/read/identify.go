@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -24,9 +25,29 @@ const titleLength = 160
 // which may be cut anywhere. The agents that fill folders with thousands of
 // files have a shortcut; any other format is read as far as the head goes.
 func Identify(head, tail string) view.SessionInfo {
-	head = strings.TrimLeft(head, "\uFEFF \t\r\n")
-	info := identifyByFormat(head, tail)
+	if isZstd(head) {
+		return identifyZstd(head)
+	}
+	return identifyText(head, tail)
+}
+
+func identifyText(head, tail string) view.SessionInfo {
+	info := identifyByFormat(strings.TrimLeft(head, "\uFEFF \t\r\n"), tail)
 	info.Title = clip.Line(strings.ToValidUTF8(info.Title, ""), titleLength)
+	return info
+}
+
+// identifyZstd has only the head, since a stream cannot be unpacked from its end.
+func identifyZstd(packed string) view.SessionInfo {
+	const longestHead = 1 << 20
+	head, err := unpackZstd(strings.NewReader(packed), longestHead)
+	if isZstd(head) {
+		return view.SessionInfo{}
+	}
+	info := identifyText(string(head), "")
+	if err != nil { // the last activity is further on
+		info.Time, info.Partial = time.Time{}, info.Partial || info.Agent == ""
+	}
 	return info
 }
 

@@ -103,16 +103,18 @@ func Transcript(input view.Input) (*transcript.Transcript, error) {
 		}
 		return nil, fmt.Errorf("there is no input format %q; choose one of %s", clip.Line(input.Format, 40), strings.Join(ids, ", "))
 	}
-	data := input.Data
+	b := parse.NewBuilder()
+	var err error
+	if b.Input, err = unpackInput(b, input); err != nil {
+		return nil, err
+	}
+	data := b.Input.Data
 	if chosen == nil && state.IsZip(data) || chosen != nil && chosen.id == zipID {
-		var err error
 		if data, err = state.Unzip(data); err != nil {
 			return nil, err
 		}
 		chosen = readerOf(zipID)
 	}
-	b := parse.NewBuilder()
-	b.Input = input
 	text, err := decode(b, data)
 	if err != nil {
 		return nil, err

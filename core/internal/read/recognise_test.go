@@ -86,7 +86,7 @@ func TestARefusalSaysWhatWasFound(t *testing.T) {
 	for _, c := range []struct{ name, in, found, advice string }{
 		{"nothing", "", "the input is empty", accepted},
 		{"white space", "\uFEFF \r\n", "the input is empty", accepted},
-		{"binary data", "\x28\xb5\x2f\xfd\x00\x01", "binary data", accepted},
+		{"binary data", "\x1f\x8b\x08\x00\x00\x01", "binary data", accepted},
 		{"a database", "SQLite format 3\x00\x10{\"role\":\"user\"}", "binary data", accepted},
 		{"a picture without a NUL", strings.Repeat("\xff\xd8\x01a", 9), "binary data", accepted},
 		{"numbers", "[1, 2]", "a JSON array with no messages", accepted},

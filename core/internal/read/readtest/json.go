@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"strings"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
 )
 
@@ -34,4 +35,13 @@ func Picture(width, height int) string {
 // PictureURL is a Picture's data URL, as a JSON string.
 func PictureURL(width, height int) string {
 	return Quote("data:image/png;base64," + Picture(width, height))
+}
+
+// Zstd packs text as one frame.
+func Zstd(text string) string {
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
+	if err != nil {
+		panic(err)
+	}
+	return string(encoder.EncodeAll([]byte(text), nil))
 }
