@@ -138,6 +138,9 @@ func filesOf(tb testing.TB, file view.File) map[string]string {
 	}
 	files := map[string]string{}
 	for _, file := range archive.File {
+		if file.Mode().IsDir() {
+			continue
+		}
 		content, err := fs.ReadFile(archive, file.Name) // refuses a path that would leave the folder
 		if err != nil {
 			tb.Fatal(err)

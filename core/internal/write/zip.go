@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -70,6 +72,7 @@ func writeZip(d *draft) ([]member, error) {
 	d.resumeBy("This unpacks it in the project. "+main.File.Resume.About, "zip="+d.saved()+"\n", `unzip -qn "$zip"`)
 	d.File.Resume.Commands = strings.TrimSpace(d.File.Resume.Commands + "\n" + main.File.Resume.Commands)
 	d.File.Warnings, d.uncarried = append(d.File.Warnings, main.File.Warnings...), main.uncarried
+	z.add(".gitignore", "keeps this folder out of git, so name a file to search it", []byte("*\n"))
 	return append(z.members, member{z.folder + "/" + stored.ZipIndex, []byte(z.index.String())}), nil
 }
 
@@ -158,15 +161,27 @@ func titleOf(item *transcript.Item) string {
 	return markdown.Span(describeItem(item) + " " + about)
 }
 
+// pack lets only the user read what is unpacked. A folder has an entry of its own, or it would get the default mode.
 func pack(members []member, now time.Time) ([]byte, error) {
 	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for _, m := range members {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: cmp.Or(now, undated)})
-		if err != nil {
-			return nil, err
+	archive, folders := zip.NewWriter(&out), map[string]bool{}
+	add := func(name string, mode fs.FileMode, data []byte) error {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: cmp.Or(now, undated)}
+		header.SetMode(mode)
+		file, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = file.Write(data)
 		}
-		if _, err := file.Write(m.data); err != nil {
+		return err
+	}
+	for _, m := range members {
+		if folder, _ := path.Split(m.name); !folders[folder] {
+			folders[folder] = true
+			if err := add(folder, fs.ModeDir|0o700, nil); err != nil {
+				return nil, err
+			}
+		}
+		if err := add(m.name, 0o600, m.data); err != nil {
 			return nil, err
 		}
 	}
