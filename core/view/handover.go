@@ -14,6 +14,8 @@ type Handover struct {
 	// These are items of the source.
 	Pinned  []int `json:"pinned"`
 	LeftOut []int `json:"left_out"` // the user's messages that are cut or missing
+	// Dropped is what no export may hold: what the user dropped, and the agent's copies and summaries of it.
+	Dropped []int `json:"dropped,omitempty"`
 }
 
 // BudgetError refuses a budget that cannot hold the essentials.

@@ -55,8 +55,10 @@ type Choice struct {
 	File string `json:"file,omitempty"`
 	// Configs are for a strategy with a ConfigFile. A later one wins, and Set wins over all.
 	Configs []Config `json:"configs,omitempty"`
-	// Pins are items, by id, that a strategy with a budget must keep whole (true) or ignore (false).
+	// Pins are items, by id, that a strategy with a budget must keep whole (true) or leave out of every export (false).
 	Pins map[int]bool `json:"pins,omitempty"`
+	// Unpinned are items that are to be treated as any other, though their file, or their call or result, pins them.
+	Unpinned []int `json:"unpinned,omitempty"`
 
 	// Summariser is who writes the summary. Empty means the stand-in, or Supplied
 	// if there is a Summary. Where it has none to give, the stand-in takes over.

@@ -77,7 +77,8 @@ func (cs *Columns) add(strategy view.Strategy) *Column {
 	cs.lastKey++
 	c := &Column{app: cs.app, Strategy: strategy, Mistakes: map[string]Mistake{}}
 	c.Key, c.Export.Format, c.Model.column = cs.lastKey, cs.app.Transcript.Catalog.Formats[0].ID, c
-	c.Choice = view.Choice{Strategy: strategy.ID, Preset: strategy.Presets[0].ID, Pins: cs.app.Pins.Items, Set: map[string]string{}}
+	c.Choice = view.Choice{Strategy: strategy.ID, Preset: strategy.Presets[0].ID, Set: map[string]string{}}
+	c.Choice.Pins, c.Choice.Unpinned = cs.app.Pins.Items, cs.app.Pins.Unpinned
 	cs.All, cs.Tab = append(cs.All, c), c.Key
 	return c
 }
@@ -94,7 +95,7 @@ func (cs *Columns) reset() {
 		cs.Tab = cs.All[0].Key
 	}
 	for _, c := range cs.All {
-		c.Choice.Pins, c.Choice.Summary, c.Choice.Answers = nil, "", nil
+		c.Choice.Pins, c.Choice.Unpinned, c.Choice.Summary, c.Choice.Answers = nil, nil, "", nil
 		c.Rows, c.Summary = protocol.RowQuery{}, Summary{}
 		c.Model.reset()
 	}

@@ -115,8 +115,9 @@ func (t *Tokens) split(split protocol.Split) {
 
 // Pins is the items that a strategy with a budget must keep whole, or ignore.
 type Pins struct {
-	Items map[int]bool // as in view.Choice
-	app   *App
+	Items    map[int]bool // as in view.Choice
+	Unpinned []int
+	app      *App
 }
 
 // Handover is what the first column with a budget made of it, or nil.
@@ -133,25 +134,29 @@ func (p *Pins) Handover() *view.Handover {
 func (p *Pins) Toggle(item int, keep bool) {
 	items := map[int]bool{}
 	maps.Copy(items, p.Items)
+	unpinned := slices.DeleteFunc(slices.Clone(p.Unpinned), func(other int) bool { return other == item })
 	switch was, set := items[item]; {
 	case set && was == keep:
 		delete(items, item)
 	case keep && !set && slices.Contains(p.Handover().Pinned, item): // by the file, or with its call or result
-		items[item] = false
+		unpinned = append(unpinned, item)
 	default:
 		items[item] = keep
 	}
-	p.set(items)
+	p.set(items, unpinned)
 }
 
-// Clear undoes all pins and drops.
-func (p *Pins) Clear() { p.set(nil) }
+// Count is how many items the user has pinned, unpinned or dropped.
+func (p *Pins) Count() int { return len(p.Items) + len(p.Unpinned) }
 
-func (p *Pins) set(items map[int]bool) {
-	p.Items = items
+// Clear undoes all pins and drops.
+func (p *Pins) Clear() { p.set(nil, nil) }
+
+func (p *Pins) set(items map[int]bool, unpinned []int) {
+	p.Items, p.Unpinned = items, unpinned
 	for _, c := range p.app.Columns.All {
 		if shown := c.Shown(); shown != nil && shown.Trace.Handover != nil {
-			c.Choice.Pins = items
+			c.Choice.Pins, c.Choice.Unpinned = items, unpinned
 		}
 	}
 	p.app.Selection.reveal()

@@ -69,7 +69,9 @@ type Plan struct {
 	*Strategy
 	Preset string
 	Values map[string]float64
-	Pins   map[int]bool
+
+	Pins     map[int]bool
+	Unpinned []int
 
 	Summariser view.Author       // who writes the summary
 	Template   *summary.Template // nil for the strategy's own

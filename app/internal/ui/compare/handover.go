@@ -40,7 +40,7 @@ func (p column) budgetSlider() app.UI {
 // leftOut lists the user's messages that the budget cut, to be pinned.
 func (p column) leftOut() app.UI {
 	pins, h, refusal := &p.s.Pins, p.shown.Trace.Handover, p.shown.Refusal
-	if h == nil || len(h.LeftOut)+len(pins.Items) == 0 && refusal == "" {
+	if h == nil || len(h.LeftOut)+pins.Count() == 0 && refusal == "" {
 		return app.Div().Hidden(true)
 	}
 	label := view.Plural(len(h.LeftOut), "message") + " of yours cut or left out"
@@ -58,6 +58,6 @@ func (p column) leftOut() app.UI {
 			el.About("These are the latest "+strconv.Itoa(protocol.MostLeftOut)+"; "+view.Number(earlier)+" more come before.").Hidden(earlier == 0),
 		).Hidden(len(rows) == 0),
 		el.Button("link", p.scope("unpin"), pins.Clear).
-			Hidden(len(pins.Items) == 0).Text("Clear pins and drops ("+strconv.Itoa(len(pins.Items))+")"),
+			Hidden(pins.Count() == 0).Text("Clear pins and drops ("+strconv.Itoa(pins.Count())+")"),
 	)
 }

@@ -49,6 +49,7 @@ type composed struct {
 	*handover.State
 	narrative *compact.Summary
 	held      map[*transcript.Item]string
+	dropped   dropped
 }
 
 func withHandover(run func(*compact.Context, *composed) compact.Outcome) func(*compact.Context) compact.Outcome {
@@ -62,7 +63,10 @@ func withHandover(run func(*compact.Context, *composed) compact.Outcome) func(*c
 }
 
 func compose(c *compact.Context) (*composed, error) {
-	narrative := steps.ChosenSummary(c, narrativeTemplate, compact.Where(c.StartEntries(), func(e compact.Entry) bool { return !isSetup(e) }))
+	past := c.Transcript.Items[:c.Point.Items]
+	dropped := findDropped(past, c.Plan.Pins)
+	narrative := steps.ChosenSummary(c, narrativeTemplate,
+		compact.Where(c.StartEntries(), func(e compact.Entry) bool { return !isSetup(e) && !dropped.hides(e) }))
 	for i, warning := range narrative.Warnings {
 		narrative.Warnings[i] = strings.Replace(warning, steps.StandInInstead, ", so there is no narrative.", 1)
 	}
@@ -70,7 +74,7 @@ func compose(c *compact.Context) (*composed, error) {
 		narrative.Author = view.Computed
 	}
 	in := handover.Input{
-		Name: c.Name, Directory: c.Transcript.Directory, Past: c.Transcript.Items[:c.Point.Items], Budget: c.Value(view.BudgetKey),
+		Name: c.Name, Directory: c.Transcript.Directory, Past: past, Budget: c.Value(view.BudgetKey),
 		Pins: c.Plan.Pins, Narrative: narrative.Text, Cache: c.Cache, Count: c.Estimator.Count, Export: c.Markdown,
 	}
 	if in.Budget == 0 {
@@ -79,11 +83,12 @@ func compose(c *compact.Context) (*composed, error) {
 	if c.Secrets != nil {
 		in.Secrets = c.Secrets()
 	}
+	dropped.removeFrom(&in, c.Plan.Unpinned)
 	state, err := handover.Compose(in)
 	if err != nil {
 		return nil, err
 	}
-	h := &composed{State: state, narrative: narrative, held: map[*transcript.Item]string{}}
+	h := &composed{State: state, narrative: narrative, held: map[*transcript.Item]string{}, dropped: dropped}
 	for _, e := range state.Entries {
 		h.held[e.Item] = e.Text
 	}
@@ -171,7 +176,7 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 	for _, e := range slices.Concat(c.Entries, c.Gone) {
 		present[e.Item] = e
 	}
-	setup := compact.Where(slices.Concat(c.System(), compact.Standing(c.Entries)), isSetup)
+	setup := slices.DeleteFunc(compact.Where(slices.Concat(c.System(), compact.Standing(c.Entries)), isSetup), h.dropped.has)
 	outcome.Rebuild = compact.ItemsOf(setup)
 	for _, e := range h.Entries {
 		item := e.Item
@@ -185,7 +190,7 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 	}
 	isKept := compact.SetOf(setup)
 	for _, e := range compact.Where(c.Entries, func(e compact.Entry) bool { return !h.holds(e) && !isKept(e) }) {
-		fate, reason := h.departure(e.Item, c.Plan.Pins)
+		fate, reason := h.departure(e.Item)
 		outcome.Changes = append(outcome.Changes, compact.Replace(e, e.Text, fate, reason))
 	}
 	outcome.Note = fmt.Sprintf("Notes from the whole transcript name %s and %s, and index %s. The state takes %s of its %s tokens.",
@@ -211,9 +216,9 @@ func (h *composed) changeOf(e transcript.Entry, inContext bool) compact.Change {
 	return change
 }
 
-func (h *composed) departure(item *transcript.Item, pins map[int]bool) (view.Fate, string) {
-	switch keep, set := pins[item.ID]; {
-	case set && !keep:
+func (h *composed) departure(item *transcript.Item) (view.Fate, string) {
+	switch {
+	case h.dropped.items[item]:
 		return view.Dropped, "you dropped it"
 	case h.Pinned[item]:
 		return view.Summarised, "a copy of it is kept as text, since exports leave out its kind"
@@ -226,7 +231,9 @@ func (h *composed) departure(item *transcript.Item, pins map[int]bool) (view.Fat
 }
 
 func (h *composed) describe() *view.Handover {
-	described := &view.Handover{Budget: h.Budget, Tokens: h.Tokens, Index: h.IndexTokens, Pinned: []int{}, LeftOut: []int{}}
+	described := &view.Handover{
+		Budget: h.Budget, Tokens: h.Tokens, Index: h.IndexTokens, Pinned: []int{}, LeftOut: []int{}, Dropped: h.dropped.ids(),
+	}
 	for item := range h.Pinned {
 		described.Pinned = append(described.Pinned, item.ID)
 	}
