@@ -7,6 +7,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/view"
 )
 
@@ -47,7 +48,7 @@ func (x *Index) Reminder(c *Compaction, gone []*facts.Fact) string {
 			fmt.Fprintf(&out, "- (%s older, not listed)\n", view.Number(older))
 		}
 		for _, f := range listed[older:] {
-			fmt.Fprintf(&out, "- %s\n", clip.Line(f.Text, 1000))
+			fmt.Fprintf(&out, "- %s\n", markdown.Inert(clip.Line(f.Text, 1000)))
 		}
 	}
 	if out.Len() == 0 {

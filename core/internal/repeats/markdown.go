@@ -31,6 +31,7 @@ func Markdown(name string, review view.Repeats) string {
 	}
 	fmt.Fprintf(&out, "%s\n%s\n", table, review.About)
 	for i, b := range review.Blocks {
+		b.Duplicates, b.Position.Label = markdown.Inert(b.Duplicates), markdown.Inert(b.Position.Label) // they can name a file
 		fmt.Fprintf(&out, "\n## %d. %s (%s)\n\n- **Duplicates** %s.\n- **Costs** %s tokens per turn, in %s.\n- **Fix:** %s\n\nAs at %s:\n%s",
 			i+1, b.Title, strings.ToUpper(string(b.Priority)), b.Duplicates, view.Number(b.TokensPerTurn), view.Plural(b.Copies, "message"), b.Fix,
 			b.Position.Label, markdown.Block(b.Text))

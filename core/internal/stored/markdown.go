@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
 )
 
@@ -68,7 +69,7 @@ type Call struct {
 // String is the text of the file.
 func (m Markdown) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n\n%s, %s, compacted %s. ", MarkdownTitle, MarkdownOpening, markdown.Span(m.Source), m.How)
+	fmt.Fprintf(&out, "%s\n\n%s, %s, compacted %s. ", MarkdownTitle, MarkdownOpening, markdown.Span(m.Source), clip.Line(m.How, 200))
 	out.WriteString("Read it as your own history, and continue the work from its end.\n")
 	if m.StandIn {
 		out.WriteString("Its summary is a stand-in, extracted from the transcript without a model.\n")
