@@ -20,7 +20,7 @@ func (s *Session) Overview() view.Overview {
 		Name: s.name, Format: t.Format, FormatName: read.FormatName(t.Format), Lacks: t.Lacks,
 		Agent: t.Agent, Version: t.Version, Title: t.Title, Model: t.Model,
 		Counts:      view.Counts{Requests: len(t.Requests), ToolCalls: t.UnsentCalls},
-		Calibration: s.calibration(), Compactions: []view.Compaction{}, Warnings: []string{},
+		Calibration: s.calibration(), Compactions: []view.Compaction{}, Warnings: []string{}, Errors: apiErrors(t.Refusals),
 	}
 	for _, item := range t.Items {
 		switch {

@@ -31,6 +31,7 @@ type Overview struct {
 	Calibration Calibration  `json:"calibration"`
 	Compactions []Compaction `json:"recorded_compactions"`
 	Warnings    []string     `json:"warnings"`
+	Errors      []APIError   `json:"errors,omitempty"` // the latest first
 	Links       []Link       `json:"links,omitempty"`
 	// Lacks says what a lossy format leaves out, and what that does to the figures.
 	Lacks string `json:"lacks,omitempty"`

@@ -54,13 +54,16 @@ const (
 	Unknowable Verdict = "unknowable"             // it went into an encrypted summary
 	LeftOut    Verdict = "left out"               // the summariser saw it
 	NeverSeen  Verdict = "never seen"             // it was removed before any summariser could see it
+	InError    Verdict = "only in an error"
 	Absent     Verdict = "not in the transcript"
 )
 
 // Verdicts lists the verdicts on a text of the transcript, from kept to lost.
 var Verdicts = [...]Verdict{Verbatim, Close, Deferred, Unknowable, LeftOut, NeverSeen}
 
-var signs = map[Verdict]string{Verbatim: "✓", Close: "≈", Deferred: "…", Unknowable: "?", LeftOut: "✗", NeverSeen: "∅", Absent: "–"}
+var signs = map[Verdict]string{
+	Verbatim: "✓", Close: "≈", Deferred: "…", Unknowable: "?", LeftOut: "✗", NeverSeen: "∅", InError: "!", Absent: "–",
+}
 
 // Sign is one character that stands for the verdict.
 func (v Verdict) Sign() string { return signs[v] }
@@ -217,6 +220,8 @@ func (j Judgement) Sentence() string {
 	switch j.Verdict {
 	case Verbatim:
 		return "It is there, word for word."
+	case InError:
+		return "It is only in an API error, which the model is never sent."
 	case Absent:
 		return "Nothing before this point has that text."
 	case Close:

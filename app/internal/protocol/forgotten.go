@@ -30,6 +30,7 @@ const FactsPerPage = 100
 // Forgotten answers each part of a ForgottenQuery.
 type Forgotten struct {
 	Lookups  map[int]view.Lookup // by column key; FromTranscript has the recorded compaction's
+	Errors   []view.APIError     // that have the text
 	Recorded *Recorded
 	Table    *Table
 }

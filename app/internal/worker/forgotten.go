@@ -24,7 +24,7 @@ func (w *Worker) forgotten(query protocol.ForgottenQuery) (protocol.Forgotten, e
 	if w.audited.session != w.session {
 		w.audited = audited{session: w.session}
 	}
-	found := protocol.Forgotten{Lookups: map[int]view.Lookup{}}
+	found := protocol.Forgotten{Lookups: map[int]view.Lookup{}, Errors: w.session.FindErrors(query.Find)}
 	var results []*core.Result
 	for _, column := range query.Columns {
 		r, err := w.run(query.Cut, column)

@@ -3,6 +3,7 @@ package audit
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,6 +17,8 @@ type Text struct {
 	wanted string // folded
 	phrase phrase
 	found  []*transcript.Item // in the whole transcript; nil until it has been searched
+
+	refusals func() []transcript.Refusal
 }
 
 // Text makes a subject of a text, or returns nil if there is nothing in it to look for.
@@ -26,6 +29,7 @@ func (x *Index) Text(text string) *Text {
 	}
 	if x.text == nil || x.text.wanted != wanted {
 		x.text = &Text{index: x, wanted: wanted, phrase: newPhrase(text)}
+		x.text.refusals = sync.OnceValue(x.text.searchRefusals)
 	}
 	return x.text
 }
@@ -98,6 +102,16 @@ func (t *Text) sources(items int) []*transcript.Item {
 	return t.found[:end]
 }
 
+// Refusals lists the recorded errors that have the text.
+func (t *Text) Refusals() []transcript.Refusal { return t.refusals() }
+
+func (t *Text) searchRefusals() []transcript.Refusal {
+	return slices.DeleteFunc(slices.Clone(t.index.transcript.Refusals), func(r transcript.Refusal) bool {
+		folded, _ := fold(r.Text, -1)
+		return !strings.Contains(folded, t.wanted)
+	})
+}
+
 // Source is the last item before the compaction that has the text, or nil.
 func (t *Text) Source(c *Compaction) *transcript.Item {
 	if sources := t.sources(c.Point.Items); len(sources) > 0 {
@@ -111,6 +125,9 @@ func (t *Text) Source(c *Compaction) *transcript.Item {
 func (t *Text) Judge(c *Compaction) view.Judgement {
 	const faint = 0.3 // and one word in common is chance
 	j := c.Judge(t)
+	if refusals := t.Refusals(); j.Verdict == view.Absent && len(refusals) > 0 && refusals[0].Items <= c.Point.Items {
+		return view.Judgement{Verdict: view.InError}
+	}
 	if e, found := t.holder(c.after); found {
 		at := t.offset(e)
 		_, start := fold(e.Text, at)

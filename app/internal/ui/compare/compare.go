@@ -20,6 +20,7 @@ func View(s *state.App) el.View {
 		return []app.UI{
 			replayedBanner(s),
 			el.Part("toolbar", func() app.UI { return toolbar(s) }),
+			el.Part("errors", func() app.UI { return foundErrors(s) }),
 			el.Part("columns", func() app.UI { return columns(s) }),
 			detail.Draw(s),
 		}
@@ -36,6 +37,12 @@ func replayedBanner(s *state.App) app.UI {
 		el.Button("link", "back", func() { s.Nav.Show(state.ReplayView) }).Text("Back to Replay"),
 		el.Button("link", "recorded", s.Cut.UseRecorded).Text("Use the recorded context"),
 	)
+}
+
+// foundErrors lists the API errors that have the text in the find box. They are in no column.
+func foundErrors(s *state.App) app.UI {
+	found := s.Forgotten.Query.Answer.Errors
+	return el.Group("found-errors", "API errors that have this text").TabIndex(0).Hidden(len(found) == 0).Body(el.APIErrors(found))
 }
 
 // columns lays the strategies side by side or, on a phone, behind tabs.

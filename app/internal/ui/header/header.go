@@ -26,6 +26,7 @@ func Draw(s *state.App, views []el.View) app.UI {
 		inputs.Menu(s),
 		el.Span("facts", el.Dotted(o.Version, o.Model, view.Plural(o.Counts.Requests, "request"), compactions)),
 		notes("warnings", view.Plural(len(o.Warnings), "warning"), o.Warnings),
+		apiErrors(o.Errors),
 		notes("history", "How this state was made", o.History),
 		related(s),
 		window(s),
@@ -36,6 +37,11 @@ func Draw(s *state.App, views []el.View) app.UI {
 
 func notes(class, label string, lines []string) app.UI {
 	return el.Menu("notes "+class, label, app.Text(label), el.List(lines)).Hidden(len(lines) == 0)
+}
+
+func apiErrors(errors []view.APIError) app.UI {
+	label := view.Plural(view.CountErrors(errors), "API error")
+	return el.Menu("notes warnings", label, app.Text(label), el.APIErrors(errors)).Hidden(len(errors) == 0)
 }
 
 func window(s *state.App) app.UI {
