@@ -12,7 +12,11 @@ import (
 
 // headingSlots maps every known heading to the slot that continues its section.
 var headingSlots = func() map[string]slot {
-	known := map[string]slot{"instructions": directives, "discoveries": decisions, "relevant files directories": changed, "remaining": plan}
+	known := map[string]slot{
+		"instructions": directives, "discoveries": decisions, "relevant files directories": changed, "remaining": plan,
+		// Carryover's own notes
+		"handover notes": background, "the user's instructions": directives, "files changed": changed, "files read": read, "next": next,
+	}
 	for _, template := range slices.Backward(Templates) {
 		for _, section := range template.sections {
 			known[headingKey(section.heading)] = append(slices.Clip(section.slots), background)[0]
@@ -102,5 +106,5 @@ func isFraming(line string) bool {
 	case "", "---", "(none)", "None", "None.", "Summary:", leftToAModel, StandInNotice, claudeOpening, CodexPrefix:
 		return true
 	}
-	return strings.HasPrefix(line, reference.TranscriptOpening) || strings.HasSuffix(line, leftOut)
+	return prose.StartsWithAny(line, reference.TranscriptOpening, notesIntro) || strings.HasSuffix(line, leftOut)
 }

@@ -1,0 +1,26 @@
+package parse
+
+import (
+	"cmp"
+
+	"carryover/core/internal/summary"
+	"carryover/core/transcript"
+)
+
+// RecogniseLabels gives their kinds back to the summaries and the context that a format holds as ordinary messages.
+func (b *Builder) RecogniseLabels() {
+	for i, item := range b.Items {
+		answersMarker := item.Kind == transcript.Assistant && i > 0 && b.Items[i-1].Topic == transcript.Marker
+		asUser := item.Kind == transcript.User || item.Kind == transcript.Injected || item.Kind == transcript.Summary
+		if item.Topic != "" && item.Topic != transcript.Continue || !asUser && !answersMarker {
+			continue
+		}
+		if was, known := summary.Recognise(item.Text); known && (asUser || was.Kind == transcript.Summary) {
+			if item.Kind != transcript.Summary {
+				item.Label = was.Label
+			}
+			item.Kind, item.Topic, item.Text, item.Request = was.Kind, was.Topic, was.Text, transcript.NoRequest
+			b.Directory = cmp.Or(b.Directory, summary.Directory(item.Text))
+		}
+	}
+}
