@@ -69,8 +69,7 @@ func writeZip(d *draft) ([]member, error) {
 		z.add(main.File.Name, "the state, as a session for "+d.Source.Agent, session)
 	}
 
-	d.resumeBy("This unpacks it in the project. "+main.File.Resume.About, "zip="+d.saved()+"\n", `unzip -qn "$zip"`)
-	d.File.Resume.Commands = strings.TrimSpace(d.File.Resume.Commands + "\n" + main.File.Resume.Commands)
+	d.resumeUnpacked(main.File.Resume)
 	d.File.Warnings, d.uncarried = append(d.File.Warnings, main.File.Warnings...), main.uncarried
 	z.add(".gitignore", "keeps this folder out of git, so name a file to search it", []byte("*\n"))
 	return append(z.members, member{z.folder + "/" + stored.ZipIndex, []byte(z.index.String())}), nil
@@ -147,7 +146,7 @@ func (z *zipDraft) history() []byte {
 
 func describeItem(item *transcript.Item) string {
 	if item.Tool != nil {
-		return validToolName(item.Tool.Name) + " " + string(item.Kind)
+		return clip.Line(item.Tool.Name, 64) + " " + string(item.Kind)
 	}
 	return string(item.Kind)
 }
