@@ -89,7 +89,7 @@ func opencodeMarks(p *pasted.Prose) []opencodeMark {
 
 // ReadMarkdown reads a Markdown export, or a part of one.
 func ReadMarkdown(b *parse.Builder, p *pasted.Prose) error {
-	marks := opencodeMarks(p)
+	marks := withoutQuoted(b, p, opencodeMarks(p))
 	if len(marks) == 0 {
 		return errors.New(`it has no heading such as "## User"`)
 	}
