@@ -59,7 +59,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 		fields := message.Map()
 		switch role := parse.Keyword(fields["role"]); role {
 		case "user":
-			addRequestInput(b, fields["content"])
+			AddUserContent(b, fields["content"], true)
 		case "assistant":
 			addRequestReply(b, fields)
 		case "system":
@@ -70,16 +70,6 @@ func Read(b *parse.Builder, records []parse.Record) error {
 		}
 	}
 	return nil
-}
-
-func addRequestInput(b *parse.Builder, content gjson.Result) {
-	from := len(b.Items)
-	AddUserContent(b, content, true)
-	for _, item := range b.Items[from:] {
-		if item.Kind == transcript.User && strings.HasPrefix(item.Text, SummaryOpening) {
-			item.Kind = transcript.Summary
-		}
-	}
 }
 
 func addRequestReply(b *parse.Builder, message map[string]gjson.Result) {

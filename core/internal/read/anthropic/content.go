@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/read/parse"
+	"carryover/core/internal/summary"
 	"carryover/core/transcript"
 )
 
@@ -26,7 +27,7 @@ func Usage(usage gjson.Result) transcript.Usage {
 func AddReplyBlock(b *parse.Builder, block gjson.Result) *transcript.Tool {
 	switch kind := parse.Keyword(block.Get("type")); {
 	case kind == "text" || block.Type == gjson.String:
-		if text := b.BlockText(block); text != "" {
+		if text := b.BlockText(block); text != "" || kind == "text" { // the API refuses an empty block, so it must be seen
 			b.Add(transcript.Item{Kind: transcript.Assistant, Text: text})
 		}
 	case kind == "thinking" || kind == "redacted_thinking":
@@ -38,7 +39,10 @@ func AddReplyBlock(b *parse.Builder, block gjson.Result) *transcript.Tool {
 			return call.Tool
 		}
 	case strings.HasSuffix(kind, "_tool_result"):
-		b.Result(block.Get("tool_use_id").Str, hostedResultText(block.Get("content")), block.Get("is_error").Bool())
+		result := b.Result(block.Get("tool_use_id").Str, hostedResultText(block.Get("content")), block.Get("is_error").Bool())
+		result.Sealed = len(block.Get("content.encrypted_content").Str)
+	case kind == "fallback": // where the server changed to another model
+		b.Ignore()
 	default:
 		b.WarnUnknown(b.At.Line, "content block", kind)
 	}
@@ -75,10 +79,21 @@ func AddUserContent(b *parse.Builder, content gjson.Result, typed bool) {
 			prompt = b.Add(transcript.Item{Kind: transcript.User})
 		}
 	}
+	endPrompt := func() {
+		if prompt != nil {
+			prompt.Text, prompt, words = strings.Join(words, "\n"), nil, nil
+		}
+	}
 	for _, block := range content.Array() {
 		switch kind := parse.Keyword(block.Get("type")); {
 		case kind == "text" || block.Type == gjson.String:
-			for _, part := range SplitText(b.BlockText(block), typed) {
+			text := b.BlockText(block)
+			if _, known := summary.Recognise(text); known { // a message of its own, which an export had to merge with its neighbours
+				b.Inject("", "", text)
+				endPrompt()
+				continue
+			}
+			for _, part := range SplitText(text, typed) {
 				if part.Label != "" {
 					b.Inject(part.Topic, part.Label, part.Text)
 					continue
@@ -97,9 +112,7 @@ func AddUserContent(b *parse.Builder, content gjson.Result, typed bool) {
 			b.WarnUnknown(b.At.Line, "content block", kind)
 		}
 	}
-	if prompt != nil {
-		prompt.Text = strings.Join(words, "\n")
-	}
+	endPrompt()
 }
 
 // followsResult reports whether the message being read has just given a result.

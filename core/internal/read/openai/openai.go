@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -72,8 +71,6 @@ func addPrompt(b *parse.Builder, text string) {
 	switch {
 	case len(parts) > 0 && !slices.ContainsFunc(parts, func(part anthropic.Part) bool { return part.Label == "" }):
 		b.Inject(parts[0].Topic, parts[0].Label, text)
-	case strings.HasPrefix(text, anthropic.SummaryOpening):
-		b.Add(transcript.Item{Kind: transcript.Summary, Text: text})
 	default:
 		b.Add(transcript.Item{Kind: transcript.User, Text: text})
 	}

@@ -106,6 +106,7 @@ func (b *Builder) FailCompaction(text string) {
 
 // Finish returns the transcript, with its saved results attached and its warnings in order.
 func (b *Builder) Finish() *transcript.Transcript {
+	b.RecogniseLabels()
 	b.attachSavedResults()
 	b.summariseWarnings()
 	finished := b.Transcript
