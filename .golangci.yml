@@ -11,10 +11,10 @@ linters:
     depguard:
       rules:
         model:
-          files: ["**/core/{transcript,view}/*.go", "**/core/internal/text/**"]
+          files: ["**/core/{transcript,view}/*.go", "**/core/internal/{models,text}/**"]
           list-mode: lax
           deny: &onlyAllowed [{pkg: carryover, desc: imports point one way}]
-          allow: [carryover/core/internal/text, carryover/core/view]
+          allow: [carryover/core/internal/models, carryover/core/internal/text, carryover/core/view]
         stored-formats:
           files: ["**/core/internal/stored/**"]
           list-mode: lax
@@ -26,6 +26,7 @@ linters:
           deny: *onlyAllowed
           allow:
             - carryover/core/internal/facts
+            - carryover/core/internal/models
             - carryover/core/internal/provider
             - carryover/core/internal/text
             - carryover/core/internal/tokens

@@ -38,6 +38,23 @@ type Price struct {
 	Output       float64 `json:"output"`
 	CacheMinutes float64 `json:"cache_minutes"` // of idleness, after which the cache is gone
 	Source       string  `json:"source"`        // with its date
+
+	Surcharge Surcharge `json:"surcharge,omitzero"`
+}
+
+// Surcharge multiplies the prices of a whole request whose prompt is above so many tokens.
+type Surcharge struct {
+	Above  int     `json:"above"`
+	Input  float64 `json:"input"` // cached or not
+	Output float64 `json:"output"`
+}
+
+// String words it as a sentence to append, or is empty if there is none.
+func (s Surcharge) String() string {
+	if s.Above == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" A prompt of over %s tokens costs %g times as much, and its output %g times.", Number(s.Above), s.Input, s.Output)
 }
 
 // PriceKeys name the figures of a Price that can be set.
@@ -86,7 +103,8 @@ func (p Price) String() string {
 	figure := func(f float64) string { return strconv.FormatFloat(f, 'g', 6, 64) }
 	return cmp.Or(p.Model, "An unnamed model") + ": input " + sign + figure(p.Input) +
 		", cache read " + sign + figure(p.CacheRead) + ", cache write " + sign + figure(p.CacheWrite) +
-		", output " + sign + figure(p.Output) + per + "; the cache lasts " + figure(p.CacheMinutes) + " idle minutes (" + p.Source + ")."
+		", output " + sign + figure(p.Output) + per + "; the cache lasts " + figure(p.CacheMinutes) + " idle minutes (" + p.Source + ")." +
+		p.Surcharge.String()
 }
 
 // Describe gives the check in a sentence.

@@ -69,8 +69,12 @@ type Bill struct {
 func (b *Bill) add(price view.Price, u transcript.Usage) {
 	const million = 1e6
 	plain := max(0, u.Prompt-u.CacheRead-u.CacheWrite)
-	cost := float64(plain)*price.Input + float64(u.CacheRead)*price.CacheRead +
-		float64(u.CacheWrite)*price.CacheWrite + float64(u.Output)*price.Output
+	input := float64(plain)*price.Input + float64(u.CacheRead)*price.CacheRead + float64(u.CacheWrite)*price.CacheWrite
+	output := float64(u.Output) * price.Output
+	if s := price.Surcharge; s.Above > 0 && u.Prompt > s.Above {
+		input, output = input*s.Input, output*s.Output
+	}
+	cost := input + output
 	b.dollars, b.inputUnits = b.dollars+cost/million, b.inputUnits+cost/price.Input
 }
 

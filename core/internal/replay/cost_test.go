@@ -87,11 +87,29 @@ func TestPricesAreLookedUpByTheModelsExactName(t *testing.T) {
 		"claude-opus-4-5-20251101": 5, "claude-opus-4-20250514": 15, "claude-opus-4.6": 5,
 		"us.anthropic.claude-sonnet-4-5-20250929-v1:0": 3, "claude-sonnet-4-6[1m]": 3,
 		"openai/GPT-5.4": 2.5, "gpt-5-2025-08-07": 1.25, "gpt-5.4-mini": 0.75,
-		"gpt-5.4-pro": 0, "claude-opus-5-6": 0, "gpt-5.9": 0, "llama": 0, "": 0,
+		"claude-opus-5-6": 4, "gpt-6.3-astra": 8, "gpt-5.1-codex": 1.25, "gpt-oss-20b": 0, "claude-opus-5-7": 0,
+		"gpt-5.9": 0, "llama": 0, "": 0,
 	} {
 		price := listPrice(model, billing{})
 		if want == 0 && (price.Unit != view.InputTokens || price.Input != 1) || want > 0 && (price.Unit != view.Dollars || price.Input != want) {
 			t.Errorf("%q: got %v %s, want %v", model, price.Input, price.Unit, want)
+		}
+	}
+}
+
+func TestALongPromptPaysTheSurcharge(t *testing.T) {
+	for _, c := range []struct {
+		model  string
+		prompt int
+		want   string
+	}{
+		{"gpt-5.5", 272_000, "1.390"}, {"gpt-5.5", 300_000, "3.045"}, // $5 and $30, then $10 and $45
+		{"claude-haiku-5-5", 201_000, "0.103"}, {"claude-opus-5-6", 300_000, "1.220"},
+	} {
+		var bill Bill
+		bill.add(listPrice(c.model, billing{}), transcript.Usage{Prompt: c.prompt, Output: 1000})
+		if got := fmt.Sprintf("%.3f", bill.In(view.Dollars)); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -17,7 +18,7 @@ func (v *screen) pricesMenu() app.UI {
 		return el.Menu("right prices", "Prices", app.Text("Prices"))
 	}
 	price := v.ShownPrices[0]
-	about := ", in dollars for a million tokens: " + price.Source + "."
+	about := ", in dollars for a million tokens: " + price.Source + "." + price.Surcharge.String()
 	if price.Unit != view.Dollars {
 		about = ", in multiples of one input token: " + price.Source + ". Enter an input price, for a million tokens, to get dollars."
 	}
@@ -37,5 +38,7 @@ func (v *screen) pricesMenu() app.UI {
 		app.Div().Body(el.Each(v.ShownPrices[1:], func(_ int, other view.Price) app.UI { return el.About(other.String()) })...),
 		el.Button("option", "prices", v.ResetPrices).Hidden(len(v.Prices) == 0).Text("Back to the list prices"),
 	)
-	return el.Menu("right prices", "Prices", app.Text("Prices"+el.When(len(v.Prices) > 0, ", edited")), panel...)
+	assumed := slices.ContainsFunc(v.ShownPrices, func(p view.Price) bool { return p.Unit != view.Dollars })
+	label := "Prices" + cmp.Or(el.When(len(v.Prices) > 0, ", edited"), el.When(assumed, ", assumed"))
+	return el.Menu("right prices", "Prices", app.Text(label), panel...)
 }
