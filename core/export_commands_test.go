@@ -98,6 +98,23 @@ func TestResumeCommandsStopAtTheStepThatFails(t *testing.T) {
 	}
 }
 
+func TestAZipsCommandsStopAtTheStepThatFails(t *testing.T) {
+	for _, c := range []struct {
+		unzip      string
+		hasProject bool
+		want       string
+	}{{"true", true, "unzip\nclaude\n"}, {"false", true, "unzip\n"}, {"true", false, ""}} {
+		d := newDownload(t, "app", "zip")
+		d.Resume.Commands = "unzip() { echo unzip; " + c.unzip + "; }; cp() { :; }; claude() { echo claude; }\n" + d.Resume.Commands
+		if !c.hasProject {
+			d.must(os.Remove(d.project))
+		}
+		if out := d.paste(); out != c.want {
+			t.Errorf("%+v: ran %q, after\n%s", c, out, d.Resume.Commands)
+		}
+	}
+}
+
 func TestResumeCommandsUseTheAgentsOwnFolder(t *testing.T) {
 	for format, variable := range map[string]string{"claude-code": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"} {
 		for _, folder := range []string{filepath.Join(t.TempDir(), "my agent"), ".within-the-project", ""} {

@@ -35,6 +35,7 @@ func checkEachAgentsSession(t *testing.T, source []byte) {
 		for format, checkRules := range sessionRules {
 			file := export(t, result, view.Export{Format: format, Seed: "seed", Now: exportTime})
 			checkRules(t, file)
+			checkAccepted(t, format, file.Data)
 			checkSessionReadsBack(t, result, file, format)
 			id := file.Resume.Commands[strings.LastIndex(file.Resume.Commands, " ")+1:]
 			if !strings.Contains(file.Name, id) || bytes.Contains(source, []byte(id)) {
@@ -112,7 +113,6 @@ func linesOf(t *testing.T, data []byte) []gjson.Result {
 func checkClaudeSession(t *testing.T, file view.File) {
 	t.Helper()
 	parent, seen := "", map[string]bool{}
-	var messages []string
 	for i, row := range linesOf(t, file.Data) {
 		if row.Get("sessionId").Str+".jsonl" != file.Name {
 			t.Fatalf("row %d is of the session %q, in %s", i, row.Get("sessionId").Str, file.Name)
@@ -127,45 +127,7 @@ func checkClaudeSession(t *testing.T, file view.File) {
 		if at, err := time.Parse(time.RFC3339, row.Get("timestamp").Str); err != nil || at.After(exportTime) {
 			t.Fatalf("row %d has no time, or one in the future: %.300s", i, row.Raw)
 		}
-		parent, seen[id], messages = id, true, append(messages, row.Get("message").Raw)
-	}
-	checkBlocks(t, gjson.Parse("["+strings.Join(messages, ",")+"]").Array())
-}
-
-// checkBlocks applies the rules by which Anthropic refuses a list of messages.
-func checkBlocks(t *testing.T, messages []gjson.Result) {
-	t.Helper()
-	if len(messages) == 0 || messages[0].Get("role").Str != "user" {
-		t.Fatal("the first message is not the user's")
-	}
-	var waiting []string
-	seen := map[string]bool{}
-	for i, message := range messages {
-		blocks := message.Get("content").Array()
-		if len(blocks) < max(1, len(waiting)) {
-			t.Fatalf("message %d has %d blocks, while %q await results", i, len(blocks), waiting)
-		}
-		for j, id := range waiting {
-			if blocks[j].Get("tool_use_id").Str != id {
-				t.Fatalf("message %d does not open with the results of %q", i, waiting)
-			}
-		}
-		blocks, waiting = blocks[len(waiting):], nil
-		for _, block := range blocks {
-			kind, id := block.Get("type").Str, block.Get("id").Str
-			named := validIdentifier.MatchString(id) && validIdentifier.MatchString(block.Get("name").Str)
-			switch {
-			case kind == "tool_use" && named && !seen[id] && block.Get("input").IsObject():
-				seen[id], waiting = true, append(waiting, id)
-			case kind == "text" && strings.TrimSpace(block.Get("text").Str) != "":
-			case (kind == "image" || kind == "document") && message.Get("role").Str == "user":
-			default:
-				t.Fatalf("message %d has a block that would be refused: %.200s", i, block.Raw)
-			}
-		}
-	}
-	if len(waiting) > 0 {
-		t.Errorf("%q have no results", waiting)
+		parent, seen[id] = id, true
 	}
 }
 
@@ -176,7 +138,7 @@ func checkMessagesRequest(t *testing.T, data []byte) {
 	if !json.Valid(data) || request.Get("model").Str == "" || request.Get("max_tokens").Int() < 1 || len(messages)%2 == 0 {
 		t.Fatalf("want a model, a limit, and a user's message at each end: %.300s", data)
 	}
-	checkBlocks(t, messages)
+	checkAccepted(t, "anthropic", data)
 	for i, message := range messages {
 		if want := []string{"user", "assistant"}[i%2]; message.Get("role").Str != want {
 			t.Fatalf("message %d is not the %s's", i, want)

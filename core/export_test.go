@@ -10,12 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"github.com/yuin/goldmark"
 
 	"carryover/core"
 	"carryover/core/internal/coretest"
 	"carryover/core/transcript"
 	"carryover/core/view"
+	"carryover/core/wiretest"
 )
 
 func TestEveryStateExports(t *testing.T) { forEachFile(t, ownFiles(), checkEveryStateExports) }
@@ -23,58 +25,10 @@ func TestEveryStateExports(t *testing.T) { forEachFile(t, ownFiles(), checkEvery
 func checkEveryStateExports(t *testing.T, data []byte) {
 	session := open(t, data)
 	forEachStrategy(t, session, func(t *testing.T, result *core.Result) {
-		checkChatMessages(t, exportAs(t, result, "openai").Data)
+		checkAccepted(t, "openai", exportAs(t, result, "openai").Data)
 		checkStateReopens(t, result, session.Overview().Calibration)
 		checkOnlyOurMarkup(t, markdownOf(t, result))
 	})
-}
-
-type exportedMessage struct {
-	Role    string
-	Content json.RawMessage
-	CallID  string `json:"tool_call_id"`
-	Calls   []struct {
-		ID, Type string
-		Function struct{ Name, Arguments string }
-	} `json:"tool_calls"`
-}
-
-var validIdentifier = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
-
-// checkChatMessages applies the rules by which OpenAI refuses a request.
-func checkChatMessages(t *testing.T, data []byte) {
-	t.Helper()
-	var messages []exportedMessage
-	if err := json.Unmarshal(data, &messages); err != nil || len(messages) == 0 {
-		t.Fatalf("got %d messages (%v)", len(messages), err)
-	}
-	var ids, waiting []string
-	for i, m := range messages {
-		switch at := slices.Index(waiting, m.CallID); {
-		case m.Role == "tool" && at >= 0 && m.Content[0] == '"':
-			waiting = slices.Delete(waiting, at, at+1)
-		case !slices.Contains([]string{"system", "user", "assistant"}, m.Role) || len(waiting) > 0:
-			t.Fatalf("message %d has the role %q and the call id %q, while %q await results", i, m.Role, m.CallID, waiting)
-		case len(m.Calls) == 0 && slices.Contains([]string{"null", `""`, "[]"}, string(m.Content)):
-			t.Errorf("message %d is empty", i)
-		}
-		for _, call := range m.Calls {
-			var arguments map[string]json.RawMessage
-			if err := json.Unmarshal([]byte(call.Function.Arguments), &arguments); err != nil {
-				t.Errorf("the arguments of %q in message %d are no object: %v", call.ID, i, err)
-			}
-			if m.Role != "assistant" || call.Type != "function" || !validIdentifier.MatchString(call.Function.Name) {
-				t.Errorf("message %d, of the %s, has a %s call to %q", i, m.Role, call.Type, call.Function.Name)
-			}
-			if slices.Contains(ids, call.ID) || len(call.ID) > 40 || !validIdentifier.MatchString(call.ID) {
-				t.Errorf("message %d has the repeated or invalid call id %q", i, call.ID)
-			}
-			ids, waiting = append(ids, call.ID), append(waiting, call.ID)
-		}
-	}
-	if len(waiting) > 0 {
-		t.Errorf("%q have no results", waiting)
-	}
 }
 
 // checkStateReopens wants the JSON state to keep the window and the scale, as well as the items.
@@ -128,31 +82,25 @@ func TestChatExportRepairsWhatAProviderWouldRefuse(t *testing.T) {
 	round := chat{}.asks(calls...).result("ok", "first").user("wait").
 		result("ok", "second").result("a.b|c", "third").result("stray", "fourth")
 	file := exportAs(t, keptWhole(t, view.Input{}, round), "openai")
-	checkChatMessages(t, file.Data)
-	var messages []exportedMessage
-	if err := json.Unmarshal(file.Data, &messages); err != nil {
-		t.Fatal(err)
-	}
+	checkAccepted(t, "openai", file.Data)
 	var results []string
-	for _, m := range messages {
-		if m.Role == "tool" {
-			results = append(results, m.CallID+" "+string(m.Content))
-		}
+	for _, m := range gjson.GetBytes(file.Data, `#(role=="tool")#`).Array() {
+		results = append(results, m.Get("tool_call_id").Str+" "+m.Get("content").Raw)
 	}
 	want := []string{`ok "first"`, `call_carried_1 "second"`, `call_carried_2 "third"`, `lost "[No result was recorded for this call.]"`}
 	if !slices.Equal(results, want) {
 		t.Errorf("got %q, want %q", results, want)
 	}
 	checkHas(t, "the export", string(file.Data), "fourth")
-	checkHas(t, "the warnings", fmt.Sprint(file.Warnings), "placeholder result for 1 call", "1 result without a call")
+	checkHas(t, "the warnings", fmt.Sprint(file.Warnings), "a call without its result", "a result without its call")
 }
 
 func TestChatExportCarriesIntactImagesOnly(t *testing.T) {
-	const pixel = "data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs="
+	pixel := "data:image/gif;base64," + wiretest.Image("gif", 1)
 	images := fmt.Sprintf(`[{"type":"image_url","image_url":%q},{"type":"image_url","image_url":"data:image/png;base64,torn"}]`, pixel)
 	round := chat{}.asks(toolCall{"1", "shoot", "{}"}).add(`{"role":"tool","tool_call_id":"1","content":` + images + `}`)
 	file := exportAs(t, keptWhole(t, view.Input{}, round), "openai")
-	checkChatMessages(t, file.Data)
+	checkAccepted(t, "openai", file.Data)
 	checkHas(t, "the export", string(file.Data), pixel, "[Attached image/png")
 	checkLacks(t, "the export", string(file.Data), "torn")
 }

@@ -43,6 +43,7 @@ func Chat(body, issued string) error {
 // Responses is OpenAI's Responses API.
 func Responses(body, issued string) error {
 	r := parse(body, issued, 50*megabyte)
+	r.tools = r.Get("tools").Array()
 	var asked []string
 	for i, item := range r.Get("input").Array() {
 		at, id := fmt.Sprintf("input[%d]", i), item.Get("call_id").Str
@@ -63,7 +64,9 @@ func Responses(body, issued string) error {
 			}
 			if kind != "custom_tool_call" {
 				r.checkArguments(at, arguments.String())
+				r.checkKeys(at+".arguments", gjson.Parse(arguments.String()))
 			}
+			r.require(item.Get("namespace").Str != "" || !r.needsNamespace(name), at, "missing namespace for "+kind)
 			r.call(at, id, name)
 			asked = append(asked, id)
 		case "function_call_output", "custom_tool_call_output", "tool_search_output":
@@ -75,6 +78,13 @@ func Responses(body, issued string) error {
 	return r.err()
 }
 
+// needsNamespace reports whether a tool is declared in a namespace, and not outside one.
+func (r *request) needsNamespace(name string) bool {
+	isNamed := func(tool gjson.Result) bool { return tool.Get("name").Str == name }
+	holdsIt := func(tool gjson.Result) bool { return slices.ContainsFunc(tool.Get("tools").Array(), isNamed) }
+	return slices.ContainsFunc(r.tools, holdsIt) && !slices.ContainsFunc(r.tools, isNamed)
+}
+
 func isRole(role string) bool {
 	return slices.Contains([]string{"system", "developer", "user", "assistant"}, role)
 }
@@ -82,7 +92,6 @@ func isRole(role string) bool {
 func (r *request) checkArguments(at, arguments string) {
 	r.checkJSON(at+".arguments", arguments)
 	r.require(gjson.Parse(arguments).IsObject(), at+".arguments", "expected an object")
-	r.checkKeys(at+".arguments", gjson.Parse(arguments))
 }
 
 func (r *request) checkKeys(at string, value gjson.Result) {

@@ -32,6 +32,7 @@ type request struct {
 	reasons []error
 	calls   map[string]bool // by id: whether it awaits its result
 	images  []picture
+	tools   []gjson.Result
 }
 
 func parse(body, issued string, mostBytes int) *request {

@@ -94,7 +94,6 @@ func openAIRules(image string) []rule {
 		{"see", strings.Repeat("a", 10<<20+1), "string too long"},
 		{"see", `\ud83c`, "lone surrogate"},
 		{"deep", `\\ud83c`, "lone surrogate"},
-		{"deep", strings.Repeat("k", 257), "property name"},
 		{`:1}]}`, `:1`, "not valid JSON"},
 		{`{\"in\":[{\"deep\":1}]}`, "[]", "expected an object"},
 		{`"ls"`, `"web.run"`, "name does not match"},
@@ -141,7 +140,9 @@ func TestResponsesRefuses(t *testing.T) {
 		rule{call + output, output + call, "no tool call found"},
 		rule{output, output + call + output, "unique"},
 		rule{`"a"`, `"` + strings.Repeat("a", 65) + `"`, "length of 64"},
+		rule{"deep", strings.Repeat("k", 257), "property name"},
 		rule{"query", strings.Repeat("k", 257), "property name"},
+		rule{`"input":`, `"tools":[{"type":"namespace","name":"files","tools":[{"name":"ls"}]}],"input":`, "missing namespace"},
 		rule{seal, "Zm9yZ2Vk", "could not be verified"},
 		rule{"null", `[{"type":"reasoning_text","text":"hm"}]`, "array too long"},
 	))

@@ -2,23 +2,18 @@ package write
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 
+	"carryover/core/internal/provider"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// The limits of the Messages API, and what is used where the source gives no value.
+// These are used where the source gives no value.
 const (
-	anthropicLongestEdge = 8000
-	anthropicImageBytes  = 10 << 20
-	anthropicMostImages  = 100
-	anthropicModel       = "claude-sonnet-4-6"
-	anthropicMaxTokens   = 16_000
+	anthropicModel     = "claude-sonnet-4-6"
+	anthropicMaxTokens = 16_000
 )
 
 type anthropicRequest struct {
@@ -57,26 +52,17 @@ type anthropicSource struct {
 	Data      string `json:"data"`
 }
 
-func anthropicAccepts(a *transcript.Attachment) bool {
-	if data, isPDF := strings.CutPrefix(a.URL, "data:application/pdf;base64,"); isPDF {
-		_, err := base64.StdEncoding.DecodeString(data)
-		return err == nil && strings.HasPrefix(data, "JVBER")
-	}
-	return isEmbeddedImage(a) && max(a.Width, a.Height) <= anthropicLongestEdge && len(a.URL) <= anthropicImageBytes &&
-		slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, a.Type)
-}
-
 func (d *draft) anthropicBlocks(text string, media []*transcript.Attachment) []anthropicBlock {
 	var blocks []anthropicBlock
-	text, media = d.carry(text, media, anthropicAccepts)
+	text, media = d.carry(text, media, isEmbedded)
 	if strings.TrimSpace(text) != "" { // the API refuses a blank block
 		blocks = append(blocks, anthropicBlock{Type: "text", Text: text})
 	}
 	for _, a := range media {
 		_, data, _ := strings.Cut(a.URL, ";base64,")
 		block := anthropicBlock{Type: "image", Source: &anthropicSource{"base64", a.Type, data}}
-		if a.Width == 0 {
-			block.Type, block.Source.MediaType = "document", "application/pdf"
+		if !isImage(a) {
+			block.Type = "document"
 		}
 		blocks = append(blocks, block)
 	}
@@ -87,9 +73,10 @@ func (d *draft) anthropicBlocks(text string, media []*transcript.Attachment) []a
 func (d *draft) anthropicTurn(t *turn) (own, results []anthropicBlock) {
 	own = d.anthropicBlocks(t.text, t.media)
 	for _, x := range t.exchanges {
-		own = append(own, anthropicBlock{Type: "tool_use", ID: x.id, Name: x.name, Input: json.RawMessage(x.arguments())})
+		own = append(own, anthropicBlock{Type: "tool_use", ID: x.id, Name: x.tool.Name, Input: json.RawMessage(x.arguments())})
 		content := d.anthropicBlocks(x.result, x.media)
-		results = append(results, anthropicBlock{Type: "tool_result", CallID: x.id, Content: content, Failed: x.failed && len(content) > 0})
+		failed := x.failed && len(content) == 1 && content[0].Type == "text" // an error must be text alone
+		results = append(results, anthropicBlock{Type: "tool_result", CallID: x.id, Content: content, Failed: failed})
 	}
 	return own, results
 }
@@ -97,21 +84,21 @@ func (d *draft) anthropicTurn(t *turn) (own, results []anthropicBlock) {
 func writeAnthropic(d *draft) ([]byte, error) {
 	request := anthropicRequest{Model: cmp.Or(d.claudeModel(), anthropicModel), MaxTokens: anthropicMaxTokens}
 	var turns []*turn
-	for _, t := range d.toTurns(d.Entries) {
+	for _, t := range d.toTurns(d.sendable(provider.Anthropic)) {
 		if t.role == "system" {
 			request.System = strings.TrimPrefix(request.System+"\n\n"+t.text, "\n\n")
 		} else {
+			t.label()
 			turns = append(turns, t)
 		}
 	}
 	turns = openedByUser(turns)
 	if last := turns[len(turns)-1]; last.role == "assistant" && len(last.exchanges) == 0 {
-		turns = append(turns, note("Continue."))
+		turns = append(turns, note("continue", "Continue."))
 		d.warn("Ends with an added “Continue.”, since a request cannot end on a reply. Put your next prompt in its place.")
 	}
 	d.rewriteCallIDs(turns, "toolu_")
 
-	images := 0
 	add := func(role string, blocks []anthropicBlock) {
 		if n := len(request.Messages); n > 0 && request.Messages[n-1].Role == role {
 			request.Messages[n-1].Content = append(request.Messages[n-1].Content, blocks...)
@@ -124,18 +111,14 @@ func writeAnthropic(d *draft) ([]byte, error) {
 		own, results := d.anthropicTurn(t)
 		add(t.role, own)
 		add("user", results)
-		images += len(t.media)
 		for _, x := range t.exchanges {
-			if images += len(x.media); !declared[x.name] {
-				declared[x.name] = true
-				request.Tools = append(request.Tools, anthropicTool{x.name, json.RawMessage(`{"type":"object"}`)})
+			if !declared[x.tool.Name] {
+				declared[x.tool.Name] = true
+				request.Tools = append(request.Tools, anthropicTool{x.tool.Name, json.RawMessage(`{"type":"object"}`)})
 			}
 		}
 	}
 	d.warnOf(len(request.Tools), "tool", "Declares %s by name only. Put your own definitions in their place.")
-	if images-d.uncarried > anthropicMostImages {
-		d.warn(fmt.Sprintf("Holds %s, and most models take %d.", view.Plural(images-d.uncarried, "image"), anthropicMostImages))
-	}
 	d.File.Resume = view.Resume{
 		About: "Send it to the Messages API.",
 		Commands: `curl https://api.anthropic.com/v1/messages -H "x-api-key: $ANTHROPIC_API_KEY" -H 'anthropic-version: 2023-06-01' \` +

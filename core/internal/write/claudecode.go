@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
@@ -66,12 +67,15 @@ func writeClaudeCode(d *draft) ([]byte, error) {
 		lines = append(lines, line)
 		return &lines[len(lines)-1]
 	}
-	for _, t := range d.sessionTurns("Claude Code", "toolu_") {
+	for _, t := range d.sessionTurns("Claude Code", provider.Anthropic, "toolu_") {
+		opens := len(lines) == 0 && t.item.Kind == transcript.Summary // a later flag would mark all before it as gone
+		if t.item.Kind == transcript.Summary && !opens {
+			t.label()
+		}
 		own, results := d.anthropicTurn(t)
 		line := add(t.role, own)
 		if t.role == "user" {
-			line.Summary = len(lines) == 1 && t.item.Kind == transcript.Summary // a later one would mark all before it as gone
-			line.Meta = !t.typed() && !line.Summary
+			line.Summary, line.Meta = opens, !t.typed() && !opens
 			continue
 		}
 		m := &line.Message

@@ -2,8 +2,13 @@ package write
 
 import (
 	"cmp"
+	"regexp"
+	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
@@ -36,13 +41,16 @@ type rolloutPayload struct {
 	Provider   string `json:"model_provider,omitempty"`
 
 	Role      string         `json:"role,omitempty"`
+	Phase     string         `json:"phase,omitempty"`
 	Content   []rolloutPart  `json:"content,omitempty"`
 	Kinds     *rolloutKinds  `json:"internal_chat_message_metadata_passthrough,omitempty"`
 	Name      string         `json:"name,omitempty"`
+	Namespace string         `json:"namespace,omitempty"`
 	Arguments string         `json:"arguments,omitempty"`
 	Input     *string        `json:"input,omitempty"`
 	CallID    string         `json:"call_id,omitempty"`
 	Output    *rolloutOutput `json:"output,omitempty"`
+	Encrypted string         `json:"encrypted_content,omitempty"`
 
 	Message string `json:"message,omitempty"`
 }
@@ -98,17 +106,13 @@ func (r *rollout) add(kind string, payload rolloutPayload) {
 
 func writeCodex(d *draft) ([]byte, error) {
 	r := rollout{draft: d, now: d.clock()}
-	session, start, provider := d.uuid(), r.now(), d.Provider
-	if d.Source.Agent == "Codex" {
-		provider = cmp.Or(provider, d.Source.Provider)
-	}
-	provider = cmp.Or(provider, "openai")
+	session, start, modelProvider := d.uuid(), r.now(), cmp.Or(d.Provider, d.codexProvider())
 	r.add("session_meta", rolloutPayload{
 		ID: session, Time: timestamp(start), Directory: cmp.Or(d.project(), "."),
-		Originator: "carryover", Version: codexVersion, Source: "cli", Provider: provider,
+		Originator: "carryover", Version: codexVersion, Source: "cli", Provider: modelProvider,
 	})
-	turns := d.sessionTurns("Codex", "call_")
-	if !turns[0].typed() { // the picker lists a session by its first user event
+	turns := d.sessionTurns("Codex", provider.Responses, "call_")
+	if !turns[0].typed() || turns[0].text == "" { // the picker lists a session by its first user event
 		r.add("event_msg", rolloutPayload{Type: "user_message", Message: d.title()})
 	}
 	for _, t := range turns {
@@ -118,12 +122,47 @@ func writeCodex(d *draft) ([]byte, error) {
 	d.warnIfOver("Codex", codexTrigger)
 
 	d.File.Name = "rollout-" + start.Format("2006-01-02T15-04-05") + "-" + session + ".jsonl"
-	d.resumeWith("It becomes a new Codex session, for the model_provider “"+clip.Line(provider, 60)+"”.",
+	d.resumeWith("It becomes a new Codex session, for the model_provider “"+clip.Line(modelProvider, 60)+"”.",
 		d.install("${CODEX_HOME:-$HOME/.codex}/sessions/"+start.Format("2006/01/02")), "codex resume "+session)
 	return encodeLines(r.lines)
 }
 
+// codexProvider is the model_provider of a Codex source, or else the stock one.
+func (d *draft) codexProvider() string {
+	if d.Source.Agent == "Codex" && d.Source.Provider != "" {
+		return d.Source.Provider
+	}
+	return "openai"
+}
+
+var codexWord = regexp.MustCompile(`^[\w.+/=-]+$`)
+
+// codexField is a name or a ciphertext in a Codex source's own record of an item, which the transcript has no place for.
+func (d *draft) codexField(item *transcript.Item, name string) string {
+	if d.Source.Agent != "Codex" {
+		return ""
+	}
+	return codexWord.FindString(cmp.Or(gjson.Get(item.Source, "payload."+name).Str, gjson.Get(item.Source, name).Str))
+}
+
+// encryptedSummary is the ciphertext of a summary, if this export carries it. It is all of the earlier history, so a
+// repair must keep it. But only the account that it was made for can read it, and nothing in it can be masked.
+func (d *draft) encryptedSummary(item *transcript.Item) string {
+	repairs := strings.EqualFold(d.Format, "codex") && d.Trace.Strategy == "repair" && (d.Provider == "" || d.Provider == d.codexProvider())
+	if !repairs || d.MaskSecrets || item.Kind != transcript.Opaque {
+		return ""
+	}
+	return d.codexField(item, "encrypted_content")
+}
+
 func (r *rollout) addMessage(t *turn) {
+	if summary := r.encryptedSummary(t.item); summary != "" {
+		r.add("response_item", rolloutPayload{Type: "compaction", Encrypted: summary})
+		return
+	}
+	if t.item.Kind == transcript.Summary && t.role == "assistant" {
+		t.label()
+	}
 	text, images := r.carry(t.text, t.media, isEmbeddedImage)
 	message := rolloutPayload{Type: "message", Role: t.role, Content: rolloutParts("input_text", text, images)}
 	event := rolloutPayload{Type: "user_message", Message: text}
@@ -132,6 +171,7 @@ func (r *rollout) addMessage(t *turn) {
 		return
 	case t.role == "assistant":
 		message.Content[0].Type, event.Type = "output_text", "agent_message"
+		message.Phase = r.codexField(t.item, "phase")
 	case t.item.Kind == transcript.Summary:
 		message.Kinds = &rolloutKinds{[]string{"compaction.summary"}}
 	}
@@ -144,10 +184,11 @@ func (r *rollout) addMessage(t *turn) {
 func (r *rollout) addExchanges(exchanges []*exchange) {
 	var outputs []rolloutLine
 	for _, x := range exchanges {
-		call := rolloutPayload{Type: "function_call", Name: x.name, CallID: x.id, Arguments: x.arguments()}
+		call := rolloutPayload{Type: "function_call", Name: x.tool.Name, CallID: x.id, Arguments: x.arguments()}
 		if r.Source.Agent == "Codex" && !validInput(x.input) { // a patch, or a script
-			call = rolloutPayload{Type: "custom_tool_call", Name: x.name, CallID: x.id, Input: &x.input}
+			call = rolloutPayload{Type: "custom_tool_call", Name: x.tool.Name, CallID: x.id, Input: &x.input}
 		}
+		call.Namespace = r.codexField(x.call, "namespace") // the API refuses a call without the one that its tool is in
 		r.add("response_item", call)
 		text, images := r.carry(x.result, x.media, isEmbeddedImage)
 		output := rolloutLine{Payload: rolloutPayload{Type: call.Type + "_output", CallID: x.id, Output: &rolloutOutput{text, images}}}

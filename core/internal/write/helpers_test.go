@@ -42,6 +42,19 @@ func failed(exchange items) items {
 	return exchange
 }
 
+func hosted(exchange items) items {
+	exchange[0].Tool.Hosted = true
+	return exchange
+}
+
+func oneReply(parts ...items) items {
+	all := slices.Concat(parts...)
+	for _, item := range all {
+		item.Request = 0
+	}
+	return all
+}
+
 // withPicture adds a picture to a prompt or a result.
 func withPicture(owner items, url string) items {
 	picture := &transcript.Attachment{Type: "image/gif", Name: "a.gif", URL: url}

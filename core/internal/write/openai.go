@@ -2,7 +2,9 @@ package write
 
 import (
 	"encoding/json"
+	"strings"
 
+	"carryover/core/internal/provider"
 	"carryover/core/transcript"
 )
 
@@ -56,16 +58,21 @@ func (c chatContent) MarshalJSON() ([]byte, error) {
 	return encodeJSON(parts, "")
 }
 
+func isChatImage(a *transcript.Attachment) bool {
+	return isImage(a) && (isEmbedded(a) || strings.HasPrefix(a.URL, "https://"))
+}
+
 func writeOpenAI(d *draft) ([]byte, error) {
-	turns := d.toTurns(d.Entries)
+	turns := d.toTurns(d.sendable(provider.Chat))
 	d.File.Resume.About = "Send it as the \"messages\" of a chat completion, with your next prompt after it."
 	content := func(text string, media []*transcript.Attachment) chatContent {
-		text, images := d.carry(text, media, isSendableImage)
+		text, images := d.carry(text, media, isChatImage)
 		return chatContent{&text, images}
 	}
 
 	messages := []chatMessage{}
 	for _, t := range turns {
+		t.label()
 		message := chatMessage{Role: t.role}
 		if t.text != "" || len(t.media) > 0 {
 			message.Content = content(t.text, t.media)
@@ -73,13 +80,13 @@ func writeOpenAI(d *draft) ([]byte, error) {
 		var results []chatMessage
 		var media []*transcript.Attachment
 		for _, x := range t.exchanges {
-			message.ToolCalls = append(message.ToolCalls, chatCall{x.id, "function", chatFunction{x.name, x.arguments()}})
+			message.ToolCalls = append(message.ToolCalls, chatCall{x.id, "function", chatFunction{x.tool.Name, x.arguments()}})
 			results = append(results, chatMessage{Role: "tool", CallID: x.id, Content: content(x.result, nil)})
 			media = append(media, x.media...)
 		}
 		messages = append(append(messages, message), results...)
 		if len(media) > 0 { // a tool message cannot hold an image
-			messages = append(messages, chatMessage{Role: "user", Content: content("Returned by the calls above:", media)})
+			messages = append(messages, chatMessage{Role: "user", Content: content(note("tool result", "Returned by the calls above:").text, media)})
 		}
 	}
 	return encodeJSON(messages, "  ")

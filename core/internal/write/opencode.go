@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
@@ -87,6 +88,7 @@ type importPart struct {
 	Auto      *bool        `json:"auto,omitempty"`
 	MIME      string       `json:"mime,omitempty"`
 	URL       string       `json:"url,omitempty"`
+	Name      string       `json:"filename,omitempty"`
 	CallID    string       `json:"callID,omitempty"`
 	Tool      string       `json:"tool,omitempty"`
 	State     *importState `json:"state,omitempty"`
@@ -123,7 +125,7 @@ func writeOpencode(d *draft) ([]byte, error) {
 	w := opencodeImport{draft: d, now: d.clock(), model: d.opencodeModel()}
 	id, start := w.mint("ses"), w.now().UnixMilli()
 	w.file.Info = importSession{ID: id, Slug: "carried-over", Title: d.title(), Version: opencodeVersion, Directory: d.project()}
-	turns := d.sessionTurns("opencode", "call_")
+	turns := d.sessionTurns("opencode", provider.Any, "call_") // its user may go on with any model
 	// A compaction hides all before it, so only one that opens the state is written as one.
 	switch first := turns[0]; {
 	case first.item.Topic == transcript.Marker && len(turns) > 1 && turns[1].item.Kind == transcript.Summary:
@@ -179,10 +181,15 @@ func (w *opencodeImport) partOf(m *importMessage, part importPart) importPart {
 	return part
 }
 
-func (w *opencodeImport) files(m *importMessage, images []*transcript.Attachment) []importPart {
+// accepts takes a PDF only from opencode's own sessions, whose model could read it.
+func (w *opencodeImport) accepts(a *transcript.Attachment) bool {
+	return isEmbedded(a) && (isImage(a) || w.Source.Agent == "opencode")
+}
+
+func (w *opencodeImport) files(m *importMessage, media []*transcript.Attachment) []importPart {
 	var parts []importPart
-	for _, image := range images {
-		parts = append(parts, w.partOf(m, importPart{Type: "file", MIME: image.Type, URL: image.URL}))
+	for _, a := range media {
+		parts = append(parts, w.partOf(m, importPart{Type: "file", MIME: a.Type, URL: a.URL, Name: a.Name}))
 	}
 	return parts
 }
@@ -196,21 +203,24 @@ func (w *opencodeImport) addCompaction(summary string) {
 }
 
 func (w *opencodeImport) addTurn(t *turn) {
+	if t.item.Kind == transcript.Summary {
+		t.label()
+	}
 	m := w.start(t.role)
-	text, images := w.carry(t.text, t.media, isEmbeddedImage)
+	text, media := w.carry(t.text, t.media, w.accepts)
 	if text != "" {
 		m.Parts = append(m.Parts, w.partOf(m, importPart{Type: "text", Text: text, Synthetic: t.role == "user" && !t.typed()}))
 	}
-	m.Parts = append(m.Parts, w.files(m, images)...)
+	m.Parts = append(m.Parts, w.files(m, media)...)
 	for _, x := range t.exchanges {
 		m.Info.Finish = "tool-calls"
 		at := m.Info.Time.Created
 		state := &importState{Input: json.RawMessage(x.arguments()), Time: importTime{Start: at, End: at}}
-		m.Parts = append(m.Parts, w.partOf(m, importPart{Type: "tool", CallID: x.id, Tool: x.name, State: state}))
-		if result, images := w.carry(x.result, x.media, isEmbeddedImage); x.failed && len(images) == 0 {
+		m.Parts = append(m.Parts, w.partOf(m, importPart{Type: "tool", CallID: x.id, Tool: x.tool.Name, State: state}))
+		if result, media := w.carry(x.result, x.media, w.accepts); x.failed && result != "" && len(media) == 0 {
 			state.Status, state.Error = "error", &result
 		} else {
-			state.Status, state.Output, state.Title, state.Attachments = "completed", &result, new(clip.Line(x.tool.Target, 100)), w.files(m, images)
+			state.Status, state.Output, state.Title, state.Attachments = "completed", &result, new(clip.Line(x.tool.Target, 100)), w.files(m, media)
 		}
 	}
 }

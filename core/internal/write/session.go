@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -15,11 +16,11 @@ import (
 const openingNote = "This session continues an earlier one, whose latest messages follow."
 
 // sessionTurns is the state as the named agent should find it in a session of its own.
-func (d *draft) sessionTurns(agent, callPrefix string) []*turn {
+func (d *draft) sessionTurns(agent string, api provider.API, callPrefix string) []*turn {
 	var setup int
 	var entries []transcript.Entry
 	origins := d.origins()
-	for _, e := range d.Entries {
+	for _, e := range d.sendable(api) {
 		// The agent adds its own prompt and listings, and reads its own rules from disk.
 		topic := e.Item.Topic
 		if topic == transcript.Setup || topic == transcript.Toolset || topic == transcript.Rules && agent == d.Source.Agent {
@@ -36,6 +37,10 @@ func (d *draft) sessionTurns(agent, callPrefix string) []*turn {
 	for _, t := range turns {
 		if t.role == "system" { // sessions have no place for one
 			t.role = "user"
+		}
+		// An agent knows its own notices. Each writer flags or labels a summary.
+		if own := agent == d.Source.Agent && t.item.Kind == transcript.Injected && t.item.ID >= 0; !own && t.item.Kind != transcript.Summary {
+			t.label()
 		}
 	}
 	d.rewriteCallIDs(turns, callPrefix)
@@ -54,15 +59,13 @@ func openedByUser(turns []*turn) []*turn {
 	if len(turns) > 0 && turns[0].role == "user" {
 		return turns
 	}
-	return slices.Insert(turns, 0, note(openingNote))
-}
-
-func note(text string) *turn {
-	return &turn{role: "user", text: text, item: &transcript.Item{Kind: transcript.Injected}}
+	return slices.Insert(turns, 0, note("opening", openingNote))
 }
 
 // typed reports whether a turn holds the user's own words.
-func (t *turn) typed() bool { return t.item.IsPrompt() || t.item.Kind == transcript.Media }
+func (t *turn) typed() bool {
+	return t.item.IsPrompt() || t.item.Kind == transcript.Media && len(t.media) > 0
+}
 
 // warnIfOver tells of a state that the agent would have to compact again at once.
 func (d *draft) warnIfOver(agent string, trigger int) {
@@ -90,7 +93,8 @@ var undated = time.Date(2026, time.January, 1, 12, 0, 0, 0, time.UTC)
 
 // clock gives rising times that all lie in the past: opencode silently ignores a session from the future.
 func (d *draft) clock() func() time.Time {
-	next := cmp.Or(d.Now, undated).Add(-time.Second - time.Duration(3*len(d.Entries))*time.Millisecond)
+	ticks := 3 * max(len(d.Past)+100, len(d.Entries)) // the same for a preview and its masked export, whose entries differ
+	next := cmp.Or(d.Now, undated).Add(-time.Second - time.Duration(ticks)*time.Millisecond)
 	return func() time.Time {
 		next = next.Add(time.Millisecond)
 		return next

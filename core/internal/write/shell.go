@@ -65,20 +65,6 @@ func (d *draft) resumeUnpacked(held view.Resume) {
 	d.resumeWith("This unpacks it in the project. "+held.About, steps...)
 }
 
-// resumeBy sets the commands: the lines of setup run beside the file, and then start in the project.
-func (d *draft) resumeBy(about, setup, start string) {
-	switch project := d.project(); {
-	case d.folder != "": // the zip's own commands have gone there
-	case project == "":
-		about += " The transcript names no project folder, so run it in yours."
-	case strings.HasPrefix(project, "~/"):
-		start = "cd ~/" + quoted(project[2:]) + " && " + start
-	default:
-		start = "cd " + quoted(project) + " && " + start
-	}
-	d.File.Resume = view.Resume{About: about, Commands: setup + start}
-}
-
 // install copies the export into an agent's store, under the name by which the agent finds it, and never over
 // a session there. cp -n would not do: some versions fail if they skip, and the commands could then run only once.
 func (d *draft) install(store string) string {

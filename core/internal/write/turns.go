@@ -1,14 +1,11 @@
 package write
 
 import (
-	"cmp"
-	"encoding/base64"
-	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/jsonscan"
 	"carryover/core/transcript"
@@ -31,7 +28,8 @@ type turn struct {
 
 // exchange is a call with its result.
 type exchange struct {
-	id, name string // valid for every provider; the id is unique
+	id       string
+	call     *transcript.Item
 	tool     *transcript.Tool
 	input    string
 	result   string
@@ -44,13 +42,14 @@ type exchange struct {
 func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 	var turns []*turn
 	var thinking, opaque, orphans int
-	ids := newCallIDs(entries)
 	exchanges := map[*transcript.Tool]*exchange{}
 	// join returns the last turn if item belongs to it, and otherwise starts one.
 	join := func(role string, item *transcript.Item) *turn {
 		if n := len(turns); n > 0 && turns[n-1].role == role {
 			last := turns[n-1]
-			sameReply := item.Request != transcript.NoRequest && item.Request == last.item.Request
+			// What a model says after a hosted call, it says knowing the result.
+			informed := item.Kind == transcript.Assistant && len(last.exchanges) > 0 && last.exchanges[len(last.exchanges)-1].tool.Hosted
+			sameReply := item.Request != transcript.NoRequest && item.Request == last.item.Request && !informed
 			if sameReply || item.Kind == transcript.Media && item.Message == last.item.Message {
 				return last
 			}
@@ -75,7 +74,9 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 		case transcript.Thinking:
 			thinking++
 		case transcript.Opaque:
-			opaque++
+			if d.encryptedSummary(item) == "" {
+				opaque++
+			}
 			say("user", item, strings.TrimSpace(unreadableSummary+"\n"+e.Text))
 		case transcript.System:
 			if item.Topic != transcript.Toolset {
@@ -90,23 +91,25 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 				say("user", item, e.Text)
 			}
 		case transcript.Call:
-			x := &exchange{
-				id: ids.claim(item.Tool.CallID), name: validToolName(item.Tool.Name),
-				tool: item.Tool, input: e.Text, result: missingResult,
-			}
+			x := &exchange{id: item.Tool.CallID, call: item, tool: item.Tool, input: e.Text, result: missingResult}
 			exchanges[item.Tool] = x
 			t := join("assistant", item)
 			t.exchanges = append(t.exchanges, x)
 		case transcript.Result:
 			if asked == nil || asked.answered {
 				orphans++
-				say("user", item, "[A tool's result, whose call is not in the transcript]\n"+e.Text)
+				stray := &transcript.Item{Kind: transcript.Injected, Label: "tool result", Message: item.Message, Request: transcript.NoRequest}
+				say("user", stray, "[A tool's result, whose call is not in the transcript]\n"+e.Text)
 			} else {
 				asked.result, asked.failed, asked.answered = e.Text, item.Failed, true
 			}
 		case transcript.Media:
 			switch {
-			case e.Text != "": // cleared with its result
+			case e.Text == clip.Cleared: // with its result
+			case e.Text != "" && asked != nil: // a marker stands for it
+				asked.result = withLine(asked.result, e.Text)
+			case e.Text != "":
+				say("user", item, e.Text)
 			case asked != nil:
 				asked.media = append(asked.media, item.Attachment)
 			default:
@@ -131,38 +134,18 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 	return turns
 }
 
-var (
-	validCallID     = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,40}$`)
-	invalidNameRune = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
-)
-
-// callIDs keeps the source's ids where they are valid and unique, and mints the rest.
-type callIDs struct {
-	source, used map[string]bool
-	minted       int
-}
-
-func newCallIDs(entries []transcript.Entry) *callIDs {
-	ids := &callIDs{source: map[string]bool{}, used: map[string]bool{}}
-	for _, e := range entries {
-		if e.Item.Kind == transcript.Call {
-			ids.source[e.Item.Tool.CallID] = true
-		}
+// label says in the text what a turn is, where its role would pass it off as a prompt or a reply.
+func (t *turn) label() {
+	if t.text != "" && (t.role == "user" || t.item.Kind == transcript.Summary) {
+		t.text = summary.Labelled(t.item, t.text)
 	}
-	return ids
 }
 
-func (ids *callIDs) claim(id string) string {
-	for usable := validCallID.MatchString(id) && !ids.used[id]; !usable; usable = !ids.source[id] {
-		ids.minted++
-		id = fmt.Sprintf("call_carried_%d", ids.minted)
-	}
-	ids.used[id] = true
-	return id
-}
-
-func validToolName(name string) string {
-	return cmp.Or(clip.Head(invalidNameRune.ReplaceAllString(name, "_"), 64), "tool")
+// note is a message that the export itself adds.
+func note(label, text string) *turn {
+	t := &turn{role: "user", text: text, item: &transcript.Item{Kind: transcript.Injected, Label: label}}
+	t.label()
+	return t
 }
 
 // arguments is the input as a JSON object, which free text is wrapped to become.
@@ -171,38 +154,6 @@ func (x *exchange) arguments() string {
 		return x.input
 	}
 	return `{"input":` + string(gjson.AppendJSONString(nil, x.input)) + `}`
-}
-
-// isSendableImage reports whether a provider could decode the attachment.
-func isSendableImage(a *transcript.Attachment) bool {
-	_, data, embedded := strings.Cut(a.URL, ";base64,")
-	if !embedded {
-		return strings.HasPrefix(a.Type, "image/") && strings.HasPrefix(a.URL, "https://")
-	}
-	_, err := base64.StdEncoding.DecodeString(data)
-	return err == nil && a.Width > 0 && !strings.Contains(data, "REDACTED")
-}
-
-// carry splits attachments into those that a format accepts, and text that
-// names the rest.
-func (d *draft) carry(
-	text string, media []*transcript.Attachment, accepts func(*transcript.Attachment) bool,
-) (string, []*transcript.Attachment) {
-	var carried []*transcript.Attachment
-	for _, attachment := range media {
-		if accepts(attachment) {
-			carried = append(carried, attachment)
-		} else {
-			d.uncarried++
-			text = strings.TrimPrefix(text+"\n"+attachment.Label(), "\n")
-		}
-	}
-	return text, carried
-}
-
-// isEmbeddedImage leaves out links, which an agent would fetch or choke on.
-func isEmbeddedImage(a *transcript.Attachment) bool {
-	return strings.HasPrefix(a.URL, "data:") && isSendableImage(a)
 }
 
 // validInput is for a call's input, and leaves room for the record that an export puts around it.

@@ -10,6 +10,7 @@ import (
 	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
+	"carryover/core/wiretest"
 )
 
 func TestEveryFormatReadsBackAsTheStateThatWasWritten(t *testing.T) {
@@ -59,9 +60,12 @@ func TestAnExportWarnsOfWhatItCouldNotCarry(t *testing.T) {
 	}{
 		{"openai", stateOf("", user("go"), say(transcript.Thinking, "hm")), "Leaves out 1 thinking block"},
 		{"openai", stateOf("", say(transcript.Opaque, "")), "Cannot carry 1 encrypted summary block"},
-		{"openai", stateOf("", user("go"), call()[:1]), "Adds a placeholder result for 1 call"},
-		{"openai", stateOf("", user("go"), call()[1:]), "Turns 1 result without a call into user text"},
-		{"openai", stateOf("", withPicture(user("go"), "data:image/gif;base64,!")), "Only names 1 attachment"},
+		{"openai", stateOf("", user("go"), call()[:1]), "Mends a call without its result (line 2): answers the call with a placeholder."},
+		{"markdown", stateOf("", user("go"), call()[:1]), "Adds a placeholder result for 1 call"},
+		{"openai", stateOf("", user("go"), call()[1:], call()[1:]), "Mends a result without its call (line 2, and 1 more)"},
+		{"markdown", stateOf("", user("go"), call()[1:]), "Turns 1 result without a call into user text"},
+		{"openai", stateOf("", withPicture(user("go"), "data:image/gif;base64,!")), "Mends an image that cannot be read (line 2)"},
+		{"codex", stateOf("", withPicture(user("go"), "https://example.com/a.gif")), "Only names 1 attachment"},
 		{"markdown", stateOf("", injected(transcript.Setup, "cwd"), user("go")), "Leaves out 1 block of the agent's own setup"},
 		{"markdown", stateOf("", withPicture(call(), dot)), "Only names 1 attachment; Markdown cannot"},
 		{"anthropic", stateOf("", user("go"), assistant("ok")), "Ends with an added “Continue.”"},
@@ -107,8 +111,23 @@ func TestEachFormatIsLaidOutAsItsReaderNeeds(t *testing.T) {
 		},
 		{
 			name: "a PDF is a document", format: "anthropic",
-			state: stateOf("", withPicture(user("see"), "data:application/pdf;base64,JVBERi0x")),
+			state: stateOf("", withPicture(user("see"), "data:application/pdf;base64,"+wiretest.PDF(""))),
 			path:  "messages.0.content.1.[type,source.media_type]", want: `["document","application/pdf"]`,
+		},
+		{
+			name: "an error holds text alone, so a failed call with a picture is no error", format: "anthropic",
+			state: stateOf("", user("go"), withPicture(failed(exchange("1", "look", "{}", "no")), dot)),
+			path:  "messages.2.content.0.{is_error,content.#.type}", want: `{"type":["text","image"]}`,
+		},
+		{
+			name: "what follows a hosted call follows its result", format: "openai",
+			state: stateOf("", oneReply(hosted(exchange("1", "search", "{}", "found")), assistant("So it is."))),
+			path:  "#.content", want: `[null,"found","So it is."]`,
+		},
+		{
+			name: "opencode's own PDF is a file", format: "opencode",
+			state: stateOf("opencode", withPicture(user("see"), "data:application/pdf;base64,"+wiretest.PDF(""))),
+			path:  "messages.0.parts.1.[type,mime]", want: `["file","application/pdf"]`,
 		},
 		{
 			name: "only an opening summary is flagged as one", format: "claude-code",

@@ -1,0 +1,68 @@
+package write
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"carryover/core/internal/provider"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// sendable is the state as an API would accept it. It warns of each kind of mend once.
+func (d *draft) sendable(api provider.API) []transcript.Entry {
+	compactions := d.Source.Compactions
+	cut := transcript.Point{Items: len(d.Past)}
+	cut.Compactions = sort.Search(len(compactions), func(i int) bool { return compactions[i].To > cut.Items })
+	entries, faults := provider.Sendable(api, d.Source, cut, d.Entries)
+	d.warnOfMends(faults)
+	return entries
+}
+
+func (d *draft) warnOfMends(faults []provider.Fault) {
+	// No export has thinking, so toTurns speaks for all of it.
+	faults = slices.DeleteFunc(faults, func(f provider.Fault) bool { return f.Item.Kind == transcript.Thinking })
+	for len(faults) > 0 {
+		first, before := faults[0], len(faults)
+		faults = slices.DeleteFunc(faults, func(f provider.Fault) bool { return f.Cause == first.Cause && f.Remedy == first.Remedy })
+		where := first.Item.Place()
+		if more := before - len(faults) - 1; more > 0 {
+			where += ", and " + view.Number(more) + " more"
+		}
+		d.warn(fmt.Sprintf("Mends %s (%s): %s.", first.Cause, where, first.Remedy))
+	}
+}
+
+// carry splits attachments into those that a format has a place for, and text that names the rest.
+func (d *draft) carry(
+	text string, media []*transcript.Attachment, accepts func(*transcript.Attachment) bool,
+) (string, []*transcript.Attachment) {
+	var carried []*transcript.Attachment
+	for _, attachment := range media {
+		if accepts(attachment) {
+			carried = append(carried, attachment)
+		} else {
+			d.uncarried++
+			text = withLine(text, attachment.Label())
+		}
+	}
+	return text, carried
+}
+
+func withLine(text, line string) string {
+	if text == "" {
+		return line
+	}
+	return text + "\n" + line
+}
+
+// isEmbedded leaves out links, which an agent would fetch or choke on.
+func isEmbedded(a *transcript.Attachment) bool {
+	return strings.HasPrefix(a.URL, "data:") && strings.Contains(a.URL, ";base64,")
+}
+
+func isImage(a *transcript.Attachment) bool { return strings.HasPrefix(a.Type, "image/") }
+
+func isEmbeddedImage(a *transcript.Attachment) bool { return isImage(a) && isEmbedded(a) }
