@@ -21,11 +21,12 @@ func reply(text string, calls ...Call) Turn {
 }
 
 func shell(i int, command, output string) Call {
-	return Call{fmt.Sprint("c", i), "Bash", `{"command":` + Quote(command) + `}`, output}
+	return Call{ID: fmt.Sprint("c", i), Name: "Bash", Input: `{"command":` + Quote(command) + `}`, Output: output}
 }
 
 func onFile(i int, tool, path, content, output string) Call {
-	return Call{fmt.Sprint(tool, i), tool, `{"file_path":` + Quote(path) + `,"content":` + Quote(content) + `}`, output}
+	input := `{"file_path":` + Quote(path) + `,"content":` + Quote(content) + `}`
+	return Call{ID: fmt.Sprint(tool, i), Name: tool, Input: input, Output: output}
 }
 
 func numbered(format string, n int) string {
@@ -144,7 +145,7 @@ var Shapes = []Shape{
 	}),
 	many("plans", 4, func(i int) []Turn {
 		plan := fmt.Sprintf(`{"todos":[{"content":"Step %d","status":"pending"}]}`, i)
-		return []Turn{reply("", Call{fmt.Sprint("c", i), "TodoWrite", plan, "ok"})}
+		return []Turn{reply("", Call{ID: fmt.Sprint("c", i), Name: "TodoWrite", Input: plan, Output: "ok"})}
 	}),
 	many("repeated", 8, func(i int) []Turn {
 		injected := fmt.Sprintf("<context>\nYou are in the team's chat, room %d. Answer in short sentences.\n</context>", i/3)
