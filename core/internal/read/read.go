@@ -14,15 +14,19 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"carryover/core/internal/read/aider"
 	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/claudecode"
+	"carryover/core/internal/read/cline"
 	"carryover/core/internal/read/codex"
+	"carryover/core/internal/read/cursor"
 	"carryover/core/internal/read/gemini"
 	"carryover/core/internal/read/openai"
 	"carryover/core/internal/read/opencode"
 	"carryover/core/internal/read/parse"
 	"carryover/core/internal/read/pasted"
 	"carryover/core/internal/read/pi"
+	"carryover/core/internal/read/requests"
 	"carryover/core/internal/read/state"
 	"carryover/core/internal/read/sweagent"
 	"carryover/core/internal/text/clip"
@@ -46,7 +50,7 @@ type reader struct {
 }
 
 // The formats that recognition treats apart.
-const zipID, chatID, textID = "zip", "chat", "text"
+const zipID, requestsID, chatID, textID = "zip", "requests", "chat", "text"
 
 // readers are asked in order, so a format stands above any looser one that would also detect it.
 var readers = []reader{
@@ -61,11 +65,15 @@ var readers = []reader{
 	{id: "markdown", name: "Carryover Markdown state", detectProse: state.DetectMarkdown, readProse: state.ReadMarkdown},
 	{id: "pi", name: "pi session", perLine: true, detect: pi.Detect, read: pi.Read},
 	{id: "gemini", name: "Gemini CLI session", perLine: true, detect: gemini.Detect, read: gemini.Read},
+	{id: "cursor", name: "Cursor transcript", perLine: true, detect: cursor.Detect, read: cursor.Read},
+	{id: "cline", name: "Cline task", detect: cline.Detect, read: cline.Read},
+	{id: "aider", name: "aider chat history", detectProse: aider.Detect, readProse: aider.Read},
 	{id: "swe-agent", name: "SWE-agent trajectory", detect: sweagent.Detect, read: sweagent.Read},
 	{id: "mini-swe-agent", name: "mini-swe-agent trajectory", detect: sweagent.DetectMini, read: sweagent.ReadMini},
 	{id: "responses", name: "OpenAI Responses request", detect: codex.DetectResponses, read: codex.ReadResponses},
 	{id: "anthropic", name: "Anthropic Messages request", detect: anthropic.Detect, read: anthropic.Read},
 	{id: "openai", name: "OpenAI chat messages", detect: openai.Detect, read: openai.Read},
+	{id: requestsID, name: "Log of API requests", perLine: true, detect: requests.Detect, read: requests.Read},
 	{id: chatID, name: "Copied chat", detectProse: pasted.DetectChat, readProse: pasted.ReadChat},
 	{id: textID, name: "Plain text", readProse: pasted.ReadText}, // what is left when no other is detected
 }
@@ -182,8 +190,8 @@ func cannotRead(name string, err error) error {
 }
 
 func article(name string) string {
-	if name == FormatName(chatID) || name == FormatName(textID) { // no proper names
-		name = strings.ToLower(name)
+	if name == FormatName(chatID) || name == FormatName(textID) || name == FormatName(requestsID) { // no proper names
+		name = strings.ToLower(name[:1]) + name[1:]
 	}
 	switch {
 	case strings.HasSuffix(name, "messages") || strings.HasSuffix(name, "text"):

@@ -69,9 +69,9 @@ func withFormat(b *parse.Builder, format *reader, text string) (reading, error) 
 		return reading{}, errBinary
 	case err != nil:
 		return reading{}, cannotRead(format.name, err)
-	case format.perLine && records[0].IsArray():
-		records = records[0].Elements(records[0].Result)
-	case !format.perLine && len(records) > 1:
+	case format.perLine:
+		records = withoutArrays(records)
+	case len(records) > 1:
 		return reading{}, fmt.Errorf("the input cannot be read as %s, which is one JSON document: it holds %d",
 			article(format.name), len(records))
 	}

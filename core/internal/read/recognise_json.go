@@ -7,8 +7,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/read/cursor"
 	"carryover/core/internal/read/parse"
 	"carryover/core/internal/read/pasted"
+	"carryover/core/internal/read/requests"
 )
 
 // searchedLines bounds the search for a telling record: a session may open with
@@ -61,16 +63,14 @@ func recogniseDocument(formats []reader, text string) (reading, error) {
 		documents = []parse.Record{asArray(documents)}
 	}
 	first := documents[0]
-	var elements []parse.Record // as `jq -s` leaves a session
-	if first.IsArray() {
-		elements = first.Elements(first.Result)
-	}
+	elements := withoutArrays(documents)
+	isLog := len(documents) > 1 && slices.ContainsFunc(documents, func(r parse.Record) bool { return requests.Detect(r.Result) })
 	for i, format := range formats {
 		records := documents
-		if format.perLine && first.IsArray() {
+		if format.perLine {
 			records = elements
 		}
-		if format.detect == nil {
+		if format.detect == nil || isLog && !format.perLine && len(formats) > 1 {
 			continue
 		}
 		at := slices.IndexFunc(records[:min(len(records), searchedLines)], func(r parse.Record) bool { return format.detect(r.Result) })
@@ -87,9 +87,22 @@ func recogniseDocument(formats []reader, text string) (reading, error) {
 		describeJSON(first.Result), first.Line, parse.Accepted)
 }
 
+// withoutArrays gives the records of a session that `jq -s` has wrapped, or of several.
+func withoutArrays(documents []parse.Record) (records []parse.Record) {
+	for _, d := range documents {
+		if d.IsArray() {
+			records = append(records, d.Elements(d.Result)...)
+		} else {
+			records = append(records, d)
+		}
+	}
+	return records
+}
+
 // isMessageLog reports chat messages that a harness appended one by one, with no array around them.
 func isMessageLog(documents []parse.Record) bool {
-	return len(documents) > 1 && !slices.ContainsFunc(documents, func(r parse.Record) bool { return !r.Get("role").Exists() })
+	isOther := func(r parse.Record) bool { return !r.Get("role").Exists() || cursor.Detect(r.Result) }
+	return len(documents) > 1 && !slices.ContainsFunc(documents, isOther)
 }
 
 // asArray keeps each document on its line.
@@ -103,7 +116,7 @@ func asArray(documents []parse.Record) parse.Record {
 }
 
 func detectLines(formats []reader, text string) *reader {
-	seen := 0
+	seen, several := 0, hasSeveralRecords(text)
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
@@ -114,11 +127,24 @@ func detectLines(formats []reader, text string) *reader {
 		values, _ := parse.ObjectsOnLine(line)
 		for _, value := range values {
 			for i, format := range formats {
-				if format.perLine && format.detect(gjson.Parse(value)) {
+				// One request alone is no log.
+				if format.perLine && (several || format.id != requestsID) && format.detect(gjson.Parse(value)) {
 					return &formats[i]
 				}
 			}
 		}
 	}
 	return nil
+}
+
+func hasSeveralRecords(text string) bool {
+	records := 0
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimLeft(line, " \t"), "{") {
+			if records++; records > 1 {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // Accepted ends a refusal, by saying what would be read.
-const Accepted = "Carryover reads the sessions of Claude Code, Codex, opencode, pi and Gemini CLI, SWE-agent trajectories, " +
-	"Anthropic and OpenAI requests, copied chats and its own exports."
+const Accepted = "Carryover reads the sessions of Claude Code, Codex, opencode, pi, Gemini CLI, Cursor, Cline and aider, " +
+	"SWE-agent trajectories, Anthropic and OpenAI requests and logs of them, copied chats and its own exports."
 
 // mostWarnings keeps a badly damaged file from burying the page in them.
 const mostWarnings = 200

@@ -42,6 +42,10 @@ func Check(t *testing.T, rules []Rule) {
 			if r.Prompts != nil {
 				Same(t, "prompt sizes", PromptSizes(got), r.Prompts)
 			}
+			// Most fixtures are only the middle of a session.
+			if !slices.ContainsFunc(r.Warnings, isOfMissingStart) {
+				got.Warnings = slices.DeleteFunc(got.Warnings, func(w transcript.Warning) bool { return isOfMissingStart(w.Text) })
+			}
 			startsWith := func(w transcript.Warning, start string) bool { return strings.HasPrefix(w.String(), start) }
 			if !slices.EqualFunc(got.Warnings, r.Warnings, startsWith) {
 				t.Errorf("warnings:\n got %q\nwant %q", got.Warnings, r.Warnings)
@@ -49,6 +53,8 @@ func Check(t *testing.T, rules []Rule) {
 		})
 	}
 }
+
+func isOfMissingStart(warning string) bool { return strings.Contains(warning, "header is missing") }
 
 // Read fails the test if text is refused.
 func Read(t *testing.T, text string) *transcript.Transcript {
