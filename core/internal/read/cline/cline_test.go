@@ -131,8 +131,8 @@ func TestCline(t *testing.T) {
 		{Name: "a prompt without a tag", In: task(says("ok"), user("on")), Context: []string{"user: go", "assistant: ok", "user: on"}},
 		{
 			Name:    "a second call that was not run",
-			In:      task(says("<read_file><path>a</path></read_file><read_file><path>b</path></read_file>"), user(headerA, "A", "Tool [read_file] was not run.")),
-			Context: []string{"user: go", "call a", "call b", "result a: A", "result b: Tool [read_file] was not run."},
+			In:      task(says("<read_file><path>a</path></read_file> And <read_file><path>b</path></read_file>"), user(headerA, "A", "Tool [read_file] was not run.")),
+			Context: []string{"user: go", "call a", "assistant: And", "call b", "result a: A", "result b: Tool [read_file] was not run."},
 		},
 		{
 			Name:    "a tool's name in a sentence, and an interrupted call",

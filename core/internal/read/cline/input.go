@@ -19,6 +19,7 @@ type input struct {
 	results []*result
 	open    *result // has had its header, so the next text is its output whatever that says
 	others  []transcript.Item
+	typed   bool
 	media   []gjson.Result // that came with a prompt
 }
 
@@ -61,16 +62,12 @@ func (in *input) readBlock(block gjson.Result) {
 		in.readResultBlock(block)
 	case kind != "image" && kind != "document":
 		in.WarnUnknown(in.At.Line, "content block", kind)
-	case len(in.results) > 0 && !in.hasPrompt():
+	case len(in.results) > 0 && !in.typed:
 		last := in.results[len(in.results)-1]
 		last.media = append(last.media, block)
 	default:
 		in.media = append(in.media, block)
 	}
-}
-
-func (in *input) hasPrompt() bool {
-	return slices.ContainsFunc(in.others, func(item transcript.Item) bool { return item.Kind == transcript.User })
 }
 
 func (in *input) readResultBlock(block gjson.Result) {
@@ -138,7 +135,8 @@ func (in *input) readResultText(matches func(*transcript.Tool) bool, output stri
 }
 
 func (in *input) answer(matches func(*transcript.Tool) bool) *result {
-	at := slices.IndexFunc(in.waiting, func(call *transcript.Item) bool { return matches(call.Tool) })
+	const searched = 256 // results come in the order of their calls, or nearly
+	at := slices.IndexFunc(in.waiting[:min(len(in.waiting), searched)], func(call *transcript.Item) bool { return matches(call.Tool) })
 	if at < 0 {
 		return nil
 	}
@@ -184,7 +182,7 @@ func (in *input) readTyped(text string) bool {
 
 func (in *input) addPrompt(text string) {
 	if text = strings.TrimSpace(text); text != "" {
-		in.others = append(in.others, transcript.Item{Kind: transcript.User, Text: text})
+		in.others, in.typed = append(in.others, transcript.Item{Kind: transcript.User, Text: text}), true
 	}
 }
 

@@ -74,7 +74,7 @@ func (r *Reader) addReplyText(text string) {
 		if !opens || spokenParameters[name] == "" && !slices.Contains(xmlTools, name) {
 			continue
 		}
-		inside, rest, closed := parse.CutElement(text[at:])
+		inside, rest, closed := cutCall(text[at+len(name)+len("<>"):], "</"+name+">")
 		if !closed { // the reply was interrupted
 			break
 		}
@@ -83,6 +83,20 @@ func (r *Reader) addReplyText(text string) {
 		text, from = rest, 0
 	}
 	r.say(text)
+}
+
+// cutCall ends a call at the first end tag that follows a whole parameter, since a file's text can hold that tag too.
+func cutCall(text, end string) (inside, rest string, closed bool) {
+	for from := 0; ; from += len(end) {
+		at := strings.Index(text[from:], end)
+		if at < 0 {
+			return "", "", false
+		}
+		from += at
+		if before := strings.TrimSpace(text[:from]); !strings.HasPrefix(before, "<") || strings.HasSuffix(before, ">") {
+			return before, text[from+len(end):], true
+		}
+	}
 }
 
 func (r *Reader) say(text string) {

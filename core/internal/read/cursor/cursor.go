@@ -110,7 +110,11 @@ func (r *reader) readReply(content gjson.Result) {
 // answer gives a result that names no waiting call to the first that waits.
 func (r *reader) answer(id, text string, failed bool) {
 	if len(r.waiting) > 0 {
-		at := max(0, slices.Index(r.waiting, id))
+		at := 0
+		if id != "" {
+			const searched = 256 // results come in the order of their calls, or nearly
+			at = max(0, slices.Index(r.waiting[:min(len(r.waiting), searched)], id))
+		}
 		id, r.waiting[at] = r.waiting[at], r.waiting[0]
 		r.waiting = r.waiting[1:]
 	}

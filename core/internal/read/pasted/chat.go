@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/read/cline"
+	"carryover/core/internal/read/cursor"
 	"carryover/core/internal/read/parse"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
@@ -46,22 +50,34 @@ func ReadChat(b *parse.Builder, p *Prose) error {
 	b.Lacks = "A copied chat holds only its visible words: no usage, hidden prompt or reasoning, so the real context was larger. " +
 		"Any tool output counts as part of its message."
 	readAboveChat(b, p, layout.turns[0])
+	var task *cline.Reader
 	for i, turn := range layout.turns {
 		end := len(p.Text)
 		if i+1 < len(layout.turns) {
 			end = layout.turns[i+1].line.Start
 		}
 		b.StartPassage(turn.line.Number, p.Text[turn.line.Start:end])
-		text := turn.withoutEndTag(trimBlock(turn.rest + "\n" + p.Text[turn.line.End:end]))
-		switch turn.role {
-		case transcript.System:
-			b.Add(transcript.Item{Kind: transcript.System, Label: "system prompt", Text: text})
-		case transcript.Assistant:
-			b.StartReply("", transcript.Usage{})
-			fallthrough
-		default:
-			b.Add(transcript.Item{Kind: turn.role, Text: text})
+		below := p.Text[turn.line.End:end]
+		if layout.terminal {
+			below = terminalText(below)
 		}
+		text := turn.withoutEndTag(trimBlock(turn.rest + "\n" + below))
+		if i == 0 && cline.IsTask(text) { // Cline's export gives tool output as the user's turns
+			task = &cline.Reader{Builder: b}
+			defer task.EndReply()
+		}
+		switch content := (gjson.Result{Type: gjson.String, Str: text}); {
+		case layout.terminal && turn.role == transcript.User && end == len(p.Text) && isInputBox(text):
+		case task != nil && turn.role == transcript.User:
+			task.AddInput(content)
+		case task != nil && turn.role == transcript.Assistant:
+			task.AddReply(content, "", transcript.Usage{})
+		default:
+			addTurn(b, turn, text)
+		}
+	}
+	for _, warning := range layout.warnings {
+		b.WarnOnce(warning.Line, warning.Text)
 	}
 	for _, l := range layout.doubtful {
 		if l.line.Number > layout.turns[0].line.Number {
@@ -71,10 +87,27 @@ func ReadChat(b *parse.Builder, p *Prose) error {
 	if p.hanging {
 		b.Warn(p.Head()[0].Number, "every line below this one is indented, and was read without that indentation")
 	}
-	if layout.unclosed > 0 {
-		b.Warn(layout.unclosed, "a code fence above is never closed, so no role name from here on started a turn")
-	}
 	return nil
+}
+
+func addTurn(b *parse.Builder, turn label, text string) {
+	switch {
+	case turn.role == transcript.System:
+		b.Add(transcript.Item{Kind: transcript.System, Label: "system prompt", Text: text})
+	case turn.role == transcript.Assistant:
+		b.StartReply("", transcript.Usage{})
+		b.Add(transcript.Item{Kind: turn.role, Text: text})
+	case turn.shape == errorMark && !strings.Contains(turn.rest, "Conversation interrupted"):
+		b.Refuse(strings.TrimPrefix(text, errorMark+" "))
+	case turn.role == transcript.Injected:
+		if text != "" && !strings.HasPrefix(text, "─ Worked for") || strings.Contains(text, "\n") {
+			b.Inject("", "notice", text)
+		}
+	case strings.Contains(text, cursor.Query):
+		cursor.AddPrompt(b, text)
+	default:
+		b.Add(transcript.Item{Kind: turn.role, Text: text})
+	}
 }
 
 // readAboveChat keeps whatever stands above the first role name, unless it is only a title.

@@ -2,39 +2,11 @@ package pasted
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
 	"carryover/core/transcript"
 )
-
-// speaker is what a role name stands for. A vague one is also an ordinary word.
-type speaker struct {
-	role  transcript.Kind
-	vague bool
-}
-
-var speakers = func() map[string]speaker {
-	all := map[string]speaker{}
-	for who, names := range map[speaker]string{
-		{transcript.User, false}: "user,human,you,me,用户,我,ユーザー,あなた,benutzer,utilisateur,usuario,usuário,пользователь",
-		{transcript.User, true}:  "q,h,question,prompt,query,customer,du,vous,tú,você",
-		{transcript.Assistant, false}: "assistant,ai,ai assistant,bot,chatbot,chatgpt,gpt,claude,claude code,gemini,bard," +
-			"copilot,github copilot,cursor,codex," +
-			"cascade,grok,deepseek,perplexity,llama,qwen,kimi,mistral,助手,アシスタント,assistent,asistente,assistente,ассистент",
-		{transcript.Assistant, true}: "a,answer,response,reply,model,agent,llm",
-		{transcript.System, false}:   "system,system prompt,developer",
-	} {
-		for name := range strings.SplitSeq(names, ",") {
-			all[name] = who
-		}
-	}
-	return all
-}()
-
-// speechVerbs follow a name in the text that chat sites give to screen readers.
-var speechVerbs = []string{" said", " says", " asked", " wrote", " responded", " replied", " message"}
 
 // label is a role name at the start of a line.
 type label struct {
@@ -43,26 +15,41 @@ type label struct {
 	shape string // the marks around it, such as "##" or "**:"
 	rest  string // the line's remaining text
 	line  Line
+
+	named      bool // it is a speaker's own name, and no known one
+	spaced     bool // a blank line stands above it
+	introduced bool // the text above it ends in a colon
 }
 
 // longestLabel is room for a name, a time and a model.
 const longestLabel = 160
 
-// parseLabel reads forms such as "User: hi", "**Assistant**", "## 👤 You (10:32)", "[user]" and "ChatGPT said:".
-func parseLabel(line string) (l label, ok bool) {
+// parseLabel reads a known role name.
+func parseLabel(line string) (label, bool) {
+	l, ok := parseName(line)
+	return l, ok && l.role != ""
+}
+
+// parseName reads any name in forms such as "User: hi", "**Assistant**", "## 👤 You (10:32)", "[user]" and "ChatGPT said:".
+func parseName(line string) (l label, ok bool) {
 	if marker := listMarker(line); marker != "" && listMarker(line[len(marker):]) == "" {
-		l, ok = parseLabel(line[len(marker):])
+		l, ok = parseName(line[len(marker):])
 		ok = ok && !l.vague && l.role != transcript.System
 		l.shape, l.vague = "-"+l.shape, true // a reply can hold such a list too
 		return l, ok
 	}
+	line = withoutTrailingTime(line)
 	head := withoutCounter(line[:min(len(line), longestLabel)])
 	at := strings.IndexFunc(head, unicode.IsLetter)
 	if at < 0 {
 		return l, false
 	}
 	opening, after := marksOf(head[:at]), head[at:]
-	end := strings.IndexAny(after, ":：*_]>|(#=—·@")
+	ends := ":：*]>|(#=—·@"
+	if strings.Contains(opening, "_") {
+		ends += "_"
+	}
+	end := strings.IndexAny(after, ends)
 	if end < 0 {
 		end = len(after)
 	}
@@ -94,7 +81,23 @@ func listMarker(line string) string {
 
 // leadingTime is a time with letters in it, such as "[2026-01-02T10:32:00Z]", "[Jan 2, 10:32 pm]" or "10:32 UTC".
 var leadingTime = regexp.MustCompile(`^[#*_ ]*(\[[\w ,./+-]{0,20}\d:\d\d[\w :.+-]{0,20}\]` +
-	`|[\d/ -]*T?\d+:\d\d[\d:.+-]*(Z| ?[AaPp][Mm]| UTC)?\b)`)
+	`|[\d/., -]*T?\d+:\d\d[\d:.+-]*(Z| ?[AaPp][Mm]| UTC)?\b)`)
+
+// trailingTime is what a messenger puts after a name, as in "Jane  10:32 AM", "Jane [10:32]:" or "Jane — Today at 10:32".
+var trailingTime = regexp.MustCompile(`^([*_]*\pL[^:\d(]{0,40}?)[\s\x{a0},—–·-]+\[?(?:(?:Today|Yesterday) at |[\d/.-]{6,10},? )?` +
+	`\d\d?:\d\d(?::\d\d)?(?:[ \x{202f}]?[AaPp][Mm])?\]?(?::( |$)|$)`)
+
+// withoutTrailingTime puts a colon in its place.
+func withoutTrailingTime(line string) string {
+	head := line[:min(len(line), longestLabel)]
+	if at := strings.IndexByte(head, ':'); at < 1 || head[at-1] < '0' || head[at-1] > '9' {
+		return line
+	}
+	if match := trailingTime.FindStringSubmatch(head); match != nil {
+		return match[1] + ": " + line[len(match[0]):]
+	}
+	return line
+}
 
 // withoutCounter blanks the words that can stand ahead of a name: "Message 12 - ", ChatML's token and a time's letters.
 func withoutCounter(head string) string {
@@ -145,44 +148,6 @@ func isOpening(marks, text string) bool {
 		return false
 	}
 	return marks != "_" || !strings.Contains(text, " ")
-}
-
-func speakerOf(text string) (who speaker, name string, ok bool) {
-	name = strings.TrimRightFunc(text, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != ',' && r != '?'
-	})
-	if len(name) > 40 {
-		return who, "", false
-	}
-	key, spoke := strings.ToLower(name), false
-	for _, verb := range speechVerbs {
-		if key, spoke = strings.CutSuffix(key, verb); spoke {
-			break
-		}
-	}
-	if who, ok = speakers[key]; ok {
-		return who, name, true
-	}
-	first, version, _ := strings.Cut(strings.ReplaceAll(key, "-", " "), " ")
-	who, ok = speakers[strings.TrimRight(first, "0123456789.")]
-	switch {
-	case ok && who.role == transcript.Assistant && !who.vague && isModelVersion(version):
-		return who, name, true
-	case ok && strings.Trim(version, "#0123456789") == "": // "User 2", "Q3"
-		return speaker{who.role, true}, name[:len(strings.TrimRight(name, " #0123456789"))], true
-	}
-	return speaker{transcript.Assistant, true}, name, spoke && strings.HasSuffix(name, " said") // a custom GPT's name
-}
-
-var modelWords = []string{"opus", "sonnet", "haiku", "pro", "flash", "mini", "turbo", "thinking", "chat", "codex"}
-
-func isModelVersion(text string) bool {
-	for word := range strings.FieldsSeq(text) {
-		if !strings.ContainsAny(word, "0123456789") && !slices.Contains(modelWords, word) {
-			return false
-		}
-	}
-	return true
 }
 
 // cutClosing reads what follows a name. Text may share its line only after a colon or a closing mark.

@@ -58,6 +58,40 @@ func TestEveryFormOfRoleNameStartsATurn(t *testing.T) {
 		{"\x1b[1;36mUser:\x1b[0m %s", "\x1b[35mAssistant\x1b[0m: %s"},
 		{"octo-1: %s", "GitHub Copilot: %s"},
 		{"## You\n%s", "**Assistant**\n%s"},
+
+		{"Jane Doe: %s", "Claude: %s"},
+		{"**Jane Doe:** %s", "**Claude:** %s"},
+		{"## Dr. Mary-Ann O'Neil\n%s", "## Assistant\n%s"},
+		{"jane_doe: %s", "ChatGPT: %s"},
+		{"Иван Петров: %s", "Claude: %s"},
+		{"山田太郎：%s", "Claude：%s"},
+		{"محمد علي: %s", "Gemini: %s"},
+		{"Ludwig van Beek (10:32): %s", "Claude (10:33): %s"},
+		{"[02/01/2026, 10:32:01] Jane Doe: %s", "[02/01/2026, 10:32:09] Claude: %s"},
+		{"1/2/26, 10:32 PM - Jane Doe: %s", "1/2/26, 10:33 PM - Claude: %s"},
+		{"Jane Doe  10:32 AM\n%s", "Claude  10:33 AM\n%s"},
+		{"Jane Doe [10:32]: %s", "Claude [10:33]: %s"},
+		{"**Jane** — Today at 10:32\n%s", "**Claude** — Today at 10:33\n%s"},
+		{"Jane Doe\n%s", "Claude\n%s"},
+		{"Jane said:\n%s", "Claude said:\n%s"},
+		{"You: %s", "Jarvis: %s"},
+
+		{"Vous avez dit\u00a0:\n%s", "ChatGPT a dit\u00a0:\n%s"},
+		{"Vous avez dit : %s", "Claude a répondu : %s"},
+		{"Du hast gesagt\n%s", "Gemini hat gesagt\n%s"},
+		{"Du:\n%s", "ChatGPT:\n%s"},
+		{"Dijiste:\n%s", "ChatGPT dijo:\n%s"},
+		{"Você disse:\n%s", "O ChatGPT disse:\n%s"},
+		{"Hai detto:\n%s", "Copilot ha detto:\n%s"},
+		{"Вы сказали:\n%s", "ChatGPT сказал:\n%s"},
+		{"你说：\n%s", "ChatGPT 说：\n%s"},
+		{"あなたのプロンプト\n%s", "Gemini の回答\n%s"},
+		{"나의 말:\n%s", "ChatGPT의 말:\n%s"},
+		{"आपने कहा:\n%s", "ChatGPT ने कहा:\n%s"},
+		{"قلت:\n%s", "قال ChatGPT:\n%s"},
+		{"Ezt mondtad:\n%s", "A ChatGPT ezt mondta:\n%s"}, // in no table
+
+		{"› %s", "• %s"},
 	} {
 		t.Run(form[0], func(t *testing.T) {
 			got := rt.Read(t, fmt.Sprintf(rt.Lines(form[0], "", form[1], "", form[0], "", form[1]), "one", "two", "three", "four"))
@@ -82,6 +116,10 @@ func TestChat(t *testing.T) {
 		quoting("a fence of tildes", "See\n~~~\nUser: no\n~~~"),
 		quoting("a fence on the role's line", "```text\nUser: no\n```"),
 		quoting("a fence in a list", "Do\n1. ```\n   User: no\n   ```"),
+		quoting("a comment", "See\n<!--\nUser: no\n-->"),
+		quoting("a comment that is never closed", "See\n<!-- so"),
+		quoting("preformatted HTML", "See\n<pre>\nUser: no\n</pre>"),
+		quoting("Unicode's separators", "See\n```\na\u2028```\u2028User: no\n```\nb\u2028User: no"),
 		quoting("an indented block", "See\n\n    User: no\n\tUser: no"),
 		quoting("lists, tables and sentences", "See\n- User: no\n* User: no\n1. User: no\n| User: no |\n"+
 			"User accounts: no\nThe User: no\nUser::new()\n\"user\": 1\n[User](a.md)"),
@@ -150,11 +188,6 @@ func TestChat(t *testing.T) {
 			Name:     "a long text above is reported",
 			In:       strings.Repeat("Notes\n", 9) + rt.Lines("User: go", "Assistant: ok"),
 			Warnings: []string{"line 10: the chat starts here"},
-		},
-		{
-			Name:     "a fence that is never closed is reported",
-			In:       rt.Lines("User: go", "Assistant: See", "```go", "User: on"),
-			Warnings: []string{"line 4: a code fence above is never closed"},
 		},
 		{Name: "one prompt that quotes JSON", In: rt.Lines("User: why?", `{"a":`), Context: []string{"user: why?\n{\"a\":"}},
 		{

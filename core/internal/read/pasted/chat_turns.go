@@ -1,6 +1,8 @@
 package pasted
 
 import (
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -12,62 +14,93 @@ import (
 type chatLayout struct {
 	turns    []label
 	doubtful []label // role names that were read as text
-	unclosed int     // the line of the first role name that an unclosed fence hides, or 0
+	warnings []transcript.Warning
+	terminal bool // the turns are marked as Codex marks them
 }
 
 func findChatLayout(p *Prose) chatLayout {
-	var layout chatLayout
+	unclosed := unclosedFences(p)
+	p = p.withoutFences(unclosed)
+	var c chatLayout
 	var labels []label
-	for line, within := range p.FencedLines() {
-		if within != nil && within.Closed {
-			continue
-		}
-		l, ok := parseLabel(line.Text)
-		switch l.line = line; {
-		case ok && within == nil:
+	for l := range allNames(p) {
+		if l.role != "" {
 			labels = append(labels, l)
-		case ok && !l.vague && layout.unclosed == 0:
-			layout.unclosed = line.Number
 		}
 	}
-	labels = withUserName(p, labels)
+	labels = c.withNames(p, labels)
 	user, assistant, found := usualLabels(labels, true)
 	if !found {
 		user, assistant, found = usualLabels(labels, false)
 	}
 	if found {
-		layout.choose(labels, user, assistant)
+		c.choose(c.withoutQuoted(labels, unclosed, user, assistant), user, assistant)
 	} else {
-		layout.turns = slices.DeleteFunc(labels, func(l label) bool { return l.vague })
+		c.turns = slices.DeleteFunc(labels, func(l label) bool { return l.vague })
 	}
-	return layout
-}
-
-// withUserName adds the turns of a user who goes by an account's name, as in Copilot's copy of a chat.
-// Beside any other assistant the name must recur, or it could be a header's field.
-func withUserName(p *Prose, labels []label) []label {
-	has := func(role transcript.Kind) bool {
-		return slices.ContainsFunc(labels, func(l label) bool { return l.role == role && !l.vague })
+	if turns := terminalTurns(p); turns != nil && (!c.hasBothSides() || turns[0].line.Number < c.turns[0].line.Number) {
+		c = chatLayout{turns: turns, terminal: true}
+	} else if c.isRecord(p) {
+		return chatLayout{}
 	}
-	copilot := slices.ContainsFunc(labels, func(l label) bool { return l.name == "GitHub Copilot" })
-	if !copilot && (has(transcript.User) || !has(transcript.Assistant)) {
-		return labels
-	}
-	name, _, found := strings.Cut(p.Head()[0].Text, ": ")
-	if _, known := parseLabel(p.Head()[0].Text); !found || known || strings.ContainsAny(name, " #") {
-		return labels
-	}
-	var named []label
-	for line, within := range p.FencedLines() {
-		if rest, ok := strings.CutPrefix(line.Text, name+": "); ok && within == nil {
-			named = append(named, label{speaker{role: transcript.User}, name, ":", rest, line})
+	for _, fence := range unclosed {
+		if len(c.turns) > 0 && fence.Number < c.turns[len(c.turns)-1].line.Number {
+			c.warn(fence.Line, "this code fence is never closed, and was taken to end with its message")
 		}
 	}
-	if copilot || len(named) > 1 {
-		labels = append(labels, named...)
+	return c
+}
+
+func (c *chatLayout) warn(line Line, text string) {
+	c.warnings = append(c.warnings, transcript.Warning{Line: line.Number, Text: text})
+}
+
+// allNames yields what looks like a name at the start of a line, outside the code blocks.
+func allNames(p *Prose) iter.Seq[label] {
+	return func(yield func(label) bool) {
+		var above Line
+		aboveIsName, htmlEnd := false, 0
+		for line, within := range p.FencedLines() {
+			l, ok := label{}, false
+			if within == nil && line.Start >= htmlEnd {
+				l, ok = parseName(line.Text)
+				htmlEnd = p.htmlEnd(line)
+			}
+			l.line, l.spaced, l.introduced = line, line.Number > above.Number+1, strings.HasSuffix(above.Text, ":") && !aboveIsName
+			if above, aboveIsName = line, ok && l.role != "" && l.rest == ""; ok && !yield(l) {
+				return
+			}
+		}
 	}
-	slices.SortFunc(labels, func(a, b label) int { return a.line.Number - b.line.Number })
-	return labels
+}
+
+// withoutQuoted leaves out the names that a reply quotes, though they may be spelled as those that start turns are.
+func (c *chatLayout) withoutQuoted(labels []label, unclosed []fenceLine, user, assistant label) (kept []label) {
+	isUsual := func(l label) bool {
+		return l.named || l.spelling() == user.spelling() || l.spelling() == assistant.spelling()
+	}
+	var last label // the usual one that came last
+	quoting := false
+	for i, l := range labels {
+		for len(unclosed) > 0 && unclosed[0].Number < last.line.Number {
+			unclosed = unclosed[1:]
+		}
+		if len(unclosed) > 0 && unclosed[0].Number < l.line.Number && !isUsual(l) {
+			continue
+		}
+		crowded := assistant.spaced && !l.spaced // in a chat whose turns stand apart
+		comesAgain := i+1 < len(labels) && labels[i+1].spelling() == l.spelling()
+		quoting = last.role == transcript.Assistant && !l.vague &&
+			(crowded && (quoting || l.introduced) || l.role == transcript.User && comesAgain && (crowded || l.introduced))
+		if quoting {
+			c.warn(l.line, fmt.Sprintf("%q seems to be quoted in a reply here, so it started no turn", l.name))
+			continue
+		}
+		if kept = append(kept, l); isUsual(l) {
+			last = l
+		}
+	}
+	return kept
 }
 
 func (l label) spelling() string { return l.shape + l.name }
@@ -92,7 +125,7 @@ func usualLabels(labels []label, wary bool) (user, assistant label, found bool) 
 		if l.role == transcript.Assistant {
 			side = &pairs[l.shape].assistant
 		}
-		if more := uses[l.spelling()] - uses[side.spelling()]; side.name == "" || side.vague && (more > 0 || more == 0 && !l.vague) {
+		if more := uses[l.spelling()] - uses[side.spelling()]; side.name == "" || l.named && !side.named || side.vague && (more > 0 || more == 0 && !l.vague) {
 			*side = l
 		}
 	}
@@ -122,7 +155,8 @@ func (c *chatLayout) choose(labels []label, user, assistant label) {
 			}
 		}
 		for _, l := range others {
-			quoted := l.shape == ":" && (user.shape != ":" || user.rest == "") && !needed // an example, in a chat of headings
+			// An example, in a chat of headings or of names.
+			quoted := (user.named || l.shape == ":" && (user.shape != ":" || user.rest == "")) && !needed
 			fits, last = fits && l.role != last && !quoted, l.role
 		}
 		if fits && last != next {
@@ -134,7 +168,7 @@ func (c *chatLayout) choose(labels []label, user, assistant label) {
 	}
 	for _, l := range labels {
 		switch {
-		case l.spelling() == user.spelling() || l.spelling() == assistant.spelling():
+		case l.named || l.spelling() == user.spelling() || l.spelling() == assistant.spelling():
 			settle(l.role)
 			c.turns = append(c.turns, l)
 		case l.role == transcript.System:

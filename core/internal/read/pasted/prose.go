@@ -32,12 +32,17 @@ type Line struct {
 	Text       string
 }
 
-// Text copied from a rich editor can end its lines with Unicode's separators.
-var lineBreaks = strings.NewReplacer("\r\n", "\n", "\u2028", "\n", "\u2029", "\n")
+// withNewlines takes Unicode's separators for line ends only in a text that has next to no others, as a rich editor's copy may.
+func withNewlines(text string) string {
+	if text = strings.ReplaceAll(text, "\r\n", "\n"); strings.Count(strings.TrimSpace(text), "\n") > MostLinesBelow {
+		return text
+	}
+	return strings.NewReplacer("\u2028", "\n", "\u2029", "\n").Replace(text)
+}
 
 // NewProse prepares text that starts on the given line of the input.
 func NewProse(text string, firstLine int) *Prose {
-	text, hanging := withoutHangingMargin(withoutMargin(lineBreaks.Replace(text)))
+	text, hanging := withoutHangingMargin(withoutMargin(withNewlines(text)))
 	p := &Prose{Text: text, firstLine: firstLine, hanging: hanging}
 	p.Fences = sync.OnceValue(func() []markdown.CodeBlock { return markdown.CodeBlocks(text, opensFence) })
 	p.chat = sync.OnceValue(func() chatLayout { return findChatLayout(p) })
