@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pathname"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -56,11 +57,11 @@ func (c *collector) files(call *transcript.Item) {
 
 // Relative is a path as it is named from directory, with forward slashes.
 func Relative(file, directory string) string {
-	file, directory = strings.ReplaceAll(file, `\`, "/"), strings.ReplaceAll(directory, `\`, "/")
-	if len(directory) > 1 {
-		file = strings.TrimPrefix(file, strings.TrimSuffix(directory, "/")+"/")
+	file = pathname.Within(file, directory)
+	if strings.HasPrefix(file, `\\`) { // a share
+		return clip.Line(strings.ReplaceAll(file, `\`, "/"), 300)
 	}
-	return clip.Line(path.Clean(file), 300)
+	return clip.Line(path.Clean(strings.ReplaceAll(file, `\`, "/")), 300)
 }
 
 // tellFilesApart asks for the folder too, where one name stands for several files.

@@ -9,6 +9,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pathname"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -23,9 +24,9 @@ type file struct {
 }
 
 func (p *past) readFiles() files {
-	all := files{}
+	all, speller := files{}, pathname.NewSpeller(p.Directory)
 	touch := func(name string, changed bool, call *transcript.Item, activity float64) {
-		name = p.fileKey(name)
+		name = p.fileKey(speller.Spell(name)) // notes and commands have spellings of their own
 		if all[name] == nil {
 			all[name] = &file{}
 		}
@@ -55,7 +56,7 @@ func (p *past) readFiles() files {
 }
 
 func (p *past) fileKey(name string) string {
-	return p.Cache.fileKeys.of(name, func() string { return strings.TrimPrefix(clip.Line(p.relative(name), 300), "./") })
+	return p.Cache.fileKeys.of(name, func() string { return strings.TrimPrefix(clip.Line(pathname.Within(name, p.Directory), 300), "./") })
 }
 
 // writtenBy lists the files that a command line plainly writes, other than scratch files.
@@ -75,7 +76,8 @@ func writtenBy(command string) []string {
 		if len(words) < 2 || strings.Count(part, `"`)%2+strings.Count(part, "'")%2 > 0 {
 			continue
 		}
-		name, before := strings.Trim(words[len(words)-1], `'"`), words[len(words)-2]
+		name := pathname.LastArgument(part)
+		before := words[max(0, len(words)-1-len(strings.Fields(name)))]
 		writes := before == ">" || before == ">>" || words[0] == "tee" || words[0] == "sed" && strings.HasPrefix(words[1], "-i")
 		if writes && len(path.Ext(name)) > 1 && !strings.ContainsAny(name, "$*(){}'\"…") && !prose.StartsWithAny(name, "/tmp/", "/dev/") {
 			names = append(names, name)
@@ -89,7 +91,7 @@ func withBraces(names []string) string {
 	if len(names) == 1 {
 		return names[0]
 	}
-	folder, _ := path.Split(names[0])
+	folder, _ := pathname.Split(names[0])
 	bases := make([]string, len(names))
 	for i, name := range names {
 		bases[i] = name[len(folder):]
@@ -100,7 +102,7 @@ func withBraces(names []string) string {
 func expandBraces(line string) []string {
 	var names []string
 	for text := range strings.SplitSeq(line, "\n- ") {
-		at := strings.LastIndex("/"+text, "/{")
+		at := max(strings.LastIndex("/"+text, "/{"), strings.LastIndex("/"+text, `\{`))
 		if at < 0 || !strings.HasSuffix(text, "}") || !strings.Contains(text[at:], ", ") {
 			names = append(names, text)
 			continue
@@ -116,7 +118,7 @@ func expandBraces(line string) []string {
 func (p *past) changedByFolder() [][]string {
 	folders := map[string][]string{}
 	for name, f := range p.files {
-		if folder, _ := path.Split(name); f.changed {
+		if folder, _ := pathname.Split(name); f.changed {
 			folders[folder] = append(folders[folder], name)
 		}
 	}
@@ -150,11 +152,12 @@ func (s *selection) filesRead() iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		folders := map[string]bool{s.Directory: true} // some agents list one by reading it
 		for name := range s.files {
-			folders[path.Dir(name)] = true
+			folder, _ := pathname.Split(name)
+			folders[path.Clean(strings.TrimSuffix(folder, `\`))] = true
 		}
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool { return s.files[name].changed || folders[name] })
 		score := func(name string) float64 {
-			if path.IsAbs(name) { // outside the project, and long
+			if pathname.IsAbs(name) { // outside the project, and long
 				return s.files[name].activity / 8
 			}
 			return s.files[name].activity
@@ -162,7 +165,7 @@ func (s *selection) filesRead() iter.Seq[piece] {
 		slices.SortStableFunc(names, func(a, b string) int { return descending(score(a), score(b)) })
 		places, listed := map[string]int{}, map[string][]string{}
 		for _, name := range names[:min(len(names), most)] {
-			folder, _ := path.Split(name)
+			folder, _ := pathname.Split(name)
 			if _, known := places[folder]; !known {
 				places[folder] = len(places)
 			}

@@ -107,6 +107,7 @@ func (b *Builder) FailCompaction(text string) {
 // Finish returns the transcript, with its saved results attached and its warnings in order.
 func (b *Builder) Finish() *transcript.Transcript {
 	b.RecogniseLabels()
+	b.unifyPaths()
 	b.attachSavedResults()
 	b.summariseWarnings()
 	finished := b.Transcript

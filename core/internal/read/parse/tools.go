@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pathname"
 	"carryover/core/transcript"
 )
 
@@ -17,18 +18,21 @@ var toolNames = map[transcript.ToolClass][]string{
 	transcript.ReadTool: {"read", "readfile", "readmanyfiles", "notebookread", "view", "viewimage", "open"},
 	transcript.EditTool: {
 		"edit", "multiedit", "write", "writefile", "editfile", "notebookedit", "applypatch", "patch", "replace",
-		"create", "insert", "strreplaceeditor", "strreplacebasededittool",
+		"create", "insert", "strreplaceeditor", "strreplacebasededittool", "writetofile", "replaceinfile", "applydiff",
+		"insertcontent", "searchandreplace", "searchreplace", "strreplace", "editnotebook", "delete", "deletefile",
 	},
 	transcript.SearchTool: {
 		"grep", "glob", "ls", "list", "find", "listdir", "listdirectory", "grepfiles", "searchfilecontent", "grepsearch",
-		"codesearch", "findfile", "searchdir", "searchfile",
+		"codesearch", "findfile", "searchdir", "searchfile", "searchfiles", "listfiles", "listcodedefinitionnames",
+		"codebasesearch", "semanticsearch", "globfilesearch", "rg",
 	},
 	transcript.ShellTool: {
 		"bash", "powershell", "shell", "shellcommand", "localshell", "exec", "execcommand", "writestdin",
-		"runshellcommand", "runcommand", "executebash", "container.exec",
+		"runshellcommand", "runcommand", "executebash", "container.exec", "executecommand", "runterminalcmd",
 	},
 	transcript.PlanTool: {
 		"todowrite", "todoread", "updateplan", "writetodos", "taskcreate", "taskupdate", "tasklist", "taskget", "exitplanmode",
+		"updatetodolist",
 	},
 }
 
@@ -43,8 +47,12 @@ var toolClasses = func() map[string]transcript.ToolClass {
 }()
 
 var (
-	pathKeys   = []string{"file_path", "filePath", "notebook_path", "absolute_path", "filename", "path"}
-	targetKeys = []string{"command", "cmd", "pattern", "query", "url", "skill", "description", "subject", "name"}
+	pathKeys = []string{
+		"file_path", "filePath", "notebook_path", "absolute_path", "absolutePath", "target_file", "target_notebook", "filename", "path",
+	}
+	targetKeys = []string{
+		"command", "cmd", "pattern", "regex", "glob_pattern", "query", "url", "skill", "question", "description", "subject", "name",
+	}
 )
 
 // describeTool works out what a call did from its name and its input.
@@ -109,6 +117,9 @@ func scriptCommand(script string) string {
 	return script
 }
 
+// literalEscapes reads a backslash first, so that src\\new.ts holds no line break.
+var literalEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n")
+
 // patchedFiles lists the files of an apply_patch text, bare or inside a string literal.
 func patchedFiles(input string) []string {
 	_, patch, ok := strings.Cut(input, "*** Begin Patch")
@@ -124,7 +135,7 @@ func patchedFiles(input string) []string {
 		}
 		path, _, multiline := strings.Cut(rest, "\n")
 		if !multiline || !strings.HasPrefix(patch, "\n") {
-			path, _, _ = strings.Cut(path, `\n`)
+			path, _, _ = strings.Cut(literalEscapes.Replace(path), "\n")
 		}
 		if path = strings.TrimSpace(path); !seen[path] {
 			seen[path] = true
@@ -143,12 +154,30 @@ func shownFiles(command string) []string {
 			strings.ContainsAny(part, "<>*") || slices.Contains(words, "-i") {
 			continue
 		}
-		path := strings.Trim(words[len(words)-1], `'"`)
+		path := pathname.LastArgument(part)
 		if strings.ContainsAny(path, "./") && !strings.ContainsAny(path, "$,()") && !strings.HasPrefix(path, "s/") {
 			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+// unifyPaths gives each file one spelling, so that all that compares paths can do so as text.
+func (b *Builder) unifyPaths() {
+	speller := pathname.NewSpeller(b.Directory)
+	for _, item := range b.Items {
+		if item.Kind != transcript.Call || len(item.Tool.Paths) == 0 {
+			continue
+		}
+		tool := item.Tool
+		named := tool.Target == strings.Join(tool.Paths, ", ")
+		for i, path := range tool.Paths {
+			tool.Paths[i] = speller.Spell(path)
+		}
+		if named {
+			tool.Target = clip.Line(strings.Join(tool.Paths, ", "), 300)
+		}
+	}
 }
 
 var failureHeader = regexp.MustCompile(`(?m)^(?:Exit code:?|Process exited with code) -?[1-9]|"exit_code": ?-?[1-9]` +

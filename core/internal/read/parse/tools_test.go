@@ -2,6 +2,7 @@ package parse_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"carryover/core/transcript"
@@ -28,6 +29,10 @@ func TestToolsMapToOneVocabulary(t *testing.T) {
 		{"apply_patch", rt.Quote(patch), transcript.EditTool, []string{"a.go", "b.go"}},
 		{"shell", `{"command":["apply_patch",` + rt.Quote(patch) + `]}`, transcript.EditTool, []string{"a.go", "b.go"}},
 		{"shell", `{"command":["bash","-lc","sed -n 1,9p a.go && cat x > b.go"]}`, transcript.ShellTool, []string{"a.go"}},
+		{"patch", `{"text":` + rt.Quote(strings.Replace(patch, "a.go", `src\new.go`, 1)) + `}`, transcript.EditTool, []string{`src\new.go`, "b.go"}},
+		{"Bash", `{"command":"cat 'my app/a.go'"}`, transcript.ShellTool, []string{"my app/a.go"}},
+		{"Read", `{"file_path":"c:/app/a.go"}`, transcript.ReadTool, []string{`C:\app\a.go`}},
+		{"write_to_file", `{"path":"a.go"}`, transcript.EditTool, []string{"a.go"}},
 		{"Grep", `{"pattern":"tide","path":"src"}`, transcript.SearchTool, nil},
 		{"update_plan", `{}`, transcript.PlanTool, nil},
 		{"mcp__tides__read", `{"path":"a.go"}`, transcript.OtherTool, nil},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"carryover/core/internal/text/pathname"
 )
 
 // CodexRequest follows the list of open files that Codex's editor extension puts ahead of a prompt.
@@ -43,10 +45,7 @@ func Plain(text string) string {
 
 // Relative shortens every path in text that lies under directory.
 func Relative(text, directory string) string {
-	if len(directory) < 2 { // the root would take every slash
-		return text
-	}
-	return strings.ReplaceAll(text, directory+"/", "")
+	return pathname.Relative(text, directory)
 }
 
 // Sentences splits the prose of a Markdown text, leaving out code and tables.
