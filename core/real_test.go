@@ -17,9 +17,9 @@ import (
 // realFiles were counted by a separate script over the raw records.
 var realFiles = []countedFile{
 	{"corpus/claude-code/entire-2.0.76-*", 8, 119, 1, 97, 0, ""},
-	{"corpus/claude-code/entire-2.1.12-*", 4, 55, 0, 57, 0, ""},
+	{"corpus/claude-code/entire-2.1.12-*", 5, 55, 0, 57, 0, ""},
 	{"corpus/claude-code/entire-2.1.17-*", 22, 128, 1, 131, 0, ""},
-	{"corpus/claude-code/entire-2.1.32-*", 2, 58, 0, 47, 0, ""},
+	{"corpus/claude-code/entire-2.1.32-*", 5, 58, 0, 47, 0, ""}, // 3 prompts are only in the queue
 	{"corpus/claude-code/entire-2.1.39-*", 1, 72, 1, 58, 0, ""},
 	{"corpus/claude-code/gitsync-2.1.110-*", 10, 189, 0, 132, 0, "line 5: left out 1 row"},
 	{"corpus/claude-code/graph-2.1.217*", 3, 43, 0, 40, 0, ""},
@@ -27,7 +27,7 @@ var realFiles = []countedFile{
 	{"recordings/claude-code/auto-compact/session.jsonl", 4, 34, 1, 36, 0, ""},
 	{"recordings/claude-code/interactive-rewind/session.jsonl", 8, 4, 1, 7, 2, "line 58: left out 2 rows"},
 	{"recordings/claude-code/manual-compact/session.jsonl", 5, 2, 1, 5, 0, ""},
-	{"recordings/claude-code/replaced-by-a-plugin/session.jsonl", 4, 0, 1, 4, 0, "summary is missing"},
+	{"recordings/claude-code/replaced-by-a-plugin/session.jsonl", 4, 0, 1, 4, 0, ""},
 	{"recordings/claude-code/two-compactions/session.jsonl", 1, 8, 2, 9, 0, ""},
 	{"corpus/codex/bridge-0.119-*", 7, 211, 1, 121, 0, ""},
 	{"corpus/codex/gitsync-0.118-*", 17, 255, 1, 170, 1, ""},

@@ -27,6 +27,12 @@ func Detect(value gjson.Result) bool {
 	return false
 }
 
+// claudeNotices are the system rows that only the screen shows.
+var claudeNotices = []string{
+	"", "informational", "turn_duration", "stop_hook_summary", "away_summary", "bridge_status", "scheduled_task_fire",
+	"agents_killed", "memory_saved", "api_metrics", "permission_retry", "model_fallback", "model_refusal_fallback", "init",
+}
+
 // claudeReader turns the live rows of a session into items.
 type claudeReader struct {
 	*parse.Builder
@@ -37,31 +43,56 @@ type claudeReader struct {
 	// A boundary stays open until its summary, which the kept tail follows.
 	boundary   *claudeRow
 	compaction transcript.Compaction
+	replaced   bool // a plugin has chosen what it keeps, and need not write a summary
+
+	prompts map[string]string // the kind of row that gave each prompt since the last reply, by its text
 }
 
 // Read reads a session's live branch.
 func Read(b *parse.Builder, records []parse.Record) error {
 	b.Agent = "Claude Code"
-	r := claudeReader{Builder: b, tree: newClaudeTree(b, records), results: map[string]*transcript.Item{}, listed: map[string]bool{}}
-	for _, row := range r.tree.liveBranch() {
-		r.read(row)
+	r := claudeReader{
+		Builder: b, tree: newClaudeTree(b, records),
+		results: map[string]*transcript.Item{}, listed: map[string]bool{}, prompts: map[string]string{},
 	}
+	branch := r.tree.liveBranch()
+	loose, session := r.tree.looseRows(), ""
+	for _, row := range branch {
+		if !row.read {
+			loose = r.readLoose(loose, row.order)
+		}
+		r.read(row)
+		session = cmp.Or(row.session, session)
+	}
+	r.readLoose(loose, len(r.tree.rows))
 	r.closeBoundary()
-	r.tree.reportAbandoned()
+	b.Title = r.tree.title(session)
+	r.tree.reportLeftOut(branch)
 	return nil
 }
 
+// readLoose reads the loose rows up to a place in the file, if what they followed was read, and returns the rest.
+func (r *claudeReader) readLoose(loose []*claudeRow, order int) []*claudeRow {
+	for ; len(loose) > 0 && loose[0].order <= order; loose = loose[1:] {
+		if after := loose[0].above.lastMessage(); after == nil || after.read {
+			r.read(loose[0])
+		}
+	}
+	return loose
+}
+
 func (r *claudeReader) read(row *claudeRow) {
-	if row.read {
+	if row.read || r.readCopy(row) {
 		return
 	}
 	r.Version, r.Directory = cmp.Or(row.version, r.Version), cmp.Or(row.directory, r.Directory)
-	if row.kind == "assistant" && !row.synthetic() {
+	if row.isReply() {
 		r.readReply(row)
 		return
 	}
 
 	r.StartMessage(row.Record, row.time)
+	row.summary = row.summary || row.plugin && row.kind == "user" && r.boundary != nil // a plugin's own text stands for the summary
 	if row.summary && r.boundary == nil {
 		r.openBoundary(row) // the oldest versions wrote no boundary row
 	}
@@ -71,12 +102,14 @@ func (r *claudeReader) read(row *claudeRow) {
 		refuse(r.Builder, refusal)
 	case row.kind == "user":
 		r.readUser(row)
+	case row.queued:
+		r.readQueued(row)
 	case row.kind == "attachment":
 		r.readAttachment(row)
 	case row.kind == "system":
 		r.readSystem(row)
 	case row.kind == "assistant":
-		r.Inject("", "synthetic reply", parse.JoinTexts(row.content, "\n"))
+		r.Inject("", "synthetic reply", r.Text(row.content, "\n"))
 	}
 	row.to = len(r.Items)
 	if row.summary {
@@ -101,14 +134,16 @@ func (r *claudeReader) readReply(first *claudeRow) {
 	rows := r.tree.replyRows(first)
 	var usage transcript.Usage
 	for _, row := range rows {
-		usage = largerUsage(usage, row.usage)
+		usage = mergeUsage(usage, row)
 	}
+	clear(r.prompts)
 	r.StartMessage(first.Record, first.time)
 	r.StartReply(first.model, usage)
 
 	var answers []*claudeRow
 	for _, row := range rows {
 		r.At, row.read, row.from = row.Record, true, len(r.Items)
+		r.ExpectContent(row.content)
 		for _, block := range row.content.Array() {
 			if call := anthropic.AddReplyBlock(r.Builder, block); call != nil {
 				answers = append(answers, r.tree.answerRows(call.CallID, row)...)
@@ -125,18 +160,12 @@ func (r *claudeReader) readReply(first *claudeRow) {
 	}
 }
 
-// largerUsage merges the copies on a response's rows; earlier ones can be partial.
-func largerUsage(a, b transcript.Usage) transcript.Usage {
-	return transcript.Usage{
-		Prompt: max(a.Prompt, b.Prompt), CacheRead: max(a.CacheRead, b.CacheRead), CacheWrite: max(a.CacheWrite, b.CacheWrite),
-		LongCacheWrite: max(a.LongCacheWrite, b.LongCacheWrite),
-		Output:         max(a.Output, b.Output), Reasoning: max(a.Reasoning, b.Reasoning),
-	}
-}
-
 func (r *claudeReader) readUser(row *claudeRow) {
 	if row.summary {
-		r.Add(transcript.Item{Kind: transcript.Summary, Text: parse.JoinTexts(row.content, "\n")})
+		r.Add(transcript.Item{Kind: transcript.Summary, Text: r.Text(row.content, "\n")})
+		return
+	}
+	if row.isPrompt() && r.recordedTwice(row, row.content) {
 		return
 	}
 	from := len(r.Items)
@@ -177,63 +206,9 @@ func (r *claudeReader) readSystem(row *claudeRow) {
 			}
 		}
 		r.Clear(claudeCompaction(row, metadata), cleared)
-	}
-}
-
-func claudeCompaction(row *claudeRow, metadata gjson.Result) transcript.Compaction {
-	return transcript.Compaction{
-		Line: row.Line, Time: row.time,
-		Trigger: metadata.Get("trigger").Str, Tokens: parse.TokenCount(metadata.Get("preTokens")),
-	}
-}
-
-func (r *claudeReader) openBoundary(row *claudeRow) {
-	r.boundary, r.compaction = row, claudeCompaction(row, row.Get("compactMetadata"))
-	r.compaction.From = len(r.Items)
-	clear(r.listed)
-}
-
-func (r *claudeReader) closeBoundary() {
-	if r.boundary == nil {
-		return
-	}
-	added := r.Items[r.compaction.From:]
-	if !slices.ContainsFunc(added, func(item *transcript.Item) bool { return item.Kind == transcript.Summary }) {
-		r.Warn(r.boundary.Line, "this compaction's summary is missing from the file")
-	}
-	metadata := r.boundary.Get("compactMetadata")
-	if !r.tree.hasAttachments {
-		r.compaction.Unstored = r.reattachedBytes()
-	}
-	kept := r.keptItems(metadata)
-	if anchor, _ := r.boundary.keptTail(); anchor == r.boundary.uuid {
-		r.compaction.Entries = parse.Entries(slices.Concat(kept, added))
-	} else {
-		r.compaction.Entries = parse.Entries(slices.Concat(added, kept))
-	}
-	r.Compact(r.compaction)
-	r.boundary = nil
-}
-
-// keptItems finds a compaction's tail, which stays above the boundary in the file.
-func (r *claudeReader) keptItems(metadata gjson.Result) []*transcript.Item {
-	uuids := metadata.Get("preservedMessages.uuids").Array()
-	from, to := len(r.Items), 0
-	for _, uuid := range append(uuids, metadata.Get("preservedSegment.headUuid"), metadata.Get("preservedSegment.tailUuid")) {
-		if row := r.tree.byUUID[uuid.Str]; row != nil && row.read {
-			from, to = min(from, row.from), max(to, row.to)
+	default:
+		if !slices.Contains(claudeNotices, row.subtype) {
+			r.WarnUnknown(row.Line, "system row", row.subtype)
 		}
 	}
-	to = min(to, r.compaction.From)
-	if from >= to {
-		return nil
-	}
-	// A tail that reaches back past an earlier boundary holds only what that one left.
-	var kept []*transcript.Item
-	for _, e := range r.Context(transcript.Point{Items: r.compaction.From, Compactions: len(r.Compactions)}) {
-		if e.Item.ID >= from && e.Item.ID < to {
-			kept = append(kept, e.Item)
-		}
-	}
-	return kept
 }

@@ -186,7 +186,7 @@ func TestClaudeCodeUsage(t *testing.T) {
 		{
 			Name: "a reused message id never spans a prompt",
 			In: rt.Lines(types("u", "one"), replyRow("a<u", "m", "", rt.TextBlock("1")), types("v<a", "two"),
-				row("x<v", "attachment", `"attachment":{}`), replyRow("b<x", "m", "", rt.TextBlock("2"))),
+				row("x<v", "attachment", `"attachment":{"type":"date"}`), replyRow("b<x", "m", "", rt.TextBlock("2"))),
 			Context: []string{"user: one", "assistant: 1", "user: two", "assistant: 2"}, Prompts: []int{0, 0},
 		},
 	})

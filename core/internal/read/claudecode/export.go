@@ -1,9 +1,11 @@
 package claudecode
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"carryover/core/internal/read/parse"
 	"carryover/core/internal/read/pasted"
@@ -62,6 +64,8 @@ type screenBlock struct {
 	kind          transcript.Kind // empty for what only the screen shows
 	line          pasted.Line
 	text, results []string
+	indent        int // the column at which the latest result's text starts
+	second        int // the line of results at which a second result starts, or 0
 }
 
 // screenError is the kind of a block that shows a request's error.
@@ -78,22 +82,26 @@ func (b *screenBlock) awaitsResult() bool {
 
 type exportReader struct {
 	*parse.Builder
-	block    screenBlock
-	replying bool // no prompt or result has followed the latest reply
+	block     screenBlock
+	replying  bool               // no prompt or result has followed the latest reply
+	summaries []*transcript.Item // of each compaction, or the note that stands for one
 }
 
 // ReadExport reads the screen's text, as /export saves it or as it is copied from a terminal.
 func ReadExport(b *parse.Builder, p *pasted.Prose) error {
 	b.Agent = "Claude Code"
-	b.Lacks = "/export saves only the screen: most tool output, thinking, summaries and usage are missing, " +
+	b.Lacks = "/export saves only the screen: most tool output, thinking and usage are missing, " +
 		"so the real context was many times larger. " +
-		"For true figures, open the session’s own file in ~/.claude/projects."
+		"For true figures, open the session’s own file in ~/.claude/projects or $CLAUDE_CONFIG_DIR/projects."
 	r := exportReader{Builder: b}
 	var banner, previous pasted.Line
 	for l := range p.Lines() {
 		switch {
 		case isScreenBanner(l.Text):
 			r.endBlock(p, l.Start)
+			if len(b.Items) > 0 && !strings.HasPrefix(l.Text, "     ") { // as a tool's output is indented
+				b.WarnOfAnotherSession(l.Number)
+			}
 			_, version, _ := strings.Cut(l.Text, screenBanner)
 			b.Version, _, _ = strings.Cut(version, " ")
 			banner = l
@@ -104,6 +112,7 @@ func ReadExport(b *parse.Builder, p *pasted.Prose) error {
 		previous = l
 	}
 	r.endBlock(p, len(p.Text))
+	r.reportGaps()
 	if len(b.Items) == 0 {
 		return errors.New("no line starts with the mark of a prompt (❯) or of a reply (●)")
 	}
@@ -146,7 +155,9 @@ func (r *exportReader) readLine(p *pasted.Prose, l pasted.Line, afterBlank bool)
 	switch {
 	case isPrompt || strings.HasPrefix(l.Text, "! "):
 		start(transcript.User, prompt)
-	case isStatus && strings.Contains(status, "Conversation compacted"):
+	case isCompactionRule(l.Text):
+		start(transcript.Summary)
+	case isReply && isSummaryHeading(reply), afterBlank && isSummaryHeading(trimmed):
 		start(transcript.Summary)
 	case isStatus && strings.HasPrefix(status, "Thinking"):
 		start(transcript.Thinking)
@@ -159,15 +170,15 @@ func (r *exportReader) readLine(p *pasted.Prose, l pasted.Line, afterBlank bool)
 	case isReply:
 		start(transcript.Assistant, reply)
 	case isResult:
+		r.block.indent = utf8.RuneCountInString(l.Text[:strings.LastIndex(l.Text, result)])
+		r.block.second = cmp.Or(r.block.second, len(r.block.results))
 		r.block.results = append(r.block.results, result)
 	default:
 		if afterBlank {
 			*lines = append(*lines, "")
 		}
-		if r.block.results != nil {
-			l.Text = strings.TrimPrefix(l.Text, "   ")
-		}
-		*lines = append(*lines, strings.TrimPrefix(l.Text, "  "))
+		indent := len(l.Text) - len(strings.TrimLeft(l.Text, " "))
+		*lines = append(*lines, l.Text[min(indent, max(2, r.block.indent)):])
 	}
 }
 
@@ -176,6 +187,10 @@ func (r *exportReader) endBlock(p *pasted.Prose, end int) {
 	r.block = screenBlock{}
 	text, results := strings.TrimSpace(strings.Join(block.text, "\n")), strings.TrimSpace(strings.Join(block.results, "\n"))
 	r.At = parse.Passage(block.line.Number, p.Text[block.line.Start:end])
+	if block.kind == transcript.Summary || block.kind == transcript.User && isSummary(text) {
+		r.readCompaction(block, text)
+		return
+	}
 	switch block.kind {
 	case transcript.User:
 		if text != "" { // the input box, in a copy of the terminal
@@ -202,10 +217,24 @@ func (r *exportReader) endBlock(p *pasted.Prose, end int) {
 	case "":
 		return
 	}
-	if block.kind == transcript.Summary || block.kind == transcript.User && strings.HasPrefix(results, "Compacted") {
-		r.compacted(results)
-	} else if results != "" {
+	if block.kind == transcript.User && strings.HasPrefix(text, "/compact") && strings.HasPrefix(results, "Compacted") {
+		r.compacted("")
+		results = strings.TrimSpace(strings.Join(block.results[cmp.Or(block.second, len(block.results)):], "\n"))
+	}
+	if results != "" {
 		r.Inject("", "notice", results)
+	}
+}
+
+// reportGaps says what the screen's text lacks.
+func (r *exportReader) reportGaps() {
+	if len(r.Items) > 0 && r.Items[0].FromModel() {
+		r.Warn(r.Items[0].Line, "no prompt precedes this reply, so the start of the session may be missing")
+	}
+	for _, item := range r.summaries {
+		if item.Kind != transcript.Summary {
+			r.WarnOnce(item.Line, "the conversation was compacted here, and the export does not hold the summary")
+		}
 	}
 }
 
@@ -229,19 +258,5 @@ func (r *exportReader) addCall(name, input, result string) {
 	id := "call_" + strconv.Itoa(len(r.Items))
 	r.Call(id, name, input)
 	r.Result(id, result, strings.HasPrefix(result, "Error"))
-	r.replying = false
-}
-
-// compacted records a compaction once, though the screen can show it both as a rule and under /compact.
-func (r *exportReader) compacted(notices string) {
-	last := len(r.Compactions) - 1
-	if last >= 0 && (len(r.Requests) == 0 || r.Requests[len(r.Requests)-1].Sent.Compactions <= last) {
-		return
-	}
-	r.StartMessage(r.At, r.Time)
-	r.WarnOnce(r.At.Line, "the conversation was compacted here, and the export does not hold the summary")
-	from := len(r.Items)
-	r.Inject("", "compaction", strings.TrimSpace("[The conversation was compacted here. Its summary is not in the export.]\n"+notices))
-	r.Compact(transcript.Compaction{Line: r.At.Line, From: from, Entries: parse.Entries(r.Items[from:])})
 	r.replying = false
 }

@@ -17,8 +17,9 @@ var (
 		`(Prompt|Input) is too long( for requested model)?|Context limit reached|Request too large|Request timed out|` +
 		`PDF (is password protected|too large)|The PDF file was not valid|Image was too large|` +
 		`An image in the conversation exceeds the dimension limit for many-image requests|` +
-		`Credit balance is too low|Invalid API key|Claude (AI )?usage limit reached|You['’]ve hit your (\w+ )?limit` +
-		`)(\.|\||$| ·| \(|: \d))`)
+		`Credit balance is too low|Invalid API key|(Claude (AI )?usage|5-hour|Weekly|Session) limit reached|` +
+		`You['’]ve hit your (\w+ )?limit` +
+		`)(\.|\||$| [·∙]| \(|: \d))`)
 	compactionWording = regexp.MustCompile(
 		`(?i)^(Error: )*(Error during compaction|Compaction failed)|^[^\n]{0,80} · automatic compaction failed`)
 )

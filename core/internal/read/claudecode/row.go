@@ -6,7 +6,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/parse"
 	"carryover/core/transcript"
 )
@@ -18,22 +17,27 @@ const syntheticModel = "<synthetic>"
 // scanned once, for the fields that place it in the tree.
 type claudeRow struct {
 	parse.Record
-	order int // among the tree's rows
+	order   int        // among the tree's rows
+	above   *claudeRow // the end of the conversation when the row was written
+	message *claudeRow // the row itself if it is a message, or else the one that it hangs off
 
 	kind, subtype      string
-	uuid               string
+	uuid, session      string
 	copyOf             string // the row that a plugin's compaction wrote again as this one
 	parent             gjson.Result
 	time               time.Time
 	version, directory string
 	sidechain          bool
 	summary            bool
+	queued             bool // a message that arrived while the agent was working
+	plugin             bool // written by a plugin's hook
 	failed             bool // an error that stands in for a reply
 	typed              bool // false where the row is flagged as not the user's
 
 	replyID, model string
 	content        gjson.Result
 	usage          transcript.Usage
+	iterated       bool // the usage is that of the last of several iterations
 
 	live, read bool
 	from, to   int // the items that it gave
@@ -49,6 +53,10 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 			row.subtype = parse.Keyword(value)
 		case "uuid":
 			row.uuid = value.String()
+		case "sessionId":
+			row.session = value.Str
+		case "attachment":
+			row.queued = value.Get("type").Str == "queued_command"
 		case "copyOf":
 			row.copyOf = value.Str
 		case "parentUuid":
@@ -70,7 +78,8 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 		case "isMeta":
 			row.typed = row.typed && !value.Bool()
 		case "rowSource":
-			row.typed = row.typed && value.Str != "hook"
+			row.plugin = value.Str == "hook"
+			row.typed = row.typed && !row.plugin
 		case "origin":
 			origin := value.Get("kind").Str
 			row.typed = row.typed && (origin == "" || origin == "human")
@@ -92,7 +101,7 @@ func (row *claudeRow) parseMessage(message gjson.Result) {
 		case "content":
 			row.content = value
 		case "usage":
-			row.usage = anthropic.Usage(value)
+			row.usage, row.iterated = replyUsage(value)
 		}
 		return true
 	})
@@ -117,5 +126,49 @@ func (row *claudeRow) synthetic() bool {
 
 // isPrompt reports whether a user row starts a turn, as results and notes do not.
 func (row *claudeRow) isPrompt() bool {
-	return row.typed && !row.content.Get("#(tool_use_id)").Exists()
+	return row.typed && !row.isResult()
+}
+
+func (row *claudeRow) isResult() bool {
+	return row.content.Get("#(tool_use_id)").Exists()
+}
+
+// isReply reports whether a model wrote the row.
+func (row *claudeRow) isReply() bool {
+	return row.kind == "assistant" && !row.synthetic()
+}
+
+func (row *claudeRow) compacts() bool {
+	return row.subtype == "compact_boundary" || row.summary
+}
+
+// startsTurn reports whether the row is one that a rewind can take back.
+func (row *claudeRow) startsTurn() bool {
+	return row.kind == "user" && row.isPrompt() || row.queued
+}
+
+// trails reports whether the row only tells of something that has already happened, so that no branch starts with it.
+func (row *claudeRow) trails() bool {
+	switch row.kind {
+	case "progress", "attachment":
+		event := cmp.Or(row.Get("data.hookEvent").Str, row.Get("attachment.hookEvent").Str)
+		return event != "SessionStart" && event != "UserPromptSubmit" && (event != "" || row.kind == "progress")
+	case "assistant":
+		return row.failed && row.synthetic()
+	}
+	return row.subtype == "api_error" || row.subtype == "turn_duration" || row.subtype == "stop_hook_summary"
+}
+
+// continuesSession reports whether a row without a parent cannot be the start of a conversation, as next shows.
+func (row *claudeRow) continuesSession(next *claudeRow) bool {
+	return row.above.lastMessage() != nil && row.above.session == row.session &&
+		(row.trails() || next != nil && (next.isReply() || next.isResult()))
+}
+
+// lastMessage is the message that a row is, or hangs off. The row may be nil.
+func (row *claudeRow) lastMessage() *claudeRow {
+	if row == nil {
+		return nil
+	}
+	return row.message
 }

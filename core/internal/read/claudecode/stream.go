@@ -38,6 +38,10 @@ type streamReader struct {
 	boundary *claudeRow            // until its summary
 	session  string
 	failed   bool // an error has been recorded in this turn
+
+	started, ended bool // it has had an init event, and a result event
+	headless       int  // the line of the first work before any init event
+	running        int  // the line of the latest work that no result event has followed
 }
 
 // ReadStream reads the main thread of a stream.
@@ -46,7 +50,11 @@ func ReadStream(b *parse.Builder, records []parse.Record) error {
 	r := streamReader{Builder: b, rows: map[string]*claudeRow{}}
 	for _, event := range records {
 		row := parseClaudeRow(event)
-		if row.Get("parent_tool_use_id").Str != "" || r.rows[row.uuid] != nil { // a subagent's, or an echo
+		earlier := r.rows[row.uuid]
+		if earlier != nil && earlier.Raw == row.Raw && !row.Get("isReplay").Bool() {
+			b.WarnOnce(row.Line, "an event repeats an earlier one, and was counted once")
+		}
+		if row.Get("parent_tool_use_id").Str != "" || earlier != nil { // a subagent's, or an echo
 			continue
 		}
 		if row.uuid != "" {
@@ -56,23 +64,39 @@ func ReadStream(b *parse.Builder, records []parse.Record) error {
 	}
 	r.endReply()
 	r.closeBoundary(nil)
+	r.reportCuts()
 	b.Lacks = "A stream leaves out reminders and attached files, which count as overhead."
 	if !slices.ContainsFunc(b.Items, (*transcript.Item).IsPrompt) {
 		b.Lacks = "A stream leaves out your prompts, reminders and attached files. " +
 			"They count as overhead, and no strategy can carry your words over."
 	}
-	b.Lacks += " The session’s own file, in ~/.claude/projects, has them."
+	b.Lacks += " The session’s own file, in ~/.claude/projects or $CLAUDE_CONFIG_DIR/projects, has them."
 	return nil
 }
 
+// reportCuts says which end of a run is missing. With neither, the events were picked out of a stream on purpose.
+func (r *streamReader) reportCuts() {
+	if r.headless > 0 && r.ended {
+		r.Warn(r.headless, "no init event precedes this one, so the start of the run may be missing")
+	}
+	if r.running > 0 && r.started {
+		r.Warn(r.running, "no result event follows this one: the run was cut off here, or is still going")
+	}
+}
+
 func (r *streamReader) read(row *claudeRow) {
+	if row.kind == "assistant" || row.kind == "user" && row.isResult() {
+		if r.running = row.Line; !r.started {
+			r.headless = cmp.Or(r.headless, row.Line)
+		}
+	}
 	switch refusal := row.refusal(); {
 	case row.subtype == "status" && row.Get("compact_result").Str == "failed":
 		r.startError(row)
 		r.FailCompaction(cmp.Or(row.Get("compact_error").Str, "Compaction failed"))
 	case refusal != "":
 		r.readError(row, refusal)
-	case row.kind == "assistant" && row.synthetic():
+	case row.kind == "assistant" && row.synthetic(): // a command's output, or a notice
 	case row.kind == "assistant":
 		r.readReply(row)
 	case row.kind == "user" && r.boundary != nil && row.isPrompt() && !row.Get("isReplay").Bool():
@@ -91,6 +115,7 @@ func (r *streamReader) read(row *claudeRow) {
 	case row.kind == "result":
 		r.endReply()
 		r.readOutcome(row)
+		r.running, r.ended = 0, true
 		if limits := row.Get("modelUsage").Map()[r.Model]; limits.Exists() {
 			r.Window, r.MaxOutput = parse.TokenCount(limits.Get("contextWindow")), parse.TokenCount(limits.Get("maxOutputTokens"))
 		}
@@ -133,12 +158,12 @@ func (r *streamReader) readInit(row *claudeRow) {
 	if r.session != "" && r.session != fields["session_id"].Str {
 		r.WarnOnce(row.Line, "another session starts here, and was read as a continuation of the first")
 	}
-	r.session = fields["session_id"].Str
+	r.session, r.started = fields["session_id"].Str, true
 }
 
 func (r *streamReader) readReply(row *claudeRow) {
+	row.usage.Output, row.usage.Reasoning = 0, 0 // placeholders, from the start of the response
 	usage := row.usage
-	usage.Output, usage.Reasoning = 0, 0 // placeholders, from the start of the response
 	// Gateways reuse one id for every reply; a new prompt size tells them apart.
 	if r.reply == nil || row.replyID == "" || row.replyID != r.reply.replyID ||
 		len(r.held) > 0 && usage.Prompt > 0 && usage.Prompt != r.Requests[len(r.Requests)-1].Usage.Prompt {
@@ -149,7 +174,8 @@ func (r *streamReader) readReply(row *claudeRow) {
 		r.reply = row
 	}
 	request := &r.Requests[len(r.Requests)-1]
-	r.At, row.from, request.Usage = row.Record, len(r.Items), largerUsage(request.Usage, usage)
+	r.At, row.from, request.Usage = row.Record, len(r.Items), mergeUsage(request.Usage, row)
+	r.ExpectContent(row.content)
 	for _, block := range row.content.Array() {
 		anthropic.AddReplyBlock(r.Builder, block)
 	}

@@ -10,6 +10,8 @@ import (
 
 const streamInit = `{"type":"system","subtype":"init","session_id":"s","model":"claude-opus-4-6"}`
 
+const streamEnd = `{"type":"result","subtype":"success","session_id":"s"}`
+
 func streamed(uuid, role, message string) string {
 	return fmt.Sprintf(`{"type":%q,"uuid":%q,"parent_tool_use_id":null,"session_id":"s","message":%s}`, role, uuid, message)
 }
@@ -28,7 +30,7 @@ func TestClaudeCodeStream(t *testing.T) {
 	rt.Check(t, []rt.Rule{
 		{
 			Name:    "interleaved calls are one reply",
-			In:      rt.Lines(streamInit, a, streamResult("a", "A"), b, streamResult("b", "B")),
+			In:      rt.Lines(streamInit, a, streamResult("a", "A"), b, streamResult("b", "B"), streamEnd),
 			Context: []string{"call a", "call b", "result a: A", "result b: B"},
 			Prompts: []int{70},
 		},
@@ -39,7 +41,7 @@ func TestClaudeCodeStream(t *testing.T) {
 		},
 		{
 			Name:    "a subagent's rows and echoes are left out",
-			In:      rt.Lines(a, a, strings.Replace(b, "null", `"t"`, 1)),
+			In:      rt.Lines(a, rt.With(a, `"isReplay":true`), strings.Replace(b, "null", `"t"`, 1)),
 			Context: []string{"call a"},
 		},
 		{

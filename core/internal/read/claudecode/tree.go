@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"carryover/core/internal/read/parse"
-	"carryover/core/view"
 )
 
 var (
 	claudeTreeRows = []string{"user", "assistant", "attachment", "system", "progress"}
 	claudeSideRows = []string{
-		"last-prompt", "queue-operation", "file-history-snapshot", "file-history-delta", "summary", "custom-title", "ai-title",
+		"file-history-snapshot", "file-history-delta", "summary", "bridge-session", "worktree-state", "attribution-snapshot",
 		"agent-name", "agent-setting", "agent-color", "mode", "permission-mode", "cost-state", "tools-used", "call-started",
 		"atis-latch", "api-request", "api-request-route", "api-request-shape", "api-request-blob", "pr-link", "continued-in", "tag",
 	}
@@ -26,7 +25,12 @@ type claudeTree struct {
 	replies  map[string][]*claudeRow // by message id
 	answers  map[string][]*claudeRow // by call id
 	splices  map[string]string       // the row that each kept tail follows, by the tail's last row
+	aside    map[string]bool         // the uuids of the rows of subagents and of side rows
+	unlinked map[string]bool         // the text of each dated row that has no uuid to tell a repeat by
 	pointer  *claudeRow              // a last-prompt row that no message follows
+	last     *claudeRow              // the latest message, or the row that it leads to
+	titles   []*claudeRow
+	queue    promptQueue
 
 	hasAttachments bool // older versions sent them, but did not store them
 }
@@ -35,6 +39,7 @@ func newClaudeTree(b *parse.Builder, records []parse.Record) *claudeTree {
 	t := &claudeTree{
 		b: b, byUUID: map[string]*claudeRow{}, children: map[string][]*claudeRow{},
 		replies: map[string][]*claudeRow{}, answers: map[string][]*claudeRow{}, splices: map[string]string{},
+		aside: map[string]bool{}, unlinked: map[string]bool{}, queue: promptQueue{b: b},
 	}
 	rows := make([]*claudeRow, len(records))
 	for i, r := range records {
@@ -42,16 +47,18 @@ func newClaudeTree(b *parse.Builder, records []parse.Record) *claudeTree {
 	}
 	// A subagent's own file is all sidechain, and is then the thread to read.
 	subagent := !slices.ContainsFunc(rows, func(row *claudeRow) bool { return row.isMessage() && !row.sidechain })
-	var customTitle, title string
 	for _, row := range rows {
 		switch {
 		case row.kind == "last-prompt":
 			t.pointer = row
-		case row.kind == "custom-title":
-			customTitle = row.Get("customTitle").Str
-		case row.kind == "ai-title":
-			title = row.Get("aiTitle").Str
+		case row.kind == "custom-title" || row.kind == "ai-title":
+			t.titles = append(t.titles, row)
+		case row.kind == "queue-operation":
+			if row.order, row.above = len(t.rows), t.last; row.Get("operation").Str != "enqueue" || !t.repeats(row) {
+				t.queue.operate(row)
+			}
 		case slices.Contains(claudeSideRows, row.kind), row.sidechain && !subagent:
+			t.aside[row.uuid] = true
 		case slices.Contains(claudeTreeRows, row.kind):
 			t.insert(row)
 		default:
@@ -61,17 +68,46 @@ func newClaudeTree(b *parse.Builder, records []parse.Record) *claudeTree {
 			}
 		}
 	}
-	b.Title = cmp.Or(customTitle, title)
+	t.queue.settleAll()
 	return t
 }
 
+// title is the name that the user, or else the agent, last gave a session.
+func (t *claudeTree) title(session string) string {
+	var custom, generated string
+	for _, row := range t.titles {
+		if row.session == session || row.session == "" || session == "" {
+			custom, generated = cmp.Or(row.Get("customTitle").Str, custom), cmp.Or(row.Get("aiTitle").Str, generated)
+		}
+	}
+	return cmp.Or(custom, generated)
+}
+
+// repeats reports whether the file has already given this row.
+func (t *claudeTree) repeats(row *claudeRow) bool {
+	if row.uuid != "" || row.time.IsZero() {
+		return t.byUUID[row.uuid] != nil
+	}
+	seen := t.unlinked[row.Raw]
+	t.unlinked[row.Raw] = true
+	return seen
+}
+
 func (t *claudeTree) insert(row *claudeRow) {
-	if t.byUUID[row.uuid] != nil {
+	if t.repeats(row) {
 		t.b.WarnOnce(row.Line, "a row repeats an earlier one's uuid, and was counted once")
 		return
 	}
-	row.order = len(t.rows)
+	row.order, row.above, row.message = len(t.rows), t.last, t.byUUID[row.parent.String()].lastMessage()
 	t.rows = append(t.rows, row)
+	if row.isMessage() {
+		row.message = row
+	}
+	// Progress and hook rows can hang off an earlier message, long after it.
+	if row.isMessage() || row.compacts() || t.last == nil || row.parent.String() == t.last.uuid {
+		t.last = row
+	}
+	t.queue.follow(row)
 	if row.uuid != "" {
 		t.byUUID[row.uuid] = row
 	}
@@ -86,94 +122,17 @@ func (t *claudeTree) insert(row *claudeRow) {
 	t.hasAttachments = t.hasAttachments || row.kind == "attachment"
 	if row.isMessage() {
 		t.pointer = nil
-		if !row.content.Exists() {
-			t.b.WarnOnce(row.Line, "a message row has no content")
-		}
 	}
-	if row.kind == "assistant" && row.replyID != "" && !row.synthetic() {
+	if row.replyID != "" && row.isReply() && t.byUUID[row.copyOf] == nil {
 		t.replies[row.replyID] = append(t.replies[row.replyID], row)
 	}
-	if row.kind == "user" && row.content.IsArray() {
+	if row.kind == "user" && row.content.IsArray() && t.byUUID[row.copyOf] == nil {
 		for _, block := range row.content.Array() {
 			if id := block.Get("tool_use_id").Str; id != "" {
 				t.answers[id] = append(t.answers[id], row)
 			}
 		}
 	}
-}
-
-// liveBranch is the path from the session's start to its active leaf, through
-// every compaction.
-func (t *claudeTree) liveBranch() []*claudeRow {
-	var path []*claudeRow
-	for row := t.leaf(); row != nil; row = t.predecessor(row) {
-		row.live = true
-		path = append(path, row)
-	}
-	slices.Reverse(path)
-	return path
-}
-
-// leaf is the last row in the file, unless a final pointer names another branch.
-func (t *claudeTree) leaf() *claudeRow {
-	var last *claudeRow
-	for _, row := range t.rows {
-		// Progress and hook rows can hang off an earlier message, long after it.
-		if row.isMessage() || row.subtype == "compact_boundary" || last == nil || row.parent.String() == last.uuid {
-			last = row
-		}
-	}
-	if t.pointer == nil {
-		return last
-	}
-	named := t.byUUID[t.pointer.Get("leafUuid").Str]
-	// A pointer that merely lags behind names a row that has been built on since.
-	if named == nil || !t.pointer.Get("explicit").Bool() && t.isBuiltOn(named) {
-		return last
-	}
-	return named
-}
-
-func (t *claudeTree) isBuiltOn(row *claudeRow) bool {
-	return len(t.children[row.uuid]) > 0 || slices.ContainsFunc(t.rows[row.order+1:], func(later *claudeRow) bool {
-		return later.subtype == "compact_boundary" || t.byUUID[later.parent.String()] == nil && later.parent.String() != ""
-	})
-}
-
-// predecessor is the row before this one on its branch. Where the link is
-// broken, file order stands in.
-func (t *claudeTree) predecessor(row *claudeRow) *claudeRow {
-	id := row.parent.String()
-	compacted := id == "" && (row.subtype == "compact_boundary" || row.summary)
-	if compacted {
-		id = row.Get("logicalParentUuid").Str
-	} else if id == "" && row.parent.Exists() {
-		return nil
-	}
-	parent := t.byUUID[id]
-	// A later child of a kept tail continues it where it was spliced in, below the summary.
-	if anchor := t.byUUID[t.splices[id]]; anchor != nil && !anchor.live && anchor.order < row.order {
-		return anchor
-	}
-	if parent != nil && !parent.live {
-		return parent
-	}
-	var earlier *claudeRow
-	for i := row.order - 1; i >= 0 && earlier == nil; i-- {
-		if !t.rows[i].live {
-			earlier = t.rows[i]
-		}
-	}
-	switch {
-	case compacted || id == "":
-	case parent != nil:
-		t.b.WarnOnce(row.Line, "the parent links form a cycle; file order was followed instead")
-	case earlier == nil:
-		t.b.Warn(row.Line, "this row's parent is not in the file, so the start of the session may be missing")
-	default:
-		t.b.Warn(row.Line, "this row's parent is not in the file; file order was followed instead")
-	}
-	return earlier
 }
 
 // replyRows are the rows of the response that starts at first. They need not
@@ -190,7 +149,7 @@ func (t *claudeTree) replyRows(first *claudeRow) []*claudeRow {
 	at, _ := slices.BinarySearchFunc(siblings, first.order, func(row *claudeRow, order int) int { return row.order - order })
 	for _, row := range siblings[at+1:] {
 		size, input := row.usage.Prompt, t.inputBefore(row)
-		if row.read || input != nil && (input.isPrompt() || size != prompt && size > 0 && prompt > 0) {
+		if row.read || input != nil && (input.isPrompt() || size != prompt && size > 0 && prompt > 0 && !row.iterated) {
 			break
 		}
 		rows, prompt = append(rows, row), max(prompt, size)
@@ -241,12 +200,4 @@ func (t *claudeTree) answerRows(callID string, call *claudeRow) []*claudeRow {
 		}
 	}
 	return rows
-}
-
-func (t *claudeTree) reportAbandoned() {
-	abandoned := slices.DeleteFunc(slices.Clone(t.rows), func(row *claudeRow) bool { return row.read || !row.isMessage() })
-	if len(abandoned) > 0 {
-		t.b.Warn(abandoned[0].Line, "left out %s that the live branch does not include (a rewind, or another session)",
-			view.Plural(len(abandoned), "row"))
-	}
 }
