@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/reference"
+	"carryover/core/internal/summary"
 	"carryover/core/internal/text/markdown"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -34,7 +35,6 @@ const (
 
 // Notes are read again when a resumed session is compacted, so these are a stored format.
 const (
-	title        = "# Handover notes"
 	indexHeading = "## Index"
 	nextHeading  = "## Next"
 )
@@ -123,13 +123,13 @@ func exportable(item *transcript.Item, text string) transcript.Entry {
 }
 
 func (s *selection) intro(missing int) string {
-	text := title + "\nComputed from the whole session. Messages above are abridged"
+	text := summary.NotesOpening + " Messages above are abridged"
 	if missing > 0 {
 		text += ", and lack " + view.Plural(missing, "user message")
 	}
 	text += "; any below are its exact end. Read a file again before you edit it."
 	if s.Directory != "" && len(s.files) > 0 && !strings.Contains(s.Directory, "\n") {
-		text += " Paths are relative to " + s.Directory
+		text += summary.NotesDirectory + s.Directory
 	}
 	return text + "\n"
 }
@@ -164,8 +164,7 @@ func (s *selection) body(state *State) string {
 type earlierNotes [sections][]string
 
 func isNotes(item *transcript.Item) bool {
-	canHold := item.Kind == transcript.Summary || item.Kind == transcript.Injected || item.Kind == transcript.User
-	return canHold && strings.HasPrefix(item.Text, title+"\nComputed from")
+	return item.Kind == transcript.Summary && strings.HasPrefix(item.Text, summary.NotesOpening)
 }
 
 func readEarlierNotes(item *transcript.Item) (notes earlierNotes) {

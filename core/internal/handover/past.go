@@ -55,7 +55,6 @@ func readPast(in Input) *past {
 		switch {
 		case isNotes(item) && w != pin:
 			p.earlier = readEarlierNotes(item)
-			e.Item = &transcript.Item{ID: item.ID, Kind: transcript.Summary, Text: item.Text} // whichever role its agent gave it
 			p.entries = append(p.entries, e)
 		case w == pin:
 			p.pinned, p.entries = append(p.pinned, e), append(p.entries, e)

@@ -62,7 +62,7 @@ func thin(items []*transcript.Item) []*transcript.Item {
 			keep, answered = true, false
 		case item.Kind == transcript.Assistant:
 			keep, answered = keep || !answered || i > 0 && items[i-1].Failed, true
-		case item.Kind == transcript.Summary || isNotes(item):
+		case item.Kind == transcript.Summary:
 			keep = true
 		case isDocument(item):
 			keep, documents[documentKey(item)] = keep || !documents[documentKey(item)], true
