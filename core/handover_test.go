@@ -326,11 +326,11 @@ func TestPromptsThatAreLeftOutAreListed(t *testing.T) {
 	}
 }
 
-func TestANarrativeIsAddedAndTheLedgerDoesNotDependOnIt(t *testing.T) {
+func TestANarrativeIsAddedAndTheNotesDoNotDependOnIt(t *testing.T) {
 	choice := within(2000)
 	choice.Summary = "## Why\nThe table was wrong at neaps. " + strings.Repeat("More. ", 5000)
 	result := compact(t, chat{}.user("Fix it.").edits("tide.go").busy(40).open(t), view.Cut{}, choice)
-	checkHas(t, "the state", markdownOf(t, result), "## Narrative\n### Why\nThe table was wrong", "- tide.go")
+	checkHas(t, "the state", markdownOf(t, result), "## Narrative\n~~~\n## Why\nThe table was wrong", "- tide.go")
 	if size := result.Trace().Handover.Tokens; size > 2000 {
 		t.Errorf("it takes %d tokens", size)
 	}

@@ -64,3 +64,8 @@ func under(state *handover.State, heading string) string {
 	lines, _, _ := strings.Cut(rest, "\n\n")
 	return lines
 }
+
+// earlier is the notes with which a resumed session starts.
+func earlier(notes string) part {
+	return factstest.Item(transcript.Item{Kind: transcript.Summary, Text: notes})
+}

@@ -7,6 +7,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/secret"
+	"carryover/core/internal/text/markdown"
 )
 
 // indexRoom is what the less urgent parts leave for the index.
@@ -66,7 +67,7 @@ func (s *selection) index(state *State) string {
 	var text strings.Builder
 	text.WriteString(opening)
 	for _, label := range labels {
-		text.WriteString(label + ": " + strings.Join(groups[label], " ") + "\n")
+		text.WriteString(markdown.Inert(label+": "+strings.Join(groups[label], " ")) + "\n")
 	}
 	state.IndexTokens = s.count(text.String())
 	return text.String()

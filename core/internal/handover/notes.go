@@ -55,9 +55,12 @@ var headings = [sections]string{
 	questionsSection:  "## Open questions",
 }
 
-// bullet keeps a text word for word, in a fence if it has several lines.
+// isFenced is true of a section whose lines are all written by bullet.
+func (s section) isFenced() bool { return s == directivesSection || s == narrativeSection }
+
+// bullet keeps a text word for word, in a fence if it has several lines or could be taken for markup.
 func bullet(text string) string {
-	if !strings.Contains(text, "\n") {
+	if !strings.Contains(text, "\n") && markdown.Inert(text) == text {
 		return "- " + text
 	}
 	fence := markdown.FenceFor(text, markdown.Tildes)
@@ -94,7 +97,7 @@ func (s *selection) state() *State {
 	}
 	body, closing := s.intro(missing)+s.body(state), "\n"+nextHeading+"\n"+s.next()
 	if s.leavesOut() {
-		closing += "\n" + reference.Transcript(s.Name)
+		closing += "\n" + markdown.Inert(reference.Transcript(s.Name))
 	}
 	state.Entries = slices.Insert(state.Entries, notesAt, transcript.Entry{Item: state.Notes, Text: body + closing})
 	state.Notes.Text = body + s.index(state) + closing
@@ -129,7 +132,7 @@ func (s *selection) intro(missing int) string {
 	}
 	text += "; any below are its exact end. Read a file again before you edit it."
 	if s.Directory != "" && len(s.files) > 0 && !strings.Contains(s.Directory, "\n") {
-		text += summary.NotesDirectory + s.Directory
+		text += summary.NotesDirectory + markdown.Inert(s.Directory)
 	}
 	return text + "\n"
 }
@@ -144,6 +147,9 @@ func (s *selection) body(state *State) string {
 		text.WriteString("\n" + headings[section] + "\n")
 		for _, order := range slices.Sorted(maps.Keys(lines)) {
 			p := lines[order]
+			if !p.section.isFenced() {
+				p.line = markdown.Inert(p.line)
+			}
 			text.WriteString(p.line + "\n")
 			if state.Noted[p.source] = heading; p.section == offloadedSection {
 				state.Offloaded[p.source] = strings.TrimPrefix(p.line, "- ")
@@ -163,7 +169,8 @@ func (s *selection) body(state *State) string {
 // earlierNotes are the lines of the last notes in a session that was resumed from a state.
 type earlierNotes [sections][]string
 
-func isNotes(item *transcript.Item) bool {
+// IsNotes reports whether an item is the notes of an earlier state.
+func IsNotes(item *transcript.Item) bool {
 	return item.Kind == transcript.Summary && strings.HasPrefix(item.Text, summary.NotesOpening)
 }
 
@@ -179,7 +186,7 @@ func readEarlierNotes(item *transcript.Item) (notes earlierNotes) {
 			current = slices.Index(headings[:], line)
 		case current >= 0 && line != "":
 			notes[current] = append(notes[current], line)
-			if current == int(directivesSection) && strings.HasPrefix(line, markdown.Tildes) {
+			if section(current).isFenced() && strings.HasPrefix(line, markdown.Tildes) && strings.Trim(line, "~") == "" {
 				fence = line
 			}
 		}

@@ -144,8 +144,8 @@ func TestWhatLastsSurvivesTheDistantPastAndAResumedSession(t *testing.T) {
 		notes := compose(t, input(2000, followed(c.in, 40))).Notes.Text
 		for route, session := range map[string]part{
 			"in the distant past":  followed(c.in, 1000),
-			"in a resumed session": followed(user(notes), 40),
-			"long after resuming":  followed(user(notes), 1000),
+			"in a resumed session": followed(earlier(notes), 40),
+			"long after resuming":  followed(earlier(notes), 1000),
 		} {
 			if got := under(compose(t, input(2000, session)), c.heading); got != c.want {
 				t.Errorf("%s, %s:\n got %s\nwant %s", c.name, route, got, c.want)

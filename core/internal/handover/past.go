@@ -53,7 +53,7 @@ func readPast(in Input) *past {
 		w := pinStateOf(item, in.Pins) | tools[item.Tool]
 		e := transcript.Entry{Item: item, Text: item.Text}
 		switch {
-		case isNotes(item) && w != pin:
+		case IsNotes(item) && w != pin:
 			p.earlier = readEarlierNotes(item)
 			p.entries = append(p.entries, e)
 		case w == pin:

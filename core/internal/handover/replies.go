@@ -79,20 +79,19 @@ func (s *selection) narrative() iter.Seq[piece] {
 		if e.Item.FromModel() || text != "" {
 			break
 		}
-		if e.Item.Kind == transcript.Summary && !isNotes(e.Item) {
+		if e.Item.Kind == transcript.Summary && !IsNotes(e.Item) {
 			text = summary.Unframed(e.Text)
 		}
 	}
 	if text == "" {
-		text = strings.Join(s.earlier[narrativeSection], "\n")
+		text = strings.Join(s.earlier.texts(narrativeSection), "\n")
 	}
 	return func(yield func(piece) bool) {
 		if text == "" {
 			return
 		}
-		text := strings.TrimPrefix(strings.ReplaceAll("\n"+text, "\n## ", "\n### "), "\n") // under our own heading
 		for length := opening; length/3 < len(text); length += length / 2 {
-			if !yield(piece{section: narrativeSection, line: bothEnds(text, length, "[…]")}) {
+			if !yield(piece{section: narrativeSection, line: strings.TrimPrefix(bullet(bothEnds(text, length, "[…]")), "- ")}) {
 				return
 			}
 		}

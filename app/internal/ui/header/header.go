@@ -51,6 +51,7 @@ func window(s *state.App) app.UI {
 	})
 	return app.Div().Class("window").Body(
 		app.Label().For("window").Text("Window"),
+		el.Span("about", "assumed").Title("This window is "+b.WindowSource+".").Hidden(!b.WindowAssumed()),
 		app.Div().Class("joined").Body(
 			sizeInput("window", b.Window, s.Cut.TypeWindow).Title("The window is "+b.WindowSource),
 			el.Menu("right", "More limits", el.Icon(el.DownIcon),
