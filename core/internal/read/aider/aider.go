@@ -81,6 +81,9 @@ func (r *reader) readPrompt(text string) {
 	}
 	command := strings.Fields(text)[0]
 	switch {
+	case command == "/exit" || command == "/quit": // it would stand as a request that has had no reply
+		r.Inject("", "command", text)
+		return
 	case command == "/clear" || command == "/reset":
 		r.emptied = r.At.Line
 	case slices.Contains([]string{"/ask", "/code", "/architect", "/context", "/help"}, command):

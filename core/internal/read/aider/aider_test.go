@@ -46,8 +46,8 @@ func TestAider(t *testing.T) {
 		{
 			Name: "commands and questions",
 			In: started + types("/add a") + prints("Added a to the chat") + types("<blank>") +
-				types("Add it? (Y)es/(N)o [Yes]: all") + prints("Add it? (Y)es/(N)o [Yes]: a"),
-			Context: []string{"user: /add a", notice},
+				types("Add it? (Y)es/(N)o [Yes]: all") + prints("Add it? (Y)es/(N)o [Yes]: a") + types("/exit"),
+			Context: []string{"user: /add a", notice, "injected (command)"},
 		},
 		{
 			Name:    "edits",

@@ -12,8 +12,9 @@ type fenceLine struct {
 	Line
 	at    int // of its marks in the text
 	marks string
-	// opens is set where it names a language or follows other text, and seemsToOpen where only the lines around it suggest so.
-	opens, seemsToOpen bool
+	opens bool // it names a language, or follows other text
+	full  bool // text other than a role name stands straight below it
+	later bool // a role name has come since the fence before
 }
 
 // unclosedFences finds the fences that their turn never closes. Markdown would end such a block
@@ -23,10 +24,11 @@ func unclosedFences(p *Prose) []fenceLine {
 		return nil
 	}
 	fences := fenceLines(p)
-	if len(leftOpen(fences, func(f fenceLine) bool { return f.opens })) == 0 {
-		return nil
+	open := leftOpen(fences, func(f fenceLine) bool { return f.opens })
+	if slices.ContainsFunc(open, func(f fenceLine) bool { return !f.opens && !f.full }) { // that one closes, so an earlier one opens
+		return leftOpen(fences, func(f fenceLine) bool { return f.opens || f.later && f.full })
 	}
-	return leftOpen(fences, func(f fenceLine) bool { return f.opens || f.seemsToOpen })
+	return open
 }
 
 func leftOpen(fences []fenceLine, opens func(fenceLine) bool) (open []fenceLine) {
@@ -43,27 +45,22 @@ func leftOpen(fences []fenceLine, opens func(fenceLine) bool) (open []fenceLine)
 }
 
 func fenceLines(p *Prose) (fences []fenceLine) {
-	var above Line
-	spoke, bareAbove := false, false // a role name has come since the last fence, and is all of the line above
+	spoke := false
 	for l := range p.Lines() {
-		name, named := parseLabel(l.Text)
-		if n := len(fences); n > 0 && fences[n-1].Line == above && (named || l.Number > above.Number+1) {
-			fences[n-1].seemsToOpen = false
+		_, named := parseLabel(l.Text)
+		if n := len(fences); n > 0 && fences[n-1].Number == l.Number-1 {
+			fences[n-1].full = !named
 		}
 		spoke = spoke || named
 		raw := p.Text[l.Start:l.End]
 		at := max(strings.Index(raw, markdown.Backticks), strings.Index(raw, markdown.Tildes))
-		if at >= 0 && opensFence(raw, at) {
-			if marks, info := markdown.CutFence(strings.TrimSpace(raw[at:])); !strings.Contains(info, "`") {
-				introduced := l.Number > above.Number+1 || strings.HasSuffix(above.Text, ":") || bareAbove
-				fences = append(fences, fenceLine{l, l.Start + at, marks, info != "" || strings.TrimSpace(raw[:at]) != "", spoke && introduced})
-				spoke = false
-			}
+		if at < 0 || !opensFence(raw, at) {
+			continue
 		}
-		above, bareAbove = l, named && name.rest == ""
-	}
-	if n := len(fences); n > 0 && fences[n-1].Line == above {
-		fences[n-1].seemsToOpen = false
+		if marks, info := markdown.CutFence(strings.TrimSpace(raw[at:])); !strings.Contains(info, "`") {
+			opens := info != "" || strings.TrimSpace(raw[:at]) != ""
+			fences, spoke = append(fences, fenceLine{Line: l, at: l.Start + at, marks: marks, opens: opens, later: spoke}), false
+		}
 	}
 	return fences
 }

@@ -16,6 +16,7 @@ type label struct {
 	rest  string // the line's remaining text
 	line  Line
 
+	ordinary   bool // the name itself is vague, whatever its shape
 	named      bool // it is a speaker's own name, and no known one
 	spaced     bool // a blank line stands above it
 	introduced bool // the text above it ends in a colon
@@ -61,7 +62,7 @@ func parseName(line string) (l label, ok bool) {
 	}
 	tail := line[len(head)-len(after)+end:]
 	closing, rest, ok := cutClosing(opening, tail)
-	l.shape, l.rest = opening+closing, rest
+	l.shape, l.rest, l.ordinary = opening+closing, rest, l.vague
 	if strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t") {
 		l.shape, l.vague = " "+l.shape, true
 	}

@@ -19,6 +19,9 @@ func (c *chatLayout) withNames(p *Prose, labels []label) []label {
 	if named == nil {
 		named = c.twoNames(p, labels)
 	}
+	if named == nil {
+		return labels
+	}
 	all := append(named, labels...)
 	slices.SortStableFunc(all, func(a, b label) int { return a.line.Number - b.line.Number })
 	return slices.CompactFunc(all, func(a, b label) bool { return a.line == b.line })
@@ -40,10 +43,7 @@ func unknownNames(p *Prose, shape string) (names []label) {
 func mostUsed(labels []label, role transcript.Kind) []label {
 	bySpelling, best := map[string][]label{}, ""
 	for _, l := range labels {
-		if l.role != role {
-			continue
-		}
-		if who, _, _ := speakerOf(l.name); who.vague || l.vague && l.shape != "" { // a name alone on its line counts
+		if l.role != role || l.ordinary || l.vague && l.shape != "" { // a name alone on its line counts
 			continue
 		}
 		spelling := l.spelling()
@@ -89,14 +89,21 @@ func (c *chatLayout) partnerOf(p *Prose, labels []label, role transcript.Kind) [
 	for _, l := range candidates {
 		byName[l.name] = append(byName[l.name], l)
 	}
-	var best []label
+	var best, tied []label
 	for _, l := range candidates {
-		if uses := byName[l.name]; uses[0].line == l.line && len(covered(uses)) > toBeat && canPartner(uses, known) {
-			best, toBeat = uses, len(covered(uses))
+		if uses := byName[l.name]; uses[0].line == l.line && canPartner(uses, known) {
+			if turns := len(covered(uses)); turns > toBeat {
+				best, tied, toBeat = uses, nil, turns
+			} else if turns == toBeat {
+				tied = uses
+			}
 		}
 	}
 	if best == nil {
 		return nil
+	}
+	if tied != nil {
+		c.warn(tied[0].line, fmt.Sprintf("%q was read as a speaker's name, but %q could be that too", best[0].name, tied[0].name))
 	}
 	taken := covered(best)
 	for _, l := range candidates { // someone else may ask in the place of the first
@@ -114,7 +121,7 @@ func (c *chatLayout) partnerOf(p *Prose, labels []label, role transcript.Kind) [
 		return nil
 	}
 	for i := range best {
-		best[i].speaker = speaker{role: other}
+		best[i].speaker, best[i].ordinary = speaker{role: other}, false
 	}
 	return best
 }
@@ -195,13 +202,13 @@ func isTalk(text, one, other string) bool {
 
 // isRecord tells YAML, headers and logs, in which a key can be a role's name, from a chat.
 func (c *chatLayout) isRecord(p *Prose) bool {
-	isSentence := func(l label) bool { return strings.Count(l.rest, " ") > 1 || l.rest == "" && c.hasBothSides() }
-	user, assistant := mostUsed(c.turns, transcript.User), mostUsed(c.turns, transcript.Assistant)
-	switch {
-	case len(c.turns) == 0 || slices.ContainsFunc(c.turns, func(l label) bool { return !strings.Contains(l.shape, ":") }):
+	isSentence := func(l label) bool { return strings.Count(l.rest, " ") > 1 || l.rest == "" }
+	hasNoColon := func(l label) bool { return !strings.Contains(l.shape, ":") }
+	bothSides := c.hasBothSides()
+	if len(c.turns) == 0 || slices.ContainsFunc(c.turns, hasNoColon) || bothSides && slices.ContainsFunc(c.turns, isSentence) {
 		return false
-	case c.hasBothSides() && slices.ContainsFunc(c.turns, isSentence):
-		return false
+	}
+	switch user, assistant := mostUsed(c.turns, transcript.User), mostUsed(c.turns, transcript.Assistant); {
 	case len(user) > 0 && len(assistant) > 0 && isPersonal(assistant[0].name):
 		return false
 	case len(user) > 0 && isPersonal(user[0].name) && isSentence(user[0]) && user[0].line.Number == p.Head()[0].Number:

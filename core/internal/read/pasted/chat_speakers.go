@@ -105,10 +105,10 @@ func isModelVersion(text string) bool {
 
 // fieldWords start the lines of headers, logs, reports and replies far more often than they name a person.
 var fieldWords = strings.Fields(`from to cc bcc subject date time sent title name author url link source id type status version tags topic
-	created updated exported note notes tip warning warn error info debug trace fatal exception caution important todo summary description
+	participants project created updated exported note notes tip warning warn error info debug trace fatal exception caution important todo summary description
 	example input output result results expected actual before after problem solution cause fix reason pros cons step test case file path
 	command code usage context task goal request server client host key value default option options returns args thought action observation
-	tool explanation conclusion sources references yes no true false ok ps edit update`)
+	tool explanation conclusion sources references yes no true false ok ps edit update requirements constraints rules`)
 
 // isField reports a name that ends in such a word, as "Release date" does, or that holds a number of its own, as "Step 2" does.
 func isField(name string) bool {

@@ -87,7 +87,7 @@ func readRows(b *parse.Builder, records []parse.Record) (all []*request) {
 	for _, record := range records {
 		row := record.Map()
 		id := cmp.Or(row["custom_id"].String(), row["request_id"].String(), row["requestId"].String(), row["id"].String())
-		response := readResponse(record.Result)
+		response := readResponse(record.Result, known)
 		body, fields := unwrap(record.Result, requestKeys, isRequest)
 		switch url := cmp.Or(row["url"].Str, row["path"].Str, row["request"].Get("url").Str); {
 		case strings.Contains(url, "/count_tokens") || strings.Contains(url, "/input_tokens"): // no model is asked

@@ -72,7 +72,7 @@ func warnOfTheRest(b *parse.Builder, all, chain []*request) {
 // messageReader picks the API by the conversation's largest request, which has the most to tell it by.
 func messageReader(b *parse.Builder, chain []*request) func(parse.Record) {
 	largest := slices.MaxFunc(chain, func(x, y *request) int { return len(x.body.Raw) - len(y.body.Raw) })
-	hasBlocks := func(reply gjson.Result) bool { return anthropic.Detect(gjson.Parse("[" + reply.Raw + "]")) }
+	hasBlocks := func(reply *message) bool { return anthropic.Detect(gjson.Parse("[" + reply.Raw + "]")) }
 	switch {
 	case !largest.fields["messages"].Exists():
 		return codex.NewResponsesReader(b).ReadResponseItem
@@ -159,8 +159,8 @@ func (r *reader) add(request *request, message gjson.Result) []*transcript.Item 
 // addReply adds a recorded response that no later request repeats.
 func (r *reader) addReply(request *request) {
 	if request != nil && request == r.asked {
-		for _, message := range request.response.reply {
-			r.add(request, message)
+		for _, m := range request.response.reply {
+			r.history = append(r.history, slot{m, r.add(request, m.Result)})
 		}
 	}
 }
@@ -195,11 +195,12 @@ func callID(item *transcript.Item) string {
 // rewrite takes on the history of a request that does not start as the last did. If that has shrunk, it was compacted.
 func (r *reader) rewrite(request *request) {
 	messages := request.messages[:request.old]
-	shrunk := len(messages) < len(r.history)
-	if len(messages) > 0 && messages[len(messages)-1].isSummary() {
+	endsOnSummary := len(messages) > 0 && messages[len(messages)-1].isSummary()
+	if endsOnSummary || len(messages) > 0 && messages[len(messages)-1].isReply() {
 		r.addReply(request.parent)
-		r.At, r.Time, r.asked, shrunk = request.row, request.time, nil, true
+		r.At, r.Time, r.asked = request.row, request.time, nil
 	}
+	shrunk := endsOnSummary || len(messages) < len(r.history)
 	earlier := map[int][]slot{}
 	for _, s := range r.history {
 		earlier[s.key] = append(earlier[s.key], s)

@@ -174,6 +174,7 @@ func TestWhatIsLeftOutIsReported(t *testing.T) {
 }
 
 func TestAHistoryThatShrinksWasCompacted(t *testing.T) {
+	const telling = "The ledger is sorted by date, and has a row of totals."
 	long := ask("a", "b", "c", "d", "e")
 	rt.Check(t, []rt.Rule{
 		{
@@ -196,6 +197,16 @@ func TestAHistoryThatShrinksWasCompacted(t *testing.T) {
 			Name:    "the last reply is kept in the history",
 			In:      rt.Lines(pair(ask("a", "b", "c"), answer("d", 20)), ask(summary)),
 			History: append(abc[:4:4], "assistant: d", "summary: "+summary), Prompts: []int{0, 20},
+		},
+		{
+			Name:    "a reply that is kept counts once",
+			In:      rt.Lines(pair(ask("a", "b", "c"), answer("d", 20)), ask(summary, "d", "e")),
+			Context: []string{system, "summary: " + summary, "assistant: d", "user: e"}, Prompts: []int{0, 20},
+		},
+		{
+			Name:    "a kept reply is enough to go by",
+			In:      rt.Lines(pair(ask("a", "b", "c"), answer(telling, 20)), ask("S", telling, "e")),
+			Context: []string{system, "summary: S", "assistant: " + telling, "user: e"}, Prompts: []int{0, 20},
 		},
 		{
 			Name:    "a sliding window",

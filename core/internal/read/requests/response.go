@@ -14,7 +14,7 @@ import (
 // response is what a log holds of the answer to a request, which may be nothing.
 type response struct {
 	id, model string
-	reply     []gjson.Result // as the next request would repeat it
+	reply     []*message // as the next request would repeat it
 	usage     transcript.Usage
 	failure   string
 }
@@ -24,7 +24,8 @@ func isResponse(body fields) bool {
 		body["error"].IsObject() || body["error"].Str != ""
 }
 
-func readResponse(row gjson.Result) response {
+func readResponse(row gjson.Result, known messages) response {
+	var reply []gjson.Result
 	value, body := unwrap(row, responseKeys, isResponse)
 	r := response{id: body["id"].Str, model: body["model"].Str}
 	count := func(path string) int { return parse.TokenCount(body["usage"].Get(path)) }
@@ -32,23 +33,26 @@ func readResponse(row gjson.Result) response {
 	case failure.IsObject() || failure.Str != "":
 		r.failure = cmp.Or(failure.Get("message").Str, failure.Get("error.message").Str, failure.String())
 	case body["choices"].IsArray():
-		r.reply = body["choices"].Get("0.message").Array()
+		reply = body["choices"].Get("0.message").Array()
 		r.usage = transcript.Usage{
 			Prompt: count("prompt_tokens"), CacheRead: count("prompt_tokens_details.cached_tokens"),
 			Output: count("completion_tokens"), Reasoning: count("completion_tokens_details.reasoning_tokens"),
 		}
 	case body["output"].IsArray():
-		r.reply = body["output"].Array()
+		reply = body["output"].Array()
 		r.usage = transcript.Usage{
 			Prompt: count("input_tokens"), CacheRead: count("input_tokens_details.cached_tokens"),
 			Output: count("output_tokens"), Reasoning: count("output_tokens_details.reasoning_tokens"),
 		}
 	case body != nil:
-		r.reply = []gjson.Result{gjson.Parse(`{"role":"assistant","content":` + value.Get("content").Raw + `}`)}
+		reply = []gjson.Result{gjson.Parse(`{"role":"assistant","content":` + value.Get("content").Raw + `}`)}
 		r.usage = anthropic.Usage(body["usage"])
 	default:
 		r.usage = anthropic.Usage(row.Get("response.usage"))
 		r.usage.Prompt = cmp.Or(r.usage.Prompt, parse.TokenCount(row.Get("response.usage.prompt_tokens")))
+	}
+	for _, m := range reply {
+		r.reply = append(r.reply, known.one(m))
 	}
 	for _, status := range row.Get("[status,status_code,response.status,response.status_code]").Array() {
 		if code := int(status.Num); code >= 400 && r.reply == nil {

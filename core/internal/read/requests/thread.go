@@ -1,6 +1,7 @@
 package requests
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,7 @@ type threader struct {
 	tree       map[step]int
 	passed     map[int]*request    // the latest request whose history goes through a node
 	ended      map[[2]int]*request // the latest that ends on two messages
+	replied    map[int]*request    // by the key of its reply, if that is long enough to tell it by
 	bySetup    map[string]*request
 	byResponse map[string]*request
 	latest     *request
@@ -42,7 +44,7 @@ type threader struct {
 func thread(all []*request) {
 	t := threader{
 		tree: map[step]int{}, passed: map[int]*request{}, ended: map[[2]int]*request{},
-		bySetup: map[string]*request{}, byResponse: map[string]*request{},
+		replied: map[int]*request{}, bySetup: map[string]*request{}, byResponse: map[string]*request{},
 	}
 	for _, r := range all {
 		r.link, r.kept = t.findLink(r), len(r.messages)
@@ -73,8 +75,8 @@ func (t *threader) findLink(r *request) link {
 		return link{parent: near, old: shared}
 	}
 	for end := len(r.messages); end > max(shared, 1); end-- {
-		if parent := t.ended[lastTwo(r.messages[:end])]; parent != nil {
-			return link{parent: parent, how: rewrites, old: end}
+		if parent := cmp.Or(t.replied[r.messages[end-1].key], t.ended[lastTwo(r.messages[:end])]); parent != nil {
+			return r.rewriting(parent, end)
 		}
 	}
 	// Unrelated conversations can open alike, but not as far as a reply. A summary too stands ahead of the first.
@@ -82,7 +84,7 @@ func (t *threader) findLink(r *request) link {
 	for at := shared; at < len(r.messages) && !answered; at++ {
 		if r.messages[at].isSummary() {
 			if parent := t.bySetup[r.setup()]; parent != nil && len(parent.messages) > at+1 {
-				return link{parent: parent, how: rewrites, old: at + 1}
+				return r.rewriting(parent, at+1)
 			}
 		}
 		if r.messages[at].isReply() {
@@ -95,6 +97,16 @@ func (t *threader) findLink(r *request) link {
 	return link{}
 }
 
+// rewriting counts the parent's reply among the old messages, since it was given before the change.
+func (r *request) rewriting(parent *request, old int) link {
+	for _, m := range parent.response.reply {
+		if old < len(r.messages) && r.messages[old].key == m.key {
+			old++
+		}
+	}
+	return link{parent: parent, how: rewrites, old: old}
+}
+
 func lastTwo(messages []*message) [2]int {
 	return [2]int{messages[len(messages)-2].key, messages[len(messages)-1].key}
 }
@@ -104,6 +116,10 @@ func (t *threader) add(r *request) {
 		return
 	}
 	t.latest, t.bySetup[r.setup()], t.byResponse[r.response.id] = r, r, r
+	const telling = 32
+	if reply := r.response.reply; len(reply) > 0 && len(reply[len(reply)-1].words) > telling {
+		t.replied[reply[len(reply)-1].key] = r
+	}
 	if r.how == refers {
 		return
 	}
