@@ -95,8 +95,8 @@ func TestDamageCostsAWarningAndNeverTheFile(t *testing.T) {
 		},
 	})
 	t.Run("a flood of warnings is cut", func(t *testing.T) {
-		got := rt.Read(t, rt.Lines(one)+strings.Repeat("{\"torn\n", 1000))
-		rt.Equal(t, "last warning", got.Warnings[len(got.Warnings)-1].String(), "line 202: 800 more warnings from here on")
+		got := rt.Read(t, rt.Lines(header, one)+strings.Repeat("{\"torn\n", 1000))
+		rt.Equal(t, "last warning", got.Warnings[len(got.Warnings)-1].String(), "line 203: 800 more warnings from here on")
 	})
 }
 

@@ -26,7 +26,8 @@ func describeRefusals(t *transcript.Transcript) (found []string) {
 }
 
 func TestRecordedErrorsAreRefusalsAndNoItems(t *testing.T) {
-	started := codexEvent("task_started", "")
+	started, failed := codexEvent("task_started", ""), codexEvent("task_complete", `,"error":{"message":"no"}`)
+	const context = `{"type":"turn_context","payload":{}}`
 	opencode := func(reply, parts string) string {
 		return `{"info":{"id":"ses_1"},"messages":[{"info":{"role":"user"},"parts":[{"type":"text","text":"go"}]},` + "\n" +
 			`{"info":{"role":"assistant"` + reply + `},"parts":[` + "\n" + parts + `]}]}`
@@ -65,6 +66,17 @@ func TestRecordedErrorsAreRefusalsAndNoItems(t *testing.T) {
 		{
 			"Codex: a turn with no prompt", rt.Lines(asks("go"), started, codexEvent("task_complete", `,"error":{"message":"no"}`)),
 			"compaction at line 3, after 1: no",
+		},
+		{
+			"Codex: a turn that never got its context",
+			rt.Lines(started, context, asks("go"), answers("ok"), started, codexEvent("user_message", ""), failed),
+			"compaction at line 7, after 2: no",
+		},
+		{"Codex: one that did", rt.Lines(started, context, asks("go"), answers("ok"), started, context, failed), "request at line 7, after 2: no"},
+		{
+			"Gemini: dropped from the list on resuming",
+			gemini("error", "[API Error: no]") + `{"$set":{"messages":[{"id":"1","type":"user","content":"go"}]}}`,
+			"request at line 3, after 1: [API Error: no]",
 		},
 		{"opencode: a reply", opencode(","+apiError, ""), "request at line 2, after 1: APIError: Bad Request: no pears"},
 		{"opencode: a summary", opencode(`,"summary":true,`+apiError, ""), "compaction at line 2, after 1: APIError: Bad Request: no pears"},

@@ -3,6 +3,7 @@ package anthropic_test
 import (
 	"testing"
 
+	"carryover/core/internal/read/anthropic"
 	rt "carryover/core/internal/read/readtest"
 )
 
@@ -99,4 +100,16 @@ func TestEveryFormOfAnthropicResultKeepsItsText(t *testing.T) {
 			Context: []string{"user: go", "injected (document)"},
 		},
 	})
+}
+
+func TestASummaryAndAPromptInOneMessageStayApart(t *testing.T) {
+	const summary = anthropic.SummaryOpening + ". So far."
+	got := rt.Read(t, `{"system":"","messages":[`+rt.Blocks("user", rt.TextBlock("one"), rt.TextBlock(summary), rt.TextBlock("two"))+`]}`)
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"user: one", "summary: " + summary, "user: two"})
+}
+
+func TestAnEmptyBlockOfAReplyIsKept(t *testing.T) {
+	got := rt.Read(t, `{"system":"","messages":[`+rt.Blocks("assistant", rt.TextBlock(""), `{"type":"fallback"}`)+`]}`)
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"assistant:"})
+	rt.Same(t, "warnings", got.Warnings, nil)
 }

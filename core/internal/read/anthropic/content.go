@@ -123,7 +123,10 @@ func followsResult(b *parse.Builder) bool {
 func addResult(b *parse.Builder, block gjson.Result) {
 	fields := block.Map()
 	content := fields["content"]
-	text := parse.ContentText(content, "\n")
+	text := ""
+	if content.Type != gjson.Null { // a result need have none
+		text = b.ContentText(content, "\n", "image", "document", "search_result", "tool_reference")
+	}
 	if text == "" {
 		text = parse.JoinTexts(content.Get("#.tool_name"), "\n") // what a tool search found
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 var codexBookkeeping = []string{
-	"state", "world_state", "inter_agent_communication", "inter_agent_communication_metadata", "dynamic_tools_updated",
+	"session_meta", "state", "world_state", "inter_agent_communication_metadata", "dynamic_tools_updated",
 	"retained_context", "security_risk_score", "realtime_item",
 }
 
@@ -38,11 +38,11 @@ func isBareCodexHeader(value gjson.Result) bool {
 // codexReader replays a rollout's lines as Codex does when it resumes one.
 type codexReader struct {
 	*parse.Builder
-	header   gjson.Result
 	usage    codexUsage
 	policy   codexOutputPolicy
 	turn     codexTurn
 	answered map[string]bool // the call ids that have an output somewhere
+	inputs   []codexInput
 	called   map[string]bool
 	byText   map[string]*transcript.Item
 	replying bool               // the latest reply may still grow
@@ -53,14 +53,17 @@ type codexReader struct {
 func Read(b *parse.Builder, records []parse.Record) error {
 	b.Agent = "Codex"
 	inheritance := codexInheritance{b: b}
-	records = b.WithoutSecondCopy(records, func(r parse.Record) bool { return isCodexHeader(r) || isBareCodexHeader(r.Result) })
+	records = withoutCopies(b, records)
 	lines := liveCodexLines(b, inheritance.withOrigins(records))
 	r := codexReader{
 		Builder: b, usage: codexUsage{b: b, responses: map[string]bool{}},
 		answered: map[string]bool{}, called: map[string]bool{}, byText: map[string]*transcript.Item{},
 	}
 	ownInstructions := false
-	for _, line := range lines {
+	for i, line := range lines {
+		if lines[i].index = i; line.isMessageFrom("user") {
+			r.inputs = append(r.inputs, codexInput{i, parse.JoinTexts(line.payload.Get("content"), "")})
+		}
 		if strings.HasSuffix(line.subtype, "_output") {
 			r.answered[line.payload.Get("call_id").Str] = true
 		}
@@ -80,7 +83,6 @@ func Read(b *parse.Builder, records []parse.Record) error {
 }
 
 func (r *codexReader) readHeader(line codexLine, ownInstructions bool) {
-	r.header = line.payload
 	header := line.payload.Map()
 	r.Version, r.Directory, r.Provider = header["cli_version"].Str, header["cwd"].Str, header["model_provider"].Str
 	r.StartMessage(line.Record, line.time)
@@ -89,65 +91,36 @@ func (r *codexReader) readHeader(line codexLine, ownInstructions bool) {
 	}
 }
 
-func isCodexFork(header gjson.Result) bool {
-	return header.Get("forked_from_id").Str != "" || header.Get("history_base").IsObject()
-}
-
 func (r *codexReader) read(line codexLine) {
+	defer r.Account(line.Line, "record")()
 	switch line.kind {
 	case "response_item":
-		r.turn.bare = false
+		r.turn.stored = true
 		r.readItem(line)
 	case "compacted":
+		r.turn.stored, r.turn.prepared = true, true
 		r.endReply()
-		r.turn.bare = false
 		r.readCompacted(line)
+	case "inter_agent_communication":
+		r.turn.stored = true
+		r.endReply()
+		r.StartMessage(line.Record, line.time)
+		r.Inject("", "agent message", r.Text(line.payload.Get("content"), "")).Sealed = len(line.payload.Get("encrypted_content").Str)
 	case "turn_context":
+		r.Ignore()
+		r.turn.prepare()
 		r.usage.startRequest()
 		r.Model = cmp.Or(line.payload.Get("model").Str, r.Model)
 		r.policy = newCodexOutputPolicy(r.Model, line.payload.Get("truncation_policy"))
 	case "token_usage_record":
+		r.Ignore()
 		r.noteUsage(r.usage.readRecord(line.payload))
 	case "event_msg":
 		r.readEvent(line)
-	case "session_meta":
-		another := line.payload.Get("id").Str != r.header.Get("id").Str
-		if another && len(r.Requests) > 0 && !isCodexFork(r.header) && !isCodexFork(line.payload) {
-			r.WarnOfAnotherSession(line.Line)
-		}
 	default:
-		if !slices.Contains(codexBookkeeping, line.kind) {
+		if r.Ignore(); !slices.Contains(codexBookkeeping, line.kind) {
 			r.WarnUnknown(line.Line, "record type", line.kind)
 		}
-	}
-}
-
-// readEvent takes limits, usage and errors from events. Their text repeats the items'.
-func (r *codexReader) readEvent(line codexLine) {
-	window := gjson.Result{}
-	switch line.subtype {
-	case "task_started":
-		r.endReply()
-		r.usage.startTurn()
-		r.turn, window = codexTurn{bare: true}, line.payload.Get("model_context_window")
-	case "error", "stream_error":
-		r.readError(line, line.payload)
-	case "task_complete", "turn_complete", "turn_aborted":
-		r.readError(line, line.payload.Get("error"))
-		r.turn = codexTurn{}
-	case "user_message":
-		r.turn.bare = false
-	case "sub_agent_activity":
-		if line.payload.Get("kind").Str == "started" {
-			r.linkSubagent(line.payload.Get("agent_thread_id").Str)
-		}
-	case "token_count":
-		info := line.payload.Get("info")
-		r.noteUsage(r.usage.readCount(info))
-		window = info.Get("model_context_window")
-	}
-	if usable := parse.TokenCount(window); usable > 0 {
-		r.Window = codexWindow(usable)
 	}
 }
 
@@ -174,7 +147,7 @@ func (r *codexReader) continueReply() {
 	if !r.replying {
 		r.endReply()
 		r.StartReply("", r.usage.startReply())
-		r.replying = true
+		r.replying, r.turn.prepared = true, true
 	}
 }
 

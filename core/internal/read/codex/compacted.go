@@ -57,15 +57,17 @@ func (r *codexReader) replacement(item gjson.Result, summary string, prompts []t
 	switch kind := parse.Keyword(item.Get("type")); {
 	case kind == "ghost_snapshot":
 	case strings.HasSuffix(kind, "_call") || kind == "reasoning":
+		r.WarnOnce(r.At.Line, "left out a call or reasoning that a compaction kept")
 	case strings.HasSuffix(kind, "_output"):
 		r.Inject("", "kept tool output", parse.JoinTexts(item.Get("output"), ""))
 	case kind != "message":
 		r.addOther(item)
 	case role == "user" && summary != "" && message.Text == summary:
-		message.Kind = transcript.Summary
+		message.Kind, message.Text = transcript.Summary, r.Text(item.Get("content"), "")
 		r.Add(*message)
 	default:
 		if original := r.original(message, prompts); original != nil && role != "developer" {
+			r.Text(item.Get("content"), "", otherParts...) // for its warnings
 			entries := []transcript.Entry{{Item: original, Text: message.Text}}
 			if item.Get(`content.#(type=="input_image")`).Exists() {
 				entries = append(entries, parse.Entries(r.mediaOf(original))...)

@@ -13,11 +13,21 @@ import (
 // localErrors are the kinds of error that no request led to.
 var localErrors = []string{"thread_rollback_failed", "sandbox_error", "active_turn_not_steerable"}
 
-// codexTurn is what the errors of a turn depend on.
+// codexTurn tells a failed compaction from a failed reply: a local one's error does not say which it is.
 type codexTurn struct {
-	bare      bool   // it has started, and has no item yet
+	open      bool
+	stored    bool   // it has a prompt or another item
+	prepared  bool   // it has its turn_context, or a reply
+	prepares  bool   // in this file, turns record a turn_context before their first request
 	lastError string // of an event, which the turn's end repeats
 }
+
+func (t *codexTurn) start() { *t = codexTurn{open: true, prepares: t.prepares} }
+
+func (t *codexTurn) prepare() { t.prepares, t.prepared = t.prepares || t.open && !t.prepared, true }
+
+// compacting reports that the turn has yet to reach its own request, so that only a compaction can have made one.
+func (t *codexTurn) compacting() bool { return t.open && !t.prepared && (t.prepares || !t.stored) }
 
 // readError reads an error event, or the error that a turn ended in.
 func (r *codexReader) readError(line codexLine, failure gjson.Result) {
@@ -29,8 +39,7 @@ func (r *codexReader) readError(line codexLine, failure gjson.Result) {
 	}
 	r.endReply()
 	r.StartMessage(line.Record, line.time)
-	// Only a compaction makes a request before its turn's prompt is stored.
-	if r.turn.lastError = text; r.turn.bare || strings.HasPrefix(text, "Error running remote compact task") {
+	if r.turn.lastError = text; r.turn.compacting() || strings.HasPrefix(text, "Error running remote compact task") {
 		r.FailCompaction(text)
 	} else {
 		r.Refuse(text)

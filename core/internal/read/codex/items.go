@@ -10,6 +10,9 @@ import (
 	"carryover/core/transcript"
 )
 
+// otherParts are those that addParts reads.
+var otherParts = []string{"input_image", "input_audio", "input_file", "encrypted_content"}
+
 func (r *codexReader) readItem(line codexLine) {
 	r.StartMessage(line.Record, line.time)
 	item := line.payload.Map()
@@ -21,7 +24,7 @@ func (r *codexReader) readItem(line codexLine) {
 			r.endReply()
 		}
 		if line.untyped && codexUserText(line.payload).IsPrompt() && line.payload.Get("content.0.text").Exists() {
-			r.Inject("", "carried context", parse.JoinTexts(item["content"], ""))
+			r.Inject("", "carried context", r.Text(item["content"], "", otherParts...))
 			r.addParts(item["content"], nil)
 		} else {
 			r.addMessage(line.payload, false)
@@ -51,6 +54,7 @@ func (r *codexReader) readItem(line codexLine) {
 		item["output"] = gjson.Result{Type: gjson.String, Str: parse.ToolInput(item["tools"])}
 		r.addOutput(line, item)
 	case "ghost_snapshot", "configuration_update":
+		r.Ignore()
 	default:
 		r.replying = false
 		r.addOther(line.payload)
@@ -73,7 +77,7 @@ func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
 	}
 	switch name := item["name"].Str; {
 	case !r.called[id] && name != "":
-		r.Inject("", name, parse.JoinTexts(output, "\n"))
+		r.Inject("", name, r.Text(output, "\n"))
 		return
 	case !r.called[id]:
 		r.WarnOnce(line.Line, "left out a tool output that has no call, as Codex does")
@@ -83,7 +87,7 @@ func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
 	if limit := parse.TokenCount(line.metadata.Get("fallback_token_limit_override")); limit > 0 {
 		policy = codexOutputPolicy{limit: limit}
 	}
-	full, sent := parse.JoinTexts(output, ""), policy.cut(output)
+	full, sent := r.Text(output, "", otherParts...), policy.cut(output)
 	result := r.Result(id, sent, false)
 	if sent != full {
 		result.Full = full
@@ -106,6 +110,9 @@ func (r *codexReader) addParts(content gjson.Result, owner *transcript.Item) {
 		case "input_audio", "input_file":
 			r.Attach(&transcript.Attachment{Type: strings.TrimPrefix(kind, "input_"), Name: part.Get("filename").Str}, owner)
 		case "encrypted_content":
+			if owner == nil {
+				owner = r.Add(transcript.Item{Kind: transcript.Injected, Label: "encrypted content"})
+			}
 			owner.Sealed += len(part.Get("encrypted_content").Str)
 		}
 	}
@@ -118,7 +125,7 @@ func (r *codexReader) addOther(item gjson.Result) {
 		r.Add(transcript.Item{Kind: transcript.Opaque, Label: "encrypted summary", Sealed: len(item.Get("encrypted_content").Str)})
 	case "agent_message":
 		content := item.Get("content")
-		r.addParts(content, r.Inject("", "agent message", parse.JoinTexts(content, "")))
+		r.addParts(content, r.Inject("", "agent message", r.Text(content, "", otherParts...)))
 	case "additional_tools":
 		text := parse.ToolInput(item.Get("tools"))
 		r.Add(transcript.Item{Kind: transcript.System, Topic: transcript.Toolset, Label: "tool definitions", Text: text})
@@ -130,8 +137,12 @@ func (r *codexReader) addOther(item gjson.Result) {
 func (r *codexReader) addMessage(message gjson.Result, carried bool) {
 	content := message.Get("content")
 	item := codexUserText(message)
+	item.Text = r.Text(content, "", otherParts...)
 	switch role := parse.Keyword(message.Get("role")); {
 	case role == "system": // Codex never sends these
+		return
+	case role != "user" && role != "assistant" && role != "developer":
+		r.WarnUnknown(r.At.Line, "role", role)
 		return
 	case role == "assistant":
 		item = &transcript.Item{Kind: transcript.Assistant, Text: item.Text}
@@ -144,6 +155,7 @@ func (r *codexReader) addMessage(message gjson.Result, carried bool) {
 				r.Inject(topic, label, text)
 			}
 		}
+		r.addParts(content, nil)
 		return
 	}
 	item.Carried = carried

@@ -60,3 +60,11 @@ func TestAReportCanSayThatItIncludesOldReasoning(t *testing.T) {
 		rt.Equal(t, "omits it", got.Requests[0].Usage.OmitsOldReasoning, !includes)
 	}
 }
+
+func TestTheProviderIsTheLastOneInUse(t *testing.T) {
+	got := rt.Read(t, rt.Lines(
+		envelope("session_meta", `{"model_provider":"local"}`), asks("go"),
+		event("thread_settings_applied", `"thread_settings":{"model_provider_id":"openai"}`),
+	))
+	rt.Equal(t, "provider", got.Provider, "openai")
+}

@@ -16,6 +16,8 @@ type codexLine struct {
 	kind, subtype     string
 	time              time.Time
 	payload, metadata gjson.Result
+	ordinal           gjson.Result
+	index             int  // among the live lines
 	untyped           bool // a user-role message that is known not to be the user's
 }
 
@@ -23,7 +25,7 @@ func parseCodexLine(r parse.Record) codexLine {
 	fields := r.Map()
 	line := codexLine{
 		Record: r, kind: parse.Keyword(fields["type"]), time: parse.Time(fields["timestamp"]),
-		payload: fields["payload"], metadata: fields["metadata"],
+		payload: fields["payload"], metadata: fields["metadata"], ordinal: fields["ordinal"],
 	}
 	switch { // the first generation has no envelopes
 	case line.payload.Exists():
@@ -65,8 +67,10 @@ func liveCodexLines(b *parse.Builder, records []parse.Record) []codexLine {
 	var turns []int // where each turn starts in lines
 	start := -1     // where the next turn would
 	lastItem := -1  // the newest response item
+	seams := codexSeams{b: b, bases: map[string]string{}}
 	for _, r := range records {
 		line := parseCodexLine(r)
+		seams.check(line)
 		switch {
 		case line.subtype == "thread_rolled_back":
 			if undone := min(parse.TokenCount(line.payload.Get("num_turns")), len(turns)); undone > 0 {

@@ -112,6 +112,7 @@ func (r *ResponsesReader) ReadResponse(response parse.Record) {
 
 // ReadResponseItem reads one item of an input or an output.
 func (r *ResponsesReader) ReadResponseItem(item parse.Record) {
+	defer r.Account(item.Line, "record")()
 	fields := item.Map()
 	kind, role, id := cmp.Or(parse.Keyword(fields["type"]), "message"), parse.Keyword(fields["role"]), fields["call_id"].Str
 	r.called[id], r.calls = true, nil // an unpaired call or output stays as it is
@@ -120,7 +121,7 @@ func (r *ResponsesReader) ReadResponseItem(item parse.Record) {
 	case kind == "message" && (role == "system" || role == "developer"):
 		r.replying = false
 		r.StartMessage(item, time.Time{})
-		r.Add(transcript.Item{Kind: transcript.System, Label: role + " prompt", Text: parse.JoinTexts(fields["content"], "\n")})
+		r.Add(transcript.Item{Kind: transcript.System, Label: role + " prompt", Text: r.Text(fields["content"], "\n")})
 	case kind == "message" && role != "user" && role != "assistant":
 		r.WarnUnknown(item.Line, "role", role)
 	case slices.Contains(builtInCalls, kind):
@@ -135,7 +136,7 @@ func (r *ResponsesReader) ReadResponseItem(item parse.Record) {
 		case output.Get("0.stdout").Exists():
 			r.Result(id, parse.JoinTexts(output.Get("#.stdout"), "")+parse.JoinTexts(output.Get("#.stderr"), ""), false)
 		default:
-			r.addParts(output, r.Result(id, parse.ContentText(output, ""), false))
+			r.addParts(output, r.Result(id, r.ContentText(output, "", otherParts...), false))
 		}
 	default:
 		r.readItem(line)

@@ -44,10 +44,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 // AddMessage adds a message of any role.
 func AddMessage(b *parse.Builder, message map[string]gjson.Result) {
 	content := message["content"]
-	text := parse.ContentText(content, "\n")
-	if !content.Exists() && !message["tool_calls"].Exists() && !message["function_call"].Exists() {
-		b.WarnOnce(b.At.Line, `a message has no "content"`)
-	}
+	text := Text(b, message)
 	switch role := parse.Keyword(message["role"]); role {
 	case "system", "developer":
 		b.Add(transcript.Item{Kind: transcript.System, Label: role + " prompt", Text: text})
@@ -63,6 +60,18 @@ func AddMessage(b *parse.Builder, message map[string]gjson.Result) {
 	default:
 		b.WarnUnknown(b.At.Line, "role", role)
 	}
+}
+
+// otherParts are the types of content that are not text.
+var otherParts = []string{"image_url", "input_image", "image", "file", "input_audio", "thinking", "refusal"}
+
+// Text is a message's text. Only a reply that holds something else may lack content.
+func Text(b *parse.Builder, message map[string]gjson.Result) string {
+	has := func(key string) bool { return message[key].Type != gjson.Null && message[key].Raw != "[]" }
+	if !has("content") && slices.ContainsFunc([]string{"tool_calls", "function_call", "refusal", "reasoning", "reasoning_content"}, has) {
+		return ""
+	}
+	return b.ContentText(message["content"], "\n", otherParts...)
 }
 
 // addPrompt keeps a message whole, but one that holds only a harness's elements is no prompt.
@@ -124,9 +133,6 @@ func addMedia(b *parse.Builder, content gjson.Result, result *transcript.Item) {
 			b.Attach(&transcript.Attachment{Type: "file", Name: part.Get("file.filename").Str}, result)
 		case kind == "input_audio":
 			b.Attach(&transcript.Attachment{Type: "audio"}, result)
-		case kind == "thinking" || kind == "refusal": // read with their reply
-		case kind != "" && !part.Get("text").Exists():
-			b.WarnUnknown(b.At.Line, "content part", kind)
 		}
 	}
 }

@@ -113,7 +113,7 @@ func TestOpenAIMessages(t *testing.T) {
 		{
 			Name:     "an unknown part of a reply is reported",
 			In:       rt.Chat(`{"role":"assistant","content":[{"type":"text","text":"ok"},{"type":"tool-call","toolName":"read"}]}`),
-			Warnings: []string{`line 2: skipped an unknown content part "tool-call"`},
+			Warnings: []string{`line 2: skipped an unknown content block "tool-call"`},
 		},
 		{
 			Name:     "text under another key is reported",

@@ -21,7 +21,7 @@ const closingFence = "\n" + markdown.Backticks
 // DetectMarkdown gives the line of a Markdown export's first mark, or 0.
 func DetectMarkdown(p *pasted.Prose) int {
 	for _, l := range p.Head() {
-		if strings.HasPrefix(strings.ToLower(l.Text), "**session id:** ses_") {
+		if isSessionID(l.Text) {
 			return l.Number
 		}
 	}
@@ -59,6 +59,7 @@ type opencodeMark struct {
 	kind   transcript.Kind
 	detail string // a reply's agent and model, or a tool's name
 	line   pasted.Line
+	end    int  // where its text does
 	fenced bool // the older layout, with a fence around the whole call
 }
 
@@ -70,9 +71,11 @@ func opencodeMarks(p *pasted.Prose) []opencodeMark {
 		role, detail := opencodeHeading(l.Text)
 		name, isTool := strings.CutPrefix(strings.Trim(l.Text, "*"), "Tool: ")
 		switch {
-		case role != "" && (previous.Text == "---" || len(marks) == 0):
+		case role != "" && (previous.Text == "---" || len(marks) == 0 || marks[len(marks)-1].kind == headerMark):
 			marks = append(marks, opencodeMark{kind: role, detail: detail, line: l})
 			replying = role == transcript.Assistant && !isOpencodeSummary(detail)
+		case isSessionID(l.Text) && (len(marks) == 0 || strings.HasPrefix(previous.Text, "# ")):
+			marks, replying = append(marks, opencodeMark{kind: headerMark, detail: l.Text, line: previous}), false
 		case !replying:
 		case l.Text == "_Thinking:_":
 			marks = append(marks, opencodeMark{kind: transcript.Thinking, line: l})
@@ -89,7 +92,7 @@ func opencodeMarks(p *pasted.Prose) []opencodeMark {
 
 // ReadMarkdown reads a Markdown export, or a part of one.
 func ReadMarkdown(b *parse.Builder, p *pasted.Prose) error {
-	marks := withoutQuoted(b, p, opencodeMarks(p))
+	marks := withoutCopies(b, p, withoutQuoted(b, p, opencodeMarks(p)))
 	if len(marks) == 0 {
 		return errors.New(`it has no heading such as "## User"`)
 	}
@@ -102,12 +105,12 @@ func ReadMarkdown(b *parse.Builder, p *pasted.Prose) error {
 		}
 	}
 	for i, mark := range marks {
-		next := opencodeMark{line: pasted.Line{Start: len(p.Text)}}
+		var next opencodeMark
 		if i+1 < len(marks) {
 			next = marks[i+1]
 		}
-		b.At = parse.Passage(mark.line.Number, p.Text[mark.line.Start:next.line.Start])
-		text := p.Text[mark.line.End:next.line.Start]
+		b.At = parse.Passage(mark.line.Number, p.Text[mark.line.Start:mark.end])
+		text := p.Text[mark.line.End:mark.end]
 		if next.kind != transcript.Call && next.kind != transcript.Thinking {
 			text = strings.TrimSuffix(strings.TrimSpace(text), "---")
 		}

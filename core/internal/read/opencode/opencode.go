@@ -90,8 +90,23 @@ func Read(b *parse.Builder, records []parse.Record) error {
 func (r *opencodeReader) liveMessages(document parse.Record, revert gjson.Result) []opencodeMessage {
 	var messages []opencodeMessage
 	undoneMessage, undonePart := revert.Get("messageID").Str, revert.Get("partID").Str
-	for _, stored := range document.Elements(document.Get("messages")) {
+	seen, session := map[string]bool{}, ""
+	for i, stored := range document.Elements(document.Get("messages")) {
 		info := stored.Get("info")
+		if seen[stored.Raw] && info.Get("id").Exists() {
+			r.WarnOnce(stored.Line, "a message that the export already held counted once")
+			continue
+		}
+		seen[stored.Raw] = true
+		if i == 0 && info.Get("parentID").Str != "" {
+			r.Warn(stored.Line, "the prompt that this reply answers is missing, so the start is cut off. Only what follows is shown")
+		}
+		if id := info.Get("sessionID").Str; id != session {
+			if session != "" && id != "" {
+				r.WarnOfAnotherSession(stored.Line)
+			}
+			session = cmp.Or(id, session)
+		}
 		m := opencodeMessage{
 			Record: stored, info: info.Map(),
 			parts: stored.Elements(stored.Get("parts")), time: parse.Time(info.Get("time.created")),
@@ -154,6 +169,7 @@ func opencodeUsage(tokens gjson.Result) transcript.Usage {
 
 // readSummary completes a compaction. A failed or unfinished one hides nothing.
 func (r *opencodeReader) readSummary(m opencodeMessage) {
+	r.checkParts(m, "reasoning")
 	if r.readErrors(m, r.FailCompaction); m.failed() {
 		return
 	}

@@ -16,7 +16,26 @@ import (
 // opencodeSilentParts send nothing to the model.
 var opencodeSilentParts = []string{"step-start", "step-finish", "patch", "snapshot", "retry", "agent"}
 
+// checkParts warns of the parts that a message of its kind will not be read for.
+func (r *opencodeReader) checkParts(m opencodeMessage, read ...string) {
+	if !m.Get("parts").IsArray() {
+		r.WarnOnce(m.Line, `a message has no "parts"`)
+	}
+	for _, part := range m.parts {
+		r.At = part
+		switch kind := parse.Keyword(part.Get("type")); {
+		case kind == "text":
+			r.BlockText(part.Result)
+		case !slices.Contains(read, kind) && !slices.Contains(opencodeSilentParts, kind):
+			r.WarnUnknown(part.Line, "part type", kind)
+		}
+	}
+	r.At = m.Record
+}
+
 func (r *opencodeReader) readUser(m opencodeMessage) {
+	defer r.Account(m.Line, "message")()
+	r.checkParts(m, "subtask", "file", "compaction")
 	from := len(r.Items)
 	var prompt *transcript.Item
 	for _, part := range m.parts {
@@ -43,8 +62,6 @@ func (r *opencodeReader) readUser(m opencodeMessage) {
 		case kind == "compaction":
 			r.At = m.Record
 			r.markers[m.info["id"].Str] = opencodeMarker{r.Inject(transcript.Marker, "compaction marker", summary.MarkerQuestion), part.Result}
-		case !slices.Contains(opencodeSilentParts, kind):
-			r.WarnUnknown(part.Line, "part type", kind)
 		}
 	}
 
@@ -93,6 +110,7 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 	has := func(kinds ...string) bool {
 		return slices.ContainsFunc(m.parts, func(part parse.Record) bool { return slices.Contains(kinds, parse.Keyword(part.Get("type"))) })
 	}
+	r.checkParts(m, "reasoning", "tool", "file")
 	r.readErrors(m, r.Refuse)
 	usages := m.usages()
 	if !has("text", "tool", "reasoning") && usages[0].Prompt == 0 {
@@ -142,8 +160,6 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 		case kind == "tool":
 			item = r.Call(fields["callID"].Str, fields["tool"].Str, parse.ToolInput(fields["state"].Get("input")))
 			tools = append(tools, part)
-		case kind != "file" && !slices.Contains(opencodeSilentParts, kind):
-			r.WarnUnknown(part.Line, "part type", kind)
 		}
 		if options := fields["metadata"]; item != nil && options.IsObject() && m.model() == r.current {
 			item.Metadata = len(`,"providerOptions":`) + clip.Units(parse.ToolInput(options))
@@ -157,6 +173,9 @@ func (r *opencodeReader) readResult(part parse.Record) {
 	id, state := part.Get("callID").Str, part.Get("state").Map()
 	switch parse.Keyword(state["status"]) {
 	case "completed":
+		if !state["output"].Exists() {
+			r.WarnOnce(part.Line, `a tool's result has no "output"`)
+		}
 		result := r.Result(id, state["output"].String(), false)
 		result.Failed = state["metadata"].Get("exit").Int() != 0
 		if child := state["metadata"].Get("sessionId").Str; result.Tool.Name == "task" {

@@ -54,6 +54,14 @@ func (b *Builder) Text(content gjson.Result, separator string, others ...string)
 	return strings.Join(texts, separator)
 }
 
+// ContentText is the function of that name, with the warnings of Text.
+func (b *Builder) ContentText(content gjson.Result, separator string, others ...string) string {
+	if isData(content) {
+		return ToolInput(content)
+	}
+	return b.Text(content, separator, others...)
+}
+
 func (b *Builder) skipBlock(block gjson.Result) {
 	if kind := Keyword(block.Get("type")); kind != "" && !strings.HasSuffix(kind, "text") {
 		b.WarnUnknown(b.At.Line, "content block", kind)

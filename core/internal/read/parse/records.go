@@ -46,8 +46,7 @@ func SplitLines(b *Builder, text string) ([]Record, error) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		line = strings.TrimSpace(line)
-		if line == "" || markdown.IsFence(line) {
+		if line = withoutFence(strings.TrimSpace(line)); line == "" {
 			continue
 		}
 		values, torn := ObjectsOnLine(line)
@@ -75,6 +74,18 @@ func SplitLines(b *Builder, text string) ([]Record, error) {
 		}
 	}
 	return records, nil
+}
+
+// withoutFence drops an opening fence and its language, but no record that shares their line.
+func withoutFence(line string) string {
+	if markdown.IsFence(line) {
+		at := strings.Index(line, "{")
+		if at < 0 || !strings.Contains(line, `":`) {
+			return ""
+		}
+		line = line[at:]
+	}
+	return line
 }
 
 // ObjectsOnLine returns the whole JSON objects on a line, and whether part of
@@ -125,26 +136,4 @@ func CheckDepth(line int, text string) error {
 		return nil
 	}
 	return fmt.Errorf("line %d: %w", line, view.ErrTooDeep)
-}
-
-// WithoutSecondCopy is for formats whose rows have no ids to tell a repeat by. It leaves out
-// each run that repeats the file from its header, as when a session is pasted twice.
-func (b *Builder) WithoutSecondCopy(records []Record, isHeader func(Record) bool) []Record {
-	if len(records) == 0 || !isHeader(records[0]) {
-		return records
-	}
-	kept := make([]Record, 0, len(records))
-	for at := 0; at < len(records); {
-		run := 0
-		for run < len(kept) && at+run < len(records) && records[at+run].Raw == kept[run].Raw {
-			run++
-		}
-		if run < 2 { // a header alone may come again
-			kept, at = append(kept, records[at]), at+1
-			continue
-		}
-		b.Warn(records[at].Line, "the file starts again here; %s that it already held counted once", view.Plural(run, "row"))
-		at += run
-	}
-	return kept
 }

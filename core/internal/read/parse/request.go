@@ -21,8 +21,11 @@ func (b *Builder) AddSystemPrompt(parent Record, prompt gjson.Result) {
 		blocks = parent.Elements(prompt)
 	}
 	for _, block := range blocks {
-		if text := BlockText(block.Result); text != "" {
-			b.At = block
+		if block.Type == gjson.Null {
+			continue
+		}
+		b.At = block
+		if text := b.BlockText(block.Result); text != "" {
 			b.Add(transcript.Item{Kind: transcript.System, Label: "system prompt", Text: text})
 		}
 	}

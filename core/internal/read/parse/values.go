@@ -57,6 +57,13 @@ func JoinTexts(list gjson.Result, separator string) string {
 // ContentText is the text of a message or a result. A harness may give a tool's data there
 // in place of text blocks: that counts as the JSON which it would be sent as.
 func ContentText(content gjson.Result, separator string) string {
+	if isData(content) {
+		return ToolInput(content)
+	}
+	return JoinTexts(content, separator)
+}
+
+func isData(content gjson.Result) bool {
 	blocks := content.Array()
 	isBlock := func(block gjson.Result) bool {
 		if block.Type == gjson.String {
@@ -65,10 +72,7 @@ func ContentText(content gjson.Result, separator string) string {
 		kind := Keyword(block.Get("type"))
 		return kind != "" && (content.IsArray() || strings.HasSuffix(kind, "text")) || block.Get("text").Exists() && len(block.Map()) == 1
 	}
-	if len(blocks) > 0 && !slices.ContainsFunc(blocks, isBlock) {
-		return ToolInput(content)
-	}
-	return JoinTexts(content, separator)
+	return len(blocks) > 0 && !slices.ContainsFunc(blocks, isBlock)
 }
 
 // ToolInput is a call's input as the model wrote it: free text, or compact JSON

@@ -43,6 +43,11 @@ func (b *Builder) WarnOfAnotherSession(line int) {
 	b.WarnOnce(line, "another session starts here, and was read as part of the first. Open one file at a time")
 }
 
+// WarnOfMissingStart notes that the first record is no header.
+func (b *Builder) WarnOfMissingStart(line int) {
+	b.Warn(line, "the session's header is missing, so its start may be cut off. Only what follows is shown")
+}
+
 // summariseWarnings counts the repeated ones, puts all in the file's order, and cuts off a flood.
 func (b *Builder) summariseWarnings() {
 	for _, repeat := range b.repeats {

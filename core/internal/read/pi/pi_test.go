@@ -92,3 +92,35 @@ func TestASystemPromptThinkingAndAChangeOfModel(t *testing.T) {
 	rt.Equal(t, "sealed bytes", got.Items[1].Sealed, 5)
 	rt.Equal(t, "model", got.Provider+"/"+got.Model, "local/qwen3")
 }
+
+func TestEditsChangeWhatIsSent(t *testing.T) {
+	edit := func(link, target, replacement string) string {
+		return piEntry(link, `"type":"context_edit","targetId":"`+target+`","replacement":`+replacement)
+	}
+	start := rt.Lines(
+		piHeader, piMessage("a", rt.ChatText("user", "go")), piMessage("b<a", rt.Blocks("assistant", piCall)), piMessage("c<b", piResult),
+	)
+	failed := start + rt.Lines(
+		piMessage("d<c", rt.With(rt.Blocks("assistant", rt.TextBlock("half")), `"stopReason":"error","errorMessage":"503"`)),
+		edit("e<d", "d", "null"),
+	)
+	all := []string{"user: go", "call a", "result a: A"}
+	rt.Check(t, []rt.Rule{
+		{Name: "a reply that is retried", In: failed, Context: all, Prompts: []int{0, 0}, Warnings: []string{"line 5: left out a message"}},
+		{
+			Name: "a result, from that point on", In: start + edit("d<c", "c", `{"content":"seen"}`),
+			History: all, Context: []string{"user: go", "call a", "result a: seen"},
+		},
+		{
+			Name: "a prompt", In: start + edit("d<c", "a", `{"content":"stop"}`),
+			Context: []string{"user: stop", "call a", "result a: A"}, Warnings: []string{"line 2: this message is shown as it was later edited"},
+		},
+		{Name: "nothing", In: start + edit("d<c", "x", "null"), Context: all, Warnings: []string{"line 5: skipped an edit"}},
+	})
+	rt.Equal(t, "the retried reply's error", rt.Read(t, failed).Refusals[0].Text, "503")
+}
+
+func TestASystemPromptInSections(t *testing.T) {
+	got := rt.Read(t, piMessage("", `{"role":"system","content":"","sections":{"a":"Be brief","b":"/shop"},"toolsAdded":[{"name":"read"}]}`))
+	rt.Same(t, "texts", []string{got.Items[0].Text, got.Items[1].Text}, []string{"Be brief\n\n/shop", `[{"name":"read"}]`})
+}

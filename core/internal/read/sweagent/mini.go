@@ -35,9 +35,11 @@ func DetectMini(value gjson.Result) bool {
 	if value.IsObject() {
 		return strings.HasPrefix(value.Get("trajectory_format").Str, "mini-swe-agent") || value.Get("info.mini_version").Exists()
 	}
-	return slices.ContainsFunc(value.Array(), func(message gjson.Result) bool { // the oldest are bare messages
-		return parse.Keyword(message.Get("role")) == "user" && strings.HasPrefix(parse.JoinTexts(message.Get("content"), ""), "<returncode>")
-	})
+	return slices.ContainsFunc(value.Array(), isMiniResult) // the oldest are bare messages
+}
+
+func isMiniResult(message gjson.Result) bool {
+	return parse.Keyword(message.Get("role")) == "user" && strings.HasPrefix(parse.JoinTexts(message.Get("content"), ""), "<returncode>")
 }
 
 type miniReader struct {
@@ -52,7 +54,10 @@ func ReadMini(b *parse.Builder, records []parse.Record) error {
 	b.Agent, b.Version, b.Title = "mini-swe-agent", info.Get("mini_version").Str, document.Get("instance_id").Str
 	b.Model, b.Directory = info.Get("config.model.model_name").Str, info.Get("config.environment.cwd").Str
 	r := miniReader{ResponsesReader: codex.NewResponsesReader(b)}
-	for _, message := range document.Elements(parse.Messages(document.Result)) {
+	for i, message := range document.Elements(parse.Messages(document.Result)) {
+		if i == 0 && (parse.Keyword(message.Get("role")) == "assistant" || isMiniResult(message.Result)) {
+			b.WarnOfMissingStart(message.Line)
+		}
 		from := len(b.Items)
 		r.readMessage(message)
 		for _, item := range b.Items[from:] {
@@ -85,11 +90,11 @@ func (r *miniReader) readMessage(message parse.Record) {
 		if usage := extra.Get("response.usage"); usage.Exists() {
 			fields["usage"] = usage
 		}
-		r.readReply(fields, text)
+		r.readReply(fields, openai.Text(r.Builder, fields))
 	case role == "user" && action != "" && !typed:
-		r.Result(action, text, false)
+		r.Result(action, r.Text(fields["content"], "\n"), false)
 	case role == "user" && len(r.Requests) > 0 && !typed:
-		r.Inject("", "added by the agent", text)
+		r.Inject("", "added by the agent", r.Text(fields["content"], "\n"))
 	default:
 		openai.AddMessage(r.Builder, fields)
 	}

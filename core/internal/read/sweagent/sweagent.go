@@ -79,22 +79,23 @@ func embeddedJSON(value gjson.Result) gjson.Result {
 }
 
 func (r *sweReader) read(message map[string]gjson.Result) {
-	role, text, from := parse.Keyword(message["role"]), parse.JoinTexts(message["content"], "\n"), len(r.Items)
+	role, from := parse.Keyword(message["role"]), len(r.Items)
 	action := strings.TrimSpace(message["action"].Str)
 	switch {
 	case message["is_demo"].Bool():
-		r.Inject(transcript.Setup, "demonstration", text)
+		r.Inject(transcript.Setup, "demonstration", openai.Text(r.Builder, message))
 	case role == "assistant" && action != "" && len(message["tool_calls"].Array()) == 0:
+		text := openai.Text(r.Builder, message)
 		if thought := message["thought"]; thought.Exists() { // the text, less its action
 			text = thought.Str
 		}
 		openai.AddReply(r.Builder, message, strings.TrimSpace(text))
 		r.readAction(action)
 	case role == "user" && r.action != nil:
-		r.Result(r.action.CallID, text, false)
+		r.Result(r.action.CallID, r.Text(message["content"], "\n"), false)
 		r.action = nil
 	case role == "user" && len(r.Requests) > 0: // nobody types during a run
-		r.Inject("", "added by the agent", text)
+		r.Inject("", "added by the agent", r.Text(message["content"], "\n"))
 	default:
 		openai.AddMessage(r.Builder, message)
 	}
