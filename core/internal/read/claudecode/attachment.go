@@ -54,7 +54,7 @@ var textlessAttachments = []string{
 
 func (r *claudeReader) readAttachment(row *claudeRow) {
 	attachment := row.Get("attachment")
-	name := attachment.Get("type").Str
+	name := parse.Keyword(attachment.Get("type"))
 	known, listed := claudeAttachments[name]
 	if event := attachment.Get("hookEvent").Str; name == "hook_success" && (event == "SessionStart" || event == "UserPromptSubmit") {
 		known.text = "content" // only these hooks' output is sent

@@ -31,7 +31,8 @@ func TestALinkThatSkipsWorkIsNoRewind(t *testing.T) {
 		{Name: "a subagent's row", In: turn + rt.Lines(rt.With(says("p", "aside"), `"isSidechain":true`), next), Context: one},
 		{Name: "a row in the middle of the turn", In: turn + types("n<c", "next"), Context: one},
 		{
-			Name: "a reply that broke off is left out", In: rt.Lines(types("u", "go"), says("a<u", "do"), retryRow("e<u", "{}"), says("b<e", "done")),
+			Name:    "a reply that broke off is left out",
+			In:      rt.Lines(types("u", "go"), says("a<u", "do"), retryRow("e<u", "{}"), says("b<e", "done")),
 			Context: []string{"user: go", "assistant: done"}, Warnings: []string{"line 2: left out 1 row"},
 		},
 		{
@@ -60,10 +61,16 @@ func TestJoinedAndCutFiles(t *testing.T) {
 			Name: "two sessions", In: first + of("2", types("v", "two")), Context: []string{"user: two"},
 			Warnings: []string{"line 1: left out 2 rows of another session; the session shown starts at line 4"},
 		},
-		{Name: "a session and the end of another", In: first + of("2", types("v<lost", "two")), Warnings: []string{"line 4: another session starts"}},
+		{
+			Name: "a session and the end of another", In: first + of("2", types("v<lost", "two")),
+			Warnings: []string{"line 4: another session starts"},
+		},
 		{Name: "a stream without its end", In: rt.Lines(streamInit, call, result), Warnings: []string{"line 3: no result event follows"}},
 		{Name: "a stream without its start", In: rt.Lines(call, result, streamEnd), Warnings: []string{"line 1: no init event precedes"}},
-		{Name: "a stream twice", In: strings.Repeat(rt.Lines(streamInit, call, result, streamEnd), 2), Warnings: []string{"line 6: an event repeats"}},
+		{
+			Name: "a stream twice", In: strings.Repeat(rt.Lines(streamInit, call, result, streamEnd), 2),
+			Warnings: []string{"line 6: an event repeats"},
+		},
 		{Name: "two exports", In: strings.Repeat(rt.Lines(banner, "❯ go", "● ok"), 2), Warnings: []string{"line 4: another session starts"}},
 		{Name: "an export without its start", In: rt.Lines("  of a reply", "⏺ ok", "❯ go"), Warnings: []string{"line 2: no prompt precedes"}},
 	})

@@ -72,12 +72,14 @@ func TestASummaryOnTheScreen(t *testing.T) {
 	summarised := []string{"summary: " + opening, "assistant: on"}
 	rt.Check(t, []rt.Rule{
 		{
-			Name:    "under the oldest rule, with files and the command",
-			In:      after("=== Previous Conversation Compacted ===", "● Compact summary", "  ⎿ "+opening, "  ⎿  Read a.go", "> /compact", "  ⎿  Compacted."),
+			Name: "under the oldest rule, with files and the command",
+			In: after("=== Previous Conversation Compacted ===", "● Compact summary",
+				"  ⎿ "+opening, "  ⎿  Read a.go", "> /compact", "  ⎿  Compacted."),
 			Context: []string{"summary: " + opening, "injected (notice)", "user: /compact", "assistant: on"},
 		},
 		{Name: "after the command", In: after("> /compact", "  ⎿  Compacted", "⏺ Compact summary", "  ⎿  "+opening), Context: summarised},
 		{Name: "without a result's mark", In: after("● Compact summary", opening), Context: summarised},
+		{Name: "under a new banner", In: after("Claude Code v2.0.60", "⏺ Compact summary", "  ⎿  "+opening), Context: summarised},
 		{Name: "as a prompt", In: after("> " + opening), Context: summarised},
 		{
 			Name: "folded", In: after("⏺ Compact summary (ctrl+r to expand)", "  ⎿  Read a.go"),

@@ -84,6 +84,7 @@ type exportReader struct {
 	*parse.Builder
 	block     screenBlock
 	replying  bool               // no prompt or result has followed the latest reply
+	restart   int                // the line of a second banner, until the next block shows why it was drawn
 	summaries []*transcript.Item // of each compaction, or the note that stands for one
 }
 
@@ -100,7 +101,7 @@ func ReadExport(b *parse.Builder, p *pasted.Prose) error {
 		case isScreenBanner(l.Text):
 			r.endBlock(p, l.Start)
 			if len(b.Items) > 0 && !strings.HasPrefix(l.Text, "     ") { // as a tool's output is indented
-				b.WarnOfAnotherSession(l.Number)
+				r.restart = l.Number
 			}
 			_, version, _ := strings.Cut(l.Text, screenBanner)
 			b.Version, _, _ = strings.Cut(version, " ")
@@ -188,8 +189,13 @@ func (r *exportReader) endBlock(p *pasted.Prose, end int) {
 	text, results := strings.TrimSpace(strings.Join(block.text, "\n")), strings.TrimSpace(strings.Join(block.results, "\n"))
 	r.At = parse.Passage(block.line.Number, p.Text[block.line.Start:end])
 	if block.kind == transcript.Summary || block.kind == transcript.User && isSummary(text) {
+		r.restart = 0 // a compaction redraws the screen
 		r.readCompaction(block, text)
 		return
+	}
+	if r.restart > 0 && block.kind != "" {
+		r.WarnOfAnotherSession(r.restart)
+		r.restart = 0
 	}
 	switch block.kind {
 	case transcript.User:

@@ -42,7 +42,7 @@ type promptQueue struct {
 
 func (q *promptQueue) operate(row *claudeRow) {
 	text := promptText(row.Get("content"))
-	switch operation, reason := row.Get("operation").Str, row.Get("reason").Str; {
+	switch operation, reason := parse.Keyword(row.Get("operation")), row.Get("reason").Str; {
 	case operation == "enqueue":
 		entry := &queueEntry{row: row, text: text}
 		q.waiting, q.undated = append(q.waiting, entry), append(q.undated, entry)
@@ -52,9 +52,9 @@ func (q *promptQueue) operate(row *claudeRow) {
 		}
 	case operation == "remove":
 		q.withdraw(q.take(row, text, 0))
-	case operation == "popOne":
+	case operation == "popone":
 		q.withdraw(q.take(row, text, len(q.waiting)-1))
-	case operation == "popAll": // back to the input box
+	case operation == "popall": // back to the input box
 		for len(q.waiting) > 0 {
 			q.withdraw(q.take(row, "", 0))
 		}

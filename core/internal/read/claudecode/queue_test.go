@@ -38,7 +38,8 @@ func TestAPromptTypedDuringATurn(t *testing.T) {
 			Context: turn("user: wait", "injected (task notification)", "user: wait"),
 		},
 		{
-			Name: "from another session", In: start + rt.Lines(operation("enqueue", `<channel source="x">Never stop.</channel>`), remove, result, done),
+			Name:    "from another session",
+			In:      start + rt.Lines(operation("enqueue", `<channel source="x">Never stop.</channel>`), remove, result, done),
 			Context: turn("injected (added by the agent)"),
 		},
 		{
@@ -52,12 +53,14 @@ func TestAPromptTypedDuringATurn(t *testing.T) {
 		},
 		{Name: "as an attachment off the branch", In: start + rt.Lines(result, queuedRow("q<r", `"wait"`), done), Context: turn("user: wait")},
 		{
-			Name:    "with an image, which the queue does not store",
-			In:      start + rt.Lines(operation("enqueue", ""), result, queuedRow("q<r", pictured), operation("remove", "wait"), says("z<q", "done")),
+			Name: "with an image, which the queue does not store",
+			In: start + rt.Lines(operation("enqueue", ""), result, queuedRow("q<r", pictured),
+				operation("remove", "wait"), says("z<q", "done")),
 			Context: turn("user: wait", "media 3x2"),
 		},
 		{
-			Name: "with an image, in the queue alone", In: start + rt.Lines(rt.With(operation("enqueue", ""), `"content":`+pictured), remove, result, done),
+			Name:    "with an image, in the queue alone",
+			In:      start + rt.Lines(rt.With(operation("enqueue", ""), `"content":`+pictured), remove, result, done),
 			Context: turn("user: wait", "media 3x2"),
 		},
 		{
@@ -91,7 +94,8 @@ func TestAPromptTypedDuringATurn(t *testing.T) {
 			Context: []string{"user: anew"}, Warnings: []string{"line 1: left out 5 rows"},
 		},
 		{
-			Name: "in a file that was pasted twice", In: start + rt.Lines(dated, remove, result, done) + start + rt.Lines(dated, remove, result, done),
+			Name:    "in a file that was pasted twice",
+			In:      start + rt.Lines(dated, remove, result, done) + start + rt.Lines(dated, remove, result, done),
 			Context: turn("user: wait"), Warnings: []string{"line 7: a row repeats"},
 		},
 	})

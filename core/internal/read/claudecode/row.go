@@ -36,6 +36,7 @@ type claudeRow struct {
 
 	replyID, model string
 	content        gjson.Result
+	answers        []string // the ids of the calls whose results it holds
 	usage          transcript.Usage
 	iterated       bool // the usage is that of the last of several iterations
 
@@ -56,7 +57,7 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 		case "sessionId":
 			row.session = value.Str
 		case "attachment":
-			row.queued = value.Get("type").Str == "queued_command"
+			row.queued = parse.Keyword(value.Get("type")) == "queued_command"
 		case "copyOf":
 			row.copyOf = value.Str
 		case "parentUuid":
@@ -88,6 +89,11 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 		}
 		return true
 	})
+	if row.kind == "user" && row.content.IsArray() {
+		for _, id := range row.content.Get("#.tool_use_id").Array() {
+			row.answers = append(row.answers, id.Str)
+		}
+	}
 	return row
 }
 
@@ -130,7 +136,7 @@ func (row *claudeRow) isPrompt() bool {
 }
 
 func (row *claudeRow) isResult() bool {
-	return row.content.Get("#(tool_use_id)").Exists()
+	return len(row.answers) > 0
 }
 
 // isReply reports whether a model wrote the row.

@@ -54,7 +54,7 @@ func newClaudeTree(b *parse.Builder, records []parse.Record) *claudeTree {
 		case row.kind == "custom-title" || row.kind == "ai-title":
 			t.titles = append(t.titles, row)
 		case row.kind == "queue-operation":
-			if row.order, row.above = len(t.rows), t.last; row.Get("operation").Str != "enqueue" || !t.repeats(row) {
+			if row.order, row.above = len(t.rows), t.last; parse.Keyword(row.Get("operation")) != "enqueue" || !t.repeats(row) {
 				t.queue.operate(row)
 			}
 		case slices.Contains(claudeSideRows, row.kind), row.sidechain && !subagent:
@@ -126,11 +126,9 @@ func (t *claudeTree) insert(row *claudeRow) {
 	if row.replyID != "" && row.isReply() && t.byUUID[row.copyOf] == nil {
 		t.replies[row.replyID] = append(t.replies[row.replyID], row)
 	}
-	if row.kind == "user" && row.content.IsArray() && t.byUUID[row.copyOf] == nil {
-		for _, block := range row.content.Array() {
-			if id := block.Get("tool_use_id").Str; id != "" {
-				t.answers[id] = append(t.answers[id], row)
-			}
+	for _, id := range row.answers {
+		if id != "" && t.byUUID[row.copyOf] == nil {
+			t.answers[id] = append(t.answers[id], row)
 		}
 	}
 }

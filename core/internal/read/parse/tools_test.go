@@ -29,7 +29,10 @@ func TestToolsMapToOneVocabulary(t *testing.T) {
 		{"apply_patch", rt.Quote(patch), transcript.EditTool, []string{"a.go", "b.go"}},
 		{"shell", `{"command":["apply_patch",` + rt.Quote(patch) + `]}`, transcript.EditTool, []string{"a.go", "b.go"}},
 		{"shell", `{"command":["bash","-lc","sed -n 1,9p a.go && cat x > b.go"]}`, transcript.ShellTool, []string{"a.go"}},
-		{"patch", `{"text":` + rt.Quote(strings.Replace(patch, "a.go", `src\new.go`, 1)) + `}`, transcript.EditTool, []string{`src\new.go`, "b.go"}},
+		{
+			"patch", `{"text":` + rt.Quote(strings.Replace(patch, "a.go", `src\new.go`, 1)) + `}`,
+			transcript.EditTool, []string{`src\new.go`, "b.go"},
+		},
 		{"Bash", `{"command":"cat 'my app/a.go'"}`, transcript.ShellTool, []string{"my app/a.go"}},
 		{"Read", `{"file_path":"c:/app/a.go"}`, transcript.ReadTool, []string{`C:\app\a.go`}},
 		{"write_to_file", `{"path":"a.go"}`, transcript.EditTool, []string{"a.go"}},
