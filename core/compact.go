@@ -8,6 +8,7 @@ import (
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
 	"carryover/core/internal/strategy"
+	"carryover/core/internal/tokens"
 	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -16,8 +17,10 @@ import (
 // Result is one strategy's run at one cut.
 type Result struct {
 	session *Session
+	plan    compact.Plan
 	run     *compact.Result
 	judged  *audit.Compaction // see judge
+	masked  *Result           // see mask
 }
 
 // Compact runs a strategy. Under its trigger, it runs a manual compaction.
@@ -27,6 +30,10 @@ func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.compact(cut, plan)
+}
+
+func (s *Session) compact(cut view.Cut, plan compact.Plan) (*Result, error) {
 	input, err := s.inputAt(cut)
 	if err != nil {
 		return nil, err
@@ -35,7 +42,7 @@ func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{session: s, run: run}, nil
+	return &Result{session: s, plan: plan, run: run}, nil
 }
 
 // FiringWindow is the largest round window, up to the cut's, in which all the
@@ -64,10 +71,31 @@ func (r *Result) state() []compact.Entry { return r.run.Stages[len(r.run.Stages)
 // Export writes the state after the last step, in a format of the Catalog.
 func (r *Result) Export(options view.Export) (view.File, error) {
 	defer r.session.counter.lock()()
+	if !options.MaskSecrets {
+		return r.export(options)
+	}
+	mask := r.masker().Mask
+	options.SourcePath, options.Path = mask(options.SourcePath), mask(options.Path)
+	// The page asks for a preview at every move, which seldom needs the second run.
+	if s := r.session; options.Preview && mask(s.name) == s.name && mask(s.transcript.Directory) == s.transcript.Directory {
+		file, err := r.export(options)
+		for i, warning := range file.Warnings {
+			file.Warnings[i] = mask(warning)
+		}
+		return file, err
+	}
+	masked, err := r.mask()
+	if err != nil {
+		return view.File{}, err
+	}
+	return masked.export(options)
+}
+
+func (r *Result) export(options view.Export) (view.File, error) {
 	s := r.session
 	file, err := write.Export(write.State{
-		Name: s.name, Source: s.transcript, Past: s.transcript.Items[:r.run.Input.Point.Items], Secrets: s.secrets(),
-		Entries: compact.Plain(r.state()), Trace: r.run.Trace, Calibration: s.calibration(),
+		Name: s.name, Source: s.transcript, Past: s.transcript.Items[:r.run.Input.Point.Items],
+		Entries: compact.Plain(r.state()), Trace: r.run.Trace, Calibration: s.calibration(), Masker: r.masker(),
 	}, options)
 	file.Warnings = slices.Concat(r.run.Trace.Warnings, file.Warnings)
 	return file, err
@@ -75,7 +103,7 @@ func (r *Result) Export(options view.Export) (view.File, error) {
 
 // inputAt checks a cut, and finds its place in the transcript.
 func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
-	const defaultOutput, most = 32_000, view.MaxTokens
+	const most = view.MaxTokens
 	t := s.transcript
 	switch {
 	case cut.At < 0 || cut.At > len(t.Requests):
@@ -86,7 +114,7 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 	case cut.MaxOutput < 0 || cut.MaxOutput > most:
 		return compact.Input{}, fmt.Errorf("the output limit must be from 1 to %s tokens", view.Number(most))
 	}
-	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, s.window), cmp.Or(cut.MaxOutput, t.MaxOutput, defaultOutput)
+	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, s.window), cmp.Or(cut.MaxOutput, tokens.OutputLimit(t))
 
 	point := t.End()
 	if cut.At > 0 {
@@ -104,6 +132,7 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 	context := t.Context(point)
 	return compact.Input{
 		Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut,
-		Cache: &s.cache, Secrets: s.secrets, Repeats: s.repeats, Markdown: write.Handover(s.name, t),
+		Cache: &s.cache, Restore: s.restore, HoldsSecret: s.holdsSecret, MaskingRoom: s.maskingRoom,
+		Repeats: s.repeats, Markdown: write.Handover(s.name, t),
 	}, nil
 }

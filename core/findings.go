@@ -8,16 +8,13 @@ import (
 // Findings checks the whole transcript, against a window: its own for 0. No
 // finding holds a credential.
 func (s *Session) Findings(window int) ([]view.Finding, error) {
+	s = s.outgoing()
 	defer s.counter.lock()()
 	input, err := s.inputAt(view.Cut{Window: window})
 	if err != nil {
 		return nil, err
 	}
-	found, mask := findings.Run(s.transcript, s.scale, input.Cut.Window), s.masker()
-	for i := range found {
-		found[i].Explanation = mask(found[i].Explanation)
-	}
-	return found, nil
+	return findings.Run(s.transcript, s.scale, input.Cut.Window, s.secrets.masker()), nil
 }
 
 // Checks lists what Findings looks for.

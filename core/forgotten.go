@@ -8,7 +8,6 @@ import (
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/facts"
-	"carryover/core/internal/secret"
 	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
@@ -46,7 +45,18 @@ func factRow(f *facts.Fact, items int) view.FactRow {
 
 // Forgotten tells what one of Overview.Compactions, counted from 0, really did.
 func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
+	outgoing := s.outgoing()
 	defer s.counter.lock()()
+	a, err := s.forgotten(compaction)
+	if a.Reminder == "" || outgoing == s {
+		return a, err
+	}
+	masked, err := outgoing.forgotten(compaction)
+	a.Reminder = masked.Reminder
+	return a, err
+}
+
+func (s *Session) forgotten(compaction int) (view.Forgotten, error) {
 	c, err := s.recorded(compaction)
 	if err != nil {
 		return view.Forgotten{}, err
@@ -74,7 +84,7 @@ func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 			a.Facts, gone = append(a.Facts, row), append(gone, f)
 		}
 	}
-	a.Reminder = secret.Mask(index.Reminder(c, gone))
+	a.Reminder = withMaskingNote(index.Reminder(c, gone))
 	return a, nil
 }
 

@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"fmt"
+	"sync"
 
 	"carryover/core/internal/findings"
 	"carryover/core/internal/repeats"
@@ -10,15 +11,20 @@ import (
 	"carryover/core/view"
 )
 
+func reviewOf(t *transcript.Transcript) func() *repeats.Review {
+	return sync.OnceValue(func() *repeats.Review { return repeats.Find(t) })
+}
+
 // Repeats reviews the text that is injected again and again, and projects its
 // cost over so many turns: view.DefaultTurns for 0.
 func (s *Session) Repeats(turns int) (view.Repeats, error) {
+	s = s.outgoing()
 	defer s.counter.lock()()
 	if turns < 0 || turns > view.MaxTurns {
 		return view.Repeats{}, fmt.Errorf("the number of turns must be from 1 to %s", view.Number(view.MaxTurns))
 	}
 	place := func(item *transcript.Item) view.Position { return findings.AtItem(s.transcript, item) }
-	review := s.repeats().Report(cmp.Or(turns, view.DefaultTurns), repeats.Sizer{Count: s.counter.bpe.Count, Mask: s.masker(), Place: place})
+	review := s.repeats().Report(cmp.Or(turns, view.DefaultTurns), repeats.Sizer{Count: s.counter.bpe.Count, Place: place})
 	c := s.scale.Calibration()
 	review.About = "Plain " + c.Encoding + " counts of what each turn adds to the context. Every later request then carries it too."
 	if c.Calibrated && c.Ratio > 1.05 {
@@ -33,5 +39,6 @@ func (s *Session) RepeatsReport(turns int) (view.File, error) {
 	if err != nil {
 		return view.File{}, err
 	}
-	return view.File{Name: "duplication-review.md", Type: "text/markdown", Data: []byte(repeats.Markdown(s.masker()(s.name), review))}, nil
+	report := withMaskingNote(repeats.Markdown(s.outgoing().name, review))
+	return view.File{Name: "duplication-review.md", Type: "text/markdown", Data: []byte(report)}, nil
 }

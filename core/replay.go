@@ -11,7 +11,6 @@ import (
 	"carryover/core/internal/compact"
 	"carryover/core/internal/read"
 	"carryover/core/internal/replay"
-	"carryover/core/internal/secret"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -20,6 +19,16 @@ import (
 // Replay feeds the whole transcript to a strategy or a baseline, request by request.
 func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
 	defer s.counter.lock()()
+	r, err := s.replay(query)
+	if len(r.Quotes) == 0 || s.outgoing() == s {
+		return r, err
+	}
+	masked, err := s.outgoing().replay(query)
+	r.Quotes = masked.Quotes
+	return r, err
+}
+
+func (s *Session) replay(query view.ReplayQuery) (view.Replay, error) {
 	cut, choice, err := swept(query)
 	if err != nil {
 		return view.Replay{}, err
@@ -38,11 +47,11 @@ func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
 		return view.Replay{}, err
 	}
 	r := run.Figures(source, pricing)
-	r.ID, r.Name, r.Preset, r.Set, r.Sweep = plan.ID, plan.Name, plan.Preset, maps.Clone(query.Choice.Set), query.Sweep
+	r.ID, r.Name, r.Preset, r.Set, r.Sweep = plan.ID, s.label(plan.Name), plan.Preset, maps.Clone(query.Choice.Set), query.Sweep
 	delete(r.Set, query.Sweep.Key)
 	r.AgentSetting = replay.AgentSetting(plan, query.Sweep.Key, source.Cut.Window)
 	if query.Quote {
-		r.Quotes = s.quotes(run)
+		r.Quotes = quotes(run)
 	}
 	return r, nil
 }
@@ -83,7 +92,7 @@ func (s *Session) runAt(input compact.Input, plan compact.Plan) (*compact.Result
 }
 
 // quotes gives the lost facts that matter most. Those that are only left to a summariser come last.
-func (s *Session) quotes(run *replay.Result) []string {
+func quotes(run *replay.Result) []string {
 	const most, length = 40, 300
 	var gone []audit.Gone
 	for _, event := range run.Events {
@@ -98,9 +107,7 @@ func (s *Session) quotes(run *replay.Result) []string {
 	slices.SortStableFunc(gone, func(a, b audit.Gone) int { return rank(a) - rank(b) })
 	var quotes []string
 	for _, g := range gone[:min(len(gone), most)] {
-		fragments := secret.Fragments(s.secrets(), g.Stated.Original(), g.Text)
-		text := s.masker(fragments...)(g.Text)
-		quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(text, length)))
+		quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(g.Text, length)))
 	}
 	if len(gone) > most {
 		quotes = append(quotes, "and "+view.Number(len(gone)-most)+" more")
@@ -124,6 +131,9 @@ func (s *Session) ReplayBasis(cut view.Cut, prices map[string]string) (view.Basi
 		File: s.label(s.name), Agent: s.label(cmp.Or(t.Agent, read.FormatName(t.Format)) + " " + t.Version),
 		Requests: len(t.Requests), Window: source.Cut.Window, MaxOutput: source.Cut.MaxOutput,
 		Unit: pricing.Unit, Prices: pricing.Prices, Check: pricing.Check(recorded), Notes: s.replayNotes(recorded),
+	}
+	if cut.Window == 0 && strings.HasPrefix(s.windowSource, view.Assumed) {
+		basis.Notes = slices.Insert(basis.Notes, 0, s.label("The window of "+view.Number(s.window)+" is "+s.windowSource+"."))
 	}
 	for i, price := range basis.Prices {
 		basis.Prices[i].Model = s.label(price.Model)
@@ -174,8 +184,8 @@ func unrecordedFall(t *transcript.Transcript) (request, tokens int) {
 	return 0, 0
 }
 
-// Report writes a comparison as Markdown, with credentials masked. It holds
-// transcript text only where the replays were asked to quote it.
+// Report writes a comparison as Markdown. It holds transcript text only
+// where the replays were asked to quote it.
 func Report(c view.Comparison) view.File {
-	return view.File{Name: "carryover-report.md", Type: "text/markdown", Data: replay.Report(c)}
+	return view.File{Name: "carryover-report.md", Type: "text/markdown", Data: []byte(withMaskingNote(string(replay.Report(c))))}
 }

@@ -9,13 +9,10 @@
 package core
 
 import (
-	"sync"
-
 	"carryover/core/internal/audit"
 	"carryover/core/internal/handover"
 	"carryover/core/internal/read"
 	"carryover/core/internal/repeats"
-	"carryover/core/internal/secret"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
@@ -31,7 +28,8 @@ type Session struct {
 	window       int
 	windowSource string
 	cache        handover.Cache
-	secrets      func() []secret.Secret
+	secrets      *secrets
+	masks        masking
 	index        *audit.Index // see audit
 	repeats      func() *repeats.Review
 }
@@ -59,9 +57,8 @@ func Open(input view.Input, counter *Counter, progress func(view.Progress)) (*Se
 		defer counter.mutex.Lock()
 		report("Counting tokens", reading+(1-reading)*done)
 	})
-	secrets := sync.OnceValue(func() []secret.Secret { return findSecrets(t) })
-	review := sync.OnceValue(func() *repeats.Review { return repeats.Find(t) })
-	s := &Session{name: clip.Line(input.Name, 255), transcript: t, scale: scale, counter: counter, secrets: secrets, repeats: review}
+	s := &Session{name: clip.Line(input.Name, 255), transcript: t, scale: scale, counter: counter, repeats: reviewOf(t)}
+	s.secrets = newSecrets(s)
 	s.window, s.windowSource = tokens.Window(t)
 	return s, nil
 }

@@ -23,9 +23,39 @@ func (r *Result) SummaryRequest() (view.SummaryRequest, error) {
 	if r.run.Summary == nil {
 		return view.SummaryRequest{}, errors.New("this run makes no summary, so there is nothing to ask a model for")
 	}
-	request := r.run.Summary.Request(r.run.Input)
+	request, err := r.request()
+	if err != nil {
+		return request, err
+	}
 	request.Tokens = r.session.counter.bpe.Count(request.Prompt.System) + r.session.counter.bpe.Count(request.Prompt.User)
 	request.Bytes = len(request.Prompt.System) + len(request.Prompt.User)
+	return request, nil
+}
+
+// request has the id of the run's own request, by which the next run finds the answer.
+func (r *Result) request() (view.SummaryRequest, error) {
+	own, masker := r.run.Summary, r.session.secrets.masker()
+	request := view.SummaryRequest{ID: own.RequestID()}
+	if r.session.masks == maskNothing {
+		request.Prompt = own.Template.Request(own.Seen)
+		request.Kept = masker.Kinds(request.Prompt.Text())
+		return request, nil
+	}
+	masked, err := r.mask()
+	if err != nil {
+		return request, err
+	}
+	if masked.run.Summary == nil {
+		return request, errors.New("with its credentials masked this run needs no summary, so there is nothing to ask a model for")
+	}
+	// The user's own template may hold one too.
+	prompt := masked.run.Summary.Template.Request(masked.run.Summary.Seen)
+	if r.plan.Prompt.User != "" {
+		masker = masker.With(r.plan.Prompt.Text())
+		prompt = view.Prompt{System: masker.Mask(prompt.System), User: masker.Mask(prompt.User)}
+	}
+	request.Masked = masker.Kinds(prompt.Text())
+	request.Prompt = view.Prompt{System: prompt.System, User: masker.WithPlaceholders(prompt.User)}
 	return request, nil
 }
 

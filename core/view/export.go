@@ -1,6 +1,9 @@
 package view
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Format is a form in which a state can be exported.
 type Format struct {
@@ -14,7 +17,7 @@ type Format struct {
 // Export says how to write a state. The same options give the same bytes.
 type Export struct {
 	Format      string `json:"format"`
-	MaskSecrets bool   `json:"mask_secrets"`
+	MaskSecrets bool   `json:"mask_secrets"` // see MasksByDefault
 	// Provider is Codex's model_provider. Empty means a Codex source's own, or "openai".
 	Provider string `json:"provider"`
 
@@ -31,6 +34,15 @@ type Export struct {
 
 	// Preview asks for all of the File but its Data.
 	Preview bool `json:"preview"`
+}
+
+// sessionAgents names the agent of each format that is an agent's own session.
+var sessionAgents = map[string]string{"claude-code": "Claude Code", "codex": "Codex", "opencode": "opencode"}
+
+// MasksByDefault is how the command line and the page set MaskSecrets, given Overview.Agent. Only a session for
+// the agent that the transcript came from keeps its credentials: that agent has seen them, and may need them.
+func MasksByDefault(format, agent string) bool {
+	return agent == "" || sessionAgents[strings.ToLower(format)] != agent
 }
 
 // File is an exported state.

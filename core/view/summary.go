@@ -32,7 +32,8 @@ type SummaryRequest struct {
 	Prompt Prompt   `json:"prompt"` // with a placeholder for each credential
 	Tokens int      `json:"tokens"` // in the session's encoding, uncalibrated
 	Bytes  int      `json:"bytes"`
-	Masked []string `json:"masked"` // the kinds of credential that were replaced
+	Masked []string `json:"masked"`         // the kinds of credential that were replaced
+	Kept   []string `json:"kept,omitempty"` // and those that were not, in a session that keeps its secrets
 }
 
 // Size words the request's size.
@@ -42,6 +43,9 @@ func (r SummaryRequest) Size() string {
 
 // Masking says what was masked.
 func (r SummaryRequest) Masking() string {
+	if len(r.Kept) > 0 {
+		return "It holds credentials: " + strings.Join(r.Kept, ", ") + "."
+	}
 	if len(r.Masked) == 0 {
 		return "No credential was recognised in it."
 	}

@@ -17,6 +17,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the commit that this was built from."`
 	From    string           `placeholder:"FORMAT" help:"${from}"`
 	With    []string         `sep:"none" placeholder:"PATH" help:"${with}"`
+	secretFlags
 
 	Serve        serveCommand        `cmd:"" default:"withargs" help:"${serve}"`
 	Count        countCommand        `cmd:"" help:"Count the tokens of plain text."`
@@ -28,7 +29,7 @@ type commands struct {
 	Strategies   strategiesCommand   `cmd:"" help:"List the strategies with their presets and parameters, as Markdown."`
 	Templates    templatesCommand    `cmd:"" help:"List the summary templates, or print one."`
 	SaveStrategy saveStrategyCommand `cmd:"" help:"Print a strategy as a file to edit, for --strategy FILE."`
-	SaveConfig   saveConfigCommand   `cmd:"" help:"Print your oh-my-opencode.json with changed settings, and the rest intact."`
+	SaveConfig   saveConfigCommand   `cmd:"" help:"Print your oh-my-opencode config (omo.jsonc) with changed settings, and the rest intact."`
 	Calibration  calibrationCommand  `cmd:"" help:"${calibration}"`
 }
 
@@ -80,7 +81,7 @@ func run(args []string, term *terminal, commit string) error {
 	if err != nil {
 		return fmt.Errorf("%w (see carryover --help)", err)
 	}
-	term.files.Format, term.files.With = chosen.From, chosen.With
+	term.files.Format, term.files.With, term.files.secretFlags = chosen.From, chosen.With, chosen.secretFlags
 	return command.Run(term)
 }
 

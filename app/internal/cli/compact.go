@@ -20,11 +20,10 @@ type compactCommand struct {
 	configFlags
 	summaryFlags `group:"The summary:"`
 	maxOutputFlag
-	Set         []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a parameter; may be repeated. \"carryover strategies\" lists them."`
-	MaskSecrets bool     `help:"Mask the credentials that were found, everywhere in the export."`
-	Provider    string   `placeholder:"ID" help:"${provider}"`
-	Output      string   `short:"o" placeholder:"PATH" help:"Save to this new file, or into this folder, in place of standard output."`
-	Trace       bool     `help:"Also explain each step, on standard error."`
+	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a parameter; may be repeated. \"carryover strategies\" lists them."`
+	Provider string   `placeholder:"ID" help:"${provider}"`
+	Output   string   `short:"o" placeholder:"PATH" help:"Save to this new file, or into this folder, in place of standard output."`
+	Trace    bool     `help:"Also explain each step, on standard error."`
 	transcriptArg
 }
 
@@ -51,7 +50,7 @@ func (c *compactCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	session, err := term.files.Open(c.File)
+	session, err := term.files.openOriginal(c.File)
 	if err != nil {
 		return err
 	}
@@ -61,11 +60,9 @@ func (c *compactCommand) Run(term *terminal) error {
 	if result == nil {
 		return err
 	}
-	term.warnOfReading(session.Overview())
-	if c.Trace {
-		explain(term, result.Trace())
-	}
-	return c.export(term, result)
+	overview := session.Overview()
+	term.warnOfReading(overview)
+	return c.export(term, result, term.files.masksExport(c.To, overview.Agent))
 }
 
 func (c *compactCommand) choice(term *terminal) (view.Choice, error) {

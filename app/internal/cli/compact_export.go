@@ -15,10 +15,10 @@ import (
 )
 
 // export prints or saves the state.
-func (c *compactCommand) export(term *terminal, result *core.Result) error {
+func (c *compactCommand) export(term *terminal, result *core.Result, mask bool) error {
 	options := view.Export{
 		Format:      c.To,
-		MaskSecrets: c.MaskSecrets,
+		MaskSecrets: mask,
 		Provider:    c.Provider,
 		Seed:        rand.Text(),
 		Now:         time.Now(),
@@ -45,19 +45,15 @@ func (c *compactCommand) export(term *terminal, result *core.Result) error {
 	if err != nil {
 		return err
 	}
-	c.describeExport(term, file, options.Path)
+	describeExport(term, file, options)
 	return nil
 }
 
-// describeExport says what the state lacks, and how to resume it. The path is empty if it was not saved.
-func (c *compactCommand) describeExport(term *terminal, file view.File, path string) {
+// describeExport says what the state lacks, and how to resume it.
+func describeExport(term *terminal, file view.File, options view.Export) {
 	term.warn(file.Warnings...)
-	if kinds := strings.Join(file.Secrets, ", "); kinds != "" && c.MaskSecrets {
-		term.note("Masked: " + kinds + ".")
-	} else if kinds != "" {
-		term.warn("Holds credentials: " + kinds + ". --mask-secrets masks them.")
-	}
-	switch resume := file.Resume; {
+	term.noteSecrets(file.Secrets, options.MaskSecrets)
+	switch resume, path := file.Resume, options.Path; {
 	case path != "":
 		term.note(strings.TrimSpace("Saved " + path + ". " + resume.About + "\n\n" + resume.Commands))
 	case resume.Commands != "":

@@ -100,8 +100,12 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 	if err != nil {
 		return nil, err
 	}
-	warnOfLeftOut(term, result)
-	summary, made := result.Summary()
+	shown, err := term.files.shown(result)
+	if err != nil {
+		return nil, err
+	}
+	warnOfLeftOut(term, shown)
+	summary, made := shown.Summary()
 	switch {
 	case !made && (c.Recorded || c.Summary != ""):
 		term.warn("This run makes no summary, so the one that you chose is not used.")
@@ -111,6 +115,9 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 	term.warn(summary.Problems()...)
 	if verdict := summary.Verdict(); c.Trace && verdict != "" {
 		term.note(verdict)
+	}
+	if c.Trace {
+		explain(term, shown.Trace())
 	}
 	return result, nil
 }
@@ -141,7 +148,11 @@ func recordedCuts(overview view.Overview) string {
 }
 
 func describeRequest(request view.SummaryRequest) string {
-	return fmt.Sprintf("The summary request is %s. %s", request.Size(), request.Masking())
+	about := fmt.Sprintf("The summary request is %s. %s", request.Size(), request.Masking())
+	if len(request.Masked) > 0 {
+		about += " --keep-secrets keeps them."
+	}
+	return about
 }
 
 func (f summaryFlags) ask(term *terminal, request view.SummaryRequest) (string, error) {

@@ -30,7 +30,9 @@ func TestARequestIsPrintedAndItsAnswerFitsOnlyIt(t *testing.T) {
 	answer := fileWith(t, "\ufeff```markdown\r\n## Objective\r\nUse [MASKED-1].\r\n```\r\n")
 	args := []string{"compact", "--strategy", "memory-transfer", "--summary", answer, "--for", id, "-"}
 	out, log := succeed(t, secretChat, args...)
-	holds(t, out, "text\n## Objective\nUse "+password+".\n")
+	holds(t, out, "text\n## Objective\nUse [masked DB_PASSWORD value].\n")
+	kept, _ := succeed(t, secretChat, append(args, "--keep-secrets")...)
+	holds(t, kept, "text\n## Objective\nUse "+password+".\n")
 	holds(t, log, "lacks 7 sections: User Directives; Plan;")
 	refuse(t, "another request", secretChat, append(args, "--at", "2")...)
 }
@@ -84,7 +86,7 @@ func TestAnEndpointIsSentNothingWithoutSend(t *testing.T) {
 	if sent := model.Requests()[0]; strings.Contains(sent.Body, password) || sent.Header.Get("Authorization") != "Bearer "+key {
 		t.Errorf("it was sent %+v", sent)
 	}
-	holds(t, out, "It is "+password+".", `"summary": "model"`)
+	holds(t, out, "It is [masked DB_PASSWORD value].", `"summary": "model"`)
 	holds(t, log, "It is [MASKED-1].")
 	lacks(t, out+log, key)
 

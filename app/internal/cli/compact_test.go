@@ -43,7 +43,7 @@ func TestOutputSavesANewSessionEachTimeAndNeverOverwrites(t *testing.T) {
 	folder, source := t.TempDir(), fileWith(t, chat)
 	_, log := succeed(t, "", "compact", "--to", "codex", "--provider", "own", "--output", folder, source)
 	saved, _ := filepath.Glob(filepath.Join(folder, "rollout-*.jsonl"))
-	if len(saved) != 1 || !strings.Contains(log, "cp -n "+saved[0]) || !strings.Contains(log, "codex resume ") {
+	if len(saved) != 1 || !strings.Contains(log, "file="+saved[0]) || !strings.Contains(log, "codex resume ") {
 		t.Fatalf("saved %q, and said %q", saved, log)
 	}
 	holds(t, contentOf(t, saved[0]), `"model_provider":"own"`)
@@ -55,19 +55,6 @@ func TestOutputSavesANewSessionEachTimeAndNeverOverwrites(t *testing.T) {
 	if data, _ := os.ReadFile(source); err == nil || string(data) != chat {
 		t.Errorf("saving over the transcript gave %v, and left %q", err, data)
 	}
-}
-
-func TestMaskSecrets(t *testing.T) {
-	token := "ghp_" + strings.Repeat("aB3d", 9)
-	source := strings.Replace(chat, "Done.", "Use "+token, 1)
-	out, log := succeed(t, source, "compact", "-")
-	holds(t, out, token)
-	holds(t, log, "Holds credentials: GitHub token")
-	lacks(t, log, token)
-
-	out, log = succeed(t, source, "compact", "--mask-secrets", "-")
-	holds(t, log, "Masked: GitHub token")
-	lacks(t, out+log, token)
 }
 
 func TestAReferenceToAPipedTranscriptIsWarnedOf(t *testing.T) {

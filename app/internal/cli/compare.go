@@ -22,7 +22,7 @@ type compareCommand struct {
 	Set   []string `sep:"none" placeholder:"KEY=VALUE" help:"${compare_set}"`
 	Sweep []string `sep:"none" placeholder:"KEY=A,B,…" help:"Also replay at each of these values of one parameter, or of window."`
 	Price []string `sep:"none" placeholder:"KEY=VALUE" help:"${price}"`
-	Quote bool     `help:"Quote what was lost. Without this, the output holds no transcript text. Credentials are always masked."`
+	Quote bool     `help:"Quote what was lost. Without this, the output holds no transcript text."`
 	configFlags
 	Files []string `arg:"" name:"file" help:"Transcripts, or - for standard input. The figures of several are added up."`
 }
@@ -70,7 +70,7 @@ func (c *compareCommand) Run(term *terminal) error {
 }
 
 func replayFile(term *terminal, path string, queries []view.ReplayQuery) (view.Basis, []view.Replay, error) {
-	session, err := term.files.Open(path)
+	session, err := term.files.openOriginal(path)
 	if err != nil {
 		return view.Basis{}, nil, err
 	}

@@ -117,6 +117,11 @@ func (c *forgottenCommand) remind(term *terminal, session *core.Session, recorde
 	return errors.New("the transcript records no compaction up to there, so there is nothing to remind the agent of")
 }
 
+type findReport struct {
+	Answers []findAnswer    `json:"answers"`
+	Errors  []view.APIError `json:"errors,omitempty"`
+}
+
 // findAnswer is one compaction's answer to --find.
 type findAnswer struct {
 	Strategy string `json:"strategy,omitempty"`
@@ -126,24 +131,26 @@ type findAnswer struct {
 }
 
 func (c *forgottenCommand) find(term *terminal, session *core.Session, recorded []view.Compaction, results []*core.Result) error {
+	text := term.files.mask(*c.Find) // as the session has it
 	var answers []findAnswer
 	for i, r := range recorded {
-		kept, err := session.Kept(i, *c.Find)
+		kept, err := session.Kept(i, text)
 		if err != nil {
 			return err
 		}
 		answers = append(answers, findAnswer{Line: r.Line, Lookup: kept, title: recordedTitle(r)})
 	}
 	for _, result := range results {
-		kept, err := result.Keeps(*c.Find)
+		kept, err := result.Keeps(text)
 		if err != nil {
 			return err
 		}
 		trace := result.Trace()
 		answers = append(answers, findAnswer{Strategy: trace.Strategy, Lookup: kept, title: trace.Name + ", " + cutName(int(c.At))})
 	}
+	apiErrors := session.FindErrors(text)
 	if c.JSON {
-		return printJSON(term, map[string][]findAnswer{"answers": answers})
+		return printJSON(term, findReport{answers, apiErrors})
 	}
 	var out strings.Builder
 	for _, answer := range answers {
@@ -154,6 +161,9 @@ func (c *forgottenCommand) find(term *terminal, session *core.Session, recorded 
 		if answer.Source != nil && answer.Verdict != view.Verbatim {
 			fmt.Fprintf(&out, "  It was in %s.\n", answer.Source)
 		}
+	}
+	for _, e := range apiErrors {
+		fmt.Fprintf(&out, "%s: %s\n", e.Title(), e.Text)
 	}
 	return term.print(out.String())
 }

@@ -18,14 +18,14 @@ import (
 
 // terminal is where a command reads, prints its result, and warns.
 type terminal struct {
-	files    load.Loader
+	files    files
 	out, log io.Writer
 	screen   bool // out is a terminal, not a pipe or a file
 }
 
 func newTerminal(in io.Reader, out, log io.Writer) *terminal {
 	t := &terminal{out: out, log: log, screen: isScreen(out)}
-	t.files = load.Loader{Stdin: in, Warn: t.warn}
+	t.files.Loader = load.Loader{Stdin: in, Warn: t.warn}
 	return t
 }
 
@@ -45,11 +45,13 @@ func (t *terminal) warn(warnings ...string) {
 
 // note writes to standard error, whose own failure has nowhere to be reported.
 func (t *terminal) note(text string) {
-	_, _ = fmt.Fprintln(t.log, printable(text))
+	_, _ = fmt.Fprintln(t.log, printable(t.files.maskMessage(text)))
 }
 
 func (t *terminal) print(text string) error {
+	text = t.files.mask(text)
 	_, err := io.WriteString(t.out, printable(text))
+	t.noteSecrets(t.files.kinds(text), !t.files.KeepSecrets)
 	return err
 }
 

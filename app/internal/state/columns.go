@@ -30,6 +30,8 @@ type Column struct {
 	Summary    Summary
 	Model      Model
 
+	maskToggled bool // the export does the opposite of its format's default
+
 	app *App
 	scroll
 }
@@ -97,6 +99,7 @@ func (cs *Columns) reset() {
 	for _, c := range cs.All {
 		c.Choice.Pins, c.Choice.Unpinned, c.Choice.Summary, c.Choice.Answers = nil, nil, "", nil
 		c.Rows, c.Summary = protocol.RowQuery{}, Summary{}
+		c.maskToggled = false
 		c.Model.reset()
 	}
 }

@@ -15,8 +15,9 @@ const (
 	CopyRequest  = "request"
 )
 
-// SetFormat chooses the format of the column's export.
+// SetFormat chooses the format of the column's export. Another format starts from its own default for credentials.
 func (c *Column) SetFormat(id string) {
+	c.maskToggled = c.maskToggled && id == c.Export.Format
 	c.Export.Format = id
 	c.app.Screen.Refresh()
 }
@@ -27,9 +28,16 @@ func (c *Column) SetProvider(name string) {
 	c.app.Screen.Refresh()
 }
 
+// Masks reports whether the export has its credentials masked.
+func (c *Column) Masks() bool { return c.app.masks(c.Export.Format, c.maskToggled) }
+
+func (a *App) masks(format string, toggled bool) bool {
+	return view.MasksByDefault(format, a.Transcript.Overview.Agent) != toggled
+}
+
 // ToggleMask masks the credentials in the export, or unmasks them.
 func (c *Column) ToggleMask() {
-	c.Export.MaskSecrets = !c.Export.MaskSecrets
+	c.maskToggled = !c.maskToggled
 	c.app.Screen.Refresh()
 }
 
@@ -47,6 +55,7 @@ func (c *Column) Copy() {
 func (c *Column) CopyCommands(commands string) { c.app.Copy(Text(commands), &c.Copied, CopyCommands) }
 
 func (c *Column) atCut() protocol.ColumnAt {
+	c.Export.MaskSecrets = c.Masks()
 	return protocol.ColumnAt{Cut: c.app.Cut.Cut, Column: c.ColumnQuery}
 }
 
@@ -74,14 +83,15 @@ func (c *Continue) Format() view.Format {
 }
 
 // Save downloads Carryover's state of the whole transcript, with its column's settings if it has one.
-func (c *Continue) Save(mask bool) {
+// Credentials are masked as its format's default has it, or the opposite.
+func (c *Continue) Save(maskToggled bool) {
 	const ownStrategy = "carryover"
 	a, query := c.app, protocol.ColumnQuery{Key: -1, Choice: view.Choice{Strategy: ownStrategy}}
 	if at := slices.IndexFunc(a.Columns.All, func(column *Column) bool { return column.Strategy.ID == ownStrategy }); at >= 0 {
 		query.Choice, query.Export = a.Columns.All[at].Choice, a.Columns.All[at].Export
 	}
 	query.Export.Format, query.Export.Unsaved = c.Format().ID, a.Transcript.pasted()
-	query.Export.MaskSecrets = query.Export.MaskSecrets || mask
+	query.Export.MaskSecrets = a.masks(query.Export.Format, maskToggled)
 	cut := view.Cut{Window: a.Cut.ownWindow(), MaxOutput: a.Cut.MaxOutput}
 	Fetch(a, protocol.AskExport, protocol.ColumnAt{Cut: cut, Column: query}, func(state *protocol.Exported, content Blob) {
 		a.Save(state.File, content)
@@ -90,7 +100,9 @@ func (c *Continue) Save(mask bool) {
 }
 
 // ToggleMask saves it again, with its credentials masked or unmasked.
-func (c *Continue) ToggleMask() { c.Save(c.Saved == nil || !c.Saved.Masked) }
+func (c *Continue) ToggleMask() {
+	c.Save(c.Saved != nil && c.Saved.Masked == c.app.masks(c.Format().ID, false))
+}
 
 // Copy copies what was saved.
 func (c *Continue) Copy() {

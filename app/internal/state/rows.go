@@ -49,7 +49,7 @@ func (c *Column) nextQuery() protocol.ColumnQuery {
 		c.Rows.From = 0
 	}
 	c.Rows.Find, c.Rows.Count = c.app.Rows.Find, cmp.Or(c.app.Rows.inView, unmeasured)+2*SpareRows
-	c.Export.Unsaved = c.app.Transcript.pasted()
+	c.Export.Unsaved, c.Export.MaskSecrets = c.app.Transcript.pasted(), c.Masks()
 	query := c.ColumnQuery
 	c.Rows.Reveal, c.Rows.RevealTouched = nil, false
 	return query

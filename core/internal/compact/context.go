@@ -7,7 +7,6 @@ import (
 
 	"carryover/core/internal/handover"
 	"carryover/core/internal/repeats"
-	"carryover/core/internal/secret"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -23,8 +22,13 @@ type Input struct {
 	Cache      *handover.Cache        // what one handover leaves for the next to reuse; may be nil
 	Cut        view.Cut               // with the defaults filled in
 	Past       *Past                  // set in a replay, where Start is the context that the strategy itself has built
-	Secrets    func() []secret.Secret // of the whole transcript; may be nil
 	Repeats    func() *repeats.Review // asked only by a plan that injects once
+	// Restore fills the placeholders for credentials in a model's answer. It may be nil.
+	Restore func(answer string) string
+	// HoldsSecret reports whether a text holds a credential, or a part of one. It may be nil.
+	HoldsSecret func(text string) bool
+	// MaskingRoom is how many more tokens a state may take once it is masked. It may be nil.
+	MaskingRoom func([]transcript.Entry) int
 	// Markdown is a state as the user would paste it, which is what a budget bounds.
 	Markdown func([]transcript.Entry) string
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"slices"
 
-	"carryover/core/internal/secret"
 	"carryover/core/internal/summary"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -17,6 +16,7 @@ type Summary struct {
 	Author   view.Author
 	Template *summary.Template
 	Seen     []transcript.Entry // what the summariser is given
+	Answer   string             // Text as it was supplied, if it was
 	Answered bool               // Text is from the plan's Answers
 	Warnings []string
 }
@@ -30,39 +30,12 @@ func (s *Summary) RequestID() string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// Request is what a model must be sent to write the summary, without its size.
-func (s *Summary) Request(input Input) view.SummaryRequest {
-	prompt, masker := s.Template.Request(s.Seen), s.masker(input)
-	prompt.User, _ = masker.WithPlaceholders(prompt.User)
-	return view.SummaryRequest{ID: s.RequestID(), Prompt: prompt, Masked: masker.Found()}
-}
-
-// Restored puts the credentials back into an answer.
+// Restored takes a text as the answer, and fills its placeholders for credentials.
 func (s *Summary) Restored(input Input, answer string) string {
-	if !secret.HasPlaceholder(answer) {
+	if s.Answer = answer; input.Restore == nil || answer == "" {
 		return answer
 	}
-	_, restore := s.masker(input).WithPlaceholders(s.Template.Request(s.Seen).User)
-	return restore(answer)
-}
-
-// masker knows the transcript's secrets, and those of texts that a strategy cut or wrote.
-func (s *Summary) masker(input Input) *secret.Masker {
-	var found []secret.Secret
-	if input.Secrets != nil {
-		found = slices.Clone(input.Secrets())
-	}
-	distinct := map[string]bool{}
-	known := slices.DeleteFunc(slices.Clone(found), func(each secret.Secret) (repeated bool) {
-		repeated, distinct[each.Value] = distinct[each.Value], true
-		return repeated
-	})
-	for _, e := range s.Seen {
-		if whole := e.Item.Original(); e.Item.ID < 0 || e.Text != whole {
-			found = append(append(found, secret.Find(e.Text)...), secret.Fragments(known, whole, e.Text)...)
-		}
-	}
-	return secret.NewMasker(found)
+	return input.Restore(answer)
 }
 
 // RecordedSummary is the readable summary that the agent wrote at the cut, or empty.

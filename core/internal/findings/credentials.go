@@ -2,10 +2,8 @@ package findings
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"carryover/core/internal/secret"
 	"carryover/core/view"
 )
 
@@ -14,22 +12,16 @@ var credentials = Check{
 	Doc:  "A key, token or password anywhere in the transcript's text.",
 	Run: func(p *Pass) {
 		f := view.Finding{Priority: view.High, Title: "Credentials in the transcript"}
-		var kinds []string
+		var texts []string
 		for _, item := range p.Items {
-			found := secret.Find(item.Original())
-			if len(found) == 0 {
-				continue
-			}
-			p.addItem(&f, item)
-			for _, s := range found {
-				if !slices.Contains(kinds, s.Kind) {
-					kinds = append(kinds, s.Kind)
-				}
+			if p.masker.Count(item.Original()) > 0 {
+				p.addItem(&f, item)
+				texts = append(texts, item.Original())
 			}
 		}
-		f.Explanation = fmt.Sprintf("Found in %s: %s. They are in this file as plain text, and a summary or an export can carry them on.",
-			view.Plural(len(f.Positions), "item"), strings.Join(kinds[:min(len(kinds), 8)], ", "))
-		f.Fix = "Replace any that are real before you share the file. For an export, choose “Mask secrets”, or pass --mask-secrets."
+		f.Explanation = fmt.Sprintf("Found in %s: %s. They are in this file as plain text.",
+			view.Plural(len(f.Positions), "item"), strings.Join(p.masker.Kinds(texts...), ", "))
+		f.Fix = "Replace any that are real before you share the file. Exports mask them, but for a session for the same agent."
 		p.Report(f)
 	},
 }

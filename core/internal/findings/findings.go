@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"carryover/core/internal/secret"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -35,17 +36,18 @@ type Pass struct {
 	Window int
 	Last   []transcript.Entry // the context at the end, which a resumed session sends
 
+	masker    *secret.Masker // knows the credentials, which the transcript may hold masked
 	scale     *tokens.Scale
 	estimator *tokens.Estimator
 	reported  []view.Finding
 }
 
 // Run applies every check. The most urgent findings come first, then the costliest.
-func Run(t *transcript.Transcript, scale *tokens.Scale, window int) []view.Finding {
+func Run(t *transcript.Transcript, scale *tokens.Scale, window int, masker *secret.Masker) []view.Finding {
 	const mostPositions = 12
 	last := t.Context(t.End())
 	found := []view.Finding{}
-	shared := Pass{Transcript: t, Window: window, Last: last, scale: scale, estimator: scale.At(t.End(), last)}
+	shared := Pass{Transcript: t, Window: window, Last: last, masker: masker, scale: scale, estimator: scale.At(t.End(), last)}
 	for _, check := range Checks {
 		pass := shared
 		check.Run(&pass)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"carryover/core/internal/secret"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/internal/tokens/bpe/bpetest"
@@ -118,7 +119,7 @@ func refused(text string) part {
 }
 
 func run(t *testing.T, source *transcript.Transcript) []view.Finding {
-	return Run(source, tokens.NewScale(source, bpetest.Counter(t, "o200k_base"), func(float64) {}), 100_000)
+	return Run(source, tokens.NewScale(source, bpetest.Counter(t, "o200k_base"), func(float64) {}), 100_000, secret.Search("", source))
 }
 
 func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {

@@ -7,7 +7,6 @@
 package handover
 
 import (
-	"carryover/core/internal/secret"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -23,11 +22,14 @@ type Input struct {
 	Window    int
 	Pins      map[int]bool // by item: true to keep it whole, false to ignore it
 	Narrative string       // a model's, if there is one
-	Secrets   []secret.Secret
 
 	Count  func(text string) int
 	Export func([]transcript.Entry) string // the text that the budget bounds
 	Cache  *Cache
+	// HoldsSecret tells the names that the index must not repeat. It may be nil.
+	HoldsSecret func(name string) bool
+	// MaskingRoom is kept free, so that the state also fits with its credentials masked. It may be nil.
+	MaskingRoom func([]transcript.Entry) int
 }
 
 // State is a composed handover.
@@ -62,7 +64,10 @@ func Compose(in Input) (*State, error) {
 	for room, tries := budget, 0; ; tries++ {
 		state := p.selectPieces(max(0, room)).state()
 		state.Budget, state.Tokens = budget, p.exported(state.Entries)
-		excess := state.Tokens + p.maskingRoom(state.Entries) - budget
+		excess := state.Tokens - budget
+		if in.MaskingRoom != nil {
+			excess += in.MaskingRoom(state.Entries)
+		}
 		switch {
 		case excess <= 0:
 			return state, nil

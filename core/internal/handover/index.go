@@ -2,11 +2,9 @@ package handover
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"carryover/core/internal/facts"
-	"carryover/core/internal/secret"
 	"carryover/core/internal/text/markdown"
 )
 
@@ -85,11 +83,11 @@ func (m *Cache) namesIn(text string) []int32 {
 	return known.names
 }
 
-// costInIndex is negative for a part of a credential: masking finds one whole, and would miss it.
+// costInIndex is negative for a credential, or a part of one.
 func (p *past) costInIndex(n *knownName) int {
 	switch {
 	case n.tokens != 0:
-	case slices.ContainsFunc(p.Secrets, func(x secret.Secret) bool { return x.Before == "" && strings.Contains(x.Value, n.text) }):
+	case p.HoldsSecret != nil && p.HoldsSecret(n.text):
 		n.tokens = -1
 	default:
 		n.tokens = int32(p.Count(" " + n.text))

@@ -185,18 +185,3 @@ func (m *Cache) findSuperseded(entries []transcript.Entry) map[*transcript.Item]
 }
 
 func (p *past) relative(text string) string { return prose.Relative(text, p.Directory) }
-
-// maskingRoom is kept free so that the state also fits with its credentials masked.
-func (p *past) maskingRoom(entries []transcript.Entry) int {
-	const longestMask = 12
-	room, seen := 0, map[string]bool{}
-	for _, s := range p.Secrets {
-		if !seen[s.Value] && len(s.Value) < 3*longestMask {
-			seen[s.Value] = true
-			for _, e := range entries {
-				room += longestMask * strings.Count(e.Text, s.Before+s.Value)
-			}
-		}
-	}
-	return room
-}

@@ -227,7 +227,7 @@ func mustRead(tb testing.TB, formatID string, messages []chatMessage) *transcrip
 
 func sizer(tb testing.TB) Sizer {
 	return Sizer{
-		Count: bpetest.Counter(tb, "o200k_base").Count, Mask: func(text string) string { return text },
+		Count: bpetest.Counter(tb, "o200k_base").Count,
 		Place: func(item *transcript.Item) view.Position { return view.Position{Line: item.Line} },
 	}
 }

@@ -369,7 +369,6 @@ func FuzzAdmit(f *testing.F) {
 		review := Find(source)
 		review.Report(300, Sizer{
 			Count: func(s string) int { return len(s) },
-			Mask:  strings.Clone,
 			Place: func(*transcript.Item) view.Position { return view.Position{} },
 		})
 		for i, sent := range review.Strip(source.Context(source.End()), nil) {

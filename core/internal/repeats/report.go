@@ -55,10 +55,9 @@ type blockTotal struct {
 	exampleItem *transcript.Item
 }
 
-// Sizer counts tokens, hides credentials, and finds an item's place.
+// Sizer counts tokens, and finds an item's place.
 type Sizer struct {
 	Count func(string) int
-	Mask  func(string) string
 	Place func(*transcript.Item) view.Position
 }
 
@@ -72,7 +71,7 @@ func (r *Review) Report(turns int, sizer Sizer) view.Repeats {
 			continue
 		}
 		repeat.Projected, repeat.Position = repeat.TokensPerTurn*turns, sizer.Place(a.exampleItem)
-		if repeat.Text = sizer.Mask(a.example); len(repeat.Text) > longestExample {
+		if repeat.Text = a.example; len(repeat.Text) > longestExample {
 			repeat.Text = clip.Head(repeat.Text, longestExample) + "…"
 		}
 		report.Blocks = append(report.Blocks, repeat)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/secret"
+	"carryover/core/internal/text/markdown"
 	"carryover/core/view"
 )
 
@@ -30,7 +30,7 @@ func Report(c view.Comparison) []byte {
 	}
 	for _, file := range c.Files {
 		if len(file.Strategies) > 0 {
-			fmt.Fprintf(&out, "\n## %s\n\n%s", literal(file.File), table("Strategy", file.Strategies, view.Replay.Label))
+			fmt.Fprintf(&out, "\n## In %s\n\n%s", literal(file.File), table("Strategy", file.Strategies, view.Replay.Label))
 		}
 	}
 	writeNotes(&out, c)
@@ -42,7 +42,7 @@ func Report(c view.Comparison) []byte {
 			}
 		}
 	}
-	return []byte(secret.Mask(out.String()))
+	return []byte(out.String())
 }
 
 func writeSweep(out *strings.Builder, sweep []view.Replay) {
@@ -106,7 +106,6 @@ var markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]
 	"@", "@&#8203;", "://", ":&#8203;//")
 
 // literal keeps a name from a file from becoming markup, a link or a mention.
-// It masks first, since an escaped credential would no longer be recognised.
 func literal(text string) string {
-	return markup.Replace(oneLine(secret.Mask(text)))
+	return markdown.Inert(markup.Replace(oneLine(text)))
 }

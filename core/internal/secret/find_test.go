@@ -1,8 +1,6 @@
 package secret_test
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,29 +43,5 @@ func TestCodeAndPlaceholdersAreNoCredentials(t *testing.T) {
 		if found := secret.Find(text); len(found) > 0 {
 			t.Errorf("%q holds %+v", text, found)
 		}
-	}
-}
-
-func TestASecretIsMaskedThroughJSONEscapes(t *testing.T) {
-	text := `password = "swordfish"`
-	masker := secret.NewMasker(secret.Find(text))
-	for range 2 {
-		encoded, err := json.Marshal(text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		text = string(encoded)
-		if got := masker.Mask(encoded); !json.Valid(got) || strings.Contains(string(got), "swordfish") {
-			t.Errorf("%s became %s", text, got)
-		}
-	}
-}
-
-func TestFoundNamesKindsAndNeverValues(t *testing.T) {
-	text := "ghp_" + random + " ghp_x" + random + " ghp_" + random
-	masker := secret.NewMasker(secret.Find(text + " sk-" + random))
-	masker.Mask([]byte(text))
-	if got, want := masker.Found(), []string{"GitHub token ×2"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }

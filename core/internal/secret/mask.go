@@ -1,88 +1,178 @@
 package secret
 
 import (
-	"cmp"
-	"maps"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// mark never occurs in UTF-8, so it can bracket a match in any export.
-const mark = "\xff"
+const labelStart, labelNumber = "[masked ", " #"
 
-// Masker looks for known secrets in finished files, so that no field of any
-// format can be overlooked.
+// Masker replaces known credentials by labels such as [masked GitHub token]. It may be shared between goroutines.
 type Masker struct {
-	secrets []Secret
-	marker  *strings.Replacer
-	seen    map[int]bool
+	source  source
+	known   []credential
+	byLabel map[string]int
+	matcher *matcher
 }
 
-// NewMasker returns a Masker for the secrets, as text and as JSON escapes them.
-func NewMasker(secrets []Secret) *Masker {
-	m := &Masker{seen: map[int]bool{}}
-	marked := map[string]string{}
-	for _, secret := range secrets {
-		if marked[secret.Before+secret.Value+secret.After] != "" {
+// source is what a Masker knows of the texts that it is for.
+type source struct {
+	found  []Secret
+	folder string          // the working folder, whose name is often the password too
+	taken  map[string]bool // the labels and placeholders that they already hold
+}
+
+// credential is one distinct value. Its label and its placeholder are its own, so masked texts differ where the originals do.
+type credential struct{ kind, value, label, placeholder string }
+
+func newMasker(from source) *Masker {
+	m := &Masker{source: from, byLabel: map[string]int{}}
+	m.source.found = nil
+	seen, byValue, last := map[Secret]bool{}, map[string]int{}, map[string]int{}
+	unused := func(series string, name func(int) string) string {
+		for last[series]++; from.taken[name(last[series])]; {
+			last[series]++
+		}
+		return name(last[series])
+	}
+	var forms []form
+	for _, s := range from.found {
+		if seen[s] {
 			continue
 		}
-		stamp := mark + strconv.Itoa(len(m.secrets)) + mark
-		m.secrets = append(m.secrets, secret)
-		for range 3 { // a call's arguments can be JSON inside JSON
-			marked[secret.Before+secret.Value+secret.After] = secret.Before + stamp + secret.After
-			secret.Before, secret.Value = escaper.Replace(secret.Before), escaper.Replace(secret.Value)
+		// The copies let go of the file that it was found in.
+		s = Secret{Kind: strings.Clone(s.Kind), Value: strings.Clone(s.Value), Before: strings.Clone(s.Before), After: strings.Clone(s.After)}
+		seen[s], m.source.found = true, append(m.source.found, s)
+		at, known := byValue[s.Value]
+		if !known {
+			at = len(m.known)
+			label := unused(s.Kind, func(n int) string { return labelOf(s.Kind, n) })
+			m.known = append(m.known, credential{s.Kind, s.Value, label, unused("", placeholderOf)})
+			byValue[s.Value], m.byLabel[label] = at, at
 		}
+		forms = append(forms, formsOf(s, at, from.folder)...)
 	}
-	var pairs []string
-	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-	for _, text := range slices.SortedFunc(maps.Keys(marked), longestFirst) {
-		pairs = append(pairs, text, marked[text])
+	if len(forms) > 0 {
+		m.matcher = newMatcher(forms)
 	}
-	m.marker = strings.NewReplacer(pairs...)
 	return m
 }
 
-// A secret and its surroundings hold no white space but blanks, so these are all its escapes.
-var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-
-// Mask returns file with each secret replaced by its kind, and notes which it held.
-func (m *Masker) Mask(file []byte) []byte {
-	if len(m.secrets) == 0 {
-		return file
+func labelOf(kind string, n int) string {
+	if n == 1 {
+		return labelStart + kind + "]"
 	}
-	return []byte(m.replace(string(file), func(secret Secret) string { return "[masked " + secret.Kind + "]" }))
+	return fmt.Sprint(labelStart, kind, labelNumber, n, "]")
 }
 
-// Mask returns text with each credential that it holds, and each of the others given, replaced by its kind.
-func Mask(text string, others ...Secret) string {
-	return string(NewMasker(slices.Concat(others, Find(text))).Mask([]byte(text)))
-}
-
-func (m *Masker) replace(text string, with func(Secret) string) string {
-	parts := strings.Split(m.marker.Replace(strings.ToValidUTF8(text, "\uFFFD")), mark)
-	for i := 1; i < len(parts); i += 2 {
-		index, _ := strconv.Atoi(parts[i]) // written above
-		m.seen[index], parts[i] = true, with(m.secrets[index])
+// Labels lists the labels in a masked text, each as the Value of a Secret of its kind.
+func Labels(text string) []Secret {
+	const longest = 120
+	var labels []Secret
+	for {
+		at := strings.Index(text, labelStart)
+		if at < 0 {
+			return labels
+		}
+		text = text[at+len(labelStart):]
+		near := text[:min(len(text), longest)]
+		if end := strings.IndexAny(near, "[]\n"); end > 0 && near[end] == ']' {
+			kind, _, _ := strings.Cut(near[:end], labelNumber)
+			labels = append(labels, Secret{Kind: kind, Value: labelStart + near[:end+1]})
+		}
 	}
-	return strings.Join(parts, "")
 }
 
-// Found names the kinds that Mask has met, each once, with a count where there are several.
-func (m *Masker) Found() []string {
+// Mask replaces the credentials that a text holds, where nothing else is known of them.
+func Mask(text string) string { return new(Masker).With(text).Mask(text) }
+
+// With returns a Masker that also knows the credentials of a text.
+func (m *Masker) With(text string) *Masker {
+	more := m.unknown(Find(text), "")
+	if len(more) == 0 {
+		return m
+	}
+	from := m.source
+	from.found = slices.Concat(from.found, more)
+	return newMasker(from)
+}
+
+// unknown leaves out what m would mask anyway, given what follows: after an ellipsis, that is the start of a key too.
+func (m *Masker) unknown(found []Secret, follows string) []Secret {
+	return slices.DeleteFunc(found, func(s Secret) bool {
+		covers := func(at span) bool {
+			return at.from <= len(s.Before) && at.to >= len(s.Before+strings.TrimSuffix(s.Value, ellipsis))
+		}
+		return slices.ContainsFunc(m.matcher.spans(s.Before+s.Value+s.After+follows, true), covers)
+	})
+}
+
+// Mask replaces each known credential by its label. A text that is JSON stays so.
+func (m *Masker) Mask(text string) string { return m.mask(text, false) }
+
+// mask also takes, from a text that may have been cut short, the few characters of a credential that are left at the cut.
+func (m *Masker) mask(text string, cut bool) string {
+	spans := m.matcher.spans(text, cut)
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	done := 0
+	for _, at := range withinJSON(text, spans) {
+		out.WriteString(text[done:at.from])
+		if done = at.to; at.unquoted {
+			out.WriteString(`"` + m.known[at.credential].label + `"`)
+		} else {
+			out.WriteString(m.known[at.credential].label)
+		}
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+// Count is how often a text holds a credential, masked or not.
+func (m *Masker) Count(text string) int { return len(m.held(text)) }
+
+func (m *Masker) held(text string) []int {
+	if m.matcher == nil {
+		return nil
+	}
+	var held []int
+	for _, at := range m.matcher.spans(text, false) {
+		held = append(held, at.credential)
+	}
+	for _, label := range Labels(text) {
+		if at, known := m.byLabel[label.Value]; known {
+			held = append(held, at)
+		}
+	}
+	return held
+}
+
+// Kinds names the credentials that some texts hold, masked or not: each kind once, with a count where there are several.
+func (m *Masker) Kinds(texts ...string) []string {
+	const most = 8
+	var held []int
+	for _, text := range texts {
+		held = append(held, m.held(text)...)
+	}
+	slices.Sort(held)
 	var kinds []string
 	counts := map[string]int{}
-	for i, secret := range m.secrets {
-		if m.seen[i] {
-			if counts[secret.Kind]++; counts[secret.Kind] == 1 {
-				kinds = append(kinds, secret.Kind)
-			}
+	for _, at := range slices.Compact(held) {
+		kind := m.known[at].kind
+		if counts[kind]++; counts[kind] == 1 {
+			kinds = append(kinds, kind)
 		}
 	}
 	for i, kind := range kinds {
 		if counts[kind] > 1 && kind != privateKeyKind { // which counts its lines
-			kinds[i] += " ×" + strconv.Itoa(counts[kind])
+			kinds[i] = fmt.Sprint(kind, " ×", counts[kind])
 		}
+	}
+	if len(kinds) > most+1 {
+		return append(kinds[:most], fmt.Sprint(len(kinds)-most, " more kinds"))
 	}
 	return kinds
 }

@@ -47,7 +47,7 @@ func (g *gatherer) gatherEnvironment(seen []transcript.Entry) {
 				}
 			}
 		}
-		for _, found := range secret.Find(text) {
+		for _, found := range append(secret.Find(text), secret.Labels(text)...) {
 			c := byValue[found.Value]
 			if c == nil && len(credentials) == most {
 				continue

@@ -28,7 +28,7 @@ type State struct {
 	Entries     []transcript.Entry
 	Trace       view.Trace
 	Calibration view.Calibration
-	Secrets     []secret.Secret // of the whole source: a password that the state only repeats was named earlier
+	Masker      *secret.Masker // knows the credentials, which are masked already if the export is to be; may be nil
 }
 
 // draft is an export being written. A writer may add to its File, and rename it.
@@ -122,28 +122,19 @@ func Export(state State, options view.Export) (view.File, error) {
 }
 
 func (w writer) export(state State, options view.Export) (view.File, error) {
-	d := &draft{State: state, Export: options, random: rand.New(rand.NewChaCha8(sha256.Sum256([]byte(options.Seed))))}
-	d.File = view.File{Name: fileStem(state.Name) + "." + state.Trace.Strategy + w.extension, Type: w.mime}
-	d.nameOrigins()
-	members, err := w.write(d)
+	state = state.withoutDropped()
+	d, members, err := w.draft(state, options)
 	if err != nil {
 		return view.File{}, err
 	}
-	d.warnOf(d.uncarried, "attachment", "Only names %s that it cannot carry.")
-	if options.Unsaved && len(members) == 1 && d.refersToSource() {
-		d.warn("Points back to the transcript, which is in no file. Keep a copy of it, or choose the zip.")
-	}
-	if len(members) == 1 {
-		d.warnOf(d.unattachedPointers(), "long output",
-			"Points to %s that the agent saved apart, and may since have deleted. Running the call again gives the data back.")
-	}
-	masker := secret.NewMasker(d.secrets())
-	for i, m := range members {
-		if masked := masker.Mask(m.data); options.MaskSecrets {
-			members[i].data = masked
+	kinds := state.secretsIn(members)
+	if options.MaskSecrets && len(kinds) > 0 && !options.Preview {
+		state.Entries = withMaskingNote(state.Entries, kinds)
+		if d, members, err = w.draft(state, options); err != nil {
+			return view.File{}, err
 		}
 	}
-	d.File.Secrets = masker.Found()
+	d.File.Secrets = kinds
 	switch {
 	case options.Preview:
 	case len(members) == 1:
@@ -154,21 +145,29 @@ func (w writer) export(state State, options view.Export) (view.File, error) {
 	return d.File, err
 }
 
+func (w writer) draft(state State, options view.Export) (*draft, []member, error) {
+	d := &draft{State: state, Export: options, random: rand.New(rand.NewChaCha8(sha256.Sum256([]byte(options.Seed))))}
+	d.File = view.File{Name: fileStem(state.Name) + "." + state.Trace.Strategy + w.extension, Type: w.mime}
+	d.nameOrigins()
+	members, err := w.write(d)
+	if err != nil {
+		return nil, nil, err
+	}
+	d.warnOf(d.uncarried, "attachment", "Only names %s that it cannot carry.")
+	if options.Unsaved && len(members) == 1 && d.refersToSource() {
+		d.warn("Points back to the transcript, which is in no file. Keep a copy of it, or choose the zip.")
+	}
+	if len(members) == 1 {
+		d.warnOf(d.unattachedPointers(), "long output",
+			"Points to %s that the agent saved apart, and may since have deleted. Running the call again gives the data back.")
+	}
+	return d, members, nil
+}
+
 func (d *draft) refersToSource() bool {
 	return slices.ContainsFunc(d.Entries, func(e transcript.Entry) bool {
 		return (e.Item.ID < 0 || e.Text != e.Item.Text) && strings.Contains(e.Text, " "+d.Name+".")
 	})
-}
-
-// secrets adds those that a cut has shortened, or a supplied summary brought.
-func (d *draft) secrets() []secret.Secret {
-	found := slices.Clone(d.Secrets)
-	for _, e := range d.Entries {
-		if e.Item.ID < 0 || e.Text != e.Item.Original() {
-			found = append(found, secret.Find(e.Text)...)
-		}
-	}
-	return found
 }
 
 func (d *draft) warn(warning string) { d.File.Warnings = append(d.File.Warnings, warning) }

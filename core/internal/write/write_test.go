@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/secret"
 	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -32,20 +31,6 @@ func TestEveryFormatReadsBackAsTheStateThatWasWritten(t *testing.T) {
 				t.Errorf("the preview is %+v", preview)
 			}
 		})
-	}
-}
-
-func TestEveryFormatNamesCredentialsAndMasksThemOnRequest(t *testing.T) {
-	key := "ghp_" + strings.Repeat("aB3dE6gH9", 4)
-	state := stateOf("", user("Use "+key))
-	state.Secrets = secret.Find(key)
-	for _, format := range write.Formats() {
-		for _, mask := range []bool{false, true} {
-			file := export(t, state, view.Export{Format: format.ID, MaskSecrets: mask})
-			if shown := strings.Contains(reopen(t, file)[0], key); shown == mask || len(file.Secrets) != 1 {
-				t.Errorf("%s, masked %t: shown %t, and named as %q", format.ID, mask, shown, file.Secrets)
-			}
-		}
 	}
 }
 

@@ -29,7 +29,7 @@ func (p column) download() app.UI {
 		el.Button("button", p.scope("copy"), c.Copy).Text(el.CopyLabel("Copy", c.Copied == state.CopyState)).
 			Hidden(file.Type == "application/zip"),
 		el.Menu("caveats "+serious, warnings, app.Span().Text(warnings), el.List(file.Warnings)).Hidden(warnings == ""),
-		secrets(p.scope("mask"), file.Secrets, c.Export.MaskSecrets, c.ToggleMask),
+		secrets(p.scope("mask"), file.Secrets, c.Masks(), c.ToggleMask),
 		app.Details().Class("how").Open(true).Hidden(file.Resume.Commands == "").Body(
 			app.Summary().Text("How to resume it"),
 			app.Div().Body(resume(p.scope("commands"), file.Resume, c.Copied, c.CopyCommands), provider(c).Hidden(!chosen.NeedsProvider)),

@@ -76,12 +76,10 @@ func compose(c *compact.Context) (*composed, error) {
 	in := handover.Input{
 		Name: c.Name, Directory: c.Transcript.Directory, Past: past, Budget: c.Value(view.BudgetKey),
 		Pins: c.Plan.Pins, Narrative: narrative.Text, Cache: c.Cache, Count: c.Estimator.Count, Export: c.Markdown,
+		HoldsSecret: c.HoldsSecret, MaskingRoom: c.MaskingRoom,
 	}
 	if in.Budget == 0 {
 		in.Budget, in.Window = c.Cut.Window/10, c.Cut.Window
-	}
-	if c.Secrets != nil {
-		in.Secrets = c.Secrets()
 	}
 	dropped.removeFrom(&in, c.Plan.Unpinned)
 	state, err := handover.Compose(in)
