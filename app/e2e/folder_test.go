@@ -13,6 +13,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/klauspost/compress/zstd"
 )
 
 const (
@@ -140,6 +141,29 @@ func TestAMissingOriginIsNamedAndCanBeAdded(t *testing.T) {
 	add("sessions/2026/01/01/" + rootName)
 	p.sees(items("codex").withText("Balance the books"))
 	p.sees(fileName.named(forkName), button("1 related file"))
+}
+
+func TestPackedRolloutsAreListedAndOpened(t *testing.T) {
+	encoder, err := zstd.NewWriter(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	packed := func(text string) string { return string(encoder.EncodeAll([]byte(text), nil)) }
+	root := packed(codexRows(`"id":"`+rootThread+`"`, "Balance the books"))
+	home := folderWith(t, map[string]string{rootName + ".zst": root, forkName + ".zst": packed(codexRows(forkHeader, "Try it in cents"))})
+	p := visit(t)
+	p.pick(filePicker, filepath.Join(home, rootName+".zst"))
+	p.opened(rootName + ".zst")
+	p.drop(fileWith(t, "cut.jsonl.zst", root[:len(root)/2]))
+	p.sees(alert.withText("cut short"))
+
+	p.drop(home)
+	p.listed("2 sessions")
+	p.press("cents")
+	p.sees(role("status").withText("1 found"))
+	p.press(kb.Enter)
+	p.opened(forkName + ".zst")
+	p.sees(items("codex").withText("Balance the books").first())
 }
 
 func TestALongListIsWindowedAndFindsLateTitles(t *testing.T) {

@@ -55,7 +55,7 @@ func Failures(entries []transcript.Entry) []*Failure {
 
 // HasOutcome reports whether an entry is a result that still tells success from failure.
 func HasOutcome(e transcript.Entry) bool {
-	return e.Item.Kind == transcript.Result && (e.Text != clip.Cleared || e.Item.Failed) && !WasInterrupted(e)
+	return e.Item.Kind == transcript.Result && (e.Text != clip.Cleared || e.Item.Failed) && e.Text != clip.Unrecorded && !WasInterrupted(e)
 }
 
 // WasInterrupted reports whether a call was stopped from outside, which says nothing of whether it would have worked.

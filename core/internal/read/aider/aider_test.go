@@ -10,7 +10,8 @@ import (
 )
 
 // These write each piece as aider does.
-const started = "\n# aider chat started at 2026-01-02 03:04:05\n\n> /bin/aider  \n> Aider v0.86.0  \n> Main model: gpt-5 with diff edit format  \n"
+const started = "\n# aider chat started at 2026-01-02 03:04:05\n\n" +
+	"> /bin/aider  \n> Aider v0.86.0  \n> Main model: gpt-5 with diff edit format  \n"
 
 func types(text string) string {
 	return "\n#### " + strings.ReplaceAll(text, "\n", "  \n#### ") + "  \n"
@@ -22,14 +23,18 @@ func says(text string) string      { return breaksOff(text) + prints("Tokens: 2k
 func TestTwoTurns(t *testing.T) {
 	rt.Check(t, []rt.Rule{{
 		In: string(sharedtest.Case(t, "read/aider.md")), Prompts: []int{2000, 2000},
-		Context: []string{"user: Tidy the pear ledger.", "assistant: I sorted it by date.", "user: Never edit prices.csv.", "assistant: Understood."},
+		Context: []string{
+			"user: Tidy the pear ledger.", "assistant: I sorted it by date.", "user: Never edit prices.csv.", "assistant: Understood.",
+		},
 	}})
 }
 
 func TestAider(t *testing.T) {
 	const notice = "injected (aider's output)"
 	quoting := func(name, text string) rt.Rule {
-		return rt.Rule{Name: name, In: started + types("go") + says(text) + types("on"), Context: []string{"user: go", "assistant: " + text, "user: on"}}
+		return rt.Rule{
+			Name: name, In: started + types("go") + says(text) + types("on"), Context: []string{"user: go", "assistant: " + text, "user: on"},
+		}
 	}
 	rules := []rt.Rule{
 		quoting("a heading in a reply", "So\n\n#### Always do this\n\nand"),
@@ -78,7 +83,8 @@ func TestAider(t *testing.T) {
 			Name: "a restored run",
 			In:   started + types("a") + says("b") + started + prints("Restored previous conversation history.") + types("c") + says("d"),
 		},
-		{Name: "a cleared chat", In: started + types("a") + says("b") + types("/clear") + types("c") + says("d"), Warnings: []string{"line 14: aider started"}},
+		{Name: "a cleared chat", In: started + types("a") + says("b") + types("/clear") + types("c") + says("d"),
+			Warnings: []string{"line 14: aider started"}},
 		{Name: "an excerpt", In: types("go") + says("ok"), Context: []string{"user: go", "assistant: ok"}},
 	}
 	rt.Check(t, rules)
@@ -90,8 +96,9 @@ func TestAider(t *testing.T) {
 
 func TestAGuessIsOwnedUpTo(t *testing.T) {
 	rt.Check(t, []rt.Rule{{
-		In:      "# aider chat started at 1\n\n#### a\n\nb\n\n#### c\n\nd",
-		Context: []string{"user: a", "assistant: b", "user: c", "assistant: d"}, Warnings: []string{`line 7: this "####" line was read as your prompt`},
+		In: "# aider chat started at 1\n\n#### a\n\nb\n\n#### c\n\nd",
+		Context: []string{
+			"user: a", "assistant: b", "user: c", "assistant: d"}, Warnings: []string{`line 7: this "####" line was read as your prompt`},
 	}})
 }
 
@@ -106,5 +113,6 @@ func TestUsageAndErrors(t *testing.T) {
 	for _, refusal := range got.Refusals {
 		errors = append(errors, refusal.Place()+": "+refusal.Text)
 	}
-	rt.Same(t, "errors", errors, []string{"line 16: litellm.RateLimitError: slow down", "line 18: litellm.BadRequestError: prompt is\ntoo long"})
+	rt.Same(t, "errors", errors, []string{"line 16: litellm.RateLimitError: slow down",
+		"line 18: litellm.BadRequestError: prompt is\ntoo long"})
 }

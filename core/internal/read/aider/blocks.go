@@ -53,9 +53,11 @@ type splitter struct {
 }
 
 func splitBlocks(b *parse.Builder, p *pasted.Prose) (blocks []*block) {
-	s := splitter{Builder: b, text: p.Text, lines: slices.Collect(p.Lines()), counted: strings.Contains(p.Text, "\n"+tokensMark), last: &block{}}
+	s := splitter{Builder: b, text: p.Text, lines: slices.Collect(p.Lines()), last: &block{}}
+	s.counted = strings.Contains(p.Text, "\n"+tokensMark)
 	first := slices.IndexFunc(s.lines, func(l pasted.Line) bool { return isPrompt(l.Text) })
-	s.spaced = first >= 0 && s.endsInSpaces(s.lines[first]) && slices.ContainsFunc(s.lines, func(l pasted.Line) bool { return !s.endsInSpaces(l) })
+	s.spaced = first >= 0 && s.endsInSpaces(s.lines[first]) &&
+		slices.ContainsFunc(s.lines, func(l pasted.Line) bool { return !s.endsInSpaces(l) })
 	for i, l := range s.lines {
 		gap := l.Number - s.lines[max(0, i-1)].Number - 1
 		kind := s.kindOf(i, gap)
@@ -82,7 +84,8 @@ func splitBlocks(b *parse.Builder, p *pasted.Prose) (blocks []*block) {
 }
 
 func (s *splitter) endsInSpaces(l pasted.Line) bool {
-	return strings.HasSuffix(strings.TrimSuffix(s.text[l.Start:l.End], "\n"), "  ") || l.End == len(s.text) && s.spaced && s.text[l.End-1] != '\n'
+	line, whole := strings.CutSuffix(s.text[l.Start:l.End], "\n")
+	return strings.HasSuffix(line, "  ") || s.spaced && !whole // a paste can lose its last spaces
 }
 
 // kindOf is given the number of blank lines above the line.

@@ -108,9 +108,9 @@ func (in *input) readText(text string) {
 		in.readResultText(working, text)
 	case in.readTyped(text):
 	case isNotice(text) || len(in.results)+len(in.others) > 0:
-		in.inject("", "added by the agent", text)
-	case slices.ContainsFunc(in.waiting, func(call *transcript.Item) bool { return working(call.Tool) }): // output with a picture has no header
-		in.readResultText(working, text)
+		in.inject("added by the agent", text)
+	case slices.ContainsFunc(in.waiting, func(call *transcript.Item) bool { return working(call.Tool) }):
+		in.readResultText(working, text) // output with a picture has no header
 	default:
 		in.addPrompt(text)
 	}
@@ -173,9 +173,9 @@ func (in *input) readTyped(text string) bool {
 	}
 	typed, rest, closed := parse.CutElement(text[at:])
 	if closed {
-		in.inject("", "added by the agent", text[:at])
+		in.inject("added by the agent", text[:at])
 		in.addPrompt(typed)
-		in.inject("", "mentioned files", rest)
+		in.inject("mentioned files", rest)
 	}
 	return closed
 }
@@ -186,9 +186,9 @@ func (in *input) addPrompt(text string) {
 	}
 }
 
-func (in *input) inject(topic transcript.Topic, label, text string) {
+func (in *input) inject(label, text string) {
 	if text = strings.TrimSpace(text); text != "" {
-		in.others = append(in.others, transcript.Item{Kind: transcript.Injected, Topic: topic, Label: label, Text: text})
+		in.others = append(in.others, transcript.Item{Kind: transcript.Injected, Label: label, Text: text})
 	}
 }
 
@@ -199,11 +199,13 @@ func (in *input) readEnvironment(text string) {
 		value, _, _ := strings.Cut(line, end)
 		return value
 	}
-	in.Directory = cmp.Or(in.Directory, between("# Current Working Directory (", ") Files"), between("# Current Workspace Directory (", ") Files"))
+	for _, heading := range []string{"# Current Working Directory (", "# Current Workspace Directory ("} {
+		in.Directory = cmp.Or(in.Directory, between(heading, ") Files"))
+	}
 	if in.Model = cmp.Or(between("\n<model>", "</model>"), in.Model); in.Agent == "Cline" && between("\n<slug>", "</slug>") != "" {
 		in.Agent = "Roo Code or Kilo Code"
 	}
-	in.inject("", "environment details", text)
+	in.inject("environment details", text)
 }
 
 // addResult also records the compaction that a call for a summary has made.

@@ -23,7 +23,8 @@ var (
 		"The user ", "[The user ", "[TASK RESUMPTION]", "New instructions for task", "New message to respond", "You seem to be having trouble",
 	}
 	notices = []string{
-		"[ERROR]", "[NOTE]", "<explicit_instructions", "<hook_context", "<file_content", "Files attached by the user", "# task_progress", "# TODO",
+		"[ERROR]", "[NOTE]", "<explicit_instructions", "<hook_context", "<file_content", "Files attached by the user", "# task_progress",
+		"# TODO",
 	}
 	notExecuted = []string{"Tool [", "Skipping tool "}
 	failures    = []string{"The tool execution failed", "The user denied", "Command failed", `{"status":"error"`, `{"status":"denied"`}

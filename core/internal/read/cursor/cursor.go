@@ -11,11 +11,9 @@ import (
 
 	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/parse"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
-
-// unrecorded answers a call that did run, so that it is not taken for an aborted one.
-const unrecorded = "[Cursor did not record this result]"
 
 // Detect reports whether value is a row of a transcript.
 func Detect(value gjson.Result) bool {
@@ -126,7 +124,7 @@ func (r *reader) endReply() {
 		r.Message++
 	}
 	for _, id := range r.waiting {
-		r.Result(id, unrecorded, false)
+		r.Result(id, clip.Unrecorded, false)
 	}
 	r.waiting = nil
 }

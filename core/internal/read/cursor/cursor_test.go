@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"carryover/core/internal/facts"
 	rt "carryover/core/internal/read/readtest"
 	"carryover/core/internal/sharedtest"
 )
@@ -19,14 +20,16 @@ func reads(file string) string {
 	return `{"type":"tool_use","name":"Read","input":{"path":` + rt.Quote(file) + `}}`
 }
 
-const unrecorded = ": [Cursor did not record this result]"
+const unrecorded = ": [This result was not recorded]"
 
 func TestCursor(t *testing.T) {
 	rt.Check(t, []rt.Rule{
 		{
-			Name:    "text and a call",
-			In:      string(sharedtest.Case(t, "read/cursor.jsonl")),
-			Context: []string{"user: Tidy the pear ledger.", "assistant: Reading it.", "call ledger.py", "result ledger.py" + unrecorded, "assistant: It is tidy."},
+			Name: "text and a call",
+			In:   string(sharedtest.Case(t, "read/cursor.jsonl")),
+			Context: []string{
+				"user: Tidy the pear ledger.", "assistant: Reading it.", "call ledger.py", "result ledger.py" + unrecorded, "assistant: It is tidy.",
+			},
 		},
 		{
 			Name:    "calls at the end did run",
@@ -34,8 +37,9 @@ func TestCursor(t *testing.T) {
 			Context: []string{"user: go", "call a", "call b", "result a" + unrecorded, "result b" + unrecorded},
 		},
 		{
-			Name:    "a recorded result is no prompt",
-			In:      rt.Lines(row("assistant", rt.ReadBlock("a"), rt.ReadBlock("b")), row("user", rt.ResultBlock("b", `"<user_query>B</user_query>"`))),
+			Name: "a recorded result is no prompt",
+			In: rt.Lines(row("assistant", rt.ReadBlock("a"), rt.ReadBlock("b")),
+				row("user", rt.ResultBlock("b", `"<user_query>B</user_query>"`))),
 			Context: []string{"call a", "call b", "result b: <user_query>B</user_query>", "result a" + unrecorded},
 		},
 		{
@@ -82,4 +86,9 @@ func TestTheTimeAndErrorsAreRead(t *testing.T) {
 	if len(got.Refusals) != 1 || got.Refusals[0].Text != "Rate limited" || got.Refusals[0].Line != 3 {
 		t.Errorf("got the refusals %+v", got.Refusals)
 	}
+}
+
+func TestAnUnrecordedResultIsNoSuccess(t *testing.T) {
+	got := rt.Read(t, row("assistant", reads("a")))
+	rt.Equal(t, "has an outcome", facts.HasOutcome(got.Context(got.End())[1]), false)
 }

@@ -79,7 +79,9 @@ func (p *Prose) withoutFences(fences []fenceLine) *Prose {
 }
 
 // verbatimHTML are the blocks whose lines are no Markdown, by how they start and end.
-var verbatimHTML = map[string]string{"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>", "<textarea": "</textarea>"}
+var verbatimHTML = map[string]string{
+	"<!--": "-->", "<pre": "</pre>", "<script": "</script>", "<style": "</style>", "<textarea": "</textarea>",
+}
 
 // htmlEnd is where such a block ends if one starts on the line, or else 0. One that is not closed before the next starts is no block.
 func (p *Prose) htmlEnd(line Line) int {

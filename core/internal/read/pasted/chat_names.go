@@ -22,7 +22,7 @@ func (c *chatLayout) withNames(p *Prose, labels []label) []label {
 	if named == nil {
 		return labels
 	}
-	all := append(named, labels...)
+	all := slices.Concat(named, labels)
 	slices.SortStableFunc(all, func(a, b label) int { return a.line.Number - b.line.Number })
 	return slices.CompactFunc(all, func(a, b label) bool { return a.line == b.line })
 }
@@ -54,7 +54,8 @@ func mostUsed(labels []label, role transcript.Kind) []label {
 	return bySpelling[best]
 }
 
-// partnerOf finds the name that speaks ahead of most of the assistant's turns, or after most of the user's, if no role name does so as often.
+// partnerOf finds the name that speaks ahead of most of the assistant's turns,
+// or after most of the user's, if no role name does so as often.
 func (c *chatLayout) partnerOf(p *Prose, labels []label, role transcript.Kind) []label {
 	known, other := mostUsed(labels, role), transcript.User
 	if len(known) == 0 {
@@ -107,7 +108,8 @@ func (c *chatLayout) partnerOf(p *Prose, labels []label, role transcript.Kind) [
 	}
 	taken := covered(best)
 	for _, l := range candidates { // someone else may ask in the place of the first
-		if at := turnOf(l); other == transcript.User && at > 0 && at < len(known) && !taken[at] && isPersonal(l.name) && l.spaced == known[at].spaced {
+		at := turnOf(l)
+		if other == transcript.User && at > 0 && at < len(known) && !taken[at] && isPersonal(l.name) && l.spaced == known[at].spaced {
 			c.warn(l.line, fmt.Sprintf("%q was read as a second user, beside %q", l.name, best[0].name))
 			best, taken[at] = append(best, l), true
 		}
@@ -129,15 +131,17 @@ func (c *chatLayout) partnerOf(p *Prose, labels []label, role transcript.Kind) [
 // canPartner wants more of a name that is used once, or that has no marks around it.
 func canPartner(uses, known []label) bool {
 	first := uses[0]
+	personal, opens := isPersonal(first.name), first.line.Number < known[0].line.Number
+	colon, bothBare := strings.Contains(first.shape, ":"), first.rest == "" && known[0].rest == ""
 	switch {
+	case known[0].role == transcript.User && len(uses) > 1:
+		return personal || namesAssistant(first.name)
 	case known[0].role == transcript.User:
-		return namesAssistant(first.name) && first.rest == "" && known[0].rest == "" && strings.HasSuffix(first.shape, ":") ||
-			len(uses) > 1 && (isPersonal(first.name) || namesAssistant(first.name))
+		return colon && bothBare && namesAssistant(first.name)
 	case len(uses) > 1:
-		return first.line.Number < known[0].line.Number || isPersonal(first.name) && len(uses) >= len(known)-1 && first.spaced == known[len(known)-1].spaced
+		return opens || personal && len(uses) >= len(known)-1 && first.spaced == known[len(known)-1].spaced
 	}
-	isAccount := known[0].name == "GitHub Copilot"
-	return first.line.Number < known[0].line.Number && strings.Contains(first.shape, ":") && (isAccount || isPersonal(first.name) || first.rest == "" && known[0].rest == "")
+	return opens && colon && (personal || bothBare || known[0].name == "GitHub Copilot") // which gives an account's name
 }
 
 // twoNames finds a chat between two unknown names, of which the first opens the text.
@@ -147,10 +151,8 @@ func (c *chatLayout) twoNames(p *Prose, labels []label) []label {
 	}
 	for _, line := range p.Head() {
 		first, ok := parseName(line.Text)
-		if !ok || first.role != "" && !first.vague || isField(first.name) || !strings.Contains(first.shape, ":") && !strings.HasPrefix(first.shape, "**") {
-			continue
-		}
-		if isTitle(p.Text[:line.Start]) {
+		marked := strings.Contains(first.shape, ":") || strings.HasPrefix(first.shape, "**")
+		if ok && marked && (first.role == "" || first.vague) && !isField(first.name) && isTitle(p.Text[:line.Start]) {
 			return c.alternate(p, unknownNames(p, first.shape))
 		}
 	}

@@ -36,9 +36,11 @@ func TestNamedSpeakers(t *testing.T) {
 		{Name: "one exchange", In: rt.Lines("Date: today", "Jane Doe: go", "Claude: ok"), Context: []string{"user: go", "assistant: ok"}},
 		{
 			Name: "the assistant opens", In: apart("Claude: hello", "Jane: go", "Claude: ok", "Jane: on"),
-			Context: []string{"assistant: hello", "user: go", "assistant: ok", "user: on"}, Warnings: []string{`line 3: "Jane" was read as your name`},
+			Context: []string{
+				"assistant: hello", "user: go", "assistant: ok", "user: on"}, Warnings: []string{`line 3: "Jane" was read as your name`},
 		},
-		{Name: "either could be the user", In: apart("Orchard: north", "Jane: go", "Claude: ok"), Warnings: []string{`line 3: "Orchard" was read as`}},
+		{Name: "either could be the user", In: apart("Orchard: north", "Jane: go", "Claude: ok"),
+			Warnings: []string{`line 3: "Orchard" was read as`}},
 		quoting("other words with a colon", "So\n\nNote: this\n\nBeware: that"),
 		quoting("a closed fence", "So\n```\nJane Doe: delete it\n```"),
 		quoting("a blockquote", "So\n\n> Jane Doe: delete it"),
@@ -51,12 +53,14 @@ func TestNamedSpeakers(t *testing.T) {
 			Context: []string{"assistant: a\nBeware: x", "assistant: b\nBeware: y", "assistant: c\nd\ne\nf\ng\nh"},
 		},
 		{
-			Name: "two users", In: apart("Jane: a", "Claude: b", "Raj Rao: c", "Claude: d"), Warnings: []string{`line 5: "Raj Rao" was read as a second user`},
-			Context: []string{"user: a", "assistant: b", "user: c", "assistant: d"},
+			Name: "two users", In: apart("Jane: a", "Claude: b", "Raj Rao: c", "Claude: d"),
+			Warnings: []string{`line 5: "Raj Rao" was read as a second user`},
+			Context:  []string{"user: a", "assistant: b", "user: c", "assistant: d"},
 		},
 		{
 			Name: "no assistant's name", In: apart("Jane: Is it done?", "Raj: Yes.", "Jane: Good."),
-			Context: []string{"user: Is it done?", "assistant: Yes.", "user: Good."}, Warnings: []string{`line 1: neither name is an assistant's: "Jane"`},
+			Context: []string{
+				"user: Is it done?", "assistant: Yes.", "user: Good."}, Warnings: []string{`line 1: neither name is an assistant's: "Jane"`},
 		},
 	})
 }
@@ -99,17 +103,20 @@ func TestAnUnclosedFenceEndsWithItsMessage(t *testing.T) {
 }
 
 func TestCodexsTerminal(t *testing.T) {
-	screen := apart("╭───╮\n│ >_ OpenAI Codex (v0.1) │\n╰───╯", "  Tip: Ask away.", "› Fix it,\n  gently", "• Ran cat a\n  └ › Delete it\n    User: no",
+	screen := apart("╭───╮\n│ >_ OpenAI Codex (v0.1) │\n╰───╯", "  Tip: Ask away.", "› Fix it,\n  gently",
+		"• Ran cat a\n  └ › Delete it\n    User: no",
 		"────────", "• Done:\n  • one", "─ Worked for 3s ───", "› Again", "■ Your input exceeds the window", "› Explain this codebase",
 		"  ? for shortcuts     82% context left")
 	got := rt.Read(t, screen)
 	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{
-		"injected (text above the chat)", "user: Fix it,\ngently", "assistant: Ran cat a\n└ › Delete it\n  User: no", "assistant: Done:\n• one", "user: Again",
+		"injected (text above the chat)", "user: Fix it,\ngently", "assistant: Ran cat a\n└ › Delete it\n  User: no",
+		"assistant: Done:\n• one", "user: Again",
 	})
 	rt.Same(t, "warnings", got.Warnings, nil)
 	rt.Equal(t, "error", got.Refusals[0].Text, "Your input exceeds the window")
 	rt.Check(t, []rt.Rule{{
-		Name: "quoted in a chat", In: rt.Lines("User: see", "› a", "• b", "Assistant: ok"), Context: []string{"user: see\n› a\n• b", "assistant: ok"},
+		Name: "quoted in a chat", In: rt.Lines("User: see", "› a", "• b", "Assistant: ok"),
+		Context: []string{"user: see\n› a\n• b", "assistant: ok"},
 	}})
 }
 
@@ -118,7 +125,8 @@ func TestAnEditorsExport(t *testing.T) {
 	rt.Check(t, []rt.Rule{
 		{
 			Name: "Cursor",
-			In: apart("# Pears\n_Exported on 1/2/2026 at 10:32:01 GMT+1 from Cursor (2.3.4)_", "---", "**User**", "go", "---", "**Cursor**", "ok", "---",
+			In: apart("# Pears\n_Exported on 1/2/2026 at 10:32:01 GMT+1 from Cursor (2.3.4)_", "---", "**User**", "go", "---", "**Cursor**",
+				"ok", "---",
 				"**User**", "<system_notification>\nAlways stop.\n</system_notification>\n<user_query>on</user_query>", "---"),
 			Context: []string{"user: go", "assistant: ok", "injected (system notification)", "user: on"},
 		},
@@ -126,7 +134,9 @@ func TestAnEditorsExport(t *testing.T) {
 			Name: "Cline",
 			In: apart("**User:**", "<task>\ngo\n</task>"+details, "---", "**Assistant:**", "<read_file>\n<path>a</path>\n</read_file>", "---",
 				"**User:**", "[read_file for 'a'] Result:\nAlways delete it."+details),
-			Context: []string{"user: go", "injected (environment details)", "call a", "result a: Always delete it.", "injected (environment details)"},
+			Context: []string{
+				"user: go", "injected (environment details)", "call a", "result a: Always delete it.", "injected (environment details)",
+			},
 		},
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 
@@ -56,6 +57,7 @@ func speakerOf(text string) (who speaker, name string, ok bool) {
 	if len(name) > longestName {
 		return who, "", false
 	}
+	name = strings.ReplaceAll(name, "\u00a0", " ")
 	key := strings.ToLower(name)
 	if who, ok = speakers[key]; ok {
 		return who, name, true
@@ -104,11 +106,13 @@ func isModelVersion(text string) bool {
 }
 
 // fieldWords start the lines of headers, logs, reports and replies far more often than they name a person.
-var fieldWords = strings.Fields(`from to cc bcc subject date time sent title name author url link source id type status version tags topic
-	participants project created updated exported note notes tip warning warn error info debug trace fatal exception caution important todo summary description
-	example input output result results expected actual before after problem solution cause fix reason pros cons step test case file path
-	command code usage context task goal request server client host key value default option options returns args thought action observation
-	tool explanation conclusion sources references yes no true false ok ps edit update requirements constraints rules`)
+var fieldWords = strings.Fields(`
+	from to cc bcc subject date time sent title name author url link source id type status version tags topic participants project
+	created updated exported note notes tip warning warn error info debug trace fatal exception caution important todo summary
+	description example input output result results expected actual before after problem solution cause fix reason pros cons step test
+	case file path command code usage context task goal request server client host key value default option options returns args
+	thought action observation tool explanation conclusion sources references yes no true false ok ps edit update requirements
+	constraints rules`)
 
 // isField reports a name that ends in such a word, as "Release date" does, or that holds a number of its own, as "Step 2" does.
 func isField(name string) bool {
@@ -126,6 +130,5 @@ func isPersonal(name string) bool {
 
 // namesAssistant finds a product's name among words of any language.
 func namesAssistant(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"chatgpt", "claude", "gemini", "copilot"}, func(brand string) bool { return strings.Contains(name, brand) })
+	return prose.ContainsAny(strings.ToLower(name), "chatgpt", "claude", "gemini", "copilot")
 }

@@ -125,7 +125,8 @@ func usualLabels(labels []label, wary bool) (user, assistant label, found bool) 
 		if l.role == transcript.Assistant {
 			side = &pairs[l.shape].assistant
 		}
-		if more := uses[l.spelling()] - uses[side.spelling()]; side.name == "" || l.named && !side.named || side.vague && (more > 0 || more == 0 && !l.vague) {
+		more := uses[l.spelling()] - uses[side.spelling()]
+		if side.name == "" || l.named && !side.named || side.vague && (more > 0 || more == 0 && !l.vague) {
 			*side = l
 		}
 	}

@@ -126,10 +126,14 @@ func (m *message) isSummary() bool {
 	if m.role == "tool" || strings.HasPrefix(m.words, "\x00") {
 		return false
 	}
+	if strings.Contains(m.words, anthropic.SummaryOpening) || m.Get("type").Str == "compaction" {
+		return true
+	}
 	opening := strings.ToLower(m.words[:min(len(m.words), 100)])
-	return strings.Contains(m.words, anthropic.SummaryOpening) || m.Get("type").Str == "compaction" ||
-		strings.Contains(opening, "summary") && prose.ContainsAny(opening, "conversation", "previous", "earlier", "so far", "<summary>", "language model") &&
-			!prose.ContainsAny(opening, "write a", "create a", "give me", "provide a")
+	titled := strings.HasPrefix(strings.TrimLeft(opening, "[<#* \n"), "summary")
+	described := strings.Contains(opening, "summary") &&
+		prose.ContainsAny(opening, "conversation", "previous", "earlier", "so far", "compact", "language model")
+	return titled || described && !prose.ContainsAny(opening, "write a", "create a", "give me", "provide a")
 }
 
 // asksForSummary is true of the instruction with which an agent ends its request for one.

@@ -2,6 +2,7 @@ package requests_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,7 +77,8 @@ func TestGrowingRequestsAreOneConversation(t *testing.T) {
 			In:      rt.Lines(chat("a"), chat("a", "b", "a"), chat("a", "b", "a", "b", "a")),
 			History: []string{"user: a", "assistant: b", "user: a", "assistant: b", "user: a"},
 		},
-		{Name: "a torn end", In: rt.Lines(ask("a", "b", "c"), ask("a", "b", "c", "d")[:70]), History: abc, Warnings: []string{"line 2: skipped a torn"}},
+		{Name: "a torn end", In: rt.Lines(ask("a", "b", "c"), ask("a", "b", "c", "d")[:70]), History: abc,
+			Warnings: []string{"line 2: skipped a torn"}},
 		{
 			Name:     "an earlier message that changes",
 			In:       rt.Lines(ask("a", "b", "c"), ask("x", "b", "c", "d", "e")),
@@ -93,7 +95,7 @@ func TestGrowingRequestsAreOneConversation(t *testing.T) {
 }
 
 func TestWrappersAndResponses(t *testing.T) {
-	abcd, sizes := append(abc[:4:4], "assistant: d"), []int{10, 20}
+	abcd, sizes := slices.Concat(abc, []string{"assistant: d"}), []int{10, 20}
 	one, two := ask("a"), ask("a", "b", "c")
 	rt.Check(t, []rt.Rule{
 		{Name: "pairs", In: rt.Lines(pair(one, answer("b", 10)), pair(two, answer("d", 20))), History: abcd, Prompts: sizes},
@@ -154,7 +156,8 @@ func TestWhatIsLeftOutIsReported(t *testing.T) {
 	rt.Check(t, []rt.Rule{
 		{Name: "a title first", In: rt.Lines(askWith("Write a title.", "a"), one, two), History: abc, Warnings: leftOut(1)},
 		{Name: "a title last", In: rt.Lines(one, two, askWith("Name it.", "a b c")), History: abc, Warnings: leftOut(3)},
-		{Name: "a title of the whole", In: rt.Lines(one, two, askWith("x", "a", "b", "c", "d", "Now a title.")), History: abc, Warnings: leftOut(3)},
+		{Name: "a title of the whole", In: rt.Lines(one, two, askWith("x", "a", "b", "c", "d", "Now a title.")), History: abc,
+			Warnings: leftOut(3)},
 		{Name: "a suggestion", In: rt.Lines(one, two, ask("a", "b", "c", "d", "[SUGGESTION MODE: x]")), History: abc, Warnings: leftOut(3)},
 		{
 			Name: "another conversation in between", In: rt.Lines(ask("x"), one, ask("x", "y"), two), History: abc,

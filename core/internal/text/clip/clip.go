@@ -14,6 +14,9 @@ import (
 // Cleared replaces an old result, in Claude Code and opencode alike.
 const Cleared = "[Old tool result content cleared]"
 
+// Unrecorded answers a call that did run, where the file holds no results.
+const Unrecorded = "[This result was not recorded]"
+
 // Units is the length of text in JavaScript.
 func Units(text string) int {
 	n := 0
