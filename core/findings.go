@@ -2,6 +2,7 @@ package core
 
 import (
 	"carryover/core/internal/findings"
+	"carryover/core/internal/provider"
 	"carryover/core/view"
 )
 
@@ -15,6 +16,16 @@ func (s *Session) Findings(window int) ([]view.Finding, error) {
 		return nil, err
 	}
 	return findings.Run(s.transcript, s.scale, input.Cut.Window, s.secrets.masker()), nil
+}
+
+// Stuck is the first of the Findings if the provider refuses the session's history, and otherwise nil.
+func (s *Session) Stuck() *view.Finding {
+	if provider.StuckAt(s.transcript, s.transcript.End()).Cause == "" { // so that opening a file does not wait for masking
+		return nil
+	}
+	s = s.outgoing()
+	defer s.counter.lock()()
+	return new(findings.Stuck(s.transcript, s.scale, s.window))
 }
 
 // Checks lists what Findings looks for.

@@ -1,5 +1,8 @@
 package view
 
+// RepairStrategy is the id of the strategy that mends a stuck session. A replay does not compare it unless asked to.
+const RepairStrategy = "repair"
+
 // Finding is something in a transcript that deserves a change.
 type Finding struct {
 	Check       string   `json:"check"` // the name of the check that reports it
@@ -8,6 +11,7 @@ type Finding struct {
 	Explanation string   `json:"explanation"`
 	Tokens      int      `json:"tokens"` // at stake; an estimate
 	Fix         string   `json:"fix"`
+	Strategy    string   `json:"strategy,omitempty"` // the id of the one that Fix names, if it names one
 	// Positions holds at least one place, and at most the first few of Count.
 	Positions []Position `json:"positions"`
 	Count     int        `json:"count"`

@@ -29,7 +29,7 @@ type compareCommand struct {
 
 var compareHelp = kong.Vars{
 	"compare_strategy": "One of ${strategies}, recorded or none, or a strategy file; ID:PRESET names a preset. May be repeated. " +
-		"Default: all.",
+		"Default: all but repair.",
 	"compare_set": "Change a parameter, or the preset, of every strategy that has it; may be repeated.",
 	"price":       "Dollars for a million tokens of input, cache_read, cache_write or output, or the cache_minutes; may be repeated.",
 }
@@ -173,7 +173,7 @@ func (c *describedChoice) set(key, value string) bool {
 func (c *compareCommand) choices(term *terminal) ([]describedChoice, error) {
 	names := c.Strategy
 	if len(names) == 0 {
-		names = strategyIDs()
+		names = slices.DeleteFunc(strategyIDs(), func(id string) bool { return id == view.RepairStrategy })
 	}
 	choices := make([]describedChoice, len(names))
 	for i, name := range names {

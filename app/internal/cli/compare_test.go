@@ -30,7 +30,7 @@ func TestCompareGivesTheDocumentedFields(t *testing.T) {
 	}](t, out)
 	inspected, _ := succeed(t, "", "inspect", "--json", codexSample)
 	file := decode[struct{ Requests []struct{ Line int } }](t, inspected)
-	if want := len(core.Catalog().Strategies) + 2; len(got.Strategies) != want {
+	if want := len(core.Catalog().Strategies) + 2 - 1; len(got.Strategies) != want { // two baselines, and no repair
 		t.Fatalf("%d strategies, want %d", len(got.Strategies), want)
 	}
 	for _, s := range got.Strategies {

@@ -77,7 +77,27 @@ func (r inspectReport) text() string {
 		fmt.Fprintf(&out, "  %9s  %-11s %s: %.70s\n", view.Number(row.Tokens), place, row.Label, row.Preview)
 	}
 	fmt.Fprintf(&out, "\n%s\n", r.Calibration.About)
-	return out.String() + findingsText(r.Findings)
+	return out.String() + errorsText(r.Errors) + findingsText(r.Findings)
+}
+
+func errorsText(errors []view.APIError) string {
+	const most, longest = 5, 300
+	if len(errors) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	out.WriteString("\nAPI errors, the latest first\n")
+	for _, e := range errors[:min(len(errors), most)] {
+		text := []rune(strings.Join(strings.Fields(e.Text), " "))
+		if len(text) > longest {
+			text = append(text[:longest], '…')
+		}
+		fmt.Fprintf(&out, "  %s: %s\n", e.Title(), string(text))
+	}
+	if more := len(errors) - most; more > 0 {
+		fmt.Fprintf(&out, "  and %s more, in --json\n", view.Number(more))
+	}
+	return out.String()
 }
 
 func findingsText(findings []view.Finding) string {

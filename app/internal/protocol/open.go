@@ -40,6 +40,7 @@ type Opened struct {
 	Areas    string // the timeline, as render.Areas draws it
 	Peak     int
 	Catalog  view.Catalog
+	Stuck    *view.Finding // nil unless the provider refuses the session
 }
 
 // WarmedUp is a sample's first screen, for the page to warm up on.

@@ -82,12 +82,12 @@ func (c *Continue) Format() view.Format {
 	return formats[max(0, at)]
 }
 
-// Save downloads Carryover's state of the whole transcript, with its column's settings if it has one.
+// Save downloads its strategy's state of the whole transcript, with its column's settings if it has one.
 // Credentials are masked as its format's default has it, or the opposite.
 func (c *Continue) Save(maskToggled bool) {
-	const ownStrategy = "carryover"
-	a, query := c.app, protocol.ColumnQuery{Key: -1, Choice: view.Choice{Strategy: ownStrategy}}
-	if at := slices.IndexFunc(a.Columns.All, func(column *Column) bool { return column.Strategy.ID == ownStrategy }); at >= 0 {
+	id := c.Strategy()
+	a, query := c.app, protocol.ColumnQuery{Key: -1, Choice: view.Choice{Strategy: id}}
+	if at := slices.IndexFunc(a.Columns.All, func(column *Column) bool { return column.Strategy.ID == id }); at >= 0 {
 		query.Choice, query.Export = a.Columns.All[at].Choice, a.Columns.All[at].Export
 	}
 	query.Export.Format, query.Export.Unsaved = c.Format().ID, a.Transcript.pasted()

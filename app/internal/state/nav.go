@@ -97,6 +97,21 @@ func (n *Nav) ShowDrop(c *Column, request int) {
 	}
 }
 
+// ShowRemedy opens in Compare what a strategy makes of the whole transcript, and adds its column if there is none.
+func (n *Nav) ShowRemedy(id string) {
+	a := n.app
+	if at := slices.IndexFunc(a.Columns.All, func(c *Column) bool { return c.Strategy.ID == id }); at >= 0 {
+		a.Columns.Tab = a.Columns.All[at].Key
+	} else {
+		strategies := a.Transcript.Catalog.Strategies
+		c := a.Columns.add(strategies[slices.IndexFunc(strategies, func(s view.Strategy) bool { return s.ID == id })])
+		c.Export.Format = a.Continue.Format().ID
+		a.Columns.All = slices.Insert(a.Columns.All[:len(a.Columns.All)-1], 0, c) // where it shows without scrolling
+	}
+	a.Cut.Replayed = false
+	n.ShowPosition(view.Position{})
+}
+
 // ShowSaving switches on inject_once in every column, and opens in Compare the step after Notice, which is its own.
 func (n *Nav) ShowSaving() {
 	a := n.app

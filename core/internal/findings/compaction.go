@@ -97,12 +97,7 @@ var summaryOverflow = Check{
 		size := p.Size(p.End()).Total()
 		now := view.Finding{Priority: view.High, Title: "Too large for its own summary", Tokens: size}
 		now.Fix = fix + " A state downloaded from Compare needs no such request."
-		switch stuck := provider.StuckAt(p.Transcript, p.End()); {
-		case stuck.Cause == provider.TooLong:
-			now.Positions = append(now.Positions, p.atRefusal(stuck.Refusal))
-			now.Explanation = fmt.Sprintf("The provider refused this history, of about %s tokens, as too long. "+
-				"A request to summarise it is longer still.", view.Number(size))
-		case size+room > p.Window && len(p.Last) > 0:
+		if size+room > p.Window && len(p.Last) > 0 && p.Stuck.Cause != provider.TooLong {
 			now.Positions = append(now.Positions, p.atItem(p.Last[len(p.Last)-1].Item))
 			now.Explanation = fmt.Sprintf("The history ends at about %s tokens, in a window of %s. "+
 				"With an instruction and room for the answer, a request to summarise it would be refused, or sent without its oldest part.",

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"carryover/core/internal/provider"
 	"carryover/core/internal/secret"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
@@ -23,8 +24,9 @@ type Check struct {
 
 // Checks is every check.
 var Checks = []Check{
-	compactionLoop, weakCompaction,
-	unpaired, refusedThinking, summaryOverflow,
+	stuck, lastError, failedCompaction,
+	emptySummary, rereadLoop, compactionLoop, weakCompaction,
+	unpaired, refusedThinking, refusedBlock, summaryOverflow,
 	idleCache, editedCache,
 	overhead, hugeResult, reread,
 	credentials,
@@ -35,6 +37,7 @@ type Pass struct {
 	*transcript.Transcript
 	Window int
 	Last   []transcript.Entry // the context at the end, which a resumed session sends
+	Stuck  provider.Stuck     // at the end
 
 	masker    *secret.Masker // knows the credentials, which the transcript may hold masked
 	scale     *tokens.Scale
@@ -44,21 +47,40 @@ type Pass struct {
 
 // Run applies every check. The most urgent findings come first, then the costliest.
 func Run(t *transcript.Transcript, scale *tokens.Scale, window int, masker *secret.Masker) []view.Finding {
-	const mostPositions = 12
 	last := t.Context(t.End())
 	found := []view.Finding{}
 	shared := Pass{Transcript: t, Window: window, Last: last, masker: masker, scale: scale, estimator: scale.At(t.End(), last)}
+	shared.Stuck = provider.StuckAt(t, t.End())
 	for _, check := range Checks {
-		pass := shared
-		check.Run(&pass)
-		for _, f := range pass.reported {
-			f.Check, f.Count, f.Positions = check.Name, len(f.Positions), f.Positions[:min(len(f.Positions), mostPositions)]
-			found = append(found, f)
-		}
+		found = append(found, shared.run(check)...)
 	}
-	rank := func(f view.Finding) int { return slices.Index(view.Priorities[:], f.Priority) }
+	rank := func(f view.Finding) int {
+		if f.Check == stuck.Name {
+			return -1
+		}
+		return slices.Index(view.Priorities[:], f.Priority)
+	}
 	slices.SortStableFunc(found, func(a, b view.Finding) int { return cmp.Or(rank(a)-rank(b), b.Tokens-a.Tokens) })
 	return found
+}
+
+// Stuck is the first finding of a session that is stuck, without the cost of the other checks.
+func Stuck(t *transcript.Transcript, scale *tokens.Scale, window int) view.Finding {
+	p := Pass{Transcript: t, Window: window, Stuck: provider.StuckAt(t, t.End()), scale: scale}
+	p.Last = t.Context(t.End())
+	p.estimator = scale.At(t.End(), p.Last)
+	return p.run(stuck)[0]
+}
+
+// run applies one check, on a copy of the pass.
+func (p Pass) run(check Check) []view.Finding {
+	const mostPositions = 12
+	check.Run(&p)
+	for i := range p.reported {
+		f := &p.reported[i]
+		f.Check, f.Count, f.Positions = check.Name, len(f.Positions), f.Positions[:min(len(f.Positions), mostPositions)]
+	}
+	return p.reported
 }
 
 // Report adds a finding, unless it has no position: a check can gather

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"carryover/core/internal/secret"
+	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/internal/tokens/bpe/bpetest"
@@ -130,6 +131,8 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 	hourly := func(r *transcript.Request) { r.Usage.LongCacheWrite = r.Usage.CacheWrite }
 	implicit := func(r *transcript.Request) { r.Usage.CacheWrite = 0 }
 	warm := all(ask, billed(0, 20_000, 0))
+	survey := all(read("a.go", 1, 50), read("b.go", 51, 50))
+	compactionFailed := all(refused("Conversation too long"), func(t *transcript.Transcript) { t.Refusals[0].Compaction = true })
 	tested := map[string]bool{}
 	for _, c := range []struct {
 		check, want    string // the priority, the positions, and the tokens to within 1%
@@ -158,7 +161,7 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 			clean:   all(user(words(94_000)), answer),
 		},
 		{
-			check:   "summary-overflow",
+			check:   "stuck",
 			want:    "high at line 2",
 			tokens:  60_000,
 			failing: all(long, refused("prompt is too long")),
@@ -193,11 +196,11 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 			clean:   all(ask, read("a.go", 1, 5), answer),
 		},
 		{
-			check:   "unpaired-call",
-			want:    "high at line 2, line 4",
+			check:   "stuck",
+			want:    "high at line 2, line 4 (the error)",
 			tokens:  60_000,
 			failing: all(long, reply(lone(transcript.Call, false)), ask, refused("`tool_use` ids were found without `tool_result` blocks")),
-			clean:   all(ask, refused("rate limit")),
+			clean:   all(ask, refused("rate limit"), answer),
 		},
 		{
 			check:   "refused-thinking",
@@ -207,11 +210,65 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 			clean:   all(long, reply(thinking(300), done), ask, reply(thinking(300), done)),
 		},
 		{
-			check:   "refused-thinking",
-			want:    "high at line 2",
+			check:   "stuck",
+			want:    "high at line 1, line 2 (the error)",
 			tokens:  60_000,
 			failing: all(long, refused("Invalid `signature` in `thinking` block")),
 			clean:   all(long, refused("Invalid `signature` in `thinking` block"), answer),
+		},
+		{
+			check:   "stuck",
+			want:    "high at line 1, line 2 (the error)",
+			tokens:  60_000,
+			failing: all(long, refused("The flux is low."), ask, refused("The flux is low.")),
+			clean:   all(long, refused("The flux is low."), ask, refused("The flux is low."), answer),
+		},
+		{
+			check:   "last-error",
+			want:    "medium at line 1, line 2 (the error)",
+			failing: all(long, refused("The flux is low.")),
+			clean:   all(long, refused("The flux is low."), answer),
+		},
+		{
+			check:   "last-error",
+			want:    "low at line 2, line 3",
+			failing: all(long, refused("API Error: 529 Overloaded"), ask, refused("API Error: 529 Overloaded")),
+			clean:   all(long, refused("API Error: 529 Overloaded"), answer),
+		},
+		{
+			check:   "failed-compaction",
+			want:    "medium at line 3",
+			tokens:  60_000,
+			failing: all(long, answer, compactionFailed, ask, answer),
+			clean:   all(long, answer, compactionFailed, compacted("manual", 10), answer),
+		},
+		{
+			check:   "empty-summary",
+			want:    "high at line 3",
+			tokens:  60_000,
+			failing: all(long, answer, compacted("manual", 0), ask, answer),
+			clean:   all(long, answer, compacted("manual", 1), ask, answer),
+		},
+		{
+			check:   "reread-loop",
+			want:    "high at line 6, line 11",
+			tokens:  2000,
+			failing: all(ask, survey, times(2, all(compacted("manual", 10), survey))),
+			clean:   all(ask, survey, times(2, all(compacted("manual", 10), survey, use(transcript.EditTool, "a.go", "ok")))),
+		},
+		{
+			check:   "reread-loop",
+			want:    "medium at line 6, line 11",
+			tokens:  2000,
+			failing: all(ask, survey, times(2, all(compacted("manual", 10), survey)), compacted("manual", 10), use(transcript.EditTool, "a", "ok")),
+			clean:   all(ask, survey, compacted("manual", 10), read("a.go", 101, 50), compacted("manual", 10), read("a.go", 151, 50)),
+		},
+		{
+			check:   "refused-block",
+			want:    "medium at line 3",
+			tokens:  60_000,
+			failing: all(long, answer, user("half \xed\xa0")),
+			clean:   all(long, answer, user("half \xed\xa0"), answer),
 		},
 		{
 			check:   "cache-idle",
@@ -370,6 +427,18 @@ func TestWhatAFindingSays(t *testing.T) {
 		found := run(t, script(c.in))
 		if !slices.ContainsFunc(found, func(f view.Finding) bool { return f.Priority == c.priority && strings.Contains(f.Explanation, c.says) }) {
 			t.Errorf("%s: got %+v, want %s with %q", c.name, found, c.priority, c.says)
+		}
+	}
+}
+
+func TestWhichSummariesSayNothing(t *testing.T) {
+	const opening = summary.ClaudeCodeOpening + ".\n"
+	for text, want := range map[string]bool{
+		" \n": true, opening + "\nSummary:\n\n\nPlease continue the work.": true, opening + "API Error: 500": true, "<summary></summary>": true,
+		"Half done.": false, opening + "Summary:\nHalf done.": false, "We fixed the API Error page.": false,
+	} {
+		if got := saysNothing(text); got != want {
+			t.Errorf("%q: got %t", text, got)
 		}
 	}
 }

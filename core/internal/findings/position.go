@@ -38,7 +38,7 @@ func (p *Pass) atCompaction(index int) view.Position {
 // atRefusal is the cut that the refused request would have sent.
 func (p *Pass) atRefusal(r transcript.Refusal) view.Position {
 	request := sort.Search(len(p.Requests), func(i int) bool { return p.Requests[i].Sent.Items >= r.Items })
-	return view.Position{Line: r.Line, Label: "line " + view.Number(r.Line), At: cutAt(p.Transcript, request)}
+	return view.Position{Line: r.Line, Label: r.Place(), At: cutAt(p.Transcript, request)}
 }
 
 // requestAfter is the first request after a compaction, or the number of requests.

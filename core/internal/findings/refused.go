@@ -14,6 +14,9 @@ var unpaired = Check{
 	Name: "unpaired-call",
 	Doc:  "A call without its result, or a result without its call, in the context that a resumed session sends.",
 	Run: func(p *Pass) {
+		if p.Stuck.Cause.IsLike(provider.MissingResult) {
+			return
+		}
 		calls := view.Finding{
 			Title: "A call without its result",
 			Fix:   resumeFromExport + "every export answers such a call with a placeholder.",
@@ -29,27 +32,14 @@ var unpaired = Check{
 			}
 			p.addItem(f, fault.Item)
 		}
-		stuck := provider.StuckAt(p.Transcript, p.End())
-		if stuck.Cause == provider.MissingResult {
-			calls.Positions = append(calls.Positions, p.atRefusal(stuck.Refusal))
-		}
 		for _, f := range []view.Finding{calls, results} {
-			if len(f.Positions) == 0 {
-				continue
-			}
-			switch first := f.Positions[0]; {
-			case stuck.Cause == provider.MissingResult:
-				f.Priority, f.Tokens = view.High, p.Size(p.End()).Total()
-				f.Explanation = "The provider refused the last request because calls and results do not pair up. " +
-					"It will refuse every retry, so the whole context is out of reach."
-			case p.isInLastReply(*first.Item):
+			f.Priority = view.Medium
+			f.Explanation = "Providers refuse a history in which calls and results do not pair up. " +
+				"The agent may have patched it as it sent each request, but another program that reads this file will not."
+			if len(f.Positions) > 0 && p.isInLastReply(*f.Positions[0].Item) {
 				f.Priority = view.Low
 				f.Explanation = "The file ends before the tool answered: the session was stopped, or is still running. " +
 					"A provider refuses this history until the call has a result."
-			default:
-				f.Priority = view.Medium
-				f.Explanation = "Providers refuse a history in which calls and results do not pair up. " +
-					"The agent may have patched it as it sent each request, but another program that reads this file will not."
 			}
 			p.Report(f)
 		}
@@ -62,25 +52,35 @@ func (p *Pass) isInLastReply(item int) bool {
 
 var refusedThinking = Check{
 	Name: "refused-thinking",
-	Doc:  "A thinking block that Anthropic's API has refused, or would refuse: unsigned, or out of place in the last reply.",
+	Doc:  "A thinking block that Anthropic's API would refuse: unsigned, or out of place in the last reply.",
 	Run: func(p *Pass) {
-		f := view.Finding{
-			Priority: view.High,
-			Title:    "A thinking block that will be refused",
-			Fix:      resumeFromExport + "the exports leave thinking blocks out.",
+		if !p.Stuck.Cause.IsThinking() {
+			f := view.Finding{Priority: view.High, Title: "A thinking block that will be refused"}
+			p.foresee(f, provider.ThinkingFaults(p.Transcript, p.Last))
 		}
-		for _, fault := range provider.ThinkingFaults(p.Transcript, p.Last) {
-			if f.Positions = append(f.Positions, p.atItem(fault.Item)); f.Explanation == "" {
-				f.Explanation = fmt.Sprintf("The history holds %s. "+
-					"Anthropic's API refuses a request with such a block, which puts the whole context out of reach.", fault.Problem)
-			}
-		}
-		if stuck := provider.StuckAt(p.Transcript, p.End()); stuck.Cause.IsThinking() {
-			f.Title, f.Positions = "Stuck on a thinking block", append(f.Positions, p.atRefusal(stuck.Refusal))
-			f.Explanation = fmt.Sprintf("The provider refused the last request for %s. "+
-				"It will refuse every retry, so the whole context is out of reach.", stuck.Cause)
-		}
-		f.Tokens = p.estimator.Measure(p.Last).Total()
-		p.Report(f)
 	},
+}
+
+var refusedBlock = Check{
+	Name: "refused-block",
+	Doc:  "An image, a PDF or a text that breaks a limit of the provider's, and has yet to be sent.",
+	Run: func(p *Pass) {
+		if p.Stuck.Cause == "" {
+			p.foresee(view.Finding{Priority: view.Medium, Title: "A block that may be refused"}, provider.Ahead(p.Transcript, p.Last))
+		}
+	},
+}
+
+// foresee reports faults that no request has been refused for yet.
+func (p *Pass) foresee(f view.Finding, faults []provider.Fault) {
+	if len(faults) == 0 {
+		return
+	}
+	for _, fault := range faults {
+		f.Positions = append(f.Positions, p.atItem(fault.Item))
+	}
+	f.Tokens = p.estimator.Measure(p.Last).Total()
+	f.Explanation = fmt.Sprintf("The history holds %s. A request with it is refused, which puts the whole context out of reach.", faults[0])
+	p.remedy(&f, view.RepairStrategy, "It "+faults[0].Remedy+", and keeps all the rest.")
+	p.Report(f)
 }

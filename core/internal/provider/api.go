@@ -12,7 +12,7 @@ import (
 type API struct {
 	longestID, longestName, longestKey int // of a call, in characters
 	longestText                        int // in bytes
-	refusesBlanks                      bool
+	refusesBlanks, refusesAnimation    bool
 
 	longestEdge           int // of an image, in pixels
 	manyImages, crowdEdge int // a request of more images than that allows only this edge
@@ -27,14 +27,18 @@ var (
 		longestName: 64, refusesBlanks: true,
 		longestEdge: 8000, manyImages: 20, crowdEdge: 2000, imageBytes: 5 << 20, mostImages: 100, mostPages: 100, requestBytes: 32e6,
 	}
-	Chat      = API{longestID: 40, longestName: 64, longestText: 10 << 20, imageBytes: 20 << 20, mostImages: 500, requestBytes: 50e6}
+	Chat = API{
+		longestID: 40, longestName: 64, longestText: 10 << 20,
+		refusesAnimation: true, imageBytes: 20 << 20, mostImages: 500, requestBytes: 50e6,
+	}
 	Responses = API{
-		longestID: 64, longestName: 64, longestKey: 256, longestText: 10 << 20, imageBytes: 20 << 20, mostImages: 500, requestBytes: 50e6,
+		longestID: 64, longestName: 64, longestKey: 256, longestText: 10 << 20,
+		refusesAnimation: true, imageBytes: 20 << 20, mostImages: 500, requestBytes: 50e6,
 	}
 	// Any refuses what any of them does. It is for a session that may go on with any model.
 	Any = func() API {
 		a := Anthropic
-		a.longestID, a.longestKey, a.longestText = Chat.longestID, Responses.longestKey, Responses.longestText
+		a.longestID, a.longestKey, a.longestText, a.refusesAnimation = Chat.longestID, Responses.longestKey, Responses.longestText, true
 		return a
 	}()
 )

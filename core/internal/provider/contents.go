@@ -5,6 +5,7 @@ import (
 	"compress/flate"
 	"encoding/base64"
 	"encoding/binary"
+	"hash/crc32"
 	"io"
 	"regexp"
 	"strconv"
@@ -15,11 +16,11 @@ const pdfType = "application/pdf"
 
 var imageTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
-// contents is what the header and the trailer of an attachment show.
+// contents is what the outline of an attachment shows, with no decoder.
 type contents struct {
-	mime          string // empty for a type that no provider takes
-	whole, locked bool
-	pages         int // 0 where they cannot be counted
+	mime                    string // empty for a type that no provider takes
+	whole, locked, animated bool
+	pages                   int // 0 where they cannot be counted
 }
 
 func inspect(encoded string) contents {
@@ -28,11 +29,12 @@ func inspect(encoded string) contents {
 	var c contents
 	switch {
 	case starts("\x89PNG\r\n\x1a\n"):
-		c = contents{mime: "image/png", whole: bytes.LastIndex(data, []byte("IEND\xae\x42\x60\x82")) > 0}
+		c = contents{mime: "image/png", whole: reachesEnd(data[8:])}
 	case starts("\xff\xd8\xff"):
 		c = contents{mime: "image/jpeg", whole: bytes.Contains(afterMetadata(data), []byte("\xff\xd9"))}
 	case starts("GIF8"):
 		c = contents{mime: "image/gif", whole: bytes.LastIndex(data, []byte("\x00;")) >= len(data)-16}
+		c.animated = bytes.Count(data, []byte("\x00\x21\xf9\x04")) > 1 // the control block of each frame
 	case starts("RIFF") && len(data) > 12 && string(data[8:12]) == "WEBP":
 		c = contents{mime: "image/webp", whole: int64(binary.LittleEndian.Uint32(data[4:]))+8 <= int64(len(data))}
 	case bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")):
@@ -43,6 +45,22 @@ func inspect(encoded string) contents {
 	// Go's decoder skips line breaks, which providers refuse. A redaction in a shared log can leave valid base64.
 	c.whole = c.whole && err == nil && !strings.Contains(encoded, "\n") && !strings.Contains(encoded, "REDACTED")
 	return c
+}
+
+// reachesEnd reports whether a PNG's chunks lead to its last, each with the right checksum.
+func reachesEnd(chunks []byte) bool {
+	const frame = 12 // a length, a type and a checksum
+	for len(chunks) >= frame {
+		end := frame + int64(binary.BigEndian.Uint32(chunks))
+		if end > int64(len(chunks)) || crc32.ChecksumIEEE(chunks[4:end-4]) != binary.BigEndian.Uint32(chunks[end-4:]) {
+			return false
+		}
+		if string(chunks[4:8]) == "IEND" {
+			return true
+		}
+		chunks = chunks[end:]
+	}
+	return false
 }
 
 // afterMetadata skips a JPEG's opening segments, whose thumbnail has an end mark of its own.

@@ -20,10 +20,18 @@ type Fault struct {
 	revealed bool
 }
 
+// String names the cause, with its detail.
+func (f Fault) String() string {
+	if f.Detail == "" {
+		return string(f.Cause)
+	}
+	return string(f.Cause) + " (" + f.Detail + ")"
+}
+
 // Check lists what an API would refuse in a context, in the context's order.
 // Once those faults are mended, it finds none.
 func Check(api API, context []transcript.Entry) []Fault {
-	return inOrder(context, slices.Concat(pairing(context), api.calls(context), api.texts(context), api.media(context)))
+	return inOrder(context, slices.Concat(Pairing(context), api.calls(context), api.texts(context), api.media(context)))
 }
 
 func inOrder(context []transcript.Entry, faults []Fault) []Fault {

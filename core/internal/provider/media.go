@@ -79,7 +79,9 @@ func (api API) refuses(a attached) (cause Cause, detail string) {
 	case a.mime == "" && !slices.Contains(imageTypes, a.Attachment.Type):
 		return Unsupported, ""
 	case !a.whole || a.edge() == 0:
-		return DamagedImage, "it is cut off, or is no PNG, JPEG, GIF or WebP"
+		return DamagedImage, "it is damaged, or is no PNG, JPEG, GIF or WebP"
+	case a.animated && api.refusesAnimation:
+		return Unsupported, "it is an animated GIF"
 	case api.longestEdge > 0 && a.edge() > api.longestEdge:
 		return WideImage, over(a.edge(), api.longestEdge, "pixels on a side")
 	case len(a.data) > api.imageBytes:
@@ -118,12 +120,17 @@ func (api API) together(context []transcript.Entry, sent []attached) []Fault {
 	trim(ManyImages, api.mostImages, "images", images, isImage)
 	trim(ManyPages, api.mostPages, "pages in all", func(a attached) int { return a.pages }, func(a attached) bool { return a.pages > 0 })
 
-	const envelope = 1e6 // for the system prompt, the tools and JSON's own marks
-	room := api.requestBytes - envelope
-	for _, e := range context {
-		room -= len(e.Text)
-	}
+	room := api.requestBytes - textBytes(context)
 	slices.SortStableFunc(sent, func(a, b attached) int { return len(b.data) - len(a.data) })
 	trim(TooLarge, room, "bytes of attachments", func(a attached) int { return len(a.data) }, func(attached) bool { return true })
 	return faults
+}
+
+// textBytes is about what a request takes without its attachments.
+func textBytes(context []transcript.Entry) int {
+	total := 1_000_000 // for the system prompt, the tools and JSON's own marks
+	for _, e := range context {
+		total += len(e.Text)
+	}
+	return total
 }

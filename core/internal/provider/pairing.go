@@ -9,8 +9,8 @@ const (
 	noCall   = "[A tool's result, whose call is not in the transcript]\n"
 )
 
-// pairing holds every API to one rule: each call has one result, before anything else is said.
-func pairing(context []transcript.Entry) []Fault {
+// Pairing holds every API to one rule: each call has one result, before anything else is said.
+func Pairing(context []transcript.Entry) []Fault {
 	var faults []Fault
 	for _, unpaired := range transcript.Validate(context) {
 		if unpaired.Item.Kind == transcript.Call {

@@ -10,13 +10,16 @@ import (
 )
 
 func TestRealSessionsThatRanOnHaveNoFault(t *testing.T) {
-	for _, path := range slices.Concat(sharedtest.Glob(t, "corpus/c*/*.jsonl"), sharedtest.Glob(t, "corpus/opencode/*.json")) {
+	for _, path := range slices.Concat(
+		sharedtest.Glob(t, "corpus/c*/*.jsonl"), sharedtest.Glob(t, "corpus/opencode/*.json"), sharedtest.Glob(t, "compacted/*.jsonl"),
+	) {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		in := mustRead(t, string(data))
-		stuck, faults := provider.StuckAt(in, in.End()), provider.ThinkingFaults(in, in.Context(in.End()))
+		context := in.Context(in.End())
+		stuck, faults := provider.StuckAt(in, in.End()), append(provider.ThinkingFaults(in, context), provider.Ahead(in, context)...)
 		if stuck.Cause != "" || len(faults) > 0 {
 			t.Errorf("%s: stuck on %q, with %d faults", path, stuck.Cause, len(faults))
 		}

@@ -7,40 +7,9 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/clip"
-	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
-
-// wordings are tried in order: errors about thinking mention tool results too.
-var wordings = []struct {
-	cause Cause
-	about string
-	anyOf []string
-}{
-	{ThinkingDisabled, "thinking is disabled", []string{"cannot contain"}},
-	{ThinkingAltered, "thinking", []string{"signature", "cannot be modified", "must contain thinking"}},
-	{ThinkingOrder, "thinking", []string{
-		"first block", "final block", "must start with", "must begin with", "but found", "preceeding", "preceding",
-	}},
-	{MissingResult, "tool_use", []string{"tool_result"}},
-	{MissingResult, "tool use", []string{"concurrency"}}, // Claude Code's own wording of it
-	{TooLong, "", []string{
-		"prompt is too long", "input is too long", "maximum context length", "exceeds the context window",
-		"context_length_exceeded", "contextoverflowerror",
-	}},
-}
-
-// Classify reads an error message. It is empty for one that a retry may cure, such as a rate limit.
-func Classify(message string) Cause {
-	text := strings.ToLower(strings.ReplaceAll(clip.Line(message, 2000), "`", ""))
-	for _, w := range wordings {
-		if strings.Contains(text, w.about) && prose.ContainsAny(text, w.anyOf...) {
-			return w.cause
-		}
-	}
-	return ""
-}
 
 // Stuck is a recorded refusal that the session has not got past.
 type Stuck struct {
@@ -48,25 +17,40 @@ type Stuck struct {
 	Cause Cause // empty if the session is not stuck
 }
 
-// StuckAt finds the latest refusal of the history that no reply and no summary has followed by p.
-func StuckAt(t *transcript.Transcript, p transcript.Point) Stuck {
+// Unanswered lists the errors that no reply and no summary has followed by p.
+func Unanswered(t *transcript.Transcript, p transcript.Point) []transcript.Refusal {
 	end := sort.Search(len(t.Refusals), func(i int) bool { return t.Refusals[i].Items > p.Items })
 	if end == 0 {
-		return Stuck{}
+		return nil
 	}
 	since := p.Items
 	for since > 0 && !movedOn(t.Items[since-1]) {
 		since--
 	}
-	for _, r := range slices.Backward(t.Refusals[:end]) {
-		if r.Items < since {
-			break
-		}
-		if cause := Classify(r.Text); cause != "" {
-			return Stuck{r, cause}
+	return t.Refusals[sort.Search(end, func(i int) bool { return t.Refusals[i].Items >= since }):end]
+}
+
+// StuckAt finds the refusal that best tells why the history is refused at p: one of a known wording before any other,
+// then one of an ordinary request before one of a summary's, then the latest.
+func StuckAt(t *transcript.Transcript, p transcript.Point) Stuck {
+	var stuck, unknown Stuck
+	for _, r := range Unanswered(t, p) {
+		switch cause, outside := Classify(r.Text); {
+		case outside != "":
+		case cause == "":
+			// One that came again after another prompt is no accident either.
+			if isRejection(r.Text) || unknown.Cause != "" || unknown.Text != "" && unknown.Items < r.Items {
+				cause = Unknown
+			}
+			unknown = Stuck{r, cause}
+		case stuck.Cause == "" || stuck.Compaction || !r.Compaction:
+			stuck = Stuck{r, cause}
 		}
 	}
-	return Stuck{}
+	if stuck.Cause == "" && unknown.Cause != "" {
+		return unknown
+	}
+	return stuck
 }
 
 func movedOn(item *transcript.Item) bool {

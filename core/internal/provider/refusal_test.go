@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,29 +14,6 @@ import (
 )
 
 const badSignature = "messages.1.content.0: Invalid `signature` in `thinking` block"
-
-func TestClassify(t *testing.T) {
-	for want, messages := range map[provider.Cause][]string{
-		provider.ThinkingAltered: {
-			badSignature,
-			"`thinking` or `redacted_thinking` blocks in the latest assistant message cannot be modified",
-		},
-		provider.ThinkingOrder: {
-			"Expected `thinking` or `redacted_thinking`, but found `text` (preceeding the lastmost set of `tool_use` and `tool_result`)",
-			"The final block in an assistant\n    message cannot be `thinking`.",
-		},
-		provider.ThinkingDisabled: {"When `thinking` is disabled, an `assistant` message in the final position cannot contain `thinking`"},
-		provider.MissingResult:    {"`tool_use` ids were found without `tool_result` blocks immediately after"},
-		provider.TooLong:          {"Prompt is too long"},
-		"":                        {"API Error: 529 Overloaded", "`max_tokens` must be greater than `thinking.budget_tokens`"},
-	} {
-		for _, message := range messages {
-			if got := provider.Classify(message); got != want {
-				t.Errorf("%q: got %q, want %q", message, got, want)
-			}
-		}
-	}
-}
 
 func TestTheSizesInARefusal(t *testing.T) {
 	for text, want := range map[string][2]int{
@@ -61,6 +39,7 @@ func mustRead(t *testing.T, text string) *transcript.Transcript {
 
 // session chains Claude Code rows.
 func session(rows ...string) string {
+	rows = slices.Clone(rows)
 	for i, fields := range rows {
 		rows[i] = fmt.Sprintf(`{"uuid":"%d","parentUuid":"%d",%s}`, i+1, i, fields)
 	}
@@ -104,6 +83,8 @@ func TestASessionIsStuckUntilAReplyFollowsTheRefusal(t *testing.T) {
 		"opencode's message":          {failed(`"message":` + strconv.Quote(badSignature)), 2, altered},
 		"a gateway's response body":   {failed(`"message":"Bad Request","responseBody":` + strconv.Quote(badSignature)), 2, altered},
 		"opencode's overflow":         {export(`{"name":"ContextOverflowError","data":{}}`), 2, provider.TooLong},
+		"an unknown 400":              {session(prompt, apiError("The flux is low.")), 2, provider.Unknown},
+		"a known error, then another": {session(prompt, refused, prompt, apiError("The flux is low.")), 2, altered},
 		"the user's abort":            {export(`{"name":"MessageAbortedError","data":{}}`), 0, ""},
 	} {
 		in := mustRead(t, c.in)
@@ -119,13 +100,13 @@ func TestThinkingFaults(t *testing.T) {
 		{session(prompt, reply(unsigned, text), prompt, reply(signed, text)), "2: a thinking block without its signature"},
 		{session(prompt, reply(unsigned, text)), ""},
 		{session(prompt, reply(`{"type":"text","text":"\n\n"}`, signed, text)), ""},
-		{session(prompt, reply(text, signed, text)), "2: a thinking block that does not open its reply"},
-		{session(prompt, reply(signed), prompt), "2: a thinking block that ends its reply"},
+		{session(prompt, reply(text, signed, text)), "2: " + string(provider.ThinkingOrder) + " (it does not open its reply)"},
+		{session(prompt, reply(signed), prompt), "2: " + string(provider.ThinkingOrder) + " (it ends its reply)"},
 		{session(prompt, reply(signed), prompt, reply(text)), ""},
 	} {
 		in, got := mustRead(t, c.in), ""
 		for _, fault := range provider.ThinkingFaults(in, in.Context(in.End())) {
-			got += fmt.Sprintf("%d: %s", fault.Item.Line, fault.Problem)
+			got += fmt.Sprintf("%d: %s", fault.Item.Line, fault)
 		}
 		if got != c.want {
 			t.Errorf("got %q, want %q in:\n%s", got, c.want, c.in)

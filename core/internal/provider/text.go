@@ -9,7 +9,7 @@ import (
 	"carryover/core/transcript"
 )
 
-const replacesHalf = "puts “\uFFFD” in its place"
+const replacesHalf, removesBlock = "puts the replacement character in its place", "removes the block"
 
 // texts checks that each text is well formed, and neither blank nor too long.
 func (api API) texts(context []transcript.Entry) []Fault {
@@ -41,7 +41,7 @@ func (api API) texts(context []transcript.Entry) []Fault {
 				edit: func(e *transcript.Entry) { e.Text = "[The tool failed, and gave no message.]" },
 			})
 		case item.Kind == transcript.User || item.Kind == transcript.Assistant:
-			faults = append(faults, Fault{Item: item, Cause: Blank, Remedy: "removes the block", drop: true})
+			faults = append(faults, Fault{Item: item, Cause: Blank, Remedy: removesBlock, drop: true})
 		}
 	}
 	return faults

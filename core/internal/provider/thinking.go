@@ -10,9 +10,9 @@ import (
 // ThinkingFaults lists the thinking blocks of a context that Anthropic's API would
 // refuse, whether or not it has been asked yet. It is empty for other providers' models,
 // and for a file that keeps no signatures, which says nothing of what was sent.
-func ThinkingFaults(t *transcript.Transcript, context []transcript.Entry) []transcript.Fault {
+func ThinkingFaults(t *transcript.Transcript, context []transcript.Entry) []Fault {
 	isSigned := func(e transcript.Entry) bool { return e.Item.Kind == transcript.Thinking && e.Item.Sealed > 0 }
-	if !strings.Contains(strings.ToLower(t.Model), "claude") || !slices.ContainsFunc(context, isSigned) {
+	if !isClaude(t) || !slices.ContainsFunc(context, isSigned) {
 		return nil
 	}
 	// opencode sends the reasoning of another model as plain text.
@@ -30,22 +30,22 @@ func ThinkingFaults(t *transcript.Transcript, context []transcript.Entry) []tran
 		}
 	}
 
-	var faults []transcript.Fault
+	var faults []Fault
 	for _, e := range context {
-		problem := ""
 		switch item := e.Item; {
 		case item.Kind != transcript.Thinking || !isSentAsThinking(item):
 		case item.Sealed == 0:
-			problem = "a thinking block without its signature"
+			faults = append(faults, dropReasoning(item, Unsigned, ""))
 		case item.Request != newest: // the later replies show that its place was accepted
 		case first[newest].Kind != transcript.Thinking:
-			problem = "a thinking block that does not open its reply"
+			faults = append(faults, dropReasoning(item, ThinkingOrder, "it does not open its reply"))
 		case last[newest] == item:
-			problem = "a thinking block that ends its reply"
-		}
-		if problem != "" {
-			faults = append(faults, transcript.Fault{Item: e.Item, Problem: problem})
+			faults = append(faults, dropReasoning(item, ThinkingOrder, "it ends its reply"))
 		}
 	}
 	return faults
+}
+
+func dropReasoning(item *transcript.Item, cause Cause, detail string) Fault {
+	return Fault{Item: item, Cause: cause, Detail: detail, Remedy: "removes the reasoning", drop: true}
 }

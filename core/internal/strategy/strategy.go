@@ -13,6 +13,7 @@ import (
 	"carryover/core/internal/strategy/memorytransfer"
 	"carryover/core/internal/strategy/omo"
 	"carryover/core/internal/strategy/opencode"
+	"carryover/core/internal/strategy/repair"
 	"carryover/core/internal/strategy/slidingwindow"
 	"carryover/core/internal/strategy/steps"
 )
@@ -27,6 +28,7 @@ var All = withStepNames(
 	memorytransfer.Strategy,
 	masking.Strategy,
 	slidingwindow.Strategy,
+	repair.Strategy,
 )
 
 // withStepNames names each step STRATEGY/STEP. A notice has no name: it comes with its trigger.

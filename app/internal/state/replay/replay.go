@@ -107,7 +107,9 @@ func (s *State) Results() *Results {
 		r.Lines = append(r.Lines, l)
 	}
 	for _, c := range s.app.Columns.All {
-		add(Line{Name: s.LineName(c), Strategy: c.Strategy.ID, Column: c}, c.Choice)
+		if c.Strategy.ID != view.RepairStrategy { // a replay is never stuck
+			add(Line{Name: s.LineName(c), Strategy: c.Strategy.ID, Column: c}, c.Choice)
+		}
 	}
 	add(Line{Name: "Recorded", Strategy: view.RecordedBaseline}, view.Choice{Strategy: view.RecordedBaseline})
 	add(Line{Name: "No compaction", Strategy: view.NoneBaseline}, view.Choice{Strategy: view.NoneBaseline})

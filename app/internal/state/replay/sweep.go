@@ -70,7 +70,11 @@ func (s *Sweep) controls() Swept {
 	isSwept := func(c *state.Column) bool {
 		return c.Key == s.column || s.column == 0 && c.Strategy.Name == s.app.Transcript.Overview.Agent
 	}
-	swept := Swept{Column: columns[max(0, slices.IndexFunc(columns, isSwept))], Values: s.values}
+	compacts := slices.IndexFunc(columns, func(c *state.Column) bool { return c.Strategy.ID != view.RepairStrategy })
+	swept := Swept{Column: columns[max(0, compacts)], Values: s.values}
+	if at := slices.IndexFunc(columns, isSwept); at >= 0 {
+		swept.Column = columns[at]
+	}
 	swept.Parameters = append([]view.Parameter{view.WindowParameter}, swept.Column.Preset().Parameters...)
 	at := slices.IndexFunc(swept.Parameters, func(p view.Parameter) bool { return p.Key == s.key })
 	if at < 0 {

@@ -11,9 +11,13 @@ import (
 )
 
 func continueButton(c *state.Continue) app.UI {
+	what := "Carryover’s state of the whole transcript"
+	if c.Strategy() == view.RepairStrategy {
+		what = "the whole session, without what the provider refuses"
+	}
 	return app.Div().Class("continue").Body(
 		el.Button("button primary", "continue", func() { c.Save(false) }).
-			Title("Download Carryover’s state of the whole transcript, for "+c.Format().Name).Text("Continue this session"),
+			Title("Download "+what+", for "+c.Format().Name).Text("Continue this session"),
 		continuedPanel(c),
 	)
 }

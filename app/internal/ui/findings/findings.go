@@ -4,6 +4,7 @@ package findings
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -64,6 +65,7 @@ func (v screen) finding(_ int, f view.Finding) app.UI {
 		entryHeader(f.Priority, f.Title, tokens),
 		app.P().Text(f.Explanation),
 		fix(f.Fix),
+		el.Button("button remedy", f.Strategy, func() { v.s.Nav.ShowRemedy(f.Strategy) }).Hidden(f.Strategy == "").Text(remedyLabel(f)),
 		app.P().Class("positions").Body(append(links, el.Span("about", more))...),
 	)
 }
@@ -72,7 +74,23 @@ func entryHeader(priority view.Priority, title string, figures app.UI) app.UI {
 	return app.Header().Body(el.Span("priority "+string(priority), string(priority)), app.H3().Text(title), figures)
 }
 
-func fix(text string) app.UI { return app.P().Class("fix").Body(app.B().Text("Fix "), app.Text(text)) }
+func remedyLabel(f view.Finding) string {
+	if f.Strategy == view.RepairStrategy {
+		return "Show the repair"
+	}
+	return "Show the state"
+}
+
+// fix sets what stands between backticks as code.
+func fix(text string) app.UI {
+	parts := el.Each(strings.Split(text, "`"), func(i int, part string) app.UI {
+		if i%2 == 1 {
+			return app.Code().Text(part)
+		}
+		return app.Text(part)
+	})
+	return app.P().Class("fix").Body(append([]app.UI{app.B().Text("Fix ")}, parts...)...)
+}
 
 // positionLink opens an item, or a request, in Compare.
 func (v screen) positionLink(at view.Position) app.UI {

@@ -5,11 +5,9 @@ import (
 	"slices"
 
 	"carryover/core/internal/compact"
-	"carryover/core/internal/provider"
 	"carryover/core/internal/strategy/opencode"
 	"carryover/core/internal/strategy/steps"
 	"carryover/core/internal/text/clip"
-	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -21,29 +19,11 @@ var overflowSteps = []string{"dcp", "old-outputs", "largest"}
 // is over it. A refusal of a context that we take to fit shows that it is under the window.
 func providerLimit(c *compact.Context) (limit int, overflows bool) {
 	limit = c.Cut.Window
-	share, refused := recordedRefusal(c)
+	share, refused := steps.RefusedAsTooLong(c)
 	if refused || c.On("overflow") {
 		limit = min(limit, int(share*float64(c.Estimator.Measure(c.Start).Total()-1)))
 	}
 	return limit, c.Size.Total() > limit
-}
-
-// recordedRefusal reports whether the transcript's provider found this very context too
-// long, in a window no smaller than ours, and what share of it would have fitted.
-func recordedRefusal(c *compact.Context) (share float64, refused bool) {
-	stuck := provider.StuckAt(c.Transcript, c.Point)
-	if stuck.Cause != provider.TooLong || c.Past != nil {
-		return 1, false
-	}
-	size, limit := stuck.Sizes()
-	if limit == 0 {
-		limit, _ = tokens.Window(c.Transcript)
-		size = limit
-	}
-	if c.Cut.Window > limit {
-		return 1, false
-	}
-	return float64(limit) / float64(size), true
 }
 
 // answersOverflow reports whether the plugin is answering an overflow.

@@ -26,11 +26,11 @@ func findDefect(c *compact.Context) defect {
 		return defect{}
 	}
 	stuck := provider.StuckAt(c.Transcript, c.Point)
-	if stuck.Cause.IsThinking() || stuck.Cause == provider.MissingResult {
+	if stuck.Cause.IsThinking() || stuck.Cause == provider.MissingResult || stuck.Cause == provider.MissingCall {
 		return defect{string(stuck.Cause), stuck.Line, true, stuck.Cause.IsThinking()}
 	}
 	if faults := provider.ThinkingFaults(c.Transcript, compact.Plain(c.Entries)); len(faults) > 0 {
-		return defect{faults[0].Problem, faults[0].Item.Line, false, true}
+		return defect{faults[0].String(), faults[0].Item.Line, false, true}
 	}
 	return defect{}
 }

@@ -1,0 +1,107 @@
+// Package repair makes the smallest change after which a provider takes a history again.
+package repair
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"carryover/core/internal/compact"
+	"carryover/core/internal/provider"
+	"carryover/core/internal/strategy/steps"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// Strategy mends a stuck session. It is no way to compact, so nothing compares it unless asked to.
+var Strategy = compact.Strategy{
+	ID: view.RepairStrategy, Name: "Repair",
+	About:   "For a stuck session: mend or remove what the provider refuses, keep all the rest, and never summarise.",
+	Presets: []compact.Preset{{ID: "default", About: "The smallest change."}},
+	Trigger: trigger,
+	Steps: []compact.Step{
+		{ID: steps.Notice.ID, Job: compact.Notice, Title: steps.Notice.Title, Run: notice},
+		{ID: "mend", Job: compact.Offload, Title: "Mend what is refused", Run: mend},
+		{ID: "fit", Job: compact.Offload, Title: "Make it fit", Run: fit},
+	},
+}
+
+func stuckOn(c *compact.Context) provider.Stuck {
+	if c.Past != nil { // a replay's next reply is fixed, so it cannot be stuck
+		return provider.Stuck{}
+	}
+	return provider.StuckAt(c.Transcript, c.Point)
+}
+
+func trigger(c *compact.Context) compact.Decision {
+	d := compact.Decision{Counted: "on the calibrated scale", Limit: "the window"}
+	d.Count, d.Threshold = c.Size.Total(), c.Cut.Window
+	d.Fires = d.Count > d.Threshold || stuckOn(c).Cause != ""
+	return d
+}
+
+func notice(c *compact.Context) compact.Outcome {
+	switch stuck := stuckOn(c); {
+	case stuck.Cause != "":
+		return compact.Outcome{
+			Brief: "stuck", Note: fmt.Sprintf("At %s a request was refused for %s, and no reply has come since.", stuck.Place(), stuck.Cause),
+			Facts: []view.Fact{{Name: "The error", Value: provider.Words(stuck.Text)}},
+		}
+	case c.Decision.Fires:
+		return compact.Outcome{Brief: "too long", Note: "No request has been refused, but the history is larger than the window."}
+	}
+	return compact.Outcome{Brief: "not stuck", Note: "The session is not stuck, and fits its window."}
+}
+
+// faults lists what the session is stuck on, and what it would be stuck on next.
+func faults(c *compact.Context) []provider.Fault {
+	if c.Past != nil {
+		return nil
+	}
+	context := compact.Plain(c.Entries)
+	found := slices.Concat(provider.Among(context, provider.Blame(c.Transcript, c.Point)), provider.ThinkingFaults(c.Transcript, context))
+	found = append(found, provider.Ahead(c.Transcript, provider.Mend(context, found))...)
+	seen := map[*transcript.Item]provider.Cause{}
+	return slices.DeleteFunc(provider.Among(context, found), func(f provider.Fault) bool {
+		twice := f.Cause.IsLike(seen[f.Item])
+		seen[f.Item] = f.Cause
+		return twice
+	})
+}
+
+func mend(c *compact.Context) compact.Outcome {
+	found := faults(c)
+	if len(found) == 0 {
+		outcome := compact.Skipped("nothing to mend", "No block is known to be at fault.")
+		if !c.Decision.Fires {
+			outcome.Warning = "There is nothing to repair: the session is not stuck, so every item stays as it is."
+		} else if _, tooLong := limit(c); !tooLong {
+			outcome.Warning = "No item is known to be at fault, so all of them stay. An export writes them afresh, which may be enough."
+		}
+		return outcome
+	}
+	outcome := steps.Mend(c, found)
+	outcome.Brief, outcome.Note = view.Plural(len(found), "item"), describe(found)
+	outcome.Warning = outcome.Note
+	// Reasoning has no place in which a marker could stand.
+	if at := slices.IndexFunc(found, func(f provider.Fault) bool { return f.Item.Kind == transcript.Thinking }); at >= 0 {
+		marker := "[Earlier reasoning was left out of this session, since the provider refuses " + string(found[at].Cause) + ".]"
+		outcome.Rebuild = append(outcome.Rebuild, compact.NewItem(transcript.Injected, "", "repair", marker))
+	}
+	return outcome
+}
+
+// describe gives a sentence to each kind of mend.
+func describe(faults []provider.Fault) string {
+	var sentences []string
+	for len(faults) > 0 {
+		first, before := faults[0], len(faults)
+		faults = slices.DeleteFunc(slices.Clone(faults), func(f provider.Fault) bool { return f.Cause == first.Cause && f.Remedy == first.Remedy })
+		place := first.Item.Place()
+		if more := before - len(faults) - 1; more > 0 {
+			place += ", and " + view.Number(more) + " more"
+		}
+		sentences = append(sentences, fmt.Sprintf("For %s (%s), the repair %s.", first.Cause, place, first.Remedy))
+	}
+	return strings.Join(sentences, " ")
+}
