@@ -1,10 +1,12 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"carryover/core/internal/models"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -29,7 +31,7 @@ type miss struct {
 func (p *Pass) misses(wanted cause) []miss {
 	const fewestTokens = 5000
 	var found []miss
-	lifetime, isCached := 5*time.Minute, false
+	long, isCached := false, false
 	var latest transcript.Request // with usage, which an aborted request lacks
 	for i, r := range p.Requests {
 		if r.Usage.Prompt == 0 {
@@ -39,9 +41,7 @@ func (p *Pass) misses(wanted cause) []miss {
 		latest = r
 		isCached = isCached || before.Usage.CacheRead+before.Usage.CacheWrite > 0
 		if before.Usage.CacheWrite > 0 {
-			if lifetime = 5 * time.Minute; 2*before.Usage.LongCacheWrite > before.Usage.CacheWrite {
-				lifetime = time.Hour
-			}
+			long = 2*before.Usage.LongCacheWrite > before.Usage.CacheWrite
 		}
 		edits := p.Compactions[before.Sent.Compactions:r.Sent.Compactions]
 		shared := min(before.Usage.Prompt, r.Usage.Prompt)
@@ -57,7 +57,7 @@ func (p *Pass) misses(wanted cause) []miss {
 		switch {
 		case r.Model != before.Model:
 			why = otherModel
-		case m.gap > lifetime:
+		case m.gap > models.CacheOf(cmp.Or(r.Model, p.Model), long).Lifetime():
 			why = idle
 		case len(edits) > 0:
 			why = cleared

@@ -130,6 +130,7 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 	}
 	hourly := func(r *transcript.Request) { r.Usage.LongCacheWrite = r.Usage.CacheWrite }
 	implicit := func(r *transcript.Request) { r.Usage.CacheWrite = 0 }
+	openAI := func(r *transcript.Request) { r.Model, r.Usage.CacheWrite = "gpt-5.5", 0 }
 	warm := all(ask, billed(0, 20_000, 0))
 	survey := all(read("a.go", 1, 50), read("b.go", 51, 50))
 	compactionFailed := all(refused("Conversation too long"), func(t *transcript.Transcript) { t.Refusals[0].Compaction = true })
@@ -283,6 +284,13 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 			tokens:  20_000,
 			failing: all(ask, billed(0, 20_000, 0, hourly), billed(70, 20_010, 0)),
 			clean:   all(ask, billed(0, 20_000, 0, implicit), billed(70, 20_010, 0, implicit)),
+		},
+		{
+			check:   "cache-idle",
+			want:    "low at request 2",
+			tokens:  20_000,
+			failing: all(ask, billed(0, 20_000, 9000, openAI), billed(40, 20_010, 0, openAI)),
+			clean:   all(ask, billed(0, 20_000, 9000, openAI), billed(20, 20_010, 0, openAI)),
 		},
 		{
 			check:   "cache-edit",
