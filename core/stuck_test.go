@@ -28,7 +28,7 @@ var stuckCases = []struct {
 	{"locked-pdf.jsonl", "Stuck on a password-protected PDF", []int{6}, "PDF is password protected", "repair"},
 	{"lone-surrogate.jsonl", "Stuck on half a surrogate pair", []int{4, 5}, "no low surrogate", "repair"},
 	{"long-argument-key.jsonl", "Stuck on an argument name", []int{11}, "400 characters", "repair"},
-	{"many-large-images.jsonl", "Stuck on too many large images", []int{3}, "22 images", "repair"},
+	{"many-large-images.jsonl", "Stuck on images too large", []int{3}, "22 images", "repair"},
 	{"ran-out-of-room.jsonl", "Stuck on a history that is too long", []int{16, 20}, "ran out of room", "carryover"},
 	{"reasoning-with-content.jsonl", "Stuck on reasoning", []int{6}, "array too long", "repair"},
 	{"rereads-after-each-compaction.jsonl", "The session goes round in a loop", []int{26, 43}, "part0.py", ""},

@@ -24,7 +24,7 @@ func (w *Worker) open(request protocol.Open) (*protocol.Opened, error) {
 	}
 	w.session, w.search, w.runs, w.added = session, column.Search{}, map[int]*run{}, map[int]*core.Session{}
 	areas, peak := render.Areas(session.Timeline())
-	return &protocol.Opened{Overview: session.Overview(), Areas: areas, Peak: peak, Catalog: core.Catalog()}, nil
+	return &protocol.Opened{Overview: session.Overview(), Areas: areas, Peak: peak, Catalog: core.Catalog(), Stuck: session.Stuck()}, nil
 }
 
 func (w *Worker) read(request protocol.Open) (*core.Session, error) {

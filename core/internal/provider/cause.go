@@ -30,7 +30,7 @@ const (
 	Unsupported  Cause = "an attachment of a type that is not accepted"
 	DamagedImage Cause = "an image that cannot be read"
 	WideImage    Cause = "an image that is too wide or tall"
-	CrowdedImage Cause = "too many large images"
+	CrowdedImage Cause = "images too large for a request with many"
 	HeavyImage   Cause = "an image of too many bytes"
 	ManyImages   Cause = "too many images"
 	NoImages     Cause = "an image for a model that takes none"

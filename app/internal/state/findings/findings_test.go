@@ -3,16 +3,48 @@
 package findings_test
 
 import (
+	"strings"
 	"testing"
 
 	"carryover/app/internal/state"
 	"carryover/app/internal/state/findings"
+	"carryover/app/internal/state/replay"
 	"carryover/app/internal/state/statetest"
 )
 
 type page struct {
 	*statetest.Page
 	view *findings.State
+}
+
+func TestAStuckSession(t *testing.T) {
+	opened := func(name string) *statetest.Page {
+		p := statetest.New(t)
+		p.Opener.Open(statetest.File(name, p.Sample("../core/testdata/cases/stuck/"+name)))
+		p.Settle()
+		return p
+	}
+	statetest.Is(t, opened("ran-out-of-room.jsonl").Continue.Strategy(), "carryover")
+
+	p := opened("locked-pdf.jsonl")
+	p.Continue.Save(false)
+	p.Settle()
+	saved := p.Downloads[0].Text
+	statetest.Has(t, saved, "I will begin with the ledger.")
+	statetest.Has(t, saved, "a password-protected PDF")
+	statetest.Is(t, strings.Contains(saved, "JVBER"), false)
+
+	columns := len(p.Columns.All)
+	for range 2 {
+		p.Nav.Show(findings.View)
+		p.Nav.ShowRemedy(p.Transcript.Stuck.Strategy)
+		p.Settle()
+	}
+	statetest.Is(t, p.Nav.View, state.CompareView)
+	statetest.Is(t, len(p.Columns.All), columns+1)
+	statetest.Is(t, p.Columns.All[0].Shown().Trace.Strategy, "repair")
+	statetest.Is(t, p.Columns.All[0].Export.Format, "claude-code")
+	statetest.Is(t, len(replay.New(p.App).Results().Lines), columns+2) // the baselines, and no repair
 }
 
 func TestFindings(t *testing.T) {

@@ -27,6 +27,7 @@ func Draw(s *state.App, views []el.View) app.UI {
 		el.Span("facts", el.Dotted(o.Version, o.Model, view.Plural(o.Counts.Requests, "request"), compactions)),
 		notes("warnings", view.Plural(len(o.Warnings), "warning"), o.Warnings),
 		apiErrors(o.Errors),
+		stuck(s),
 		notes("history", "How this state was made", o.History),
 		related(s),
 		window(s),

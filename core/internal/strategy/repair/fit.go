@@ -91,7 +91,8 @@ func offload(c *compact.Context, size, goal, left int, kinds ...transcript.Kind)
 }
 
 func pointer(e compact.Entry, name string) string {
-	marker := "[Left out, since the history was too long. " + reference.Item(e.Item, name) + "]"
+	const why = "[Left out, since the history was too long.]"
+	marker := why + " " + reference.Item(e.Item, name)
 	switch e.Item.Kind {
 	case transcript.Result:
 		return marker
@@ -99,7 +100,7 @@ func pointer(e compact.Entry, name string) string {
 		return e.Item.Attachment.Label() + " " + marker
 	case transcript.Call:
 		return `{"target":` + string(gjson.AppendJSONString(nil, clip.Line(e.Item.Tool.Target, keptUnits/2))) +
-			`,"input":` + string(gjson.AppendJSONString(nil, marker)) + `}`
+			`,"input":` + string(gjson.AppendJSONString(nil, why+" See "+e.Item.Place()+" of the transcript.")) + `}`
 	}
 	return clip.Head(e.Text, keptUnits/2) + "\n" + marker + "\n" + clip.Tail(e.Text, keptUnits/2)
 }

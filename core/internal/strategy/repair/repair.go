@@ -45,7 +45,6 @@ func notice(c *compact.Context) compact.Outcome {
 	case stuck.Cause != "":
 		return compact.Outcome{
 			Brief: "stuck", Note: fmt.Sprintf("At %s a request was refused for %s, and no reply has come since.", stuck.Place(), stuck.Cause),
-			Facts: []view.Fact{{Name: "The error", Value: provider.Words(stuck.Text)}},
 		}
 	case c.Decision.Fires:
 		return compact.Outcome{Brief: "too long", Note: "No request has been refused, but the history is larger than the window."}
