@@ -1,112 +1,167 @@
 package secret
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
-	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 )
 
-var (
-	passwordEndings = []string{"password", "passwd", "passphrase", "_pass", "_pwd"}
-	keyEndings      = []string{
-		"secret", "token", "apikey", "api_key", "api-key", "access_key", "access-key", "accesskey", "secret_key", "secret-key",
-		"secretkey", "private_key", "encryption_key", "signing_key", "master_key", "key_base", "accountkey", "credential", "credentials",
-	}
-	// assignment is what joins a name to its value in code, settings, flags or prose.
-	assignment = regexp.MustCompile("^(\\\\*[\"'`]?\\*{0,2} *(?::=|=>|[=:]| is:?| )\\*{0,2} *)(\\\\*[\"'`]?)")
-	// A literal has none of the punctuation of a call, an index or a template.
-	codeLike   = regexp.MustCompile(`[(\[{<>|]|^[$%*&/~.@#=-]|://|^\w+(\??\.[A-Za-z_]\w*)+$`)
-	fillerWord = regexp.MustCompile(`(?i)xxxx|\*\*\*|\.\.\.|…|redacted|masked|your[_-]|placeholder|change.?me|` +
-		`^(pass(word)?|secret|token|string|null|none|true|false|undefined|required|optional)$`)
+// joint is how a value is given to a name.
+type joint int
+
+const (
+	noJoint  joint = iota
+	setting        // NAME=value or --name value, where a bare word is text
+	tight          // name=value: a connection string, or an argument in code
+	spaced         // name: value or name = value: a config file, or code
+	argument       // ("NAME", "value") or setName("value")
+	spoken         // in a sentence, or with only a blank between
 )
 
-func endsWithAny(word string, endings []string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool {
-		at := len(word) - len(ending)
-		return at >= 0 && word[len(word)-1]|0x20 == ending[len(ending)-1] && strings.EqualFold(word[at:], ending)
-	})
+var valueReaders = []func(s *scanner, n name, start, end int) (joint, value){
+	(*scanner).tagged, (*scanner).direct, (*scanner).paired, (*scanner).afterBlank, (*scanner).said,
 }
 
 // assigned finds a literal that is given to a name such as DB_PASSWORD or apiKey.
-func assigned(name, rest string) []Secret {
-	password := endsWithAny(name, passwordEndings)
-	if len(name) > 60 || !password && !endsWithAny(name, keyEndings) {
-		return nil
+func (s *scanner) assigned(n name, start, end int) {
+	if n.sense == noCredential {
+		return
 	}
-	m := assignment.FindStringSubmatch(rest)
-	if m == nil {
-		return nil
+	for _, read := range valueReaders {
+		if j, v := read(s, n, start, end); j != noJoint && v.isLiteral() && n.accepts(j, v) {
+			s.addValue(n.text+" value", start, v)
+			return
+		}
 	}
-	const longestValue, mostEquals = 200, 8
-	joint, quote, value := m[1], m[2], clip.Head(rest[len(m[0]):], longestValue)
-	if end := strings.IndexAny(value, " \t\n\f\r\"'`\\"); end >= 0 {
-		value = value[:end]
+}
+
+// tagged reads the text of an XML element that is named, or has the name as an attribute's value.
+func (s *scanner) tagged(_ name, start, end int) (joint, value) {
+	quote, rest := cutQuote(s.text[end:])
+	if !prose.StartsWithAny(rest, ">", " ") {
+		return noJoint, value{}
 	}
-	rest = rest[len(m[0])+len(value):]
 	if quote == "" {
-		value, _, _ = strings.Cut(value, ";")
-		if next := strings.IndexByte(value, '&'); next > 0 && strings.Contains(value[next:], "=") { // a query's next field
-			value = value[:next]
-		}
-		value = strings.TrimRight(value, ".,:)]}")
-	}
-	setting := joint == "=" && name == strings.ToUpper(name) // as in a .env file
-	spoken := !strings.ContainsAny(joint, "=:") && !strings.HasPrefix(name, "--")
-	switch {
-	case strings.Count(value, "=") > mostEquals: // a run of assignments, each of which has its own turn
-		return nil
-	case len(value) < 4 || isPlaceholder(value) || hasOwnShape(value):
-		return nil
-	case codeLike.MatchString(value) && (quote == "" || !isRandom(value) || strings.Contains(value, "://")):
-		return nil
-	case spoken && !strings.Contains(joint, "is") && (quote == "" || !isDistinctive(value)):
-		return nil
-	case password && !isDistinctive(value) && !setting && (quote == "" || spoken || !strings.HasPrefix(rest, quote)):
-		return nil
-	case !password && !isRandom(value) && (!setting || len(value) < 12):
-		return nil
-	}
-	return []Secret{withSurroundings(strings.TrimLeft(name, "-")+" value", name+joint+quote, value, "")}
-}
-
-// withSurroundings ties a value to its place unless it could be nothing else.
-func withSurroundings(kind, before, value, after string) Secret {
-	if isDistinctive(value) {
-		return Secret{Kind: kind, Value: value}
-	}
-	return Secret{Kind: kind, Value: value, Before: before, After: after}
-}
-
-func isPlaceholder(value string) bool {
-	return fillerWord.MatchString(value) || strings.ContainsAny(value[:1], "$<{[%") || strings.Contains(value, "${")
-}
-
-// isDistinctive is true of a value that is no word, number or identifier.
-func isDistinctive(value string) bool {
-	return len(value) >= 7 && strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsAny(value, "0123456789!#$%^*+") &&
-		!isTypeName(value)
-}
-
-func isTypeName(value string) bool {
-	return prose.StartsWithAny(strings.ToLower(value),
-		"base64", "sha256", "sha512", "utf8", "uint", "int64", "int32", "argon2", "oauth2", "pbkdf2")
-}
-
-// isRandom is true of a value that looks generated: long, and with digits or
-// capitals scattered through it.
-func isRandom(value string) bool {
-	if len(value) < 12 || isPlaceholder(value) {
-		return false
-	}
-	capitals := 0
-	for _, r := range value {
-		if unicode.IsUpper(r) {
-			capitals++
+		tag, _, _ := strings.Cut(s.after(end, longestValue), ">")
+		if rest = rest[len(tag):]; !strings.HasSuffix(strings.TrimRightFunc(s.before(start), isNamespaceRune), "<") {
+			return noJoint, value{}
 		}
 	}
-	return isDistinctive(value) || 3*capitals >= len(value) && 4*capitals <= 3*len(value)
+	text, closes := strings.CutPrefix(rest, ">")
+	if !closes {
+		return noJoint, value{}
+	}
+	v := readValue(text)
+	v.quoted = strings.HasPrefix(v.rest, "</")
+	return spaced, v
+}
+
+func isNamespaceRune(r rune) bool { return r == ':' || unicode.IsLower(r) }
+
+// direct reads a value that an operator joins to its name.
+func (s *scanner) direct(n name, start, end int) (joint, value) {
+	before := s.before(start)
+	quote, rest := cutQuote(strings.TrimPrefix(s.text[end:], "**"))
+	if quote != "" {
+		rest = strings.TrimPrefix(rest, "]")
+	}
+	if fallback, has := strings.CutPrefix(rest, ":-"); has && strings.HasSuffix(before, "${") {
+		return setting, readField(fallback)
+	}
+	if after, has := strings.CutPrefix(rest, "="); has && !prose.StartsWithAny(after, "=", ">", " ") {
+		if quote == "" && (n.text == strings.ToUpper(n.text) || s.text[start] == '-') {
+			return setting, readSetting(after)
+		}
+		if inner, braced := strings.CutPrefix(after, "{"); braced && strings.HasSuffix(before, ";") { // as ODBC quotes
+			if n := strings.IndexByte(inner[:min(len(inner), longestName)], '}'); n > 0 && isDistinctive(inner[:n]) {
+				return tight, value{text: inner[:n], quoted: true, rest: inner[n:]}
+			}
+		}
+		return tight, readField(after)
+	}
+	if sessionNames[n.text] || signatures[n.text] && n.sense == someKey || n.text == "PASS" && strings.HasPrefix(rest, ":") {
+		return noJoint, value{}
+	}
+	rest = skipBlanks(rest)
+	for _, operator := range []string{":=", "=>", "?=", "=", ":", "："} {
+		if after, has := strings.CutPrefix(rest, operator); has && !prose.StartsWithAny(after, "=", ":") {
+			v := readAssigned(skipBlanks(strings.TrimPrefix(after, "**")), operator)
+			if !v.quoted && (strings.HasSuffix(before, ", ") || len(after) == len(v.text)+len(v.rest)) { // no line of a config file
+				return spoken, v
+			}
+			return spaced, v
+		}
+	}
+	isNamedArgument := quote != "" && strings.HasSuffix(strings.TrimRight(before, "\\\"'#"), "(")
+	for _, operator := range []string{",", "||", "??", "(", ") ||", ") ??", ") or", "string =", "&str ="} {
+		if after, has := strings.CutPrefix(rest, operator); has && (operator != "," || isNamedArgument) {
+			if v := readValue(skipBlanks(after)); v.quoted {
+				return argument, v
+			}
+		}
+	}
+	return noJoint, value{}
+}
+
+// readSetting reads all the words of a mail provider's password, which is given out in groups of four letters.
+func readSetting(text string) value {
+	const groups = len("abcd efgh ijkl mnop")
+	v := readField(text)
+	if len(v.text) == 4 && len(text) >= groups && endsLine(text[groups:]) && text[9] == ' ' && text[14] == ' ' &&
+		strings.Trim(text[:groups], "abcdefghijklmnopqrstuvwxyz ") == "" {
+		return value{text: text[:groups], rest: text[groups:]}
+	}
+	return v
+}
+
+// readAssigned passes over a type, and over the mark of a YAML block.
+func readAssigned(text, operator string) value {
+	if operator == ":" {
+		typed := strings.TrimLeft(text, "&")
+		if after, has := strings.CutPrefix(typed[wordLength(typed):], " = "); has && wordLength(typed) > 0 {
+			return readField(after)
+		}
+	}
+	block := text
+	if prose.StartsWithAny(text, "|", ">") {
+		block = strings.TrimPrefix(text[1:], "-")
+	}
+	if next, found := nextLine(block); found {
+		v := readField(next)
+		if !isGenerated(v.text) || hasInnerEquals(v.text) || !endsLine(v.rest) || strings.HasPrefix(v.closed(), ":") { // the next setting
+			return value{}
+		}
+		return v
+	}
+	return readField(text)
+}
+
+// paired reads a value that stands beside its name, as in {"name": "API_KEY", "value": "…"}, XML and Terraform's variables.
+func (s *scanner) paired(_ name, start, end int) (joint, value) {
+	before := s.before(start)
+	if strings.HasSuffix(before, ".") { // the name has more parts
+		before = strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz0123456789.-")
+	}
+	before = strings.TrimRight(before, "\\\"' :=>")
+	if !strings.HasSuffix(before, "variable") && !strings.HasSuffix(before, "ame") && !strings.HasSuffix(before, "ey") {
+		return noJoint, value{}
+	}
+	near, fields := s.after(end, longestName), []string{"value", "Value", "<string"}
+	if strings.HasSuffix(before, "variable") {
+		near, fields = s.after(end, longestValue), []string{"default"}
+	}
+	for _, field := range fields {
+		between, _, found := strings.Cut(near, field)
+		if !found || strings.ContainsAny(between, "}") || prose.ContainsAny(strings.TrimPrefix(between, "</name>"), "name", "/>", "Name", "Key=") {
+			continue
+		}
+		_, rest := cutQuote(s.text[end+len(between)+len(field):])
+		if rest = skipBlanks(rest); rest != "" && strings.IndexByte(":=>", rest[0]) >= 0 {
+			v := readField(skipBlanks(rest[1:]))
+			v.quoted = v.quoted || rest[0] == '>'
+			return spaced, v
+		}
+	}
+	return noJoint, value{}
 }

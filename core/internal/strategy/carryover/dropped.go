@@ -49,8 +49,8 @@ func findDropped(past []*transcript.Item, pins map[int]bool) dropped {
 		case d.items[item] || tools[item.Tool]:
 			d.items[item], seen = true, true
 		case pinned[item]:
-		case item.Kind == transcript.Summary || isNotes(item):
-			if seen || isNotes(item) || d.strike(item.Text) != item.Text { // notes also tell of the tail below them
+		case item.Kind == transcript.Summary || handover.IsNotes(item):
+			if seen || handover.IsNotes(item) || d.strike(item.Text) != item.Text { // notes also tell of the tail below them
 				d.summaries[item] = true
 			}
 		case isCopy(item, texts) || i > 0 && d.items[past[i-1]] && expands(item, past[i-1]):
@@ -58,11 +58,6 @@ func findDropped(past []*transcript.Item, pins map[int]bool) dropped {
 		}
 	}
 	return d
-}
-
-// isNotes is true of an earlier state's notes, whichever role their agent gave them.
-func isNotes(item *transcript.Item) bool {
-	return item.Tool == nil && !item.FromModel() && strings.HasPrefix(item.Text, "# Handover notes\n")
 }
 
 // isCopy reports whether the harness has repeated one of the texts in an item.
@@ -119,7 +114,7 @@ func (d dropped) removeFrom(in *handover.Input, unpinned []int) {
 		edited.Text, edited.Full, edited.Pinned, past[item.ID] = text, "", false, &edited
 	}
 	for item := range d.items {
-		if pins[item.ID] = false; item.Pinned || isNotes(item) {
+		if pins[item.ID] = false; item.Pinned || handover.IsNotes(item) {
 			edit(item, "")
 		}
 	}
