@@ -67,6 +67,9 @@
     offerText(text, () => (box.value = text));
   });
 
+  // A new address from `carryover serve FILE`, entered in a tab that shows the last one, loads nothing by itself.
+  addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
+
   const dragging = (on) => document.body.classList.toggle("dragging", on);
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;

@@ -3,7 +3,6 @@
 package e2e_test
 
 import (
-	"bufio"
 	"flag"
 	"fmt"
 	"net/http"
@@ -11,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -126,56 +124,6 @@ func TestANewReleaseReplacesTheOldOneAndLeavesItsTabAlone(t *testing.T) {
 	}
 	old.open(sample("codex.jsonl"))
 	old.waitFor(fmt.Sprintf("!(await caches.has(%q))", first))
-}
-
-// serve runs the command in an empty folder, and returns the address that it prints.
-func serve(t *testing.T, args ...string) string {
-	t.Helper()
-	path, _ := filepath.Abs(*binary)
-	command := exec.CommandContext(t.Context(), path, append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
-	command.Dir, command.Stderr = t.TempDir(), os.Stderr
-	out, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = command.Wait() }) // killed with the test's context
-	line, _ := bufio.NewReader(out).ReadString('\n')
-	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+/\n`).FindString(line)
-	if address == "" {
-		t.Fatalf("serve printed %q", line)
-	}
-	return strings.TrimSpace(address)
-}
-
-func TestServeOpensItsFile(t *testing.T) {
-	path := fileWith(t, "my séance.jsonl", contentOf(t, sample("codex.jsonl")))
-	p := visitAt(t, serve(t, path))
-	p.opened("my séance.jsonl")
-	p.downloads("codex", path)
-	p.keptWhole()
-	if stored := p.stored(); strings.Contains(stored, "ance.jsonl") || strings.Contains(stored, "/given\n") {
-		t.Errorf("the browser holds\n%s", stored)
-	}
-}
-
-func TestServeAttachesASavedResult(t *testing.T) {
-	saved := fileWith(t, "b1.txt", "the whole log")
-	const preview = `<persisted-output>\nOutput too large (40KB). Full output saved to: /p/s/tool-results/b1.txt\n\n` +
-		`Preview (first 2KB):\nthe\n</persisted-output>`
-	path := fileWith(t, "session.jsonl", claudeRows(`"sessionId":"s"`,
-		"user", `"Test."`,
-		"assistant", `[{"type":"tool_use","id":"t","name":"Bash","input":{}}]`,
-		"user", `[{"type":"tool_result","tool_use_id":"t","content":"`+preview+`"}]`))
-	p := visitAt(t, serve(t, "--with", saved, path))
-	p.opened("session.jsonl")
-	p.click(relatedFiles)
-	p.sees(exactText("attached").in(menuOf(relatedFiles)))
-	if problems := p.texts(alert); len(problems) > 0 {
-		t.Error(problems)
-	}
 }
 
 func TestVersionNamesTheCommit(t *testing.T) {

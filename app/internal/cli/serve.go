@@ -25,7 +25,7 @@ func (c *serveCommand) Run(term *terminal) error {
 		return errors.New("other machines could read the transcript at " + c.Addr +
 			": with a FILE, --addr must be a loopback address such as 127.0.0.1:8000")
 	}
-	handler, err := c.handler(term)
+	handler, fragment, err := c.handler(term)
 	if err != nil {
 		return err
 	}
@@ -33,24 +33,28 @@ func (c *serveCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if err := term.print("Carryover is at http://" + listener.Addr().String() + "/\n"); err != nil {
+	if err := term.print("Carryover is at http://" + listener.Addr().String() + "/" + fragment + "\n"); err != nil {
 		return err
+	}
+	if fragment != "" {
+		term.note("That address opens the file in one browser only: the first to use it.")
 	}
 	server := http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	return server.Serve(listener)
 }
 
 // handler opens the transcript here first, to refuse a bad one at once and to learn which other files it needs.
-func (c *serveCommand) handler(term *terminal) (http.Handler, error) {
+func (c *serveCommand) handler(term *terminal) (_ http.Handler, fragment string, _ error) {
 	if c.File == "" {
-		return site.Handler()
+		handler, err := site.Handler()
+		return handler, "", err
 	}
 	if term.files.Format != "" {
-		return nil, errors.New("serve takes no --from: the page tells the format from the content")
+		return nil, "", errors.New("serve takes no --from: the page tells the format from the content")
 	}
 	input, err := term.files.Input(c.File)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	var linked []site.File
 	for _, file := range input.Linked {

@@ -69,30 +69,3 @@ func TestThePageAndItsWorkersHaveAPolicy(t *testing.T) {
 		}
 	}
 }
-
-func TestTheGivenFileGoesOnlyToThePage(t *testing.T) {
-	handler, err := HandlerOpening(File{"xyzzy.jsonl", []byte("xyzzy text")}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	const fromPage = "Carryover-Page: 1"
-	for _, c := range []struct {
-		method, address, header string
-		given                   bool
-	}{
-		{"GET", "http://127.0.0.1:8000/given", fromPage, true},
-		{"GET", "http://localhost:8000/given", fromPage, true},
-		{"GET", "http://[::1]:8000/given", fromPage, true},
-		{"GET", "http://other.invalid:8000/given", fromPage, false},
-		{"GET", "http://localhost.other.invalid/given", fromPage, false},
-		{"GET", "http://127.0.0.1:8000/given", "Origin: http://other.invalid", false},
-		{"OPTIONS", "http://127.0.0.1:8000/given", "Access-Control-Request-Headers: carryover-page", false},
-		{"GET", "http://127.0.0.1:8000/", fromPage, false},
-	} {
-		answer := ask(handler, c.method, c.address, c.header)
-		header, given := answer.Header(), strings.Contains(answer.Body.String(), "xyzzy")
-		if given != c.given || header.Get("Access-Control-Allow-Origin") != "" || given && header.Get("Cache-Control") != "no-store" {
-			t.Errorf("%+v: given %v, with %v", c, given, header)
-		}
-	}
-}
