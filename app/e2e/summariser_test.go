@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -131,4 +132,31 @@ func TestAnEndpointIsAskedOnlyOnAClick(t *testing.T) {
 
 	p.enter(field("Address"), elsewhere.URL)
 	p.waitFor(field("Key").String() + `[0]?.value === ""`)
+}
+
+func TestAnEndpointIsRetriedTimedOutAndDistrusted(t *testing.T) {
+	const thinking = `{"choices":[{"delta":{"content":[{"type":"thinking","thinking":[]},{"type":"text","text":"Listed."}]}}]}`
+	model := mock.New(t,
+		mock.Stream(slices.Insert(mock.OpenAI("stop", "Part"), 3, `{"choices":[],"usage":{"prompt_tokens":2050}}`)...),
+		mock.Stream(mock.OpenAI("abort", "Half")...),
+		mock.Respond(429, ""), mock.Stream(append([]string{thinking}, mock.OpenAI("stop")...)...),
+		mock.Stalled(make(chan struct{}), mock.OpenAI("", "Half")...),
+	)
+	p := withSummariser(t, "Endpoint")
+	p.endpoint.Store(model.URL)
+	p.enter(field("Address"), model.URL)
+	p.enter(field("Model"), "small")
+	send := button("Send").in(transferColumn)
+	for _, cause := range []string{"OLLAMA_CONTEXT_LENGTH=", "unknown reason"} {
+		p.click(send)
+		p.sees(alert.withText(cause).in(transferColumn), summaryLink(transfer, "stand-in"))
+	}
+	p.click(send)
+	p.sees(summaryLink(transfer, "model"))
+	if !strings.Contains(contentOf(t, p.download(transfer)), "Listed.") {
+		t.Error("the answer in a list is not in the state")
+	}
+	p.enter(field("Time-out"), "1")
+	p.click(send)
+	p.sees(alert.withText("sent nothing for 1s").in(transferColumn))
 }

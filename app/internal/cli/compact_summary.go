@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"os/signal"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -32,21 +34,23 @@ type summaryFlags struct {
 	Model     string   `placeholder:"NAME" help:"The endpoint's model."`
 	API       string   `name:"api" placeholder:"API" help:"openai or anthropic. Default: told from the URL."`
 	KeyEnv    string   `default:"CARRYOVER_API_KEY" placeholder:"NAME" help:"${key_env} Default: ${default}."`
-	MaxAnswer positive `placeholder:"N" help:"Most tokens for the endpoint's answer. Default: the server's own, or 16000 for Anthropic."`
+	MaxAnswer positive `placeholder:"N" help:"${max_answer}"`
+	Timeout   positive `placeholder:"SECONDS" help:"Give up on an endpoint that sends nothing for so long. Default: 600."`
 	Send      bool     `help:"Send the request to --endpoint."`
 }
 
 var summaryHelp = kong.Vars{
-	"template": `The summary's template: a built-in one, or your own file. "carryover templates" lists and prints them.`,
-	"endpoint": "Ask the model at this OpenAI-compatible or Anthropic endpoint. Shows the address and the size, and sends only with --send.",
-	"key_env":  "The environment variable that holds the endpoint's key.",
+	"template":   `The summary's template: a built-in one, or your own file. "carryover templates" lists and prints them.`,
+	"endpoint":   "Ask the model at this OpenAI-compatible or Anthropic endpoint. Shows the address and the size, and sends only with --send.",
+	"max_answer": "Most tokens for the endpoint's answer and its thinking. Default: the server's own; for Anthropic the model's, or 32000.",
+	"key_env":    "The environment variable that holds the endpoint's key.",
 }
 
 // choose adds the flags to a choice.
 func (f summaryFlags) choose(term *terminal, choice *view.Choice) (err error) {
 	switch {
-	case f.Endpoint == "" && (f.Send || f.Model != "" || f.API != "" || f.MaxAnswer > 0):
-		return errors.New("--model, --api, --max-answer and --send need --endpoint")
+	case f.Endpoint == "" && (f.Send || f.Model != "" || f.API != "" || f.MaxAnswer > 0 || f.Timeout > 0):
+		return errors.New("--model, --api, --max-answer, --timeout and --send need --endpoint")
 	case f.For != "" && f.Summary == "":
 		return errors.New("--for needs --summary")
 	case f.Recorded:
@@ -105,6 +109,7 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 		return nil, err
 	}
 	warnOfLeftOut(term, shown)
+	warnOfWindow(term, session, cut)
 	summary, made := shown.Summary()
 	switch {
 	case !made && (c.Recorded || c.Summary != ""):
@@ -120,6 +125,16 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 		explain(term, shown.Trace())
 	}
 	return result, nil
+}
+
+// warnOfWindow says so if the run took the window of a model that is not known.
+func warnOfWindow(term *terminal, session *core.Session, cut view.Cut) {
+	if cut.Window > 0 || session.Transcript().Model == "" {
+		return
+	}
+	if b, err := session.Budget(cut); err == nil && b.WindowAssumed() {
+		term.warn("The window of " + view.Number(b.Window) + " is " + b.WindowSource + ". Set it with --window.")
+	}
 }
 
 // request makes a first run. It tries the export too, so that a mistake in its flags costs no answer.
@@ -162,6 +177,7 @@ func (f summaryFlags) ask(term *terminal, request view.SummaryRequest) (string, 
 		Model:     f.Model,
 		Key:       os.Getenv(f.KeyEnv),
 		MaxTokens: int(f.MaxAnswer),
+		Timeout:   time.Duration(min(f.Timeout, math.MaxInt32)) * time.Second,
 	}
 	to, err := model.Target()
 	if err = cmp.Or(err, model.Check()); err != nil {
@@ -184,7 +200,7 @@ func (f summaryFlags) ask(term *terminal, request view.SummaryRequest) (string, 
 	shown := 0
 	answer, err := model.Ask(ctx, request, func(p endpoint.Progress) {
 		if p.Wait > 0 {
-			term.note(fmt.Sprintf("The server is busy, and asks for %s. Waiting.", p.Wait))
+			term.note(fmt.Sprintf("The server is busy. Trying again in %s.", p.Wait))
 		}
 		_, _ = io.WriteString(term.log, printable(p.Text[shown:])) // as in note
 		shown = len(p.Text)

@@ -1,14 +1,12 @@
 package endpoint
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,7 +23,7 @@ type Answer struct {
 type Progress struct {
 	Text     string        // the answer so far
 	Thinking bool          // the model is reasoning
-	Wait     time.Duration // that the server asked for, before the request is sent again
+	Wait     time.Duration // before the request is sent again to a busy server
 }
 
 // ErrCancelled is returned once the context is done.
@@ -38,111 +36,110 @@ type response struct {
 	body       io.ReadCloser
 }
 
-// The limits on obeying Retry-After. A longer wait is the user's to decide.
-const (
-	mostRetries = 2
-	longestWait = time.Minute
-)
+// timer runs a function after a time, unless it is stopped.
+type timer func(time.Duration, func()) (stop func() bool)
 
 // Ask sends a summary request and streams the answer. It fails unless the model finished.
 func (e Endpoint) Ask(ctx context.Context, request view.SummaryRequest, progress func(Progress)) (Answer, error) {
-	answer, err := e.ask(ctx, request, progress)
+	return e.askWith(ctx, func(d time.Duration, f func()) func() bool { return time.AfterFunc(d, f).Stop }, request, progress)
+}
+
+func (e Endpoint) askWith(ctx context.Context, after timer, request view.SummaryRequest, progress func(Progress)) (Answer, error) {
+	to, err := e.Target()
+	if err = cmp.Or(err, e.Check()); err != nil {
+		return Answer{}, err
+	}
+	attempts, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	c := call{Endpoint: e, to: to, after: after, hangUp: hangUp, progress: progress}
+	answer, err := c.run(attempts, request)
 	switch {
 	case ctx.Err() != nil:
 		return Answer{}, ErrCancelled
+	case err != nil && attempts.Err() != nil:
+		return Answer{}, fmt.Errorf("%s sent nothing for %s, and timed out. If the model is that slow, raise the time-out (--timeout)",
+			to.Host, c.timeout())
 	case err != nil:
 		return Answer{}, errors.New(e.withoutKey(err.Error()))
 	}
 	return answer, nil
 }
 
-func (e Endpoint) ask(ctx context.Context, request view.SummaryRequest, progress func(Progress)) (Answer, error) {
-	to, err := e.Target()
-	if err = cmp.Or(err, e.Check()); err != nil {
-		return Answer{}, err
-	}
-	headers, body := protocols[to.API].request(e, to, request.Prompt)
-	headers["Content-Type"] = "application/json"
-	body.Model, body.Stream, body.Messages = strings.TrimSpace(e.Model), true, append(body.Messages, message{"user", request.Prompt.User})
-	encoded, err := json.Marshal(body)
-	if err != nil {
-		return Answer{}, err
-	}
+// call is one request, with its retries.
+type call struct {
+	Endpoint
+	to       Target
+	after    timer
+	hangUp   func()
+	progress func(Progress)
+}
 
-	for retries := 0; ; retries++ {
-		r, err := post(ctx, to.Address, headers, encoded)
+func (c call) run(ctx context.Context, request view.SummaryRequest) (Answer, error) {
+	headers, body := protocols[c.to.API].request(c.Endpoint, c.to, request.Prompt)
+	headers["Content-Type"] = "application/json"
+	body.Model, body.Stream, body.Messages = strings.TrimSpace(c.Model), true, append(body.Messages, message{"user", request.Prompt.User})
+	for retries := 0; ; {
+		r, err := c.send(ctx, headers, body)
 		if err != nil {
-			return Answer{}, fmt.Errorf("could not reach %s: %w", to.Host, err)
+			return Answer{}, fmt.Errorf("could not reach %s: %w", c.to.Host, err)
 		}
 		if r.status/100 == 2 {
 			defer r.body.Close()
-			return e.receive(to, r.body, request.Tokens, progress)
+			return c.receive(r.body, request, max(body.MaxTokens, body.MaxCompletionTokens))
 		}
-		refusal := e.refusal(to, r)
-		wait, told := retryAfter(r.retryAfter)
-		switch {
-		case !told || r.status != 429 && r.status < 500:
-			return Answer{}, refusal
-		case retries == mostRetries || wait > longestWait:
-			return Answer{}, fmt.Errorf("%w. It asks you to wait %s", refusal, wait)
+		refused := c.refusal(r)
+		if refused.isOfRequest() && c.to.API == OpenAI && body.adapt(refused.body) {
+			continue
 		}
-		progress(Progress{Wait: wait})
-		select {
-		case <-time.After(wait):
-			progress(Progress{})
-		case <-ctx.Done():
+		wait, err := refused.backOff(retries)
+		if err != nil {
+			return Answer{}, err
+		}
+		if retries++; !c.pause(ctx, wait) {
 			return Answer{}, ErrCancelled
 		}
 	}
 }
 
-// retryAfter reads the header, which is seconds or a date.
-func retryAfter(header string) (wait time.Duration, told bool) {
-	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds >= 0 && seconds < 1e9 {
-		return time.Duration(seconds * float64(time.Second)), true
+func (c call) send(ctx context.Context, headers map[string]string, body requestBody) (*response, error) {
+	encoded, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
 	}
-	date, err := time.Parse(time.RFC1123, header)
-	return max(0, time.Until(date).Round(time.Second)), err == nil
+	defer c.watch()()
+	r, err := post(ctx, c.to.Address, headers, encoded)
+	if err == nil {
+		r.body = watchedBody{r.body, c.watch}
+	}
+	return r, err
 }
 
-var causes = map[int]string{
-	400: "refused the request",
-	401: "did not accept the key",
-	402: "wants payment or more credit",
-	403: "does not allow this request",
-	404: "knows no such model or path",
-	408: "timed out",
-	413: "finds the request too large",
-	429: "is limiting your requests",
-	503: "is not ready",
-	529: "is overloaded",
+// pause reports false if it was cancelled.
+func (c call) pause(ctx context.Context, wait time.Duration) bool {
+	c.progress(Progress{Wait: wait})
+	over := make(chan struct{})
+	defer c.after(wait, func() { close(over) })()
+	select {
+	case <-over:
+		c.progress(Progress{})
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
-// refusal words a response that is no answer, and closes it.
-func (e Endpoint) refusal(to Target, r *response) error {
-	defer r.body.Close()
-	if r.status < 400 {
-		return fmt.Errorf("%s redirects elsewhere. No redirect is followed, "+
-			"so that the transcript and the key go only to the address that you saw: give the final one", to.Host)
-	}
-	cause := fmt.Sprintf("%s %s (HTTP %d)", to.Host, cmp.Or(causes[r.status], "failed"), r.status)
-	data, _ := io.ReadAll(io.LimitReader(r.body, 64<<10)) // the status is cause enough
-	said := errorMessageIn(data)
-	if said == "" && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
-		said = string(data)
-	}
-	if said = e.quoted(said); said != "" {
-		cause += ": " + said
-	}
-	return errors.New(cause)
+func (c call) timeout() time.Duration { return cmp.Or(c.Timeout, DefaultTimeout) }
+
+// watch hangs up after the time-out, unless it is stopped.
+func (c call) watch() (stop func() bool) { return c.after(c.timeout(), c.hangUp) }
+
+// watchedBody times each read by itself, so that a slow answer may take as long as it needs.
+type watchedBody struct {
+	io.ReadCloser
+	watch func() (stop func() bool)
 }
 
-// quoted puts a server's words on one short line.
-func (e Endpoint) quoted(said string) string {
-	const longest = 400
-	line := strings.TrimSuffix(strings.Join(strings.Fields(e.withoutKey(said)), " "), ".")
-	if len(line) > longest {
-		return strings.ToValidUTF8(line[:longest], "") + "…"
-	}
-	return line
+func (b watchedBody) Read(p []byte) (int, error) {
+	defer b.watch()()
+	return b.ReadCloser.Read(p)
 }

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
+	"time"
 )
 
 // API is the protocol that an endpoint speaks.
@@ -24,9 +26,13 @@ type Endpoint struct {
 	API       API // empty to tell from the URL
 	URL       string
 	Model     string
-	Key       string `json:"-"` // may be empty
-	MaxTokens int    // of the answer; 0 for the default
+	Key       string        `json:"-"` // may be empty
+	MaxTokens int           // of the answer, thinking included; 0 for the default
+	Timeout   time.Duration // of silence; 0 for the default
 }
+
+// DefaultTimeout is long because a local model sends nothing while it reads the request.
+const DefaultTimeout = 10 * time.Minute
 
 // Target is where a request would go.
 type Target struct {
@@ -35,6 +41,7 @@ type Target struct {
 	Host    string
 	// Exposed is set where the request would leave this machine unencrypted.
 	Exposed bool
+	azure   bool
 }
 
 // Target checks the URL, and completes its path. An error never repeats the URL, which may hold a key.
@@ -44,8 +51,8 @@ func (e Endpoint) Target() (Target, error) {
 	switch {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
 		return Target{}, errors.New("the endpoint's address must be a URL that starts with http:// or https://")
-	case u.User != nil || u.RawQuery != "" || len(key) >= shortestKey && strings.Contains(given, key):
-		return Target{}, errors.New("the endpoint's address may hold no key, user name or query, because addresses get logged")
+	case u.User != nil || u.RawQuery != "" && !isAPIVersion(u.RawQuery) || len(key) >= shortestKey && strings.Contains(given, key):
+		return Target{}, errors.New("the endpoint's address may hold no key, user name or query other than api-version, because addresses get logged")
 	}
 	u.Path, u.RawPath, u.Fragment, u.ForceQuery = strings.TrimRight(u.Path, "/"), "", "", false
 
@@ -59,15 +66,33 @@ func (e Endpoint) Target() (Target, error) {
 	if !known {
 		return Target{}, fmt.Errorf("unknown API %q: choose %s or %s", e.API, OpenAI, Anthropic)
 	}
+	azure := isAzure(u)
 	if !strings.HasSuffix(u.Path, p.path) {
-		if u.Path == "" || api == Anthropic && !strings.HasSuffix(u.Path, "/v1") {
+		if azure && api == OpenAI && (u.Path == "" || u.Path == "/openai") {
+			u.Path = "/openai/v1"
+		} else if u.Path == "" || api == Anthropic && !strings.HasSuffix(u.Path, "/v1") {
 			u.Path += "/v1"
 		}
 		u.Path += p.path
 	}
 	ip, _ := netip.ParseAddr(u.Hostname())
 	local := ip.IsLoopback() || strings.EqualFold(u.Hostname(), "localhost")
-	return Target{API: api, Address: u.String(), Host: u.Host, Exposed: u.Scheme == "http" && !local}, nil
+	return Target{API: api, Address: u.String(), Host: u.Host, Exposed: u.Scheme == "http" && !local, azure: azure}, nil
+}
+
+// azureDeployment is in the paths of Azure's older API, also behind a gateway.
+const azureDeployment = "/openai/deployments/"
+
+func isAzure(u *url.URL) bool {
+	_, domain, _ := strings.Cut(strings.ToLower(u.Hostname()), ".")
+	domains := []string{"openai.azure.com", "services.ai.azure.com", "cognitiveservices.azure.com"}
+	return slices.Contains(domains, domain) || strings.Contains(u.Path, azureDeployment)
+}
+
+// isAPIVersion allows the one query that Azure needs, such as api-version=2025-04-01-preview.
+func isAPIVersion(query string) bool {
+	version, found := strings.CutPrefix(query, "api-version=")
+	return found && strings.Trim(strings.TrimSuffix(version, "preview"), "0123456789-v") == ""
 }
 
 // Check reports what keeps the endpoint from being asked.

@@ -17,73 +17,51 @@ const longestAnswer = 2 << 20
 
 var errTooLong = fmt.Errorf("the answer is over the limit of %d MB", longestAnswer>>20)
 
-// receive reads an answer to a request of about so many tokens.
-func (e Endpoint) receive(to Target, body io.Reader, tokens int, progress func(Progress)) (Answer, error) {
+// receive reads the answer to a request, which set a limit on it or else 0.
+func (c call) receive(body io.Reader, request view.SummaryRequest, limit int) (Answer, error) {
 	var text strings.Builder
 	held := "" // back from text, while it could be the start of the key
-	stop, read, events := "", 0, 0
+	end, events := ending{limit: limit, ollama: strings.HasSuffix(c.to.Host, ollamaPort)}, 0
 	err := eachEvent(body, func(data []byte) error {
-		if string(data) == "[DONE]" {
-			stop = cmp.Or(stop, "stop")
+		if end.done = string(data) == "[DONE]"; end.done {
 			return io.EOF
 		}
 		if said := errorMessageIn(data); said != "" {
-			return fmt.Errorf("%s failed while answering: %s", to.Host, e.quoted(said))
+			return fmt.Errorf("%s failed while answering: %s", c.to.Host, c.quoted(said))
 		}
-		event, err := protocols[to.API].read(data)
+		event, err := protocols[c.to.API].read(data)
 		if err != nil {
-			return notThatAPI(to)
+			return notThatAPI(c.to)
 		}
-		piece := e.withoutKey(held + event.text)
-		held = e.startOfKey(piece)
+		piece := c.withoutKey(held + event.text)
+		held = c.startOfKey(piece)
 		if text.WriteString(strings.TrimSuffix(piece, held)); text.Len() > longestAnswer {
 			return errTooLong
 		}
-		if stop != "refusal" {
-			stop = cmp.Or(event.stop, stop)
-		}
-		read, events = max(read, event.prompt), events+1
-		if event.text != "" || event.thinking {
-			progress(Progress{Text: text.String(), Thinking: event.thinking})
+		end.add(event)
+		if events++; event.text != "" || event.thinking && end.stop == "" {
+			c.progress(Progress{Text: text.String(), Thinking: event.text == ""})
 		}
 		return nil
 	})
 	switch text.WriteString(held); {
 	case err != nil:
 		return Answer{}, err
-	case stop == "" && text.Len() == 0 && events <= 1:
-		return Answer{}, notThatAPI(to)
-	case unfinished[stop] != "":
-		return Answer{}, errors.New(unfinished[stop])
-	case strings.TrimSpace(text.String()) == "":
+	case end.stop == "" && text.Len() == 0 && events <= 1 && !end.done:
+		return Answer{}, notThatAPI(c.to)
+	}
+	end.stop, end.thought = c.quoted(end.stop), end.thought || strings.HasPrefix(strings.TrimSpace(text.String()), "<think")
+	warning, cut := end.checkRead(request)
+	if err := cmp.Or(cut, end.checkFinished()); err != nil {
+		return Answer{}, err
+	} else if strings.TrimSpace(text.String()) == "" {
 		return Answer{}, errors.New("the model's answer is empty")
 	}
-	answer := Answer{Text: text.String()}
-	if read > 0 && read < tokens*2/3 {
-		answer.Warning = fmt.Sprintf("The server reports reading %s of the request's ≈ %s tokens, so the summary may cover only part. "+
-			"Ollama cuts a request to its context length: raise OLLAMA_CONTEXT_LENGTH.", view.Number(read), view.Number(tokens))
-	}
-	return answer, nil
+	return Answer{Text: text.String(), Warning: warning}, nil
 }
 
 func notThatAPI(to Target) error {
 	return fmt.Errorf("%s answered, but not as the %s API does. Check the address and the API", to.Host, to.API)
-}
-
-const cutOff = "the answer was cut off at the limit on its length. Raise that limit, or use a model with a larger window"
-
-// unfinished words the stop reasons of both APIs that leave no whole summary.
-var unfinished = map[string]string{
-	"":                              "the connection closed before the answer was finished",
-	"length":                        cutOff,
-	"max_tokens":                    cutOff,
-	"model_context_window_exceeded": "the answer was cut off, because it filled the model's context window",
-	"content_filter":                "the provider's content filter stopped the answer",
-	"refusal":                       "the model refused to write the summary",
-	"error":                         "the provider failed while answering",
-	"tool_calls":                    "the model called a tool in place of answering",
-	"tool_use":                      "the model called a tool in place of answering",
-	"pause_turn":                    "the model paused before the answer was finished",
 }
 
 // eachEvent passes on the data of each server-sent event, or all of a body that

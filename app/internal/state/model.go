@@ -3,6 +3,7 @@ package state
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"carryover/app/internal/endpoint"
 	"carryover/core/view"
@@ -17,8 +18,8 @@ type Model struct {
 	Failure  string
 	Warnings map[string]string // by the id of the request that was answered
 
-	column     *Column
-	wrongLimit bool
+	column                   *Column
+	wrongLimit, wrongTimeout bool
 }
 
 // ModelCall is a request under way.
@@ -56,11 +57,19 @@ func (m *Model) SetName(name string) { m.Model = name }
 func (m *Model) SetKey(key string) { m.Key = key }
 
 // SetLimit takes the answer's limit as the user typed it.
-func (m *Model) SetLimit(text string) {
-	limit, ok := view.ParseNumber(text)
-	if m.MaxTokens, m.wrongLimit = 0, strings.TrimSpace(text) != "" && (!ok || limit < 1); !m.wrongLimit {
-		m.MaxTokens = limit
+func (m *Model) SetLimit(text string) { m.MaxTokens, m.wrongLimit = optionalNumber(text) }
+
+// SetTimeout takes the seconds of silence after which to give up, likewise.
+func (m *Model) SetTimeout(text string) {
+	seconds, wrong := optionalNumber(text)
+	m.Timeout, m.wrongTimeout = time.Duration(seconds)*time.Second, wrong
+}
+
+func optionalNumber(text string) (n int, wrong bool) {
+	if n, ok := view.ParseNumber(text); ok && n > 0 && n <= view.MaxTokens {
+		return n, false
 	}
+	return 0, strings.TrimSpace(text) != ""
 }
 
 // FinishTyping lets Form catch up.
@@ -70,6 +79,9 @@ func (m *Model) FinishTyping() { m.Form = m.Endpoint }
 func (m *Model) Unready() error {
 	if m.wrongLimit {
 		return errors.New("the answer limit must be a whole number, such as 8000")
+	}
+	if m.wrongTimeout {
+		return errors.New("the time-out must be a whole number of seconds, such as 1800")
 	}
 	return m.Check()
 }

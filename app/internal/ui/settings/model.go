@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -38,6 +39,7 @@ func (f form) model() app.HTMLDiv {
 		plan = state.Sentence(unready.Error())
 	}
 	limit, warning := el.When(m.Form.MaxTokens > 0, strconv.Itoa(m.Form.MaxTokens)), m.Warnings[request.ID]
+	timeout := el.When(m.Form.Timeout > 0, seconds(m.Form.Timeout))
 	answered := f.c.Summary.Answers[view.Model][request.ID] != ""
 	return app.Div().Class("group").Body(
 		app.P().Class("actions").Role("group").Aria("label", "Fill in a provider").Body(el.Each(providers, f.providerButton)...),
@@ -48,6 +50,7 @@ func (f form) model() app.HTMLDiv {
 		f.field("Model", "", m.Form.Model, "", m.SetName),
 		f.field("Key", "key", m.Form.Key, "Kept only in this tab’s memory", m.SetKey),
 		f.field("Answer limit", "", limit, "In tokens; optional", m.SetLimit),
+		f.field("Time-out", "", timeout, "Seconds of silence; "+seconds(endpoint.DefaultTimeout)+" by default", m.SetTimeout),
 		app.P().Class("plan", el.When(unready != nil, "about")).Text(plan),
 		app.P().Class("caution").Hidden(!to.Exposed).Text("This is plain HTTP: the transcript and the key would cross the network unencrypted."),
 		app.Div().Class("actions").Body(append([]app.UI{f.sendButton(unready == nil)}, f.requestButtons()...)...),
@@ -57,6 +60,8 @@ func (f form) model() app.HTMLDiv {
 		el.About("Until a model has answered, the column shows the built-in result.").Hidden(answered || m.Call != nil),
 	)
 }
+
+func seconds(d time.Duration) string { return strconv.Itoa(int(d.Seconds())) }
 
 func (f form) field(label, class, value, hint string, set func(string)) app.UI {
 	id := f.scope(label)
@@ -102,7 +107,7 @@ func callStatus(call *state.ModelCall) app.UI {
 	status := "Waiting for the model…"
 	switch {
 	case call.Wait > 0:
-		status = "The server is busy, and asks for " + call.Wait.String() + ". Waiting…"
+		status = "The server is busy. Trying again in " + call.Wait.String() + "…"
 	case call.Thinking:
 		status = "The model is thinking…"
 	case call.Text != "":
