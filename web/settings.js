@@ -4,9 +4,13 @@
   const longest = (1 << 20) + 1; // a byte over the limit, so that the page refuses it as too large
 
   // FileReader, unlike Blob.text, follows the byte-order mark of a file saved as UTF-16.
+  // It drops that of UTF-8, which a config that is saved again must keep.
   function read(file, done) {
     const reader = new FileReader();
-    reader.onloadend = () => done(file.name, reader.result ?? "");
+    reader.onloadend = async () => {
+      const start = new Uint8Array(await file.slice(0, 3).arrayBuffer().catch(() => []));
+      done(file.name, (start.join() === "239,187,191" ? "\uFEFF" : "") + (reader.result ?? ""));
+    };
     reader.readAsText(file.slice(0, 2 * longest));
   }
 
@@ -18,7 +22,7 @@
 
   const fill = (box) => (_, text) => {
     box.value = text;
-    box.dispatchEvent(new Event("change"));
+    box.dispatchEvent(new CustomEvent("change", { detail: text }));
   };
 
   addEventListener("click", ({ target }) => {

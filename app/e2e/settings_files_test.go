@@ -55,6 +55,20 @@ func TestThePluginsSampleOpensWithItsColumnAndTakesBothConfigs(t *testing.T) {
 	}
 }
 
+func TestAnOmoFileIsSavedAsItWasDropped(t *testing.T) {
+	text := "\uFEFF" + strings.ReplaceAll(contentOf(t, root+"/core/testdata/cases/read/omo.jsonc"), "\n", "\r\n")
+	p, own := visit(t), column(plugin)
+	p.click(sampleCard("overflow.json"))
+	p.click(button("Settings").in(own))
+	p.dropText(field("Project config"), text)
+	p.sees(exactText("project").in(own)) // beside a parameter that it sets
+	p.downloads(plugin, sample("overflow.json"), "--set", "dcp_for_compaction=true", "--config", fileWith(t, "omo.jsonc", text))
+	want := strings.Replace(text, `_compaction": true`, `_compaction": true,`+"\r\n      "+`"dcp_for_compaction": true`, 1)
+	if got := contentOf(t, p.saveBy(button("Download omo.jsonc"))); got != want {
+		t.Errorf("saved %q, want %q", got, want)
+	}
+}
+
 func TestAColumnSavesAsAFileThatLoadsAgain(t *testing.T) {
 	p := withSample(t, "overflow.json")
 	p.click(button("Settings").in(column("codex")))

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
 	"carryover/core"
 	"carryover/core/view"
 )
@@ -22,40 +20,6 @@ const (
 	configStrategy  = "oh-my-opencode" // with --config
 	budgetStrategy  = "carryover"      // with --budget, --pin or --drop
 )
-
-type configFlags struct {
-	Config []string `sep:"none" placeholder:"FILE" help:"${config}"`
-}
-
-var configHelp = kong.Vars{
-	"config": "An oh-my-opencode.json; may be repeated. One in .opencode/ wins over one in ~/.config/opencode/, and otherwise the later.",
-}
-
-// configuredStrategy is the strategy that --config implies, if it was given.
-func (f configFlags) configuredStrategy() string {
-	if len(f.Config) > 0 {
-		return configStrategy
-	}
-	return ""
-}
-
-// configs reads the files, the one that wins last.
-func (f configFlags) configs(term *terminal) ([]view.Config, error) {
-	ranks := map[string]int{"opencode": -1, ".opencode": 1}
-	rank := func(path string) int {
-		absolute, _ := filepath.Abs(path) // without a working directory, the path tells nothing
-		return ranks[filepath.Base(filepath.Dir(absolute))]
-	}
-	var configs []view.Config
-	for _, path := range slices.SortedStableFunc(slices.Values(f.Config), func(a, b string) int { return rank(a) - rank(b) }) {
-		text, err := term.files.Text(path)
-		if err != nil {
-			return nil, err
-		}
-		configs = append(configs, view.Config{Name: path, Text: text})
-	}
-	return configs, nil
-}
 
 // strategyIDs lists the strategies, and then the baselines of a replay.
 func strategyIDs() []string {

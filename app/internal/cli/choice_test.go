@@ -46,7 +46,7 @@ func TestTheProjectsConfigWinsWhereThePathsTellAndOtherwiseTheLater(t *testing.T
 
 func TestSaveConfigChangesOnlyWhatWasSet(t *testing.T) {
 	out, _ := succeed(t, "", "save-config", "--config", fileWith(t, thresholdOf("0.6")), "--set", "preemptive_compaction_threshold=0.8")
-	if want := thresholdOf("0.8") + "\n"; out != want {
+	if want := thresholdOf("0.8"); out != want {
 		t.Errorf("got %q, want %q", out, want)
 	}
 }

@@ -113,3 +113,16 @@ func TestSummaryFlagsThatMakeNoSense(t *testing.T) {
 		t.Errorf("it was sent %+v", sent)
 	}
 }
+
+func TestCompactSaysWhenItAssumesAWindow(t *testing.T) {
+	const warning = "The window of 200,000 is assumed: claude-opus-9 is an unknown model"
+	request := func(model string) string {
+		return `{"model": "` + model + `", "max_tokens": 900, "messages": [{"role": "user", "content": "Hi"}]}`
+	}
+	_, log := succeed(t, request("claude-opus-9"), "compact", "-")
+	holds(t, log, warning)
+	_, log = succeed(t, request("claude-opus-9"), "compact", "--window", "1000k", "-")
+	lacks(t, log, "assumed")
+	_, log = succeed(t, request("claude-opus-5-6"), "compact", "-")
+	lacks(t, log, "assumed")
+}

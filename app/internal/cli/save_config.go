@@ -14,7 +14,7 @@ func (*saveConfigCommand) Help() string {
 
 Example:
 
-  carryover save-config --config .opencode/oh-my-opencode.json --set preemptive_compaction_threshold=0.8 > new.json`
+  carryover save-config --config .omo/omo.jsonc --set aggressive_truncation=true > new.jsonc`
 }
 
 func (c *saveConfigCommand) Run(term *terminal) error {

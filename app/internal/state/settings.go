@@ -13,7 +13,7 @@ import (
 const StrategyFile = "strategy file"
 
 // ConfigPlaces are where a plugin looks for its config file. The later wins.
-var ConfigPlaces = []struct{ Name, Folder string }{{"user-wide", "~/.config/opencode/"}, {"project", ".opencode/"}}
+var ConfigPlaces = []struct{ Name, Path string }{{"user-wide", "~/.omo/omo.jsonc"}, {"project", ".omo/omo.jsonc"}}
 
 // ToggleSettings opens or closes the settings. It leaves the summariser's pane, so that the worker stops sizing its request.
 func (c *Column) ToggleSettings() { c.Editing, c.Summariser = !c.Editing, false }

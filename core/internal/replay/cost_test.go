@@ -158,7 +158,7 @@ func TestAgentSettings(t *testing.T) {
 		{"opencode prune=on", "prune", `{"compaction": {"prune": true}}`},
 		{"opencode", "tail_turns", ""}, // unset
 		{"oh-my-opencode", "preemptive_compaction_threshold", `{"experimental": {"preemptive_compaction_threshold": 0.85}}`},
-		{"oh-my-opencode", "aggressive_truncation", `{"experimental": {"aggressive_truncation": false}}`},
+		{"oh-my-opencode", "aggressive_truncation", `{"[opencode]": {"experimental": {"aggressive_truncation": false}}}`},
 		{"oh-my-opencode", "prune", `{"compaction": {"prune": false}}`},
 		{"masking", "keep_results", ""},
 	} {

@@ -18,7 +18,7 @@ func (f form) files() app.UI {
 	}
 	for _, place := range state.ConfigPlaces {
 		if config != "" {
-			boxes = append(boxes, f.fileBox(place.Name, place.Name+" config", "Paste or drop "+place.Folder+config))
+			boxes = append(boxes, f.fileBox(place.Name, place.Name+" config", "Paste or drop "+place.Path))
 		}
 	}
 	notes := c.Strategy.Notes
@@ -49,7 +49,15 @@ func (f form) fileBox(name, label, hint string) app.HTMLDiv {
 		app.Button().Type("button").Class("link").DataSet("fills", id).Aria("label", "Choose the "+label).Text("Choose…"),
 		app.Textarea().ID(id).DataSet("takes-file", "true").Attr("spellcheck", "false").Attr("wrap", "off").Placeholder(hint).
 			Aria("invalid", isWrong).Attr("value", text).
-			OnChange(func(ctx app.Context, _ app.Event) { c.SetFile(name, el.ValueOf(ctx)) }, app.EventScope(id)),
+			OnChange(func(ctx app.Context, e app.Event) { c.SetFile(name, boxText(ctx, e)) }, app.EventScope(id)),
 		el.Span("mistake", wrong.Problem).Role("alert").Hidden(!isWrong),
 	)
+}
+
+// boxText prefers the text of a chosen file, which web/settings.js sends along: a box does not keep line ends.
+func boxText(ctx app.Context, e app.Event) string {
+	if text := e.Get("detail"); text.Type() == app.TypeString {
+		return text.String()
+	}
+	return el.ValueOf(ctx)
 }

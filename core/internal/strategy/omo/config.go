@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 )
 
 const (
-	configName    = "oh-my-opencode.json"
 	experimental  = "experimental"
 	pruning       = experimental + ".dynamic_context_pruning"
 	disabledHooks = "disabled_hooks"
@@ -47,8 +45,10 @@ func hookNamed(name string) string {
 	return name
 }
 
-// droppedKeys is what release 4.19.1 has made of the keys that it no longer reads.
-var droppedKeys = []struct{ path, now string }{
+type droppedKey struct{ path, now string }
+
+// droppedKeys is what release 4.19 has made of the keys that it no longer reads.
+var droppedKeys = []droppedKey{
 	{experimental + ".preemptive_compaction_threshold", "preemptive_compaction is now opt-in, and fixed at 0.78"},
 	{experimental + ".dcp_for_compaction", "only deduplication is left, behind dynamic_context_pruning.enabled"},
 	{experimental + ".auto_resume", "it went with the session-recovery hook"},
@@ -56,21 +56,35 @@ var droppedKeys = []struct{ path, now string }{
 	{pruning + ".strategies.purge_errors", "only deduplication is left"},
 }
 
-func keys(path string) []string { return strings.Split(path, ".") }
+// optionPath is empty for a parameter that is no option of the plugin's.
+func optionPath(key string) string {
+	for _, option := range fileOptions {
+		if option.key == key {
+			return option.within + "." + key
+		}
+	}
+	return ""
+}
+
+func isDropped(key string) bool {
+	return key == recoveryHook || slices.ContainsFunc(droppedKeys, func(d droppedKey) bool { return strings.HasPrefix(optionPath(key), d.path) })
+}
 
 // configFile is what one file says.
 type configFile struct {
 	name      string
 	root      jsonc.Value
+	layout    layout
 	options   map[string]float64
 	disabled  []string
 	protected []string
 }
 
 func readConfig(file view.Config) (config configFile, err error) {
-	config = configFile{name: cmp.Or(file.Name, configName), options: map[string]float64{}}
+	config = configFile{name: cmp.Or(file.Name, "the config"), options: map[string]float64{}}
 	if config.root, err = jsonc.Parse(file.Text); err == nil {
-		err = config.read()
+		config.layout = config.findLayout()
+		err = cmp.Or(config.checkTopLevel(), config.read())
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", config.name, err)
@@ -100,16 +114,18 @@ func (f *configFile) read() (err error) {
 		if slices.Contains(allHooks, hookNamed(hook)) {
 			f.disabled = append(f.disabled, hookNamed(hook))
 		} else if lower := hookNamed(strings.ToLower(hook)); slices.Contains(allHooks, lower) {
-			mistakes = append(mistakes, f.root.Get(disabledHooks).Errorf("write %q as %q, or the plugin will not know it", hook, lower))
+			mistakes = append(mistakes, f.get(disabledHooks).Errorf("write %q as %q, or the plugin will not know it", hook, lower))
 		}
 	}
 	return errors.Join(append(mistakes, err)...)
 }
 
+func (f *configFile) get(path string) jsonc.Value { return f.root.Get(f.keys(path)...) }
+
 // find follows a path. It refuses what looks right, and what the plugin would not read.
 func (f *configFile) find(path string) (jsonc.Value, error) {
 	value, holder := f.root, ""
-	for _, key := range keys(path) {
+	for _, key := range f.keys(path) {
 		if value.Exists() && !value.IsObject() {
 			return value, value.Errorf("%s must be an object, not %s", holder, value.Shown())
 		}
@@ -134,8 +150,8 @@ func (f *configFile) names(path string) ([]string, error) {
 func (f *configFile) notes() []string {
 	var notes []string
 	for _, option := range fileOptions {
-		if f.root.Get(option.key).Exists() {
-			notes = append(notes, fmt.Sprintf("%s has %s at its top level, where the plugin ignores it. It belongs in %q.",
+		if f.get(option.key).Exists() {
+			notes = append(notes, fmt.Sprintf("%s has %s where the plugin ignores it. It belongs in %q.",
 				f.name, option.key, experimental))
 		}
 	}
@@ -143,63 +159,12 @@ func (f *configFile) notes() []string {
 		notes = append(notes, f.name+" sets none of the options or hooks that bear on the context.")
 	}
 	for _, dropped := range droppedKeys {
-		if path := keys(dropped.path); f.root.Get(path...).Exists() {
+		if path := f.keys(dropped.path); f.root.Get(path...).Exists() {
 			notes = append(notes, fmt.Sprintf("Newer releases of the plugin have dropped %s: %s.", path[len(path)-1], dropped.now))
 		}
 	}
 	if slices.Contains(f.disabled, recoveryHook) {
 		notes = append(notes, "Newer releases of the plugin have dropped the hook "+recoveryHook+".")
 	}
-	return notes
-}
-
-// Configure returns the strategy with the files' settings as its defaults. A later
-// file's option wins; a hook that any of them disables is off.
-func Configure(s *compact.Strategy, files []view.Config) (*compact.Strategy, error) {
-	if len(files) == 0 {
-		return s, nil
-	} else if s.ConfigFile == "" {
-		return nil, fmt.Errorf("%s reads no config file: only %s does", s.ID, Strategy.ID)
-	}
-	with := *s
-	with.Parameters, with.Presets = slices.Clone(s.Parameters), slices.Clone(s.Presets)
-	values, sources := map[string]float64{}, map[string]string{}
-	addNotes := func(notes ...string) {
-		for _, note := range notes {
-			if !slices.Contains(with.FromFiles.Notes, note) {
-				with.FromFiles.Notes = append(with.FromFiles.Notes, note)
-			}
-		}
-	}
-	for _, file := range files {
-		config, err := readConfig(file)
-		if err != nil {
-			return nil, err
-		}
-		addNotes(config.notes()...)
-		inherited := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(key string) bool {
-			_, overridden := config.options[key]
-			return overridden || slices.Contains(allHooks, key)
-		})
-		if len(inherited) > 0 && config.root.Get(experimental).Exists() {
-			addNotes(fmt.Sprintf("The files are merged key by key here, but the plugin takes %q whole from %s. Repeat there: %s.",
-				experimental, config.name, strings.Join(inherited, ", ")))
-		}
-		for key, value := range config.options {
-			values[key], sources[key] = value, config.name
-		}
-		for _, hook := range config.disabled {
-			values[hook], sources[hook] = 0, config.name
-		}
-		with.FromFiles.Protected = slices.Concat(with.FromFiles.Protected, config.protected)
-	}
-	for i, p := range with.Parameters {
-		with.Parameters[i].Source = cmp.Or(sources[p.Key], p.Source)
-	}
-	for i, preset := range with.Presets {
-		with.Presets[i].Values = map[string]float64{}
-		maps.Copy(with.Presets[i].Values, preset.Values)
-		maps.Copy(with.Presets[i].Values, values)
-	}
-	return &with, nil
+	return append(notes, f.layoutNotes()...)
 }

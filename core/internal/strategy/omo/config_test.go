@@ -103,7 +103,7 @@ func TestChangedSettingsAreSavedIntoTheWinningFile(t *testing.T) {
 
 func TestAHookIsEnabledUnderItsOldNameToo(t *testing.T) {
 	file, err := strategy.SaveConfig(view.Choice{Strategy: id, Configs: bothFiles[:1], Set: map[string]string{omo.OverflowHook: "on"}})
-	if want := strings.Replace(userWide, `, "anthropic-auto-compact"`, "", 1) + "\n"; err != nil || string(file.Data) != want {
+	if want := strings.Replace(userWide, `, "anthropic-auto-compact"`, "", 1); err != nil || string(file.Data) != want {
 		t.Errorf("got %s (%v), want %s", file.Data, err, want)
 	}
 }

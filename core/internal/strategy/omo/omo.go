@@ -99,7 +99,11 @@ var Strategy = compact.Strategy{
 // settings are opencode's and the plugin's own.
 func settings() map[string]compact.Setting {
 	option := func(key, value string) string {
-		return "// " + configName + "\n" + `{"experimental": {"` + key + `": ` + value + "}}"
+		setting := `{"experimental": {"` + key + `": ` + value + "}}"
+		if isDropped(key) {
+			return "// " + oldConfigName + "\n" + setting
+		}
+		return "// .omo/" + configName + "\n" + `{"` + ownSection + `": ` + setting + "}"
 	}
 	all := maps.Clone(opencode.Strategy.Settings)
 	all["preemptive_compaction_threshold"] = func(share float64, _ int) string {

@@ -9,13 +9,28 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// Text is the whole file, with its edits.
-func (v Value) Text() string { return strings.TrimLeft(v.node.String(), "\r\n") }
+// Text is the whole file with its edits, less the title or code fence of a paste.
+func (v Value) Text() string {
+	text := v.start + strings.TrimLeft(v.node.String(), "\r\n")
+	if v.addedNewline {
+		return strings.TrimSuffix(text, "\n")
+	}
+	return text
+}
 
 // Set puts a number, true or false at the keys, and leaves every other byte as it was.
 // Whatever stands on the way there must be an object.
 func (v Value) Set(keys []string, literal string) {
 	v.ensure(keys, hujson.Literal(literal)).node.Value = hujson.Literal(literal)
+}
+
+// Copy puts a value of another file at the keys, with this file's line ends.
+func (v Value) Copy(keys []string, from Value) error {
+	copied, err := hujson.Parse([]byte(strings.NewReplacer("\r\n", v.newline(), "\n", v.newline()).Replace(from.written())))
+	if err == nil {
+		v.ensure(keys, copied.Value).node.Value = copied.Value
+	}
+	return err
 }
 
 // Append adds a string to the list at the keys.

@@ -26,7 +26,14 @@ const (
 // Value is a part of a file. The zero Value is one that the file lacks.
 type Value struct {
 	node *hujson.Value
-	text string // the whole file
+	*file
+}
+
+type file struct {
+	text string // as the parser was given it
+	// What Text restores.
+	start        string // a byte-order mark, and blank lines
+	addedNewline bool
 }
 
 // Member is a key of an object, with its value.
@@ -45,12 +52,16 @@ func Parse(text string) (Value, error) {
 	case strings.TrimSpace(text) == "":
 		return Value{}, errors.New("it is empty")
 	}
-	text = unwrapped(strings.TrimPrefix(text, "\uFEFF"))
-	root, err := hujson.Parse([]byte(text))
+	f := &file{start: text[:len(text)-len(strings.TrimLeft(text, "\uFEFF\r\n"))]}
+	f.text = unwrapped(strings.TrimPrefix(text, "\uFEFF"))
+	if f.addedNewline = !strings.HasSuffix(f.text, "\n"); f.addedNewline { // the parser wants one after a last comment
+		f.text += "\n"
+	}
+	root, err := hujson.Parse([]byte(f.text))
 	if err != nil {
 		return Value{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	v := Value{&root, text}
+	v := Value{&root, f}
 	if !v.IsObject() {
 		return Value{}, v.Errorf("it must be one object, { … }, not %s", v.Shown())
 	}
@@ -74,8 +85,7 @@ func unwrapped(text string) string {
 	if fence >= 0 && isBlank(strings.Join(body[fence+1:], "")) {
 		body = body[:fence]
 	}
-	// The parser wants a newline after a last comment.
-	return strings.Repeat("\n", start) + strings.TrimSuffix(strings.Join(body, ""), "\n") + "\n"
+	return strings.Repeat("\n", start) + strings.Join(body, "")
 }
 
 // Exists reports whether the file has the value.
@@ -129,7 +139,7 @@ func (v Value) Members() []Member {
 	if v.IsObject() {
 		all := v.node.Value.(*hujson.Object).Members
 		for i := range all {
-			members = append(members, Member{all[i].Name.Value.(hujson.Literal).String(), Value{&all[i].Value, v.text}})
+			members = append(members, Member{all[i].Name.Value.(hujson.Literal).String(), Value{&all[i].Value, v.file}})
 		}
 	}
 	return members
@@ -141,7 +151,7 @@ func (v Value) Elements() []Value {
 	if v.IsList() {
 		all := v.node.Value.(*hujson.Array).Elements
 		for i := range all {
-			elements = append(elements, Value{&all[i], v.text})
+			elements = append(elements, Value{&all[i], v.file})
 		}
 	}
 	return elements

@@ -38,12 +38,13 @@ func TestWhatIsNoObjectIsRefusedWithItsPosition(t *testing.T) {
 
 func TestAnEditLeavesTheRestAsItWas(t *testing.T) {
 	for before, want := range map[string]string{
-		"{}": "{\n  \"a\": {\n    \"b\": true\n  },\n  \"l\": [\"new\"]\n}\n",
-		`{"a": {"b": /* c */ false}, "l": ["x", "old"]}`: `{"a": {"b": /* c */ true}, "l": ["x", "new"]}` + "\n",
+		"{}": "{\n  \"a\": {\n    \"b\": true\n  },\n  \"l\": [\"new\"]\n}",
+		"\uFEFF\r\n// top\r\n{\"l\": [], \"a\": {\"b\": 1}} // end": "\uFEFF\r\n// top\r\n{\"l\": [\"new\"], \"a\": {\"b\": true}} // end",
+		`{"a": {"b": /* c */ false}, "l": ["x", "old"]}`:            `{"a": {"b": /* c */ true}, "l": ["x", "new"]}`,
 		"{\r\n\t\"l\": [\r\n\t\t\"x\", // why\r\n\t],\r\n\t\"z\": 1 // mine\r\n}\r\n": "" +
 			"{\r\n\t\"l\": [\r\n\t\t\"x\", // why\r\n\t\t\"new\",\r\n\t],\r\n\t\"z\": 1, // mine\r\n\t\"a\": {\r\n\t\t\"b\": true\r\n\t}\r\n}\r\n",
 		"{\"l\": [], \"a\": {\"z\": 1 // mine\n}}": "" +
-			"{\"l\": [\"new\"], \"a\": {\"z\": 1, // mine\n\"b\": true\n}}\n",
+			"{\"l\": [\"new\"], \"a\": {\"z\": 1, // mine\n\"b\": true\n}}",
 	} {
 		v, err := jsonc.Parse(before)
 		if err != nil {
