@@ -123,7 +123,14 @@ func TestANewAddressOpensInTheTabOfTheLast(t *testing.T) {
 	p.opened("codex.jsonl")
 	stop()
 	address, _ = serveAt(t, strings.Split(address, "/")[2], sampleCopy(t, "overflow.json"))
+	ctx, cancel := context.WithTimeout(p.tab, patience)
+	defer cancel()
+	loads := chromedp.Events(ctx, devtools.LoadEventFired)
 	evaluate[string](p, `location.href = "`+address+`"`)
+	for _, err := range loads {
+		p.must(err)
+		break
+	}
 	p.opened("overflow.json")
 	if hash := evaluate[string](p, "location.hash"); hash != "" {
 		t.Errorf("the address ends in %s", hash)

@@ -33,7 +33,8 @@ func (c *serveCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if err := term.print("Carryover is at http://" + listener.Addr().String() + "/" + fragment + "\n"); err != nil {
+	// Not print, which would mask the token.
+	if err := term.printFile([]byte("Carryover is at http://" + listener.Addr().String() + "/" + fragment + "\n")); err != nil {
 		return err
 	}
 	if fragment != "" {
