@@ -43,11 +43,12 @@ func (b *Builder) Text(content gjson.Result, separator string, others ...string)
 	b.ExpectContent(content)
 	var texts []string
 	for _, block := range content.Array() {
-		switch text := BlockText(block); {
-		case text != "":
+		if block.IsObject() && slices.Contains(others, Keyword(block.Get("type"))) {
+			continue
+		}
+		if text := BlockText(block); text != "" {
 			texts = append(texts, text)
-		case slices.Contains(others, Keyword(block.Get("type"))):
-		default:
+		} else {
 			b.skipBlock(block)
 		}
 	}
