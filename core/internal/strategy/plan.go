@@ -21,7 +21,7 @@ func NewPlan(choice view.Choice) (compact.Plan, error) {
 
 // planAndMix also gives the plan in the terms of a strategy file.
 func planAndMix(choice view.Choice) (plan compact.Plan, m mix, err error) {
-	plan.Pins = choice.Pins
+	plan.Pins, plan.Unpinned = choice.Pins, choice.Unpinned
 	if plan.Strategy, m, err = resolve(choice); err != nil {
 		return compact.Plan{}, m, err
 	}
