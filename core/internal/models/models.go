@@ -12,13 +12,13 @@ import (
 
 // Model is what is known of one. A zero figure is unknown, as are all those of a model that is not listed.
 type Model struct {
-	Names        []string
-	Window       int
-	AgentWindows map[string]int `json:"agent_windows"` // by Transcript.Agent
-	MaxOutput    int            `json:"max_output"`
-	CacheName    string         `json:"cache"`
-	Price        Price
-	Surcharge    Surcharge
+	Names     []string
+	Window    int
+	WindowIn  map[string]int `json:"window_in"` // by a transcript's Agent or Provider
+	MaxOutput int            `json:"max_output"`
+	CacheName string         `json:"cache"`
+	Price     Price
+	Surcharge Surcharge
 }
 
 // Price is in dollars for a million tokens.

@@ -44,7 +44,7 @@ func Window(t *transcript.Transcript) (int, string) {
 }
 
 func usualWindow(t *transcript.Transcript, model models.Model) (int, string) {
-	name, own := clip.Line(t.Model, 200), model.AgentWindows[t.Agent]
+	name := clip.Line(t.Model, 200)
 	switch {
 	case name == "":
 		return assumedWindow, view.Assumed + "the file names no model"
@@ -52,8 +52,11 @@ func usualWindow(t *transcript.Transcript, model models.Model) (int, string) {
 		return largeWindow, "usual for " + name
 	case model.Window == 0:
 		return assumedWindow, view.Assumed + name + " is an unknown model (the list is of " + models.Date() + ")"
-	case own > 0:
-		return own, "usual for " + name + " in " + t.Agent
+	}
+	for _, place := range []string{t.Provider, t.Agent} {
+		if window := model.WindowIn[place]; window > 0 {
+			return window, "usual for " + name + " in " + place
+		}
 	}
 	return model.Window, "usual for " + name
 }

@@ -37,6 +37,14 @@ func TestWindow(t *testing.T) {
 			t.Errorf("%+v: got %d (%s)", c, window, source)
 		}
 	}
+	for in, want := range map[*transcript.Transcript]int{
+		{Agent: "opencode", Provider: "github-copilot", Model: "claude-sonnet-4.6"}: 200_000,
+		{Agent: "pi", Provider: "openai-codex", Model: "gpt-6.2-sol"}:               500_000,
+	} {
+		if window, source := Window(in); window != want {
+			t.Errorf("%s: got %d (%s), want %d", in.Provider, window, source, want)
+		}
+	}
 	if window, source := Window(&transcript.Transcript{Model: "gpt-5.5", Window: 40_000}); window != 40_000 {
 		t.Errorf("the file's own window gave way to %d (%s)", window, source)
 	}
