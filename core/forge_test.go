@@ -81,7 +81,8 @@ func headingsOf(markdown string) (headings []string) {
 
 func checkNoRoleHeading(t *testing.T, what, markdown string) {
 	t.Helper()
-	if headings := headingsOf(markdown + "\n\n# End\n"); slices.ContainsFunc(headings, roleHeading.MatchString) || !slices.Contains(headings, "End") {
+	headings := headingsOf(markdown + "\n\n# End\n") // which an open fence or comment would hide
+	if slices.ContainsFunc(headings, roleHeading.MatchString) || !slices.Contains(headings, "End") {
 		t.Errorf("%s has the headings %q:\n%.6000q", what, headings, markdown)
 	}
 }

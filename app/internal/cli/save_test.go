@@ -37,7 +37,8 @@ func TestAFullStandardOutputIsAnError(t *testing.T) {
 		"compact -", "compact --to zip -", "inspect -", "inspect --json -", "count -", "forgotten -", "repeats -", "compare -",
 		"strategies", "templates", "save-strategy", "save-config",
 	} {
-		if err := run(strings.Fields(command), newTerminal(strings.NewReader(chat), fullDisk{}, io.Discard), ""); !errors.Is(err, syscall.ENOSPC) {
+		term := newTerminal(strings.NewReader(chat), fullDisk{}, io.Discard)
+		if err := run(strings.Fields(command), term, ""); !errors.Is(err, syscall.ENOSPC) {
 			t.Errorf("%s gave %v", command, err)
 		}
 	}

@@ -153,7 +153,7 @@ func (s *scanner) paired(_ name, start, end int) (joint, value) {
 	}
 	for _, field := range fields {
 		between, _, found := strings.Cut(near, field)
-		if !found || strings.ContainsAny(between, "}") || prose.ContainsAny(strings.TrimPrefix(between, "</name>"), "name", "/>", "Name", "Key=") {
+		if !found || prose.ContainsAny(strings.TrimPrefix(between, "</name>"), "}", "name", "/>", "Name", "Key=") {
 			continue
 		}
 		_, rest := cutQuote(s.text[end+len(between)+len(field):])

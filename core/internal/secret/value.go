@@ -109,7 +109,8 @@ func readValue(text string) value {
 	}
 	const firstWide = 0xE2 // from here on stand the punctuation and the scripts that need no blank around a word
 	n := keyLength(rest)
-	for ; n < min(len(rest), longestValue) && rest[n] > ' ' && rest[n] < firstWide && strings.IndexByte("\"'`\\<", rest[n]) < 0; n++ {
+	for n < min(len(rest), longestValue) && rest[n] > ' ' && rest[n] < firstWide && strings.IndexByte("\"'`\\<", rest[n]) < 0 {
+		n++
 	}
 	for n > 0 && n < len(rest) && !utf8.RuneStart(rest[n]) {
 		n--
