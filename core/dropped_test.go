@@ -110,3 +110,16 @@ func TestEarlierNotesLoseWhatIsDroppedFromTheirTail(t *testing.T) {
 	}
 	checkHas(t, "the state", stateOf(t, session, choice), "- Always round up.")
 }
+
+func TestUnpinningIsNoDrop(t *testing.T) {
+	session := chat{}.user("Fix it.").says("ok").user(privateRule).says("ok").user("Go on.").busy(40).open(t)
+	choice := within(1500)
+	choice.Pins = map[int]bool{itemWith(session, "quincejam"): true}
+	again := open(t, exportAs(t, compact(t, session, view.Cut{}, choice), "json").Data)
+	choice.Pins, choice.Unpinned = nil, []int{itemWith(again, "quincejam")}
+	result := compact(t, again, view.Cut{}, choice)
+	if pinned := result.Trace().Handover.Pinned; len(pinned) > 0 {
+		t.Errorf("%v is still pinned", pinned)
+	}
+	checkHas(t, "the state", markdownOf(t, result), "## User\n\n```text\n"+privateRule)
+}
