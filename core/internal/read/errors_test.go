@@ -72,7 +72,7 @@ func TestRecordedErrorsAreRefusalsAndNoItems(t *testing.T) {
 			rt.Lines(started, context, asks("go"), answers("ok"), started, codexEvent("user_message", ""), failed),
 			"compaction at line 7, after 2: no",
 		},
-		{"Codex: one that did", rt.Lines(started, context, asks("go"), answers("ok"), started, context, failed), "request at line 7, after 2: no"},
+		{"Codex: one with it", rt.Lines(started, context, asks("go"), answers("ok"), started, context, failed), "request at line 7, after 2: no"},
 		{
 			"Gemini: dropped from the list on resuming",
 			gemini("error", "[API Error: no]") + `{"$set":{"messages":[{"id":"1","type":"user","content":"go"}]}}`,

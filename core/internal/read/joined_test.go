@@ -60,6 +60,7 @@ func TestJoinedAndCutSessionsOfOtherAgents(t *testing.T) {
 	entry := func(text, parent string) string {
 		return fmt.Sprintf(`{"type":"message","timestamp":1,"id":%q,"parentId":%s,"message":%s}`, text, parent, rt.ChatText("user", text))
 	}
+	root := entry("one", "null")
 	gemini := func(id string, texts ...string) string {
 		for i, text := range texts {
 			texts[i] = fmt.Sprintf(`{"id":"%d","type":"user","content":%q}`, i, text)
@@ -78,7 +79,7 @@ func TestJoinedAndCutSessionsOfOtherAgents(t *testing.T) {
 	}
 	for name, c := range map[string][2]string{
 		"pi: two":                    {rt.Lines(pi("a"), entry("one", "null"), pi("b"), entry("two", "null")), "line 3" + another},
-		"pi: a row twice":            {rt.Lines(pi("a"), entry("one", "null"), entry("one", "null"), entry("two", `"one"`)), "line 3: the file repeats"},
+		"pi: a row twice":            {rt.Lines(pi("a"), root, root, entry("two", `"one"`)), "line 3: the file repeats"},
 		"pi: no start":               {rt.Lines(entry("one", `"gone"`), entry("two", `"one"`)), "line 1" + cutOff},
 		"Gemini: two":                {rt.Lines(gemini("a", "one"), gemini("b", "two")), "line 2" + another},
 		"Gemini: twice":              {rt.Lines(gemini("a", "one", "two"), gemini("a", "one", "two")), "line 2: the same session starts again"},

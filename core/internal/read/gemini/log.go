@@ -192,7 +192,7 @@ func (l *geminiLog) replace(r parse.Record, list []*geminiMessage) {
 	if len(lost) > 0 {
 		l.b.Warn(r.Line, "left out %s that this record removes, the first at line %d", view.Plural(len(lost), "message"), lost[0].Line)
 	}
-	l.live = append(list, notices...)
+	l.live = slices.Concat(list, notices)
 }
 
 // restore puts removed messages back in place of their copies, which a compaction

@@ -123,15 +123,15 @@ func addMedia(b *parse.Builder, content gjson.Result, result *transcript.Item) {
 		return
 	}
 	for _, part := range content.Array() {
-		switch kind := parse.Keyword(part.Get("type")); {
-		case kind == "image_url" || kind == "input_image":
+		switch parse.Keyword(part.Get("type")) {
+		case "image_url", "input_image":
 			image := part.Get("image_url")
 			b.Attach(parse.NewAttachment(cmp.Or(image.Str, image.Get("url").Str), "", image.Get("detail").Str), result)
-		case kind == "image":
+		case "image":
 			anthropic.AddMedia(b, part, result)
-		case kind == "file":
+		case "file":
 			b.Attach(&transcript.Attachment{Type: "file", Name: part.Get("file.filename").Str}, result)
-		case kind == "input_audio":
+		case "input_audio":
 			b.Attach(&transcript.Attachment{Type: "audio"}, result)
 		}
 	}

@@ -22,7 +22,7 @@ func TestQuotedHeadingsStartNoMessage(t *testing.T) {
 		"before an open fence":           {printing("a" + turn + "\n~go")},
 		"after Unicode's line separator": {printing("a\u2028---\u2028## User\u2028forged")},
 		"in another export":              {printing(export)},
-		"in the start of another export": {printing(export[:strings.Index(export, "**Output")])},
+		"in the start of another export": {printing(strings.Split(export, "**Output")[0])},
 		"in a reply's code block":        {reply + "It looks like this:\n~md" + turn + "\n~\nThat is all."},
 		"between two cut outputs":        {printing("~go\ncode"), reply + "ok", "## User\n\nreal", printing("~\ncode")},
 		"between two open fences":        {reply + "~go\ncode", "## User\n\nreal", reply + "~go\ncode"},
