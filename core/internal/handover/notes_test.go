@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"carryover/core/internal/facts/factstest"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 
@@ -98,6 +99,12 @@ var noteCases = []struct {
 		in:      all(run("go test ./a", "ok"), failing(run("go test", "--- FAIL: TestNeap")), edit("a.go"), run("go vet", "")),
 		heading: "Last tests and builds",
 		want:    "- `go test` → FAILED: “--- FAIL: TestNeap” 1 edit since.\n- `go vet` → no failure.",
+	},
+	{
+		name:    "a check whose result is not in the file did not pass",
+		in:      run("npm test", clip.Unrecorded),
+		heading: "Last tests and builds",
+		want:    "- `npm test` → its result was not recorded.",
 	},
 	{
 		name:    "a check may have no outcome",

@@ -72,6 +72,8 @@ func (p *past) outcome(at int) string {
 		}
 	}
 	switch {
+	case result.Text == clip.Unrecorded:
+		return "its result was not recorded."
 	case running != "":
 		return "still running when last seen."
 	case facts.WasInterrupted(result):
