@@ -70,6 +70,8 @@ var (
 		onBoth("a PDF called a PNG", "image/png", wiretest.PDF(""), 1),
 		onBoth("a PNG called a PDF", "application/pdf", smallPNG, 1),
 		onBoth("an SVG", "image/svg+xml", "PHN2Zy8+", 1),
+		onBoth("an animated GIF", "image/gif", wiretest.Image("animated gif", 8), 1),
+		onBoth("a PNG with a hole", "image/png", smallPNG[:88]+smallPNG[96:], 1),
 		onBoth("a cut PNG", "image/png", wiretest.CutShort(smallPNG), 1),
 		onBoth("a cut JPEG", "image/jpeg", wiretest.CutShort(wiretest.Image("jpeg", 8)), 1),
 		onBoth("an image without data", "image/png", "", 1),
@@ -166,5 +168,13 @@ func TestTheExportOfAStuckSessionLacksItsCause(t *testing.T) {
 		file := exportAs(t, compactWith(t, session, "carryover"), "claude-code")
 		checkHas(t, name, string(file.Data), c.has)
 		checkHas(t, name+"'s warnings", strings.Join(file.Warnings, "\n"), c.warning)
+	}
+}
+
+func TestARepairAfterAChangeOfProviderNamesNotTheOldOne(t *testing.T) {
+	result := compactWith(t, open(t, sharedtest.Case(t, "stuck/reasoning-with-content.jsonl")), view.RepairStrategy)
+	for chosen, want := range map[string]string{"": "openai", "azure": "azure"} {
+		file := export(t, result, view.Export{Format: "codex", Provider: chosen})
+		checkHas(t, "the rollout", string(file.Data), `"model_provider":"`+want+`"`)
 	}
 }

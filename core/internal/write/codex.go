@@ -11,11 +11,13 @@ import (
 	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 const (
-	codexVersion = "0.177.3"
-	codexTrigger = 244_800
+	codexVersion       = "0.177.3"
+	codexTrigger       = 244_800
+	codexStockProvider = "openai"
 	// codexShortestCut is the size, in bytes, from which Codex may cut an output as it resumes.
 	codexShortestCut = 12_000
 )
@@ -106,7 +108,7 @@ func (r *rollout) add(kind string, payload rolloutPayload) {
 
 func writeCodex(d *draft) ([]byte, error) {
 	r := rollout{draft: d, now: d.clock()}
-	session, start, modelProvider := d.uuid(), r.now(), cmp.Or(d.Provider, d.codexProvider())
+	session, start, modelProvider := d.uuid(), r.now(), d.codexProvider()
 	r.add("session_meta", rolloutPayload{
 		ID: session, Time: timestamp(start), Directory: cmp.Or(d.project(), "."),
 		Originator: "carryover", Version: codexVersion, Source: "cli", Provider: modelProvider,
@@ -127,12 +129,13 @@ func writeCodex(d *draft) ([]byte, error) {
 	return encodeLines(r.lines)
 }
 
-// codexProvider is the model_provider of a Codex source, or else the stock one.
+// codexProvider is the model_provider in use, as far as it is known. Codex resumes no session that names another.
 func (d *draft) codexProvider() string {
-	if d.Source.Agent == "Codex" && d.Source.Provider != "" {
-		return d.Source.Provider
+	// An older rollout does not record a change of provider, but its first one would not refuse its own reasoning.
+	if d.Source.Agent != "Codex" || provider.StuckAt(d.Source, d.cut()).Cause == provider.ForeignReasoning {
+		return cmp.Or(d.Provider, codexStockProvider)
 	}
-	return "openai"
+	return cmp.Or(d.Provider, d.Source.Provider, codexStockProvider)
 }
 
 var codexWord = regexp.MustCompile(`^[\w.+/=-]+$`)
@@ -148,8 +151,8 @@ func (d *draft) codexField(item *transcript.Item, name string) string {
 // encryptedSummary is the ciphertext of a summary, if this export carries it. It is all of the earlier history, so a
 // repair must keep it. But only the account that it was made for can read it, and nothing in it can be masked.
 func (d *draft) encryptedSummary(item *transcript.Item) string {
-	repairs := strings.EqualFold(d.Format, "codex") && d.Trace.Strategy == "repair" && (d.Provider == "" || d.Provider == d.codexProvider())
-	if !repairs || d.MaskSecrets || item.Kind != transcript.Opaque {
+	repairs := strings.EqualFold(d.Format, "codex") && d.Trace.Strategy == view.RepairStrategy
+	if item.Kind != transcript.Opaque || !repairs || d.MaskSecrets || d.codexProvider() != cmp.Or(d.Source.Provider, codexStockProvider) {
 		return ""
 	}
 	return d.codexField(item, "encrypted_content")

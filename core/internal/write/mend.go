@@ -11,12 +11,15 @@ import (
 	"carryover/core/view"
 )
 
+// cut is the point at which the state was made.
+func (d *draft) cut() transcript.Point {
+	all := d.Source.Compactions
+	return transcript.Point{Items: len(d.Past), Compactions: sort.Search(len(all), func(i int) bool { return all[i].To > len(d.Past) })}
+}
+
 // sendable is the state as an API would accept it. It warns of each kind of mend once.
 func (d *draft) sendable(api provider.API) []transcript.Entry {
-	compactions := d.Source.Compactions
-	cut := transcript.Point{Items: len(d.Past)}
-	cut.Compactions = sort.Search(len(compactions), func(i int) bool { return compactions[i].To > cut.Items })
-	entries, faults := provider.Sendable(api, d.Source, cut, d.Entries)
+	entries, faults := provider.Sendable(api, d.Source, d.cut(), d.Entries)
 	d.warnOfMends(faults)
 	return entries
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/provider"
 	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/jsonscan"
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	missingResult     = "[No result was recorded for this call.]"
+	hostedResult      = "[The provider ran this call, and the transcript does not hold its result.]"
 	unreadableSummary = "[Earlier work was summarised here in an encrypted form that only the provider can read.]"
 )
 
@@ -28,20 +29,22 @@ type turn struct {
 
 // exchange is a call with its result.
 type exchange struct {
-	id       string
-	call     *transcript.Item
-	tool     *transcript.Tool
-	input    string
-	result   string
-	failed   bool
-	answered bool
-	media    []*transcript.Attachment
+	id     string
+	call   *transcript.Item
+	tool   *transcript.Tool
+	input  string
+	result string
+	failed bool
+	media  []*transcript.Attachment
 }
 
 // toTurns arranges a context as messages, pairs every call, and says what that cost.
 func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 	var turns []*turn
-	var thinking, opaque, orphans int
+	var thinking, opaque int
+	unpaired := provider.Pairing(entries)
+	entries = provider.Mend(entries, unpaired)
+	d.warnOfMends(unpaired)
 	exchanges := map[*transcript.Tool]*exchange{}
 	// join returns the last turn if item belongs to it, and otherwise starts one.
 	join := func(role string, item *transcript.Item) *turn {
@@ -91,18 +94,12 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 				say("user", item, e.Text)
 			}
 		case transcript.Call:
-			x := &exchange{id: item.Tool.CallID, call: item, tool: item.Tool, input: e.Text, result: missingResult}
+			x := &exchange{id: item.Tool.CallID, call: item, tool: item.Tool, input: e.Text, result: hostedResult}
 			exchanges[item.Tool] = x
 			t := join("assistant", item)
 			t.exchanges = append(t.exchanges, x)
 		case transcript.Result:
-			if asked == nil || asked.answered {
-				orphans++
-				stray := &transcript.Item{Kind: transcript.Injected, Label: "tool result", Message: item.Message, Request: transcript.NoRequest}
-				say("user", stray, "[A tool's result, whose call is not in the transcript]\n"+e.Text)
-			} else {
-				asked.result, asked.failed, asked.answered = e.Text, item.Failed, true
-			}
+			asked.result, asked.failed = e.Text, item.Failed
 		case transcript.Media:
 			switch {
 			case e.Text == clip.Cleared: // with its result
@@ -121,16 +118,8 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 		}
 	}
 
-	unanswered := 0
-	for _, x := range exchanges {
-		if !x.answered {
-			unanswered++
-		}
-	}
 	d.warnOf(thinking, "thinking block", "Leaves out %s, which only the original session can use.")
 	d.warnOf(opaque, "encrypted summary block", "Cannot carry %s; a note stands in for it.")
-	d.warnOf(unanswered, "call", "Adds a placeholder result for %s with none on record.")
-	d.warnOf(orphans, "result", "Turns %s without a call into user text.")
 	return turns
 }
 
