@@ -45,7 +45,10 @@ env_key = "CODEX_API_KEY"
 `, url))
 }
 
-func useOpencode(m *machine, url string) {
+func useOpencode(m *machine, url string) { useOpencodeWith(m, url, "@ai-sdk/openai-compatible") }
+
+// useOpencodeWith takes the client that decides which API it speaks.
+func useOpencodeWith(m *machine, url, client string) {
 	m.environment = append(m.environment, "AGENT="+m.program("opencode-linux-*/bin/opencode"))
 	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "CLAUDE_CODE", "EXTERNAL_SKILLS"} {
 		m.environment = append(m.environment, "OPENCODE_DISABLE_"+feature+"=1")
@@ -58,7 +61,7 @@ func useOpencode(m *machine, url string) {
 		"enabled_providers": ["mock"], "share": "disabled", "lsp": false, "formatter": false, "permission": "allow",
 		"agent": {"title": {"disable": true}},
 		"provider": {"mock": {
-			"npm": "@ai-sdk/openai-compatible",
+			"npm": %q,
 			"options": {"baseURL": "%s/v1", "apiKey": "dummy"},
 			"models": {"model": {
 				"tool_call": true, "attachment": true,
@@ -66,7 +69,7 @@ func useOpencode(m *machine, url string) {
 				"limit": {"context": 200000, "output": 32000}
 			}}
 		}}
-	}`, url))
+	}`, client, url))
 	// These tell it that its plugin package is installed, which it would otherwise fetch.
 	m.write(filepath.Join(folder, "node_modules/.keep"), "")
 	m.write(filepath.Join(folder, "package-lock.json"), `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`)

@@ -70,6 +70,13 @@ func (m *machine) program(pattern string) string {
 	return path
 }
 
+func (m *machine) read(path string) string {
+	m.Helper()
+	data, err := os.ReadFile(path)
+	m.must(err)
+	return string(data)
+}
+
 func (m *machine) write(path, content string) {
 	m.Helper()
 	m.must(os.MkdirAll(filepath.Dir(path), 0o700))
@@ -104,5 +111,5 @@ func (m *machine) resume(args ...string) {
 	if !found {
 		m.Fatalf("no commands in %q", log)
 	}
-	m.run("/bin/sh", "-ec", m.shell+"\n"+commands)
+	m.run("/bin/sh", "-c", m.shell+"\n"+commands)
 }

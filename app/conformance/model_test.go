@@ -3,6 +3,7 @@
 package conformance_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,30 +12,47 @@ import (
 	"sync"
 	"testing"
 
+	"carryover/core/wiretest"
+
 	"github.com/tidwall/gjson"
 )
 
-// model stands in for all three providers, and keeps what it is sent.
+// model stands in for all three APIs. It refuses what they do, and keeps what it is sent.
 type model struct {
 	*httptest.Server
 	mutex    sync.Mutex
 	requests []string
+	refusals []error
+	// issued holds the signatures and encrypted content that it can verify.
+	issued string
 	// command, if set, makes a shell command of the first request, for the agent to run.
 	command func(request string) string
 }
 
 // A reply is server-sent events: a shell call if there is a command, and else a last word.
-var replies = map[string]func(command string) []string{
-	"POST /v1/messages": messagesReply, "POST /v1/responses": responsesReply, "POST /v1/chat/completions": chatReply,
+var routes = map[string]struct {
+	check wiretest.API
+	reply func(command string) []string
+}{
+	"POST /v1/messages":         {wiretest.Messages, messagesReply},
+	"POST /v1/responses":        {wiretest.Responses, responsesReply},
+	"POST /v1/chat/completions": {wiretest.Chat, chatReply},
 }
 
-func startModel(t *testing.T, command func(request string) string) *model {
-	m, mux := &model{command: command}, http.NewServeMux()
-	for route, reply := range replies {
-		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
-			body, _ := io.ReadAll(r.Body) // a broken request fails the test's own checks
+func (m *model) start(t *testing.T) *model {
+	mux := http.NewServeMux()
+	for pattern, route := range routes {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body) // a broken request is refused
+			command, refusal := m.receive(string(body), route.check)
+			if refusal != nil {
+				w.Header().Set("Content-Type", "application/json")
+				w.WriteHeader(http.StatusBadRequest)
+				fmt.Fprintf(w, `{"type":"error","error":{"type":"invalid_request_error","message":%s}}`, asJSON(refusal.Error()))
+				return
+			}
 			w.Header().Set("Content-Type", "text/event-stream")
-			for _, event := range reply(m.receive(string(body))) {
+			for _, event := range route.reply(command) {
 				if kind := gjson.Get(event, "type").Str; kind != "" {
 					fmt.Fprintf(w, "event: %s\n", kind)
 				}
@@ -49,18 +67,33 @@ func startModel(t *testing.T, command func(request string) string) *model {
 	return m
 }
 
-func (m *model) receive(request string) (command string) {
+func (m *model) receive(request string, check wiretest.API) (command string, refusal error) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.requests = append(m.requests, request); len(m.requests) == 1 && m.command != nil {
-		return m.command(request)
+	if refusal = check(request, m.issued); refusal != nil {
+		m.refusals = append(m.refusals, refusal)
+	} else if m.requests = append(m.requests, request); len(m.requests) == 1 && m.command != nil {
+		command = m.command(request)
 	}
-	return ""
+	return command, refusal
 }
 
-func (m *model) received() []string {
+// refused is the reasons for every refusal so far, or nil.
+func (m *model) refused() error {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	return errors.Join(m.refusals...)
+}
+
+// accepted wants so many requests, and no refusal: an agent may get past one by dropping history.
+func (m *model) accepted(t *testing.T, count int) []string {
+	t.Helper()
+	refusal := m.refused()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if refusal != nil || len(m.requests) != count {
+		t.Fatalf("%d requests were accepted, want %d. The refusals: %v", len(m.requests), count, refusal)
+	}
 	return slices.Clone(m.requests)
 }
 

@@ -21,10 +21,8 @@ var projectField = regexp.MustCompile(`("(cwd|directory)": ?)"(?:[^"\\]|\\.)*"`)
 // save puts a transcript on the machine, as a session of its project.
 func (m *machine) save(path string) string {
 	m.Helper()
-	data, err := os.ReadFile(path)
-	m.must(err)
 	saved := filepath.Join(m.home, "old sessions", filepath.Base(path))
-	m.write(saved, projectField.ReplaceAllString(string(data), "${1}"+strings.ReplaceAll(asJSON(m.project), "$", "$$")))
+	m.write(saved, projectField.ReplaceAllString(m.read(path), "${1}"+strings.ReplaceAll(asJSON(m.project), "$", "$$")))
 	return saved
 }
 
@@ -52,15 +50,13 @@ func conversationOf(request string) string {
 // checkResume compares what the agent sends with the JSON state, which no agent's writer has touched.
 func checkResume(t *testing.T, source, target string, flags ...string) {
 	t.Parallel()
-	m, model := newMachine(t), startModel(t, nil)
+	m := newMachine(t)
+	model := (&model{issued: m.read(source)}).start(t)
 	agents[target](m, model.URL)
-	flags = append(flags, m.save(source))
+	flags = append(flags, "--keep-secrets", m.save(source))
 	state, _ := m.carryover(append([]string{"compact", "--to", "json"}, flags...)...)
 	m.resume(append([]string{"--to", target}, flags...)...)
-	requests := model.received()
-	if len(requests) != 1 {
-		t.Fatalf("the agent sent %d requests, want one", len(requests))
-	}
+	requests := model.accepted(t, 1)
 
 	// A session names its source by its whole path.
 	rest, seen := strings.ReplaceAll(conversationOf(requests[0]), filepath.Join(m.home, "old sessions")+"/", ""), map[string]int{}
@@ -107,12 +103,42 @@ func TestEverySourceResumesInEveryAgent(t *testing.T) {
 }
 
 func TestCodexResumesWithTheUsersOwnProvider(t *testing.T) {
-	m, model := newMachine(t), startModel(t, nil)
+	m, model := newMachine(t), new(model).start(t)
 	useCodex(m, model.URL)
 	m.shell = strings.Replace(m.shell, "exec", "-c model_provider=own exec", 1)
 	m.resume("--to", "codex", "--provider", "own", "--strategy", "codex", m.save("../../samples/opencode.json"))
-	if requests := model.received(); len(requests) != 1 || !strings.Contains(requests[0], "Stand-in summary") {
-		t.Errorf("the agent sent %d requests, or none with the summary", len(requests))
+	if !strings.Contains(model.accepted(t, 1)[0], "Stand-in summary") {
+		t.Error("the request lacks the summary")
+	}
+}
+
+func TestAnAgentResumesFromTheFolderThatItsVariableNames(t *testing.T) {
+	for agent, variable := range map[string]string{"claude-code": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			m, model := newMachine(t), new(model).start(t)
+			agents[agent](m, model.URL)
+			moved := filepath.Join(m.home, "my agent")
+			if agent == "codex" {
+				m.must(os.Rename(filepath.Join(m.home, ".codex"), moved))
+			}
+			m.environment = append(m.environment, variable+"="+moved)
+			m.resume("--to", agent, "--strategy", "codex", m.save("../../samples/opencode.json"))
+			if !strings.Contains(model.accepted(t, 1)[0], "Stand-in summary") {
+				t.Error("the request lacks the summary")
+			}
+		})
+	}
+}
+
+func TestOpencodeDoesNotStartIfItsImportFails(t *testing.T) {
+	m := newMachine(t)
+	useOpencode(m, new(model).start(t).URL)
+	_, log := m.carryover("compact", "--to", "opencode", m.save("../../samples/opencode.json")) // printed, and so in no file
+	_, commands, _ := strings.Cut(log, "\n\n")
+	const agent = `opencode() { echo "ran $1"; if [ "$1" = import ]; then "$AGENT" "$@" >&2; fi; }`
+	if out, _ := m.run("/bin/sh", "-c", agent+"\n"+commands+"true"); out != "ran import\n" {
+		t.Errorf("the commands print %q", out)
 	}
 }
 
@@ -135,20 +161,17 @@ func TestAnAgentFollowsAReference(t *testing.T) {
 			end := original[strings.LastIndexAny(original[:len(original)-30], "\n\"")+1:]
 			end, _, _ = strings.Cut(end, `"`)
 
-			model := startModel(t, func(request string) string {
+			model := (&model{command: func(request string) string {
 				_, notice, _ := strings.Cut(conversationOf(request), "<persisted-output>")
 				found := pointer.FindStringSubmatch(notice)
 				if found[1] != "" {
 					return "tail -c 2000 " + found[1]
 				}
 				return "sed -n " + found[2] + "p '" + found[3] + "' | tail -c 2000"
-			})
+			}}).start(t)
 			agents[c.agent](m, model.URL)
 			m.resume("--to", c.format, source)
-			requests := model.received()
-			if len(requests) != 2 {
-				t.Fatalf("the agent sent %d requests, want two", len(requests))
-			}
+			requests := model.accepted(t, 2)
 			before, after := strings.Count(conversationOf(requests[0]), end), strings.Count(conversationOf(requests[1]), end)
 			if len(end) < 15 || after <= before {
 				t.Errorf("the original's end, %q, was sent %d times before the look-up and %d after", end, before, after)
