@@ -47,6 +47,11 @@ func TestJoinedAndCutRollouts(t *testing.T) {
 			Name: "a prompt that only its event holds", In: rt.Lines(parent, one, codexEvent("user_message", `,"message":"two"`)),
 			Warnings: []string{"line 3: left out a prompt"},
 		},
+		{
+			Name: "but not the title of an export", Context: both[:1],
+			In: rt.Lines(header(1, `"originator":"carryover"`), codexEvent("user_message", `,"message":"Cart"`), one,
+				codexEvent("user_message", `,"message":"one"`)),
+		},
 		{Name: "an unknown event", In: rt.Lines(parent, one, codexEvent("jotting", "")), Warnings: []string{"line 3: skipped an unknown event"}},
 		{
 			Name: "another agent's message", In: rt.Lines(parent, `{"type":"inter_agent_communication","payload":{"content":"done"}}`),

@@ -56,6 +56,9 @@ func markCarriedContext(lines []codexLine) {
 		if line.kind == "turn_context" || line.subtype == "task_started" {
 			return
 		}
+		if i == 1 && line.subtype == "user_message" { // the title for Codex's picker
+			lines[i].kind = "state"
+		}
 		lines[i].untyped = line.isMessageFrom("user") && (i+1 == len(lines) || lines[i+1].subtype != "user_message")
 	}
 }
