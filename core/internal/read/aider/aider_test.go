@@ -103,7 +103,8 @@ func TestAGuessIsOwnedUpTo(t *testing.T) {
 }
 
 func TestUsageAndErrors(t *testing.T) {
-	got := rt.Read(t, started+types("a")+breaksOff("b")+prints("Tokens: 12k sent, 1.5k cache write, 9.1k cache hit, 1,310 received.\nCost: $0.01")+
+	got := rt.Read(t, started+types("a")+breaksOff("b")+
+		prints("Tokens: 12k sent, 1.5k cache write, 9.1k cache hit, 1,310 received.\nCost: $0.01")+
 		types("c")+prints("litellm.RateLimitError: slow down")+prints("Retrying in 0.2 seconds...")+
 		prints("litellm.BadRequestError: prompt is")+prints("too long"))
 	rt.Equal(t, "usage", got.Requests[0].Usage, transcript.Usage{Prompt: 12000, CacheWrite: 1500, CacheRead: 9100, Output: 1310})

@@ -117,7 +117,7 @@ func TestCline(t *testing.T) {
 		},
 		{
 			Name:    "a mentioned file is not typed",
-			In:      task(says("ok"), user("<user_message>\nsee 'a'\n</user_message>\n\n<file_content path=\"a\">\n</user_message>\n</file_content>")),
+			In:      task(says("ok"), user("<user_message>\nsee 'a'\n</user_message>\n\n<file_content>\n</user_message>\n</file_content>")),
 			Context: []string{"user: go", "assistant: ok", "user: see 'a'", "injected (mentioned files)"},
 		},
 		{

@@ -58,8 +58,9 @@ func TestCursor(t *testing.T) {
 			Context: []string{"user: Strip </user_query> off", "user: <div>why</div>", "user: What is <user_query> for?"},
 		},
 		{
-			Name:    "a background task's end",
-			In:      asks("<system_notification>\ndone\n</system_notification>\n<user_query>Briefly inform the user about the task result.</user_query>"),
+			Name: "a background task's end",
+			In: asks("<system_notification>\ndone\n</system_notification>\n" +
+				"<user_query>Briefly inform the user about the task result.</user_query>"),
 			Context: []string{"injected (system notification)", "injected (automatic prompt)"},
 		},
 		{Name: "hidden thinking", In: rt.Lines(says("ok\n\n[REDACTED]"), says("[REDACTED]")), Context: []string{"assistant: ok"}},

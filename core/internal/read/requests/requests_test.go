@@ -2,6 +2,7 @@ package requests_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -233,4 +234,42 @@ func TestAnErrorIsRecorded(t *testing.T) {
 		t.Errorf("got the refusals %+v", got.Refusals)
 	}
 	rt.Same(t, "prompt sizes", rt.PromptSizes(got), []int{10})
+}
+
+func TestWithoutAWarningTheContextIsTheLastRequest(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	quiet := 0
+	for range 3000 {
+		var history, log []string
+		for turn := range 2 + random.IntN(5) {
+			switch pairs := 2 * random.IntN(len(history)/2+1); random.IntN(6) {
+			case 0: // a rewind
+				history = history[:pairs]
+			case 1: // a sliding window
+				history = history[pairs:]
+			case 2:
+				history = slices.Concat([]string{fmt.Sprint(summary, turn), "ok"}, history[pairs:])
+			}
+			history = append(history[:len(history):len(history)], fmt.Sprint("ask ", random.IntN(3)))
+			reply := fmt.Sprint("reply ", random.IntN(9))
+			log = append(log, []string{chat(history...), pair(chat(history...), answer(reply, 9))}[turn%2])
+			history = append(history, reply)
+		}
+		history = append(history, "the end")
+		got := rt.Read(t, rt.Lines(append(log, chat(history...))...))
+		if len(got.Warnings) > 0 {
+			continue
+		}
+		quiet++
+		var texts []string
+		for _, e := range got.Context(got.End()) {
+			texts = append(texts, e.Text)
+		}
+		if !slices.Equal(texts, history) {
+			t.Fatalf("got %q\nwant %q\nfrom %s", texts, history, rt.Lines(log...))
+		}
+	}
+	if quiet < 500 {
+		t.Errorf("only %d logs were read without a warning", quiet)
+	}
 }
