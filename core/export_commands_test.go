@@ -27,8 +27,8 @@ func compactedIn(t *testing.T, folder string) *core.Result {
 
 // download is an export in a user's downloads folder, with its project beside that.
 type download struct {
-	*testing.T
 	view.File
+	t                        *testing.T
 	home, project, downloads string
 }
 
@@ -38,34 +38,34 @@ func newDownload(t *testing.T, project, format string) download {
 		t.Skip("this test needs a POSIX shell")
 	}
 	home := t.TempDir()
-	d := download{T: t, home: home, project: filepath.Join(home, project), downloads: filepath.Join(home, project+" downloads")}
+	d := download{t: t, home: home, project: filepath.Join(home, project), downloads: filepath.Join(home, project+" downloads")}
 	d.File = exportAs(t, compactedIn(t, d.project), format)
 	d.must(os.Mkdir(d.project, 0o700))
 	d.must(os.Mkdir(d.downloads, 0o700))
-	d.must(os.WriteFile(filepath.Join(d.downloads, d.File.Name), d.Data, 0o600))
+	d.must(os.WriteFile(filepath.Join(d.downloads, d.Name), d.Data, 0o600))
 	return d
 }
 
 func (d download) must(err error) {
-	d.Helper()
+	d.t.Helper()
 	if err != nil {
-		d.Fatal(err)
+		d.t.Fatal(err)
 	}
 }
 
 // paste gives the commands to an interactive shell, which takes a line at a time and goes on after an error.
 func (d download) paste(environment ...string) string {
-	shell := exec.CommandContext(d.Context(), "sh", "-i", "+m")
+	shell := exec.CommandContext(d.t.Context(), "sh", "-i", "+m")
 	shell.Stdin = strings.NewReader(standInAgents + d.Resume.Commands + "\n")
-	shell.Dir, shell.Env = d.downloads, append(environment, "HOME="+d.home, "PATH=/usr/bin:/bin")
+	shell.Dir, shell.Env = d.downloads, append([]string{"HOME=" + d.home, "PATH=/usr/bin:/bin"}, environment...)
 	out, _ := shell.Output() // what the agent printed tells more
 	return string(out)
 }
 
 func (d download) checkResumes(environment ...string) {
-	d.Helper()
+	d.t.Helper()
 	if out := d.paste(environment...); out != d.project+"\n"+string(d.Data) {
-		d.Errorf("with %q, the commands\n%s\nprint %.200q", environment, d.Resume.Commands, out)
+		d.t.Errorf("with %q, the commands\n%s\nprint %.200q", environment, d.Resume.Commands, out)
 	}
 }
 
@@ -84,7 +84,7 @@ func TestResumeCommandsSurviveAnyFolderName(t *testing.T) {
 func TestResumeCommandsStopAtTheStepThatFails(t *testing.T) {
 	for name, breakIt := range map[string]func(download) error{
 		"the project is gone": func(d download) error { return os.Remove(d.project) },
-		"the export is gone":  func(d download) error { return os.Remove(filepath.Join(d.downloads, d.File.Name)) },
+		"the export is gone":  func(d download) error { return os.Remove(filepath.Join(d.downloads, d.Name)) },
 	} {
 		for _, format := range []string{"claude-code", "codex", "opencode"} {
 			t.Run(name+"/"+format, func(t *testing.T) {
@@ -126,7 +126,7 @@ func TestResumeCommandsUseTheAgentsOwnFolder(t *testing.T) {
 func TestResumeCommandsRunAgainWithoutOverwritingTheSession(t *testing.T) {
 	d := newDownload(t, "app", "claude-code")
 	d.checkResumes()
-	d.must(os.WriteFile(filepath.Join(d.downloads, d.File.Name), []byte("an older state"), 0o600))
+	d.must(os.WriteFile(filepath.Join(d.downloads, d.Name), []byte("an older state"), 0o600))
 	d.checkResumes()
 }
 

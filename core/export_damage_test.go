@@ -80,7 +80,10 @@ var (
 	}
 )
 
-const recordedError = "API Error: 400 the quince is unripe"
+const (
+	recordedError = "API Error: 400 the quince is unripe"
+	toolOutput    = "Printed by a tool. "
+)
 
 // rounds is a short session, of which the first round and the last, which most strategies keep, are spoiled.
 func (r random) rounds(spoilers ...damage) []coretest.Turn {
@@ -89,7 +92,8 @@ func (r random) rounds(spoilers ...damage) []coretest.Turn {
 		prompt := coretest.Turn{Kind: transcript.User, Text: "Fix the tides. " + r.text(5)}
 		reply := coretest.Turn{Kind: transcript.Assistant, Text: "Looking. " + r.text(5)}
 		for j := range 1 + r.IntN(2) {
-			reply.Calls = append(reply.Calls, coretest.Call{ID: fmt.Sprint("c", i, "-", j), Name: "Bash", Input: `{"command":"ls"}`, Output: r.text(9)})
+			call := coretest.Call{ID: fmt.Sprint("c", i, "-", j), Name: "Bash", Input: `{"command":"ls"}`, Output: toolOutput + r.text(9)}
+			reply.Calls = append(reply.Calls, call)
 		}
 		for _, d := range spoilers {
 			if i == 0 || i == last {
@@ -131,7 +135,8 @@ func TestNoExportOfADamagedTranscriptIsRefused(t *testing.T) {
 func checkEveryExportIsAccepted(t *testing.T, counter *core.Counter, source, text string) {
 	t.Helper()
 	session, err := core.Open(view.Input{Name: "damaged.jsonl", Data: []byte(text)}, counter, nil)
-	if err != nil && strings.HasPrefix(source, "mixed") {
+	mixed := strings.HasPrefix(source, "mixed")
+	if err != nil && mixed {
 		return // a torn file may be refused
 	} else if err != nil {
 		t.Fatal(err)
@@ -139,13 +144,42 @@ func checkEveryExportIsAccepted(t *testing.T, counter *core.Counter, source, tex
 	for _, strategy := range core.Catalog().Strategies {
 		result := compactWith(t, session, strategy.ID)
 		for format, refusal := range refusals {
-			file := string(exportAs(t, result, format).Data)
+			file := string(export(t, result, view.Export{Format: format, MaskSecrets: mixed}).Data)
 			if err := refusal(file); err != nil {
 				t.Fatalf("from %s, by %s, to %s:\n%v", source, strategy.ID, format, err)
 			}
 			if session.Transcript().Format != "text" && strings.Contains(file, recordedError) {
 				t.Fatalf("from %s, by %s, to %s: the recorded error is exported", source, strategy.ID, format)
 			}
+		}
+	}
+	checkEachKeepsItsWords(t, counter, source, compactWith(t, session, view.RepairStrategy))
+}
+
+// checkEachKeepsItsWords opens every export again. It wants the prompts as prompts, and the tools' output too, but in no prompt.
+func checkEachKeepsItsWords(t *testing.T, counter *core.Counter, source string, result *core.Result) {
+	t.Helper()
+	tally := func(entries []core.Entry) (counts struct{ prompts, outputs, outputsInPrompts int }) {
+		for _, e := range entries {
+			if e.Item.IsPrompt() {
+				counts.prompts += strings.Count(e.Text, "Fix the tides.")
+				counts.outputsInPrompts += strings.Count(e.Text, strings.TrimSpace(toolOutput))
+			} else {
+				counts.outputs += strings.Count(e.Text, strings.TrimSpace(toolOutput))
+			}
+		}
+		return counts
+	}
+	want := tally(coretest.State(result))
+	for _, format := range core.Catalog().Formats {
+		reopened, err := core.Open(view.Input{Data: exportAs(t, result, format.ID).Data}, counter, nil)
+		if err != nil && want.prompts > 0 {
+			t.Fatalf("from %s, %s does not open: %v", source, format.ID, err)
+		} else if err != nil {
+			continue
+		}
+		if got := tally(compactWith(t, reopened, view.RepairStrategy).Context(0).Entries); got != want {
+			t.Errorf("from %s, %s opens with %+v, want %+v", source, format.ID, got, want)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func checkSessionReadsBack(t *testing.T, result *core.Result, file view.File, fo
 		t.Fatalf("%s reads back as %s, with the warnings %q and the faults %v", format, read.Format, read.Warnings, faults)
 	}
 	if slices.ContainsFunc(read.Requests, func(r transcript.Request) bool { return r.Usage != transcript.Usage{} }) ||
-		slices.ContainsFunc(read.Items, func(item *transcript.Item) bool { return item.Sealed > 0 }) {
+		slices.ContainsFunc(read.Items, func(item *transcript.Item) bool { return item.Sealed > 0 && item.Kind != transcript.Opaque }) {
 		t.Errorf("%s holds usage or signed reasoning", format)
 	}
 	checkPromptsReadBack(t, result, read)

@@ -20,18 +20,19 @@ const nextPrompt = `{"role":"user","content":"Go on."}`
 var refusals = map[string]func(file string) error{
 	"anthropic": func(file string) error { return wiretest.Messages(file, "") },
 	"openai": func(file string) error {
-		return wiretest.Chat(request("messages", raws(file, "@this"), nextPrompt), "")
+		return wiretest.Chat(request("messages", raws(file, "@this")), "")
 	},
 	"claude-code": func(file string) error {
-		return wiretest.Messages(request("messages", raws(file, "..#.message"), nextPrompt), "")
+		return wiretest.Messages(request("messages", raws(file, "..#.message")), "")
 	},
 	"codex": func(file string) error {
-		return wiretest.Responses(request("input", raws(file, `..#(type=="response_item")#.payload`), nextPrompt), "")
+		summaries := gjson.Get(file, `..#(payload.type=="compaction")#.payload.encrypted_content`).Raw // which a repair carries
+		return wiretest.Responses(request("input", raws(file, `..#(type=="response_item")#.payload`)), summaries)
 	},
 	"opencode": func(file string) error { // which may go on with any model
 		messages, items := opencodeRequests(file)
 		return errors.Join(
-			wiretest.Messages(request("messages", messages, nextPrompt), ""), wiretest.Responses(request("input", items, nextPrompt), ""))
+			wiretest.Messages(request("messages", messages), ""), wiretest.Responses(request("input", items), ""))
 	},
 }
 
@@ -52,8 +53,8 @@ func raws(json, path string) []string {
 
 func list(values []string) string { return "[" + strings.Join(values, ",") + "]" }
 
-func request(field string, history []string, next string) string {
-	return fmt.Sprintf(`{%q:%s}`, field, list(append(history, next)))
+func request(field string, history []string) string {
+	return fmt.Sprintf(`{%q:%s}`, field, list(append(history, nextPrompt)))
 }
 
 // opencodeRequests turns a session into Anthropic's messages, and its calls and files into OpenAI's items.

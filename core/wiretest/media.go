@@ -49,10 +49,10 @@ func webPHeader(data []byte) picture {
 		return int(binary.LittleEndian.Uint32(data[at:]) >> shift & (1<<count - 1))
 	}
 	edge := map[string]int{
-		"VP8 ": max(bits(26, 0, 14), bits(26, 16, 14)),
+		"VP8":  max(bits(26, 0, 14), bits(26, 16, 14)),
 		"VP8L": max(bits(21, 0, 14), bits(21, 14, 14)) + 1,
 		"VP8X": max(bits(24, 0, 24), bits(26, 8, 24)) + 1,
-	}[string(data[12:16])]
+	}[string(bytes.TrimSpace(data[12:16]))]
 	if edge == 0 || bits(4, 0, 31)+8 > len(data) {
 		return picture{}
 	}

@@ -30,7 +30,8 @@ func TestCodexGetsItsOwnItemsBackAsTheyWere(t *testing.T) {
 	file := export(t, rolloutBy(t, "repair"), view.Export{Format: "codex"})
 	const want = `[{"encrypted_content":"gAAAAsummary=="},{"role":"user"},` +
 		`{"role":"assistant","phase":"commentary"},{"namespace":"collaboration"},{}]`
-	if got := field(file, `#(type=="response_item")#.payload.{role,phase,namespace,encrypted_content}`); got != want || len(file.Warnings) > 0 {
+	got := field(file, `#(type=="response_item")#.payload.{role,phase,namespace,encrypted_content}`)
+	if got != want || len(file.Warnings) > 0 {
 		t.Errorf("got %s, with the warnings %q\nwant %s", got, file.Warnings, want)
 	}
 }
