@@ -81,6 +81,12 @@ func TestDamageCostsAWarningAndNeverTheFile(t *testing.T) {
 			Context:  []string{"user: café", "call a", "result a: A", "assistant: ok"},
 			Warnings: []string{"line 6: the file starts again here; 5 rows"},
 		},
+		{Name: "a session as two arrays", In: rt.Lines(rt.Array(one), rt.Array(two, three)), Context: all},
+		{
+			Name:     "two of Gemini's checkpoints",
+			In:       strings.Repeat(rt.Lines(`[{"role":"user","parts":[{"text":"go"}]},{"role":"model","parts":[{"text":"ok"}]}]`), 2),
+			Warnings: []string{"line 2: another session starts here"},
+		},
 		{Name: "a session as an array", In: rt.Array(one, two, three), Context: all},
 		{Name: "an array with a record on each line", In: "[" + one + ",\n" + two + ",\n" + three + "]", Context: all},
 		{

@@ -37,7 +37,7 @@ func recogniseJSON(b *parse.Builder, formats []reader, text string) (found readi
 		found.records, err = parse.SplitLines(b, text)
 	}
 	if err == nil && len(found.records) == 0 { // also if the only record shares its line with a fence
-		found, err = recogniseDocument(formats, text)
+		found, err = recogniseDocument(b, formats, text)
 	}
 	if err != nil {
 		return found, err
@@ -54,7 +54,7 @@ func recogniseJSON(b *parse.Builder, formats []reader, text string) (found readi
 }
 
 // recogniseDocument is for JSON that is not laid out a record to a line.
-func recogniseDocument(formats []reader, text string) (reading, error) {
+func recogniseDocument(b *parse.Builder, formats []reader, text string) (reading, error) {
 	documents, err := splitDocuments(text)
 	if err != nil {
 		return reading{}, err
@@ -80,6 +80,7 @@ func recogniseDocument(formats []reader, text string) (reading, error) {
 			return reading{}, fmt.Errorf("line %d: found %s, but the input holds %d JSON documents. Open one at a time",
 				records[at].Line, article(format.name), len(documents))
 		default:
+			warnOfCheckpoints(b, documents)
 			return reading{reader: &formats[i], records: records}, nil
 		}
 	}
@@ -97,6 +98,15 @@ func withoutArrays(documents []parse.Record) (records []parse.Record) {
 		}
 	}
 	return records
+}
+
+// warnOfCheckpoints marks where a second of Gemini's starts, since they have no header to show it.
+func warnOfCheckpoints(b *parse.Builder, documents []parse.Record) {
+	for _, d := range documents[1:] {
+		if d.IsArray() && d.Get("0.parts").Exists() {
+			b.WarnOfAnotherSession(d.Line)
+		}
+	}
 }
 
 // isMessageLog reports chat messages that a harness appended one by one, with no array around them.
