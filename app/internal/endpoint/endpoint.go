@@ -52,7 +52,7 @@ func (e Endpoint) Target() (Target, error) {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
 		return Target{}, errors.New("the endpoint's address must be a URL that starts with http:// or https://")
 	case u.User != nil || u.RawQuery != "" && !isAPIVersion(u.RawQuery) || len(key) >= shortestKey && strings.Contains(given, key):
-		return Target{}, errors.New("the endpoint's address may hold no key, user name or query other than api-version, because addresses get logged")
+		return Target{}, errors.New("the endpoint's address may hold no key, user name or query but api-version, as addresses get logged")
 	}
 	u.Path, u.RawPath, u.Fragment, u.ForceQuery = strings.TrimRight(u.Path, "/"), "", "", false
 

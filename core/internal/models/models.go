@@ -90,7 +90,8 @@ func Find(name string) Model {
 func words(name string) []string {
 	const longest = 200
 	name = name[strings.LastIndexByte(name, '/')+1:]
-	all := strings.FieldsFunc(strings.ToLower(name[:min(len(name), longest)]), func(r rune) bool { return strings.ContainsRune("-_.:@[] ", r) })
+	name = strings.ToLower(name[:min(len(name), longest)])
+	all := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_.:@[] ", r) })
 	return all[slices.IndexFunc(all, isProvider)+1:]
 }
 

@@ -76,7 +76,8 @@ func TestTheListIsSound(t *testing.T) {
 		names += len(m.Names)
 		_, hasCache := c.Caches[m.CacheName]
 		p := m.Price
-		if m.Window == 0 || m.CacheName != "" && !hasCache || p != (Price{}) && (p.CacheRead <= 0 || p.CacheRead > p.Input || p.Input > p.Output) {
+		ordered := p == Price{} || 0 < p.CacheRead && p.CacheRead <= p.Input && p.Input <= p.Output
+		if m.Window == 0 || m.CacheName != "" && !hasCache || !ordered {
 			t.Errorf("%+v", m)
 		}
 	}

@@ -67,7 +67,8 @@ func optionPath(key string) string {
 }
 
 func isDropped(key string) bool {
-	return key == recoveryHook || slices.ContainsFunc(droppedKeys, func(d droppedKey) bool { return strings.HasPrefix(optionPath(key), d.path) })
+	holdsIt := func(d droppedKey) bool { return strings.HasPrefix(optionPath(key), d.path) }
+	return key == recoveryHook || slices.ContainsFunc(droppedKeys, holdsIt)
 }
 
 // configFile is what one file says.

@@ -55,10 +55,12 @@ func SaveConfig(plan compact.Plan, choice view.Choice) (view.File, error) {
 	}
 	notes := saved.FromFiles.Notes
 	if copiedFrom != "" {
-		notes = append(notes, fmt.Sprintf("The plugin takes %q whole from one file, so that of %s was copied into this one.", experimental, copiedFrom))
+		notes = append(notes, fmt.Sprintf("The plugin takes %q whole from one file, so that of %s was copied into this one.",
+			experimental, copiedFrom))
 	}
 	if config.layout == eitherLayout {
-		notes = append(notes, fmt.Sprintf("This was saved as an %s. If it is an %s, first add %q: {} to it.", oldConfigName, configName, ownSection))
+		notes = append(notes, fmt.Sprintf("This was saved as an %s. If it is an %s, first add %q: {} to it.",
+			oldConfigName, configName, ownSection))
 	} else if len(choice.Configs) == 0 && config.layout == oldLayout {
 		notes = append(notes, "This is an "+oldConfigName+", for a release that still has those settings.")
 	}
