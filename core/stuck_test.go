@@ -70,7 +70,8 @@ func TestARepairKeepsEveryWordAndLeavesNothingToRefuse(t *testing.T) {
 					checkHas(t, c.file+" as "+format, string(file.Data), e.Text)
 				}
 			}
-			if failed := checksFailed(t, open(t, file.Data)); slices.ContainsFunc(failed, func(name string) bool { return name != "fixed-overhead" }) {
+			failed := checksFailed(t, open(t, file.Data))
+			if slices.ContainsFunc(failed, func(name string) bool { return name != "fixed-overhead" }) {
 				t.Errorf("%s as %s still fails %v", c.file, format, failed)
 			}
 		}

@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -44,5 +45,27 @@ func TestAFindingsPositionOpensInCompare(t *testing.T) {
 	p.settle()
 	if p.count(selectedItem) > 0 {
 		t.Error("a request opened with an item still selected")
+	}
+}
+
+func TestAStuckSessionLeadsToItsRepair(t *testing.T) {
+	p := visit(t)
+	p.pick(filePicker, filepath.Join(root, "core/testdata/cases/stuck/image-too-wide.jsonl"))
+	p.opened("image-too-wide.jsonl")
+	p.click(button("Stuck: see why"))
+	finding := entry("Stuck on an image")
+	p.sees(finding.withText("max allowed size: 8000 pixels"))
+	p.shoot("stuck")
+	p.click(button("Show the repair").in(finding))
+	p.sees(items("repair").withText("shortened"))
+
+	saved := contentOf(t, p.saveBy(button("Continue this session")))
+	if !strings.Contains(saved, "I will begin with the ledger.") || strings.Contains(saved, "iVBOR") {
+		t.Errorf("saved %s", saved)
+	}
+	p.shoot("repair")
+	p.shrinkToPhone()
+	if over, _ := p.overflow(); over > 0 {
+		t.Errorf("on a phone the view is %d pixels too wide", over)
 	}
 }

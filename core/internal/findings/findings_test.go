@@ -430,6 +430,18 @@ func TestWhatAFindingSays(t *testing.T) {
 			priority: view.High,
 			says:     "shell returned about 50,000 tokens, 50% of the window",
 		},
+		{
+			name:     "one result that overflows the window needs no summary",
+			in:       all(ask, use(transcript.ShellTool, "make", words(110_000)), refused("prompt is too long")),
+			priority: view.High,
+			says:     "The cause is the result of shell (make) at line 3",
+		},
+		{
+			name:     "a history of many results is too long as a whole",
+			in:       all(ask, times(5, use(transcript.ShellTool, "make", words(22_000))), refused("prompt is too long")),
+			priority: view.High,
+			says:     "a request to summarise it is longer still",
+		},
 		{"the least of many files are counted", all(ask, all(rereads...)), view.Low, "3 more files were read again"},
 	} {
 		found := run(t, script(c.in))

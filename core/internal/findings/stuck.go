@@ -25,8 +25,13 @@ var stuck = Check{
 		faults, refusals := provider.Blame(p.Transcript, p.End()), p.refusalsLike(p.Stuck.Refusal)
 		isSummary := func(f provider.Fault) bool { return f.Item.Kind == transcript.Opaque }
 		const fromNotes = "It needs no summary request, and builds a state from your words, computed notes and the latest turns."
-		var cause string
+		huge, cause := p.resultThatOverflows(), ""
 		switch {
+		case p.Stuck.Cause == provider.TooLong && huge != nil:
+			f.Positions = append(f.Positions, p.atItem(huge))
+			cause = fmt.Sprintf("The cause is %s: about %s tokens, in a window of %s.",
+				p.name(huge), view.Number(p.Tokens(huge)), view.Number(p.Window))
+			p.remedy(&f, view.RepairStrategy, "It puts a pointer in the result's place, and keeps all the rest.")
 		case p.Stuck.Cause == provider.TooLong || p.Stuck.Cause == provider.TooLarge && len(faults) == 0:
 			cause = fmt.Sprintf("The history is about %s tokens, in a window of %s, and a request to summarise it is longer still.",
 				view.Number(f.Tokens), view.Number(p.Window))
@@ -53,6 +58,20 @@ var stuck = Check{
 		p.addRefusals(&f, refusals)
 		p.Report(f)
 	},
+}
+
+// resultThatOverflows is the largest result, if the context would have room to spare without it.
+func (p *Pass) resultThatOverflows() *transcript.Item {
+	size, largest := p.estimator.Measure(p.Last), -1
+	for i, e := range p.Last {
+		if e.Item.Kind == transcript.Result && (largest < 0 || size.Each[i] > size.Each[largest]) {
+			largest = i
+		}
+	}
+	if total := size.Total(); largest < 0 || 3*(total-size.Each[largest]) > 2*min(total, p.Window) {
+		return nil
+	}
+	return p.Last[largest].Item
 }
 
 // refusalsLike lists the unanswered errors of the same kind as one of them.
@@ -145,7 +164,9 @@ func (p *Pass) name(item *transcript.Item) string {
 	case transcript.Call:
 		what = "the call " + strings.TrimSpace(clip.Line(item.Tool.CallID, 60)+" of "+p.describe(item.Tool))
 	case transcript.Result:
-		what = "the result of " + p.describe(item.Tool)
+		if what = "the result of " + p.describe(item.Tool); item.Tool.Name == "unknown" {
+			what = "the result for " + clip.Line(item.Tool.CallID, 60) // no call says which tool it was
+		}
 	case transcript.Media:
 		if what = "the " + clip.Line(item.Attachment.Type, 40) + " attachment"; item.Tool != nil {
 			what += " from " + p.describe(item.Tool)

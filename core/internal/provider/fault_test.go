@@ -1,4 +1,4 @@
-package provider_test
+package provider
 
 import (
 	"bytes"
@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	. "carryover/core/internal/provider"
 	"carryover/core/transcript"
 	"carryover/core/wiretest"
 )
@@ -155,6 +154,7 @@ func TestTheErrorShowsWhichItemIsToBlame(t *testing.T) {
 	const unreadable = "Could not process image"
 	shot, said := user(png(8)), reply(text)
 	used := func(id string) []string { return []string{reply(call(id, "Bash", "{}")), user(result(id, `"x"`))} }
+	twoCalls := slices.Concat([]string{prompt}, used("toolu_1"), used("toolu_12"))
 	for name, c := range map[string]struct {
 		rows        []string
 		error, want string
@@ -167,13 +167,13 @@ func TestTheErrorShowsWhichItemIsToBlame(t *testing.T) {
 		"a platform's lower count": {
 			[]string{shot, said, user(times(20, png(8))...)}, "too many images and documents: 21 + 0 > 20", at(ManyImages, 1), 20,
 		},
-		"a platform's lower size":   {[]string{user(padded(3e6)), shot}, "image exceeds 3.75 MB maximum: 4000092 bytes > 3932160", at(HeavyImage, 1), 1},
+		"a platform's lower size":   {[]string{user(padded(3e6)), shot}, "image exceeds 3.75 MB maximum", at(HeavyImage, 1), 1},
 		"a gateway's own size":      {[]string{user(padded(9000)), shot}, "Request Entity Too Large", at(TooLarge, 1), 1},
 		"a model with no vision":    {[]string{shot, said, shot}, "No endpoints found that support image input", at(NoImages, 1, 3), 0},
 		"the PDF that is new":       {[]string{user(pdfOf(1)), said, user(pdfOf(1))}, "The PDF specified was not valid.", at(DamagedPDF, 3), 1},
-		"the call that it names":    {slices.Concat([]string{prompt}, used("toolu_1"), used("toolu_12")), missing + "toolu_12.", at(MissingResult, 4), 0},
-		"no call, if it names none": {slices.Concat([]string{prompt}, used("toolu_1")), "due to tool use concurrency issues", "", 0},
-		"all signed thinking":       {[]string{prompt, reply(signed, text), prompt}, "Invalid `signature` in `thinking`", at(ThinkingAltered, 2), 0},
+		"the call that it names":    {twoCalls, missing + "toolu_12.", at(MissingResult, 4), 0},
+		"no call, if it names none": {twoCalls, "due to tool use concurrency issues", "", 0},
+		"all signed thinking":       {[]string{prompt, reply(signed, text), prompt}, badSignature, at(ThinkingAltered, 2), 0},
 		"input that is no object": {
 			[]string{prompt, reply(call("a", "Bash", `"ls"`)), user(result("a", `"x"`))},
 			"tool_use.input: Input should be a valid dictionary", at(InvalidInput, 2), 0,

@@ -1,11 +1,10 @@
-package provider_test
+package provider
 
 import (
 	"os"
 	"slices"
 	"testing"
 
-	"carryover/core/internal/provider"
 	"carryover/core/internal/sharedtest"
 )
 
@@ -19,7 +18,7 @@ func TestRealSessionsThatRanOnHaveNoFault(t *testing.T) {
 		}
 		in := mustRead(t, string(data))
 		context := in.Context(in.End())
-		stuck, faults := provider.StuckAt(in, in.End()), append(provider.ThinkingFaults(in, context), provider.Ahead(in, context)...)
+		stuck, faults := StuckAt(in, in.End()), append(ThinkingFaults(in, context), Ahead(in, context)...)
 		if stuck.Cause != "" || len(faults) > 0 {
 			t.Errorf("%s: stuck on %q, with %d faults", path, stuck.Cause, len(faults))
 		}

@@ -1,4 +1,4 @@
-package provider_test
+package provider
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"carryover/core/internal/provider"
 	"carryover/core/internal/read"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -21,7 +20,7 @@ func TestTheSizesInARefusal(t *testing.T) {
 		"maximum context length is 128000 tokens. You sent 130500.": {130_500, 128_000},
 		"prompt is too long: 210000 tokens":                         {0, 0},
 	} {
-		stuck := provider.Stuck{Refusal: transcript.Refusal{Text: text}}
+		stuck := Stuck{Refusal: transcript.Refusal{Text: text}}
 		if size, limit := stuck.Sizes(); [2]int{size, limit} != want {
 			t.Errorf("%q: got %d and %d, want %v", text, size, limit, want)
 		}
@@ -68,13 +67,13 @@ func export(failure string) string {
 }
 
 func TestASessionIsStuckUntilAReplyFollowsTheRefusal(t *testing.T) {
-	const altered = provider.ThinkingAltered
+	const altered = ThinkingAltered
 	refused, overloaded := apiError(badSignature), apiError("Overloaded")
 	failed := func(fields string) string { return export(`{"name":"APIError","data":{` + fields + `}}`) }
 	for name, c := range map[string]struct {
 		in   string
 		line int
-		want provider.Cause
+		want Cause
 	}{
 		"it ends the file":            {session(prompt, reply(signed, text), prompt, refused), 4, altered},
 		"the user tried again":        {session(prompt, refused, prompt, overloaded, prompt), 2, altered},
@@ -82,13 +81,13 @@ func TestASessionIsStuckUntilAReplyFollowsTheRefusal(t *testing.T) {
 		"the error was a passing one": {session(prompt, overloaded), 0, ""},
 		"opencode's message":          {failed(`"message":` + strconv.Quote(badSignature)), 2, altered},
 		"a gateway's response body":   {failed(`"message":"Bad Request","responseBody":` + strconv.Quote(badSignature)), 2, altered},
-		"opencode's overflow":         {export(`{"name":"ContextOverflowError","data":{}}`), 2, provider.TooLong},
-		"an unknown 400":              {session(prompt, apiError("The flux is low.")), 2, provider.Unknown},
+		"opencode's overflow":         {export(`{"name":"ContextOverflowError","data":{}}`), 2, TooLong},
+		"an unknown 400":              {session(prompt, apiError("The flux is low.")), 2, Unknown},
 		"a known error, then another": {session(prompt, refused, prompt, apiError("The flux is low.")), 2, altered},
 		"the user's abort":            {export(`{"name":"MessageAbortedError","data":{}}`), 0, ""},
 	} {
 		in := mustRead(t, c.in)
-		if got := provider.StuckAt(in, in.End()); got.Cause != c.want || got.Line != c.line {
+		if got := StuckAt(in, in.End()); got.Cause != c.want || got.Line != c.line {
 			t.Errorf("%s: got %q at line %d, want %q at line %d", name, got.Cause, got.Line, c.want, c.line)
 		}
 	}
@@ -100,12 +99,12 @@ func TestThinkingFaults(t *testing.T) {
 		{session(prompt, reply(unsigned, text), prompt, reply(signed, text)), "2: a thinking block without its signature"},
 		{session(prompt, reply(unsigned, text)), ""},
 		{session(prompt, reply(`{"type":"text","text":"\n\n"}`, signed, text)), ""},
-		{session(prompt, reply(text, signed, text)), "2: " + string(provider.ThinkingOrder) + " (it does not open its reply)"},
-		{session(prompt, reply(signed), prompt), "2: " + string(provider.ThinkingOrder) + " (it ends its reply)"},
+		{session(prompt, reply(text, signed, text)), "2: " + string(ThinkingOrder) + " (it does not open its reply)"},
+		{session(prompt, reply(signed), prompt), "2: " + string(ThinkingOrder) + " (it ends its reply)"},
 		{session(prompt, reply(signed), prompt, reply(text)), ""},
 	} {
 		in, got := mustRead(t, c.in), ""
-		for _, fault := range provider.ThinkingFaults(in, in.Context(in.End())) {
+		for _, fault := range ThinkingFaults(in, in.Context(in.End())) {
 			got += fmt.Sprintf("%d: %s", fault.Item.Line, fault)
 		}
 		if got != c.want {

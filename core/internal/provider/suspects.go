@@ -79,7 +79,7 @@ func suspect(cause Cause, e transcript.Entry, unanswered map[*transcript.Tool]bo
 			}}
 		}
 	case transcript.Call:
-		if cause == InvalidInput && !(isObject(e.Text) && gjson.Valid(e.Text)) && !strings.Contains(item.Source, "custom_tool_call") {
+		if cause == InvalidInput && (!isObject(e.Text) || !gjson.Valid(e.Text)) && !strings.Contains(item.Source, "custom_tool_call") {
 			return Fault{Remedy: "wraps the arguments in an object", edit: rewrite(func(input string) string {
 				return `{"input":` + string(gjson.AppendJSONString(nil, input)) + `}`
 			})}

@@ -1,9 +1,7 @@
-package provider_test
+package provider
 
 import (
 	"testing"
-
-	. "carryover/core/internal/provider"
 )
 
 func TestTheCauseInEachProvidersWords(t *testing.T) {
@@ -14,7 +12,7 @@ func TestTheCauseInEachProvidersWords(t *testing.T) {
 			"The final block in an assistant\n    message cannot be `thinking`.",
 		},
 		ThinkingDisabled: {"When `thinking` is disabled, an `assistant` message in the final position cannot contain `thinking`"},
-		Encrypted:        {"The encrypted content gAAA...x1== could not be verified.", "Missing required parameter: 'input[4].encrypted_content'."},
+		Encrypted:        {"The encrypted content gA...x1 could not be verified.", "Missing required parameter: 'input[4].encrypted_content'."},
 		ForeignReasoning: {
 			"Corrupted thought signature.", "Function call is missing a thought_signature in functionCall parts.",
 			"thinking is enabled but reasoning_content is missing in assistant tool call message at index 2",
@@ -61,7 +59,7 @@ func TestTheCauseInEachProvidersWords(t *testing.T) {
 		TooLong: {
 			"Prompt is too long", "Input is too long for requested model.", "input length and `max_tokens` exceed context limit",
 			"The input token count (1196265) exceeds the maximum number of tokens allowed (1048575)", "exhausted",
-			`{"type":"invalid_request_error","message":"This endpoint's maximum context length is 200000 tokens: 900 of text input, 70 of image input"}`,
+			`{"type":"invalid_request_error","message":"The maximum context length is 200000 tokens: 900 of text input, 70 of image input"}`,
 		},
 	} {
 		for _, message := range messages {

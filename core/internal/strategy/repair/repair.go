@@ -95,7 +95,8 @@ func describe(faults []provider.Fault) string {
 	var sentences []string
 	for len(faults) > 0 {
 		first, before := faults[0], len(faults)
-		faults = slices.DeleteFunc(slices.Clone(faults), func(f provider.Fault) bool { return f.Cause == first.Cause && f.Remedy == first.Remedy })
+		isSame := func(f provider.Fault) bool { return f.Cause == first.Cause && f.Remedy == first.Remedy }
+		faults = slices.DeleteFunc(slices.Clone(faults), isSame)
 		place := first.Item.Place()
 		if more := before - len(faults) - 1; more > 0 {
 			place += ", and " + view.Number(more) + " more"

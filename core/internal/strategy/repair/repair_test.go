@@ -36,7 +36,8 @@ func TestRepair(t *testing.T) {
 		},
 		{Name: "as does one over the window", In: History(work), Window: 60_000, Fates: "read b: offloaded"},
 		{
-			Name: "a huge prompt is cut if nothing else will do", In: History(User("go"), Answer("ok"), Sized(User("log"), 400_000), Refused(tooLong)),
+			Name:  "a huge prompt is cut if nothing else will do",
+			In:    History(User("go"), Answer("ok"), Sized(User("log"), 400_000), Refused(tooLong)),
 			Fates: "log: offloaded", Sends: "log the the", Says: "cuts 1 long message short",
 		},
 		{
