@@ -16,6 +16,7 @@ var (
 	storedID    = regexp.MustCompile(`\b(?:rs|msg|fc|ws|ctc|cmp|ig)_\w+|\.id': '([^']+)'`)
 	statedLimit = []*regexp.Regexp{
 		regexp.MustCompile(`(?:>|\\u003e) ?(\d+)()`),
+		regexp.MustCompile(`(\d+(?:\.\d+)?) ?(mb) (?:max|limit)`),
 		regexp.MustCompile(`(?:\bmax|at most|limit)[^\d]{0,45}(\d+(?:\.\d+)?) ?(mb)?`),
 	}
 )

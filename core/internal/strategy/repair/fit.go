@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -67,8 +66,8 @@ func fit(c *compact.Context) compact.Outcome {
 		outcome.Warning = outcome.Note
 	}
 	if size > most {
-		outcome.Warning = fmt.Sprintf("%s At about %s tokens it may be refused again. "+
-			"The strategy carryover makes a small state, and needs no summary request either.", outcome.Note, view.Number(size))
+		outcome.Warning = outcome.Note + " That is not enough, so it may be refused again. " +
+			"The strategy carryover makes a small state, and needs no summary request either."
 	}
 	return outcome
 }
