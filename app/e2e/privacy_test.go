@@ -161,3 +161,17 @@ func TestThePageWorksWithSiteDataBlocked(t *testing.T) {
 	p.tap(views.named("Findings"))
 	p.sees(role("heading").in(checks))
 }
+
+func TestThePageShowsACredentialThatItsRemindersAndReportsMask(t *testing.T) {
+	p, _ := withKey(t)
+	p.sees(role("button").withText("Try " + githubKey).in(group("Largest items")))
+
+	p.click(recordedMark)
+	p.sees(text("Never push without " + githubKey).first())
+	p.isMasked("the reminder", p.copyBy("Copy reminder", region("What really happened")))
+
+	p.showView("Replay")
+	p.replayed()
+	p.click(field("Quote what was lost"))
+	p.isMasked("the report", p.copiedReport())
+}

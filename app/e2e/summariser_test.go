@@ -69,6 +69,10 @@ func TestAPastedAnswerBelongsToTheRequestThatWasCopied(t *testing.T) {
 	p.sees(alert.withText("another cut or setting").in(transferColumn), summaryLink(transfer, "stand-in"))
 	choose("The strategy’s own")
 	p.sees(summaryLink(transfer, "supplied"))
+	if saved := contentOf(t, p.download(transfer)); !strings.Contains(saved, "The secret is [masked ") || strings.Contains(saved, sampleSecret) {
+		t.Errorf("the download is not masked:\n%s", saved)
+	}
+	p.click(button("Unmask").in(transferColumn))
 	if !strings.Contains(contentOf(t, p.download(transfer)), "The secret is "+sampleSecret+".") {
 		t.Error("the credential was not restored")
 	}
@@ -126,7 +130,7 @@ func TestAnEndpointIsAskedOnlyOnAClick(t *testing.T) {
 	p.chooseFormat(transfer, "JSON state")
 	state := contentOf(t, p.download(transfer))
 	kept := evaluate[string](p, "document.documentElement.outerHTML") + p.stored()
-	if !strings.Contains(state, "Rotate "+sampleSecret) || strings.Contains(state+kept, modelKey) || len(elsewhere.Requests()) > 0 {
+	if !strings.Contains(state, "Rotate [masked ") || strings.Contains(state+kept, modelKey) || len(elsewhere.Requests()) > 0 {
 		t.Error("the first answer should stand, the key be nowhere, and no redirect be followed")
 	}
 

@@ -21,7 +21,7 @@ var credentials = Check{
 		}
 		f.Explanation = fmt.Sprintf("Found in %s: %s. They are in this file as plain text.",
 			view.Plural(len(f.Positions), "item"), strings.Join(p.masker.Kinds(texts...), ", "))
-		f.Fix = "Replace any that are real before you share the file. Exports mask them, but for a session for the same agent."
+		f.Fix = "Replace any that are real before you share the file. Exports mask them, except a session for the same agent."
 		p.Report(f)
 	},
 }

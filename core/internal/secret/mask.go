@@ -2,17 +2,19 @@ package secret
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
 
-const labelStart, labelNumber = "[masked ", " #"
+const labelStart, labelNumber, longestLabel = "[masked ", " #", 120
 
 // Masker replaces known credentials by labels such as [masked GitHub token]. It may be shared between goroutines.
 type Masker struct {
 	source  source
 	known   []credential
 	byLabel map[string]int
+	labels  []string // sorted
 	matcher *matcher
 }
 
@@ -53,6 +55,7 @@ func newMasker(from source) *Masker {
 		}
 		forms = append(forms, formsOf(s, at, from.folder)...)
 	}
+	m.labels = slices.Sorted(maps.Keys(m.byLabel))
 	if len(forms) > 0 {
 		m.matcher = newMatcher(forms)
 	}
@@ -68,7 +71,6 @@ func labelOf(kind string, n int) string {
 
 // Labels lists the labels in a masked text, each as the Value of a Secret of its kind.
 func Labels(text string) []Secret {
-	const longest = 120
 	var labels []Secret
 	for {
 		at := strings.Index(text, labelStart)
@@ -76,7 +78,7 @@ func Labels(text string) []Secret {
 			return labels
 		}
 		text = text[at+len(labelStart):]
-		near := text[:min(len(text), longest)]
+		near := text[:min(len(text), longestLabel)]
 		if end := strings.IndexAny(near, "[]\n"); end > 0 && near[end] == ']' {
 			kind, _, _ := strings.Cut(near[:end], labelNumber)
 			labels = append(labels, Secret{Kind: kind, Value: labelStart + near[:end+1]})
@@ -166,6 +168,13 @@ func (m *Masker) Kinds(texts ...string) []string {
 			kinds = append(kinds, kind)
 		}
 	}
+	for _, text := range texts {
+		for _, kind := range m.kindsCutShort(text) {
+			if counts[kind] == 0 {
+				kinds, counts[kind] = append(kinds, kind), 1
+			}
+		}
+	}
 	for i, kind := range kinds {
 		if counts[kind] > 1 && kind != privateKeyKind { // which counts its lines
 			kinds[i] = fmt.Sprint(kind, " ×", counts[kind])
@@ -173,6 +182,19 @@ func (m *Masker) Kinds(texts ...string) []string {
 	}
 	if len(kinds) > most+1 {
 		return append(kinds[:most], fmt.Sprint(len(kinds)-most, " more kinds"))
+	}
+	return kinds
+}
+
+// kindsCutShort names the labels whose ends a cut has taken.
+func (m *Masker) kindsCutShort(text string) []string {
+	var kinds []string
+	for _, after := range strings.Split(text, labelStart)[1:] {
+		start, _, isCut := strings.Cut(after[:min(len(after), longestLabel)], ellipsis)
+		start = labelStart + start
+		if at, _ := slices.BinarySearch(m.labels, start); isCut && at < len(m.labels) && strings.HasPrefix(m.labels[at], start) {
+			kinds = append(kinds, m.known[m.byLabel[m.labels[at]]].kind)
+		}
 	}
 	return kinds
 }

@@ -199,6 +199,12 @@ func TestKindsAreNamedMaskedOrNot(t *testing.T) {
 	}
 }
 
+func TestALabelThatWasCutShortStillNamesItsKind(t *testing.T) {
+	if got := maskerOf(githubKey).Kinds("push --as [masked GitH…"); !slices.Equal(got, []string{"GitHub token"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestEachCredentialHasItsOwnLabelAndPlaceholderAndComesBack(t *testing.T) {
 	other := "ghp_x" + keyBody
 	text := githubKey + " " + other + " " + githubKey + " postgres://app:postgres@db MASKED-2 [masked GitHub token #2]"
