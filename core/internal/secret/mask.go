@@ -86,12 +86,27 @@ func Labels(text string) []Secret {
 	}
 }
 
+// findUnmasked does not take a word of a label for a password, where one is known by its place in a command.
+func findUnmasked(text string) []Secret {
+	found := Find(text)
+	if len(found) == 0 {
+		return nil
+	}
+	words := map[string]bool{}
+	for _, label := range Labels(text) {
+		for word := range strings.FieldsSeq(label.Value) {
+			words[strings.Trim(word, "[]")] = true
+		}
+	}
+	return slices.DeleteFunc(found, func(s Secret) bool { return words[strings.Trim(s.Value, "[]")] })
+}
+
 // Mask replaces the credentials that a text holds, where nothing else is known of them.
 func Mask(text string) string { return new(Masker).With(text).Mask(text) }
 
 // With returns a Masker that also knows the credentials of a text.
 func (m *Masker) With(text string) *Masker {
-	more := m.unknown(Find(text), "")
+	more := m.unknown(findUnmasked(text), "")
 	if len(more) == 0 {
 		return m
 	}

@@ -4,8 +4,10 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -228,5 +230,18 @@ func TestEachCredentialHasItsOwnLabelAndPlaceholderAndComesBack(t *testing.T) {
 	}
 	if got, want := masker.MaskAnswer("It is MASKED-4, or "+githubKey), "It is [masked password in a URL], or "+githubLabel; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestJustWhatIsFoundIsMasked(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	asLabel, asFound := regexp.MustCompile(`"?\[masked [^\]]+\]"?`), regexp.MustCompile(`"?«[^»]*»"?`)
+	for _, text := range casesOf(t, "credentials.txt") {
+		for _, shown := range waysShown(withoutMarks.Replace(filled(text, r))) {
+			masked := secret.Mask(shown)
+			if asLabel.ReplaceAllString(masked, "•") != asFound.ReplaceAllString(marked(shown), "•") || secret.Mask(masked) != masked {
+				t.Errorf("%q became %q, and then %q", marked(shown), masked, secret.Mask(masked))
+			}
+		}
 	}
 }

@@ -14,9 +14,9 @@ func Search(name string, t *transcript.Transcript) *Masker {
 	var inCuts []Secret
 	search := func(text string, cut bool) string {
 		if cut {
-			inCuts = append(inCuts, Find(text)...)
+			inCuts = append(inCuts, findUnmasked(text)...)
 		} else {
-			from.found = append(from.found, Find(text)...)
+			from.found = append(from.found, findUnmasked(text)...)
 		}
 		for _, label := range Labels(text) {
 			from.taken[strings.Clone(label.Value)] = true
