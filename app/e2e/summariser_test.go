@@ -69,7 +69,8 @@ func TestAPastedAnswerBelongsToTheRequestThatWasCopied(t *testing.T) {
 	p.sees(alert.withText("another cut or setting").in(transferColumn), summaryLink(transfer, "stand-in"))
 	choose("The strategy’s own")
 	p.sees(summaryLink(transfer, "supplied"))
-	if saved := contentOf(t, p.download(transfer)); !strings.Contains(saved, "The secret is [masked ") || strings.Contains(saved, sampleSecret) {
+	saved := contentOf(t, p.download(transfer))
+	if !strings.Contains(saved, "The secret is [masked ") || strings.Contains(saved, sampleSecret) {
 		t.Errorf("the download is not masked:\n%s", saved)
 	}
 	p.click(button("Unmask").in(transferColumn))

@@ -57,7 +57,7 @@ type cutFlags struct {
 func (f cutFlags) cut() view.Cut { return view.Cut{At: int(f.At), Window: int(f.Window)} }
 
 type maxOutputFlag struct {
-	MaxOutput positive `placeholder:"N" help:"The model's output limit, kept free by triggers. Default: the file's, or the model's up to 32000."`
+	MaxOutput positive `placeholder:"N" help:"The model's output limit, kept free by triggers. Default: the file's; else at most 32000."`
 }
 
 type transcriptArg struct {

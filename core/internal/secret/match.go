@@ -93,7 +93,7 @@ func (m *matcher) wholes(text string) []span {
 		last := sort.Search(len(m.forms), func(f int) bool { return m.forms[f].text > rest }) - 1
 		for at := m.prefixOf(rest, last); at >= 0; at = m.prefixes[at] {
 			f := m.forms[at]
-			if from, to := i+f.from, i+f.to; !f.isDoubtful(text, from, to) || isFoundAt(text, from, to) {
+			if from, to := i+f.from, i+f.to; f.isCredentialAt(text, from, to) {
 				found, i = append(found, span{from: from, to: to, credential: f.credential}), to-1
 				break
 			}
@@ -102,14 +102,19 @@ func (m *matcher) wholes(text string) []span {
 	return found
 }
 
-// isDoubtful is true where the same characters are likelier to be a name: of the project, in a path, or as the start of a longer word.
-func (f form) isDoubtful(text string, from, to int) bool {
+// isCredentialAt leaves it to Find where the same characters are likelier to be a name: the project's, one in a path, or a longer word.
+func (f form) isCredentialAt(text string, from, to int) bool {
 	before, after := byteAt(text, from-1), byteAt(text, to)
-	if !f.anywhere() {
-		return f.to == len(f.text) && wordBytes[after]
-	}
 	inPath := after == '/' || (before == '/' || before == '\\') && after != '@' // not Oracle's user/password@host
-	return f.isProject || f.readable && inPath && !strings.ContainsFunc(f.text, func(r rune) bool { return r > '~' || !wordBytes[r] })
+	switch {
+	case !f.anywhere():
+		return f.to < len(f.text) || !wordBytes[after] || isFoundAt(text, from, to)
+	case f.isName && before == '/' && after == '/':
+		return false
+	case f.isName && inPath || f.isProject:
+		return isFoundAt(text, from, to)
+	}
+	return true
 }
 
 // isFoundAt reports whether Find takes this very place for a credential.

@@ -14,7 +14,7 @@ type form struct {
 	from, to   int    // the value's place in text
 	credential int
 	asFound    bool
-	readable   bool // it could name a folder too
+	isName     bool // it could name a folder too
 	isProject  bool // it does name the working folder
 }
 
@@ -29,12 +29,12 @@ func formsOf(s Secret, credential int, folder string) []form {
 			seen[text] = true
 			forms = append(forms, form{
 				text: text, from: len(before), to: len(before + value), credential: credential, asFound: len(forms) == 0,
-				readable: !looksGenerated(s.Value), isProject: strings.Contains(folder, s.Value),
+				isName: isWord(s.Value) && !looksGenerated(s.Value), isProject: strings.Contains(folder, s.Value),
 			})
 		}
 	}
 	add(s.Before, s.Value, s.After)
-	if !strings.ContainsFunc(s.Before+s.Value+s.After, func(r rune) bool { return r != '_' && r != '-' && !isAlphanumericRune(r) }) {
+	if isWord(s.Before + s.Value + s.After) {
 		add(s.Before, strings.ReplaceAll(s.Value, "_", `\_`), s.After) // nothing else escapes a plain key
 		return forms
 	}
@@ -48,6 +48,10 @@ func formsOf(s Secret, credential int, folder string) []form {
 		}
 	}
 	return forms
+}
+
+func isWord(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '-' && !isAlphanumericRune(r) })
 }
 
 var toJSON = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace
