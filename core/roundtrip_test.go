@@ -88,7 +88,8 @@ func TestASuppliedSummaryIsStillASummaryWhenOpenedAgain(t *testing.T) {
 	const written = "## Objective\n- Move the orchard's records to the new barn, one crate at a time, and never edit schema.sql."
 	session := open(t, sharedtest.Case(t, "state/compacted-twice.jsonl"))
 	for _, first := range []string{"claude-code", "codex", "opencode", "memory-transfer"} {
-		forEachFormat(t, compact(t, session, view.Cut{}, view.Choice{Strategy: first, Summary: written}), func(t *testing.T, again *core.Session) {
+		result := compact(t, session, view.Cut{}, view.Choice{Strategy: first, Summary: written})
+		forEachFormat(t, result, func(t *testing.T, again *core.Session) {
 			checkHas(t, "after "+first+", the second state", markdownOf(t, compactWith(t, again, "opencode")), "one crate at a time")
 		})
 	}

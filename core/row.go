@@ -28,6 +28,7 @@ func (s *Session) Row(e Entry) view.Row {
 	}
 	text := e.Text
 	switch {
+	case item.Kind == transcript.Media && text != "": // what has replaced it
 	case item.Kind == transcript.Media:
 		a := item.Attachment
 		text = a.Label() + ", size unknown, so priced as a screenshot"

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -20,7 +21,7 @@ func (e APIError) Title() string {
 		what = "Failed compaction"
 	}
 	if len(e.Lines) > listed {
-		return what + ", " + Number(len(e.Lines)) + " times from line " + strconv.Itoa(e.Lines[0]) + " to " + strconv.Itoa(e.Lines[len(e.Lines)-1])
+		return fmt.Sprintf("%s, %s times from line %d to %d", what, Number(len(e.Lines)), e.Lines[0], e.Lines[len(e.Lines)-1])
 	}
 	for _, line := range e.Lines {
 		lines = append(lines, strconv.Itoa(line))
