@@ -131,6 +131,8 @@ type Tool struct {
 	Target string   // the path, command or pattern, for people to read
 	Paths  []string // the files that it changed (EditTool) or read (any other)
 	Hosted bool     // run by the provider, so it needs no result
+
+	Namespace string // the group that Codex offers the tool in, without which the API refuses the call
 }
 
 // Attachment is the image or document of a Media item.

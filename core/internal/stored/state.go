@@ -74,6 +74,8 @@ type Tool struct {
 	CallID string `json:"call_id"`
 	Name   string `json:"name"`
 	Hosted bool   `json:"hosted,omitempty"`
+
+	Namespace string `json:"namespace,omitempty"`
 }
 
 // Attachment is an image or a document.

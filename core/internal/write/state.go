@@ -62,7 +62,7 @@ func storedItem(e transcript.Entry) stored.Item {
 		saved.Line, saved.File = origin.Line, origin.File
 	}
 	if tool := item.Tool; tool != nil {
-		saved.Tool = &stored.Tool{CallID: tool.CallID, Name: tool.Name, Hosted: tool.Hosted}
+		saved.Tool = &stored.Tool{CallID: tool.CallID, Name: tool.Name, Hosted: tool.Hosted, Namespace: tool.Namespace}
 	}
 	if item.Attachment != nil {
 		saved.Attachment = new(storedAttachment(item.Attachment))
