@@ -64,6 +64,8 @@ type Usage struct {
 	// OmitsOldReasoning is set where Codex assumes that Prompt leaves out the
 	// reasoning of earlier turns, and so adds its own estimate of that.
 	OmitsOldReasoning bool
+	// Iterated is set where the provider ran the model again after its own tools, so that Prompt holds their results too.
+	Iterated bool
 }
 
 // Compaction is a change that the agent really made to its context.

@@ -131,6 +131,17 @@ func TestAJumpThatTheFileCannotExplainBarelyMovesTheRatio(t *testing.T) {
 	near(t, "the unexplained part", p.measure(s, p.End()).Unexplained, 15_000, 2000)
 }
 
+func TestAResultThatThePromptHoldsCountsOnce(t *testing.T) {
+	p := usual().work(20, 0)
+	p.Requests = append(p.Requests, transcript.Request{Sent: p.End()})
+	p.add(transcript.Call, 5)
+	advice := p.add(transcript.Result, 2000)
+	advice.Request, advice.Tool = 20, &transcript.Tool{Hosted: true}
+	p.Requests[20].Usage = transcript.Usage{Prompt: p.overhead + int(p.text), Iterated: true}
+	p.add(transcript.Assistant, 40)
+	near(t, "size", p.measure(p.scale(t), p.End()).Total(), p.overhead+int(p.text), 20)
+}
+
 func TestHiddenReasoningIsOverhead(t *testing.T) {
 	p := usual().work(10, 500)
 	size := p.measure(p.scale(t), p.End())

@@ -106,6 +106,14 @@ func (s *Scale) walk(f *fit, visit func(request int, t *tally)) {
 		}
 		t.edits = request.Sent.Compactions
 		advance(request.Sent.Items)
+		for _, item := range s.transcript.Items[next:] {
+			if !request.Usage.Iterated || item.Request != i {
+				break
+			}
+			if item.Kind == transcript.Result && item.Tool.Hosted {
+				advance(item.ID + 1)
+			}
+		}
 		visit(i, &t)
 	}
 }

@@ -2,6 +2,7 @@ package anthropic
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,8 +12,21 @@ import (
 	"carryover/core/transcript"
 )
 
-// Usage reads the usage of a response.
+// Usage reads the usage of a response. One that called the advisor or a server's tool, or that was compacted
+// or fell back to another model, ran several iterations and sums their prompts. The last one's is the context's size.
 func Usage(usage gjson.Result) transcript.Usage {
+	total, iterations := counts(usage), usage.Get("iterations").Array()
+	for _, iteration := range slices.Backward(iterations) {
+		kind, last := iteration.Get("type").Str, counts(iteration)
+		if len(iterations) > 1 && (kind == "" || kind == "message" || kind == "fallback_message") && last.Prompt > 0 {
+			last.Output, last.Reasoning, last.Iterated = total.Output, total.Reasoning, true // all of the reply stays in the context
+			return last
+		}
+	}
+	return total
+}
+
+func counts(usage gjson.Result) transcript.Usage {
 	read, written := parse.TokenCount(usage.Get("cache_read_input_tokens")), parse.TokenCount(usage.Get("cache_creation_input_tokens"))
 	return transcript.Usage{
 		Prompt: parse.TokenCount(usage.Get("input_tokens")) + read + written, CacheRead: read, CacheWrite: written,

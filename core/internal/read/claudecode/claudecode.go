@@ -134,7 +134,7 @@ func (r *claudeReader) readReply(first *claudeRow) {
 	rows := r.tree.replyRows(first)
 	var usage transcript.Usage
 	for _, row := range rows {
-		usage = mergeUsage(usage, row)
+		usage = mergeUsage(usage, row.usage)
 	}
 	clear(r.prompts)
 	r.StartMessage(first.Record, first.time)

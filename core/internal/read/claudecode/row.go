@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/parse"
 	"carryover/core/transcript"
 )
@@ -38,7 +39,6 @@ type claudeRow struct {
 	content        gjson.Result
 	answers        []string // the ids of the calls whose results it holds
 	usage          transcript.Usage
-	iterated       bool // the usage is that of the last of several iterations
 
 	live, read bool
 	from, to   int // the items that it gave
@@ -107,7 +107,7 @@ func (row *claudeRow) parseMessage(message gjson.Result) {
 		case "content":
 			row.content = value
 		case "usage":
-			row.usage, row.iterated = replyUsage(value)
+			row.usage = anthropic.Usage(value)
 		}
 		return true
 	})

@@ -174,7 +174,7 @@ func (r *streamReader) readReply(row *claudeRow) {
 		r.reply = row
 	}
 	request := &r.Requests[len(r.Requests)-1]
-	r.At, row.from, request.Usage = row.Record, len(r.Items), mergeUsage(request.Usage, row)
+	r.At, row.from, request.Usage = row.Record, len(r.Items), mergeUsage(request.Usage, row.usage)
 	r.ExpectContent(row.content)
 	for _, block := range row.content.Array() {
 		anthropic.AddReplyBlock(r.Builder, block)

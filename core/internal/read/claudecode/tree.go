@@ -147,7 +147,7 @@ func (t *claudeTree) replyRows(first *claudeRow) []*claudeRow {
 	at, _ := slices.BinarySearchFunc(siblings, first.order, func(row *claudeRow, order int) int { return row.order - order })
 	for _, row := range siblings[at+1:] {
 		size, input := row.usage.Prompt, t.inputBefore(row)
-		if row.read || input != nil && (input.isPrompt() || size != prompt && size > 0 && prompt > 0 && !row.iterated) {
+		if row.read || input != nil && (input.isPrompt() || size != prompt && size > 0 && prompt > 0 && !row.usage.Iterated) {
 			break
 		}
 		rows, prompt = append(rows, row), max(prompt, size)
