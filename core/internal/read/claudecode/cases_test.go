@@ -80,6 +80,8 @@ func TestASummaryOnTheScreen(t *testing.T) {
 		{Name: "after the command", In: after("> /compact", "  ⎿  Compacted", "⏺ Compact summary", "  ⎿  "+opening), Context: summarised},
 		{Name: "without a result's mark", In: after("● Compact summary", opening), Context: summarised},
 		{Name: "under a new banner", In: after("Claude Code v2.0.60", "⏺ Compact summary", "  ⎿  "+opening), Context: summarised},
+		{Name: "its heading as a result", In: after("", "  ⎿  Compact summary", "     "+opening), Context: summarised},
+		{Name: "no opening", In: after("⏺ Compact summary", "  ⎿  Summary: S"), Context: []string{"summary: Summary: S", "assistant: on"}},
 		{Name: "as a prompt", In: after("> " + opening), Context: summarised},
 		{
 			Name: "folded", In: after("⏺ Compact summary (ctrl+r to expand)", "  ⎿  Read a.go"),

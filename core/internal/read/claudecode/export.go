@@ -158,7 +158,7 @@ func (r *exportReader) readLine(p *pasted.Prose, l pasted.Line, afterBlank bool)
 		start(transcript.User, prompt)
 	case isCompactionRule(l.Text):
 		start(transcript.Summary)
-	case isReply && isSummaryHeading(reply), afterBlank && isSummaryHeading(trimmed):
+	case isReply && isSummaryHeading(reply), afterBlank && isSummaryHeading(result) && !r.block.awaitsResult():
 		start(transcript.Summary)
 	case isStatus && strings.HasPrefix(status, "Thinking"):
 		start(transcript.Thinking)

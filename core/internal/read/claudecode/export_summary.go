@@ -8,6 +8,7 @@ import (
 	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/parse"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 
@@ -30,11 +31,15 @@ func isSummary(text string) bool {
 // readCompaction reads a compaction's rule or heading. Where the screen was expanded, the summary
 // is the text or the first result under it. The other results name what was attached again.
 func (r *exportReader) readCompaction(block screenBlock, summary string) {
-	notices := block.results
-	if first := cmp.Or(block.second, len(notices)); !isSummary(summary) && isSummary(strings.Join(notices[:first], "\n")) {
-		summary, notices = strings.TrimSpace(strings.Join(notices[:first], "\n")), notices[first:]
+	notices, first := block.results, cmp.Or(block.second, len(block.results))
+	holdsSummary := func(text string) bool {
+		return isSummary(text) || prose.StartsWithAny(text, "Summary:", "Analysis:") || strings.Contains(text, "Primary Request and Intent")
 	}
-	if !isSummary(summary) {
+	switch result := strings.TrimSpace(strings.Join(notices[:first], "\n")); {
+	case holdsSummary(summary):
+	case holdsSummary(result):
+		summary, notices = result, notices[first:]
+	default:
 		summary, notices = "", append([]string{summary}, notices...)
 	}
 	r.compacted(summary)
