@@ -17,7 +17,7 @@ import (
 // Detect wants two of Cline's marks in the first messages, since any one of them can stand in an ordinary request.
 func Detect(value gjson.Result) bool {
 	const looked = 4
-	marks, seen := map[string]bool{}, 0
+	marks, seen, previous := map[string]bool{}, 0, ""
 	if isPanelLog(value) {
 		return true
 	}
@@ -35,10 +35,18 @@ func Detect(value gjson.Result) bool {
 		}
 		if parse.Keyword(fields["role"]) == "user" {
 			for _, block := range fields["content"].Array() {
-				findMarks(marks, strings.TrimSpace(parse.BlockText(block)))
+				text := strings.TrimSpace(parse.BlockText(block))
+				findMarks(marks, text)
+				if tool, _, ok := cutHeader(text); ok {
+					marks["result"] = true
+					if strings.Contains(previous, tool) {
+						marks["call"] = true
+					}
+					previous = "" // only the first result is compared
+				}
 			}
 		}
-		seen++
+		seen, previous = seen+1, fields["content"].Raw
 		return seen < looked
 	})
 	return len(marks) > 1
@@ -57,9 +65,6 @@ func findMarks(marks map[string]bool, text string) {
 	}
 	if _, environment := cutEnvironment(text); environment != "" {
 		marks["environment"] = true
-	}
-	if _, _, ok := cutHeader(text); ok {
-		marks["result"] = true
 	}
 }
 

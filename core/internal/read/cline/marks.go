@@ -17,7 +17,7 @@ var typedTags = []string{"task", "feedback", "answer", "user_message", "user_inp
 // How Cline's own texts start.
 var (
 	// decisions lead up to what the user typed while approving or denying a call.
-	decisions = []string{"The user denied this operation", "The user approved this operation and", "The user provided the following"}
+	decisions = []string{"The user denied this operation", "The user approved this operation and"}
 	// leadIns can lead up to a prompt anywhere but in the output of a tool that does work.
 	leadIns = []string{
 		"The user ", "[The user ", "[TASK RESUMPTION]", "New instructions for task", "New message to respond", "You seem to be having trouble",
