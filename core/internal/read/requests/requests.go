@@ -13,6 +13,7 @@ import (
 	"carryover/core/internal/read/codex"
 	"carryover/core/internal/read/openai"
 	"carryover/core/internal/read/parse"
+	"carryover/core/internal/summary"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -36,6 +37,9 @@ func Read(b *parse.Builder, records []parse.Record) error {
 	all := readRows(b, records)
 	if len(all) == 0 {
 		return errors.New("none of its records is a request to a model")
+	}
+	if last := all[len(all)-1].time; !last.IsZero() && last.Before(all[0].time) { // a dashboard lists the newest first
+		slices.SortStableFunc(all, func(x, y *request) int { return x.time.Compare(y.time) })
 	}
 	thread(all)
 	chain := mainThread(all)
@@ -64,7 +68,7 @@ func warnOfTheRest(b *parse.Builder, all, chain []*request) {
 		}
 	}
 	if len(others) > 0 {
-		b.Warn(others[0].row.Line, "left out %s of other conversations or side tasks, of which this is the first. "+
+		b.Warn(others[0].row.Line, "left out %s of other conversations, side tasks or repeats, of which this is the first. "+
 			"Shown is the longest conversation, from line %d to line %d", view.Plural(len(others), "request"), first.row.Line, last.row.Line)
 	}
 }
@@ -233,7 +237,10 @@ func (r *reader) rewrite(request *request) {
 func (r *reader) addCarried(request *request, m *message) []*transcript.Item {
 	if m.role == "user" || m.role == "tool" {
 		items := r.add(request, m.Result)
-		summarised := slices.ContainsFunc(items, func(item *transcript.Item) bool { return item.Kind == transcript.Summary })
+		summarised := slices.ContainsFunc(items, func(item *transcript.Item) bool {
+			was, _ := summary.Recognise(item.Text)
+			return item.Kind == transcript.Summary || was.Kind == transcript.Summary
+		})
 		for _, item := range items {
 			if item.Kind == transcript.User && !summarised {
 				if item.Carried = true; m.isSummary() || m == request.messages[0] {

@@ -67,6 +67,12 @@ func TestGrowingRequestsAreOneConversation(t *testing.T) {
 		{Name: "in an array", In: rt.Array(ask("a"), ask("a", "b", "c")), History: abc},
 		{Name: "a cache mark that moves", In: rt.Lines(ask(marked), ask("a", "b", "c")), History: abc},
 		{Name: "retries", In: rt.Lines(ask("a"), ask("a"), ask("a", "b", "c"), ask("a", "b", "c")), History: abc},
+		{Name: "newest first", In: rt.Lines(rt.With(ask("a", "b", "c"), `"ts":9`), rt.With(ask("a"), `"ts":1`)), History: abc},
+		{Name: "its start once more", In: rt.Lines(ask("a", "b", "c"), ask("a")), History: abc, Warnings: []string{"line 2: left out 1 request"}},
+		{
+			Name: "a prompt in the message of a summary", Context: []string{system, "summary: " + summary, "user: d"},
+			In: rt.Lines(ask("a", "b", "c"), ask(rt.Blocks("user", rt.TextBlock(summary), rt.TextBlock("d")))),
+		},
 		{Name: "a system prompt that changes", In: rt.Lines(askWith("10:00", "a"), askWith("10:01", "a", "b", "c")), History: abc},
 		{
 			Name:    "a reminder on the newest message only",
@@ -162,7 +168,7 @@ func TestWhatIsLeftOutIsReported(t *testing.T) {
 		{Name: "a suggestion", In: rt.Lines(one, two, ask("a", "b", "c", "d", "[SUGGESTION MODE: x]")), History: abc, Warnings: leftOut(3)},
 		{
 			Name: "another conversation in between", In: rt.Lines(ask("x"), one, ask("x", "y"), two), History: abc,
-			Warnings: []string{"line 1: left out 2 requests of other conversations or side tasks, of which this is the first. " +
+			Warnings: []string{"line 1: left out 2 requests of other conversations, side tasks or repeats, of which this is the first. " +
 				"Shown is the longest conversation, from line 2 to line 4"},
 		},
 		{

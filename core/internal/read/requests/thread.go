@@ -181,7 +181,8 @@ func mainThread(all []*request) (chain []*request) {
 	type size struct{ messages, bytes int }
 	sizes, lasts := map[*request]size{}, map[*request]*request{}
 	for _, r := range all {
-		if r.isAside() {
+		// One that only repeats the start of its conversation is no rewind, which would go on with something new.
+		if r.isAside() || r.how == extends && r.old == len(r.messages) && lasts[r.root] != nil && r.old < len(lasts[r.root].messages) {
 			continue
 		}
 		s := sizes[r.root]
