@@ -111,3 +111,27 @@ func TestJoinedAndCutSessionsOfOtherAgents(t *testing.T) {
 		},
 	})
 }
+
+func TestMessagesWithoutIDsPastedTwice(t *testing.T) {
+	a, b, setup := rt.ChatText("user", "a"), rt.ChatText("assistant", "b"), rt.ChatText("system", "s")
+	cursor := rt.Lines(`{"role":"user","message":{"content":"a"}}`, `{"role":"assistant","message":{"content":"b"}}`)
+	once, repeats := []string{"user: a", "assistant: b"}, []string{"line 3: the file repeats itself from line 1; 2 rows"}
+	rt.Check(t, []rt.Rule{
+		{Name: "a log", In: rt.Lines(a, b, a, b), History: once, Warnings: repeats},
+		{Name: "Cursor", In: cursor + cursor, History: once, Warnings: repeats},
+		{Name: "a chat", In: strings.Repeat("User: a\nAssistant: b\n", 2), History: once, Warnings: repeats},
+		{
+			Name: "an exchange that recurs later", In: rt.Lines(a, b, rt.ChatText("user", "c"), b, a, b),
+			History: []string{"user: a", "assistant: b", "user: c", "assistant: b", "user: a", "assistant: b"},
+		},
+		{Name: "two logs", In: rt.Lines(setup, a, b, setup, rt.ChatText("user", "c")), Warnings: []string{"line 4" + another}},
+	})
+}
+
+func TestTheSessionsOfTwoAgentsInOneFile(t *testing.T) {
+	pi := `{"type":"message","parentId":null,"message":{"role":"user","content":"a"}}`
+	rt.Check(t, []rt.Rule{{
+		In: rt.Lines(pi, asks("b")), History: []string{"user: a"},
+		Warnings: []string{"line 2: skipped an unknown", "line 2: this is part of a Codex rollout. Only the pi session is shown"},
+	}})
+}

@@ -181,7 +181,25 @@ func (r reading) run(b *parse.Builder, chosen bool) (*transcript.Transcript, err
 	case len(b.Items) == 0:
 		return nil, refusal("found " + article(r.name) + " with no messages in it")
 	}
+	r.warnOfAnotherFormat(b)
 	return b.Finish(), nil
+}
+
+// warnOfAnotherFormat names another agent's session in the same file. Its records have warnings already, so only those are looked at.
+func (r reading) warnOfAnotherFormat(b *parse.Builder) {
+	warned := map[int]bool{}
+	for _, warning := range b.Warnings {
+		warned[warning.Line] = true
+	}
+	for _, record := range r.records {
+		if !r.perLine || !warned[record.Line] || r.detect(record.Result) {
+			continue
+		}
+		if at := slices.IndexFunc(readers, func(other reader) bool { return other.perLine && other.detect(record.Result) }); at >= 0 {
+			b.Warn(record.Line, "this is part of %s. Only the %s is shown; open one file at a time", article(readers[at].name), r.name)
+			return
+		}
+	}
 }
 
 // cannotRead refuses a format that the user chose.

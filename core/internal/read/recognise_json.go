@@ -60,7 +60,7 @@ func recogniseDocument(b *parse.Builder, formats []reader, text string) (reading
 		return reading{}, err
 	}
 	if isMessageLog(documents) && isMostlyJSON(text) {
-		documents = []parse.Record{asArray(documents)}
+		documents = []parse.Record{joinMessages(b, documents)}
 	}
 	first := documents[0]
 	elements := withoutArrays(documents)
@@ -115,10 +115,14 @@ func isMessageLog(documents []parse.Record) bool {
 	return len(documents) > 1 && !slices.ContainsFunc(documents, isOther)
 }
 
-// asArray keeps each document on its line.
-func asArray(documents []parse.Record) parse.Record {
+// joinMessages makes an array of a log's messages, and keeps each on its line.
+func joinMessages(b *parse.Builder, documents []parse.Record) parse.Record {
+	documents = b.WithoutRestarts(documents)
 	members, line := make([]string, len(documents)), documents[0].Line
 	for i, d := range documents {
+		if i > 0 && d.Raw == documents[0].Raw && parse.Keyword(d.Get("role")) == "system" {
+			b.WarnOfAnotherSession(d.Line)
+		}
 		members[i] = strings.Repeat("\n", d.Line-line) + d.Raw
 		line = d.Line + strings.Count(d.Raw, "\n")
 	}

@@ -32,7 +32,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 	b.Lacks = "Cursor records no tool results, usage, system prompt or thinking, so the real context was many times larger, " +
 		"and whether a call succeeded is not known."
 	r := reader{Builder: b}
-	for _, record := range records {
+	for _, record := range b.WithoutRestarts(records) {
 		r.readRow(record)
 	}
 	r.endReply()

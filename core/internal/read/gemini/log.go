@@ -57,7 +57,7 @@ func (l *geminiLog) start(r parse.Record, fields map[string]gjson.Result) {
 	}
 	again := l.count > 0 && session == l.session
 	if again {
-		l.b.Warn(r.Line, "the same session starts again here; the messages that it already held counted once")
+		l.b.WarnOnce(r.Line, "the same session starts again here; the messages that it already held counted once")
 	} else if l.count > 0 {
 		l.b.WarnOfAnotherSession(r.Line)
 		l.endList(l.live)

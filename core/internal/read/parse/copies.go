@@ -37,3 +37,10 @@ func IsEarlier(a, b Record) bool {
 	when := Time(a.Get("timestamp"))
 	return !when.IsZero() && when.Before(Time(b.Get("timestamp")))
 }
+
+// WithoutRestarts is WithoutCopies for messages that have no header, id or time: a copy must hold all that came before the first.
+func (b *Builder) WithoutRestarts(messages []Record) []Record {
+	return b.WithoutCopies(messages, func(Record) bool { return false }, func(rows []Record) bool {
+		return len(rows) > 1 && rows[0].Raw == messages[0].Raw && messages[len(rows)].Raw == messages[0].Raw
+	})
+}

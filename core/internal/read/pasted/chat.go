@@ -3,6 +3,7 @@ package pasted
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -51,13 +52,12 @@ func ReadChat(b *parse.Builder, p *Prose) error {
 		"Any tool output counts as part of its message."
 	readAboveChat(b, p, layout.turns[0])
 	var task *cline.Reader
-	for i, turn := range layout.turns {
-		end := len(p.Text)
-		if i+1 < len(layout.turns) {
-			end = layout.turns[i+1].line.Start
-		}
-		b.StartPassage(turn.line.Number, p.Text[turn.line.Start:end])
-		below := p.Text[turn.line.End:end]
+	passages := b.WithoutRestarts(layout.passages(p))
+	for i, passage := range passages {
+		at, _ := slices.BinarySearchFunc(layout.turns, passage.Line, func(l label, line int) int { return l.line.Number - line })
+		turn := layout.turns[at]
+		b.StartPassage(passage.Line, passage.Raw)
+		_, below, _ := strings.Cut(passage.Raw, "\n")
 		if layout.terminal {
 			below = terminalText(below)
 		}
@@ -67,7 +67,7 @@ func ReadChat(b *parse.Builder, p *Prose) error {
 			defer task.EndReply()
 		}
 		switch content := (gjson.Result{Type: gjson.String, Str: text}); {
-		case layout.terminal && turn.role == transcript.User && end == len(p.Text) && isInputBox(text):
+		case layout.terminal && turn.role == transcript.User && i == len(passages)-1 && isInputBox(text):
 		case task != nil && turn.role == transcript.User:
 			task.AddInput(content)
 		case task != nil && turn.role == transcript.Assistant:
@@ -88,6 +88,15 @@ func ReadChat(b *parse.Builder, p *Prose) error {
 		b.Warn(p.Head()[0].Number, "every line below this one is indented, and was read without that indentation")
 	}
 	return nil
+}
+
+// passages are the turns as they are written.
+func (c chatLayout) passages(p *Prose) []parse.Record {
+	passages, end := make([]parse.Record, len(c.turns)), len(p.Text)
+	for i, turn := range slices.Backward(c.turns) {
+		passages[i], end = parse.Passage(turn.line.Number, strings.TrimRight(p.Text[turn.line.Start:end], "\r\n")), turn.line.Start
+	}
+	return passages
 }
 
 func addTurn(b *parse.Builder, turn label, text string) {

@@ -12,7 +12,7 @@ type fenceLine struct {
 	Line
 	at    int // of its marks in the text
 	marks string
-	opens bool // it names a language, or follows other text
+	opens bool // it names a language, follows other text, or is led up to in a later turn
 	full  bool // text other than a role name stands straight below it
 	later bool // a role name has come since the fence before
 }
@@ -45,13 +45,20 @@ func leftOpen(fences []fenceLine, opens func(fenceLine) bool) (open []fenceLine)
 }
 
 func fenceLines(p *Prose) (fences []fenceLine) {
-	spoke := false
+	var above Line
+	spoke, introduces, ledUpTo, names := false, false, false, map[string]bool{}
 	for l := range p.Lines() {
-		_, named := parseLabel(l.Text)
-		if n := len(fences); n > 0 && fences[n-1].Number == l.Number-1 {
-			fences[n-1].full = !named
+		name, ok := parseName(l.Text)
+		if ok && len(fences) == 0 && name.shape != "" && !isField(name.name) {
+			names[name.spelling()] = true
 		}
-		spoke = spoke || named
+		named := ok && (name.role != "" || names[name.spelling()]) || strings.HasPrefix(l.Text, promptMark)
+		if n := len(fences); n > 0 && fences[n-1].Number == l.Number-1 {
+			f := &fences[n-1]
+			f.full, f.opens = !named, f.opens || !named && f.later && ledUpTo
+		}
+		spoke, ledUpTo = spoke || named, introduces || l.Number > above.Number+1
+		above, introduces = l, strings.HasSuffix(l.Text, ":") && (!named || name.rest != "")
 		raw := p.Text[l.Start:l.End]
 		at := max(strings.Index(raw, markdown.Backticks), strings.Index(raw, markdown.Tildes))
 		if at < 0 || !opensFence(raw, at) {

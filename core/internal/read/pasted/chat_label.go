@@ -46,7 +46,7 @@ func parseName(line string) (l label, ok bool) {
 		return l, false
 	}
 	opening, after := marksOf(head[:at]), head[at:]
-	ends := ":：*]>|(#=—·@"
+	ends := ":：*]>|(#=—·"
 	if strings.Contains(opening, "_") {
 		ends += "_"
 	}
@@ -54,8 +54,10 @@ func parseName(line string) (l label, ok bool) {
 	if end < 0 {
 		end = len(after)
 	}
-	if dash := strings.Index(after[:end], " -"); dash >= 0 {
-		end = dash
+	for _, mark := range []string{" -", " @"} { // without the space, they are part of a name or an address
+		if at := strings.Index(after[:end], mark); at >= 0 {
+			end = at
+		}
 	}
 	if l.speaker, l.name, ok = speakerOf(after[:end]); !ok || !isOpening(opening, head[:at]) {
 		return l, false

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -135,7 +137,7 @@ func canPartner(uses, known []label) bool {
 	colon, bothBare := strings.Contains(first.shape, ":"), first.rest == "" && known[0].rest == ""
 	switch {
 	case known[0].role == transcript.User && len(uses) > 1:
-		return personal || namesAssistant(first.name)
+		return personal || namesAssistant(first.name) || first.spaced && len(uses) >= len(known) && slices.ContainsFunc(uses, endsSentence)
 	case known[0].role == transcript.User:
 		return colon && bothBare && namesAssistant(first.name)
 	case len(uses) > 1:
@@ -179,7 +181,8 @@ func (c *chatLayout) alternate(p *Prose, names []label) []label {
 	case sure && namesAssistant(user):
 		user, assistant = assistant, user
 	case sure:
-	case isPersonal(user) && isPersonal(assistant) && isTalk(p.Text, user, assistant):
+	case 2*len(slices.DeleteFunc(slices.Clone(turns), endsSentence)) <= len(turns), // half or more are sentences
+		isPersonal(user) && isPersonal(assistant) && isTalk(p.Text, user, assistant):
 		c.warn(turns[0].line, fmt.Sprintf("neither name is an assistant's: %q speaks first, and was read as you, and %q as the assistant. "+
 			`If that is wrong, rename one to "User"`, user, assistant))
 	default:
@@ -191,6 +194,12 @@ func (c *chatLayout) alternate(p *Prose, names []label) []label {
 		}
 	}
 	return turns
+}
+
+// endsSentence tells, in any language, what was said from the value of a field.
+func endsSentence(l label) bool {
+	last, _ := utf8.DecodeLastRuneInString(l.rest)
+	return unicode.Is(unicode.Sentence_Terminal, last)
 }
 
 // isTalk tells two people from two headings that take turns, such as "English:" and "French:".

@@ -65,6 +65,18 @@ func TestNamedSpeakers(t *testing.T) {
 	})
 }
 
+func TestAnyNamesThatSpeakInSentences(t *testing.T) {
+	rule := func(user, assistant string, warnings ...string) rt.Rule {
+		return rt.Rule{
+			Name: user, In: apart(user+": Srovnej to.", assistant+": Hotovo.", user+": Dál!", assistant+": Ano."), Warnings: warnings,
+			Context: []string{"user: Srovnej to.", "assistant: Hotovo.", "user: Dál!", "assistant: Ano."},
+		}
+	}
+	rt.Check(t, []rt.Rule{
+		rule("Uživatel", "Asistent"), rule("You", "aider"), rule("jane@shop.example", "Gemini"), rule("jana", "petr", "line 1: neither name"),
+	})
+}
+
 func TestOtherTextWithColonsIsNoChat(t *testing.T) {
 	for _, text := range []string{
 		"From: Jane Doe\nTo: Raj\nSubject: Pears\n\nAre you in?\n\nFrom: Raj\nTo: Jane Doe\nSubject: Re: Pears\n\nI am.",
@@ -97,6 +109,17 @@ func TestAnUnclosedFenceEndsWithItsMessage(t *testing.T) {
 		rule("ahead of a block without a language", open, "See:\n```\ny\n```", warning),
 		rule("neither with a language", "See\n```\nx", "See\n```\ny\n```", warning),
 		rule("two of them", open, open, warning),
+		rule("two without a language", "See:\n```\nx", "See:\n```\ny", warning),
+		rule("a closed template", "See:\n```\nUser: a\nAssistant:\n```\nor so", "ok"),
+		{
+			Name: "in Codex's terminal", In: apart("› go", "• See\n```\nx", "› on", "• See\n```\ny\n```"), Warnings: []string{"line 4: this code"},
+			Context: []string{"user: go", "assistant: See\n```\nx", "user: on", "assistant: See\n```\ny\n```"},
+		},
+		{
+			Name: "between any names", In: apart("Jo: Go.", "Al: See\n```go\nx", "Jo: On.", "Al: See\n```\ny\n```"),
+			Context:  []string{"user: Go.", "assistant: See\n```go\nx", "user: On.", "assistant: See\n```\ny\n```"},
+			Warnings: []string{"line 1: neither name", "line 4: this code"},
+		},
 		rule("its settings start no turn", "See\n```yaml\nuser: bob\nassistant: x", "ok", warning),
 		rule("after a closed one", "See\n```\nUser: no\n```", open, "line 8: this code fence"),
 	})

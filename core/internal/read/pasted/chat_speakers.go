@@ -24,12 +24,13 @@ var speakers = func() map[string]speaker {
 	all := map[string]speaker{}
 	for who, names := range map[speaker]string{
 		{transcript.User, false}: "user,human,you,me,用户,用戶,使用者,我,你,您,ユーザー,あなた,사용자,benutzer,nutzer,utilisateur,usuario,usuário," +
-			"utente,gebruiker,użytkownik,kullanıcı,пользователь,користувач," + saidByUser,
-		{transcript.User, true}: "q,h,question,prompt,query,customer,du,ich,vous,moi,tú,yo,você,eu,siz,вы,я,私,나",
+			"utente,gebruiker,użytkownik,kullanıcı,пользователь,користувач,uživatel,användare,bruger,bruker,käyttäjä,pengguna," +
+			"المستخدم,उपयोगकर्ता," + saidByUser,
+		{transcript.User, true}: "q,h,question,prompt,query,customer,du,ich,vous,moi,tú,yo,você,eu,siz,вы,я,私,나,frage,pregunta,问",
 		{transcript.Assistant, false}: "assistant,ai,ai assistant,bot,chatbot,chatgpt,gpt,claude,claude code,gemini,bard," +
 			"copilot,github copilot,cursor,codex,cline,cascade,grok,deepseek,perplexity,llama,qwen,kimi,mistral," +
-			"助手,助理,アシスタント,어시스턴트,assistent,asistente,assistente,asystent,asistan,ассистент",
-		{transcript.Assistant, true}: "a,answer,response,reply,model,agent,llm,ia,ki,ии",
+			"助手,助理,アシスタント,어시스턴트,assistent,asistente,assistente,asystent,asistan,ассистент,asistent,asisten,المساعد,सहायक",
+		{transcript.Assistant, true}: "a,answer,response,reply,model,agent,llm,ia,ki,ии,antwort,réponse,respuesta,答",
 		{transcript.System, false}:   "system,system prompt,developer",
 	} {
 		for name := range strings.SplitSeq(names, ",") {

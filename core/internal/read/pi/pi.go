@@ -22,7 +22,7 @@ func Detect(value gjson.Result) bool {
 	case "session":
 		return value.Get("id").Exists() && value.Get("cwd").Exists()
 	case "message":
-		return value.Get("message.role").Exists() && value.Get("timestamp").Exists()
+		return value.Get("message.role").Exists() && (value.Get("timestamp").Exists() || value.Get("parentId").Exists())
 	}
 	return false
 }
