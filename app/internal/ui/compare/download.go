@@ -30,7 +30,8 @@ func (p column) download() app.UI {
 			Hidden(file.Type == "application/zip"),
 		el.Menu("caveats "+serious, warnings, app.Span().Text(warnings), el.List(file.Warnings)).Hidden(warnings == ""),
 		secrets(p.scope("mask"), file.Secrets, c.Masks(), c.ToggleMask),
-		app.Details().Class("how").Open(true).Hidden(file.Resume.Commands == "").Body(
+		// A repair starts in its agent's format, and the commands would cover what it mended.
+		app.Details().Class("how").Open(c.Strategy.ID != view.RepairStrategy).Hidden(file.Resume.Commands == "").Body(
 			app.Summary().Text("How to resume it"),
 			app.Div().Body(resume(p.scope("commands"), file.Resume, c.Copied, c.CopyCommands), provider(c).Hidden(!chosen.NeedsProvider)),
 		),
