@@ -188,7 +188,7 @@ func TestTheExportOfAStuckSessionLacksItsCause(t *testing.T) {
 	for name, c := range map[string]struct{ has, lacks, warning string }{
 		"locked-pdf":        {"[Attached application/pdf", "JVBER", "a password-protected PDF (line 6)"},
 		"lone-surrogate":    {"crate \uFFFD list", `\ud99c`, "half a surrogate pair (line 4"},
-		"many-large-images": {`"type":"image"`, "API Error", "images too large for a request with many (line 3, and 1 more)"},
+		"many-large-images": {`"type":"image"`, "API Error", "images too large for a request with many (line 3, and 6 more)"},
 		"wrong-media-type":  {`"media_type":"image/jpeg"`, "image/png", "(line 5): corrects the type"},
 	} {
 		session := open(t, sharedtest.Case(t, "stuck/"+name+".jsonl"))

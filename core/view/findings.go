@@ -9,7 +9,7 @@ type Finding struct {
 	Priority    Priority `json:"priority"`
 	Title       string   `json:"title"`
 	Explanation string   `json:"explanation"`
-	Tokens      int      `json:"tokens"` // at stake; an estimate
+	Tokens      int      `json:"tokens"` // at stake; an estimate, or 0 where size is not the point
 	Fix         string   `json:"fix"`
 	Strategy    string   `json:"strategy,omitempty"` // the id of the one that Fix names, if it names one
 	// Positions holds at least one place, and at most the first few of Count.

@@ -114,7 +114,11 @@ func findingsText(findings []view.Finding) string {
 		if more := f.Count - len(places); more > 0 {
 			places = append(places, "and "+view.Number(more)+" more")
 		}
-		fmt.Fprintf(&out, "\n  %-6s  %s (%s), about %s tokens\n", strings.ToUpper(string(f.Priority)), f.Title, f.Check, view.Number(f.Tokens))
+		fmt.Fprintf(&out, "\n  %-6s  %s (%s)", strings.ToUpper(string(f.Priority)), f.Title, f.Check)
+		if f.Tokens > 0 {
+			fmt.Fprintf(&out, ", about %s tokens", view.Number(f.Tokens))
+		}
+		out.WriteString("\n")
 		for _, line := range []string{"At " + strings.Join(places, ", ") + ".", f.Explanation, "Fix: " + f.Fix} {
 			fmt.Fprintf(&out, "          %s\n", line)
 		}

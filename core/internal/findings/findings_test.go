@@ -164,7 +164,6 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		{
 			check:   "stuck",
 			want:    "high at line 2",
-			tokens:  60_000,
 			failing: all(long, refused("prompt is too long")),
 			clean:   all(long, refused("prompt is too long"), compacted("auto", 100), answer),
 		},
@@ -199,28 +198,24 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		{
 			check:   "stuck",
 			want:    "high at line 2, line 4 (the error)",
-			tokens:  60_000,
 			failing: all(long, reply(lone(transcript.Call, false)), ask, refused("`tool_use` ids were found without `tool_result` blocks")),
 			clean:   all(ask, refused("rate limit"), answer),
 		},
 		{
 			check:   "refused-thinking",
 			want:    "high at line 6",
-			tokens:  60_000,
 			failing: all(long, reply(thinking(300), done), ask, reply(done, thinking(0))),
 			clean:   all(long, reply(thinking(300), done), ask, reply(thinking(300), done)),
 		},
 		{
 			check:   "stuck",
 			want:    "high at line 1, line 2 (the error)",
-			tokens:  60_000,
 			failing: all(long, refused("Invalid `signature` in `thinking` block")),
 			clean:   all(long, refused("Invalid `signature` in `thinking` block"), answer),
 		},
 		{
 			check:   "stuck",
 			want:    "high at line 1, line 2 (the error)",
-			tokens:  60_000,
 			failing: all(long, refused("The flux is low."), ask, refused("The flux is low.")),
 			clean:   all(long, refused("The flux is low."), ask, refused("The flux is low."), answer),
 		},
@@ -267,7 +262,6 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		{
 			check:   "refused-block",
 			want:    "medium at line 3",
-			tokens:  60_000,
 			failing: all(long, answer, user("half \xed\xa0")),
 			clean:   all(long, answer, user("half \xed\xa0"), answer),
 		},

@@ -52,11 +52,11 @@ func (p *Pass) isInLastReply(item int) bool {
 
 var refusedThinking = Check{
 	Name: "refused-thinking",
-	Doc:  "A thinking block that Anthropic's API would refuse: unsigned, or out of place in the last reply.",
+	Doc:  "A thinking block that Anthropic's API would refuse: unsigned or out of place, in the last reply.",
 	Run: func(p *Pass) {
 		if !p.Stuck.Cause.IsThinking() {
 			f := view.Finding{Priority: view.High, Title: "A thinking block that will be refused"}
-			p.foresee(f, provider.ThinkingFaults(p.Transcript, p.Last))
+			p.foresee(f, provider.ThinkingAhead(p.Transcript, p.Last))
 		}
 	},
 }
@@ -79,7 +79,6 @@ func (p *Pass) foresee(f view.Finding, faults []provider.Fault) {
 	for _, fault := range faults {
 		f.Positions = append(f.Positions, p.atItem(fault.Item))
 	}
-	f.Tokens = p.estimator.Measure(p.Last).Total()
 	f.Explanation = fmt.Sprintf("The history holds %s. A request with it is refused, which puts the whole context out of reach.", faults[0])
 	p.remedy(&f, view.RepairStrategy, "It "+faults[0].Remedy+", and keeps all the rest.")
 	p.Report(f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"carryover/core/internal/provider"
@@ -21,11 +22,11 @@ var stuck = Check{
 		if p.Stuck.Cause == "" {
 			return
 		}
-		f := view.Finding{Priority: view.High, Title: "Stuck on " + string(p.Stuck.Cause), Tokens: p.estimator.Measure(p.Last).Total()}
+		f := view.Finding{Priority: view.High, Title: "Stuck on " + string(p.Stuck.Cause)}
 		faults, refusals := provider.Blame(p.Transcript, p.End()), p.refusalsLike(p.Stuck.Refusal)
 		isSummary := func(f provider.Fault) bool { return f.Item.Kind == transcript.Opaque }
 		const fromNotes = "It needs no summary request, and builds a state from your words, computed notes and the latest turns."
-		huge, cause := p.resultThatOverflows(), ""
+		huge, empty, cause := p.resultThatOverflows(), p.emptyReply(), ""
 		switch {
 		case p.Stuck.Cause == provider.TooLong && huge != nil:
 			f.Positions = append(f.Positions, p.atItem(huge))
@@ -33,8 +34,11 @@ var stuck = Check{
 				p.name(huge), view.Number(p.Tokens(huge)), view.Number(p.Window))
 			p.remedy(&f, view.RepairStrategy, "It puts a pointer in the result's place, and keeps all the rest.")
 		case p.Stuck.Cause == provider.TooLong || p.Stuck.Cause == provider.TooLarge && len(faults) == 0:
-			cause = fmt.Sprintf("The history is about %s tokens, in a window of %s, and a request to summarise it is longer still.",
-				view.Number(f.Tokens), view.Number(p.Window))
+			size, so := p.estimator.Measure(p.Last).Total(), "and a request to summarise it is longer still"
+			if size < p.Window/2 {
+				so = "so the provider allows less than that, or the request held more than the file does"
+			}
+			cause = fmt.Sprintf("The history is about %s tokens, in a window of %s, %s.", view.Number(size), view.Number(p.Window), so)
 			if p.Stuck.Compaction {
 				f.Title = "Stuck on a compaction that fails"
 			}
@@ -42,7 +46,12 @@ var stuck = Check{
 		case slices.ContainsFunc(faults, isSummary):
 			cause = p.blame(&f, faults) + " That summary is all that the model had of the earlier work, which this file still holds."
 			p.remedy(&f, ownStrategy, fromNotes)
-		case p.Stuck.Cause == provider.Unknown || len(faults) == 0:
+		case p.Stuck.Cause == provider.Blank && len(faults) == 0 && empty >= 0:
+			f.Positions = append(f.Positions, p.atRequest(empty))
+			f.Positions[0].Label = "line " + strconv.Itoa(p.Requests[empty].Line)
+			cause = "The cause is the reply at " + f.Positions[0].Label + ", which has no text and no call. Every request sends it again."
+			p.remedy(&f, view.RepairStrategy, "It leaves that reply out, and keeps all the rest.")
+		case p.Stuck.Cause == provider.Unknown || p.Stuck.Cause == provider.MissingReasoning || len(faults) == 0:
 			cause = "Carryover cannot tell which item is at fault. "
 			if len(faults) > 0 {
 				cause = fmt.Sprintf("The likely cause is %s, at %s. ", faults[0], faults[0].Item.Place())
@@ -72,6 +81,20 @@ func (p *Pass) resultThatOverflows() *transcript.Item {
 		return nil
 	}
 	return p.Last[largest].Item
+}
+
+// emptyReply is the latest request since the last compaction whose reply has no text and no call, or -1.
+func (p *Pass) emptyReply() int {
+	said := map[int]bool{}
+	for _, item := range p.Items {
+		said[item.Request] = said[item.Request] || item.Kind == transcript.Assistant || item.Kind == transcript.Call
+	}
+	for i := len(p.Requests) - 1; i >= 0 && p.Requests[i].Sent.Compactions == len(p.Compactions); i-- {
+		if !said[i] {
+			return i
+		}
+	}
+	return -1
 }
 
 // refusalsLike lists the unanswered errors of the same kind as one of them.
@@ -114,20 +137,28 @@ func (p *Pass) told(refusals []transcript.Refusal, quoted transcript.Refusal) st
 
 // blame adds the positions of the faults, and names them.
 func (p *Pass) blame(f *view.Finding, faults []provider.Fault) string {
-	var places []string
+	var names []string
 	for _, fault := range faults {
-		if place := fault.Item.Place(); len(places) == 0 || places[len(places)-1] != place {
-			places, f.Positions = append(places, place), append(f.Positions, p.atItem(fault.Item))
+		if p.addPlace(f, fault.Item) {
+			names = append(names, p.name(fault.Item))
+		} else if fault.Item.Kind == transcript.Media {
+			names[len(names)-1] = "the " + noun(fault.Item.Attachment) + "s at " + fault.Item.Place()
 		}
 	}
-	cause := "The cause is in " + p.name(faults[0].Item)
-	if len(places) > 1 {
-		cause += ", and at " + listed(places[1:])
-	}
+	cause := "The cause is in " + listed(names)
 	if detail := faults[0].Detail; detail != "" {
 		cause += ": " + detail
 	}
 	return cause + ". Every request sends it again."
+}
+
+// addPlace adds an item's position, unless the last one is on the same line.
+func (p *Pass) addPlace(f *view.Finding, item *transcript.Item) (added bool) {
+	if n := len(f.Positions); n > 0 && f.Positions[n-1].Label == item.Place() {
+		return false
+	}
+	f.Positions = append(f.Positions, p.atItem(item))
+	return true
 }
 
 // justBefore adds the positions of what was new in a failed request, and names it.
@@ -139,7 +170,8 @@ func (p *Pass) justBefore(f *view.Finding, r transcript.Refusal) string {
 	fresh := provider.Fresh(context)
 	var names []string
 	for _, e := range fresh[max(0, len(fresh)-most):] {
-		names, f.Positions = append(names, p.name(e.Item)), append(f.Positions, p.atItem(e.Item))
+		names = append(names, p.name(e.Item))
+		p.addPlace(f, e.Item)
 	}
 	if len(names) == 0 {
 		return "No message came before the error."
@@ -168,11 +200,21 @@ func (p *Pass) name(item *transcript.Item) string {
 			what = "the result for " + clip.Line(item.Tool.CallID, 60) // no call says which tool it was
 		}
 	case transcript.Media:
-		if what = "the " + clip.Line(item.Attachment.Type, 40) + " attachment"; item.Tool != nil {
+		if what = "the " + noun(item.Attachment); item.Tool != nil {
 			what += " from " + p.describe(item.Tool)
 		}
 	}
 	return what + " at " + item.Place()
+}
+
+func noun(a *transcript.Attachment) string {
+	switch {
+	case strings.HasPrefix(a.Type, "image"):
+		return "image"
+	case a.Type == "application/pdf":
+		return "PDF"
+	}
+	return "attachment"
 }
 
 // listed joins the first few of some phrases.

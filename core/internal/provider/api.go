@@ -11,7 +11,7 @@ import (
 // API is the limits of one provider's API. Zero means that it has no such limit.
 type API struct {
 	longestID, longestName, longestKey int // of a call, in characters
-	longestText                        int // in bytes
+	longestText, longestInput          int // in bytes; the input is a call's JSON
 	refusesBlanks, refusesAnimation    bool
 
 	longestEdge           int // of an image, in pixels
@@ -19,6 +19,8 @@ type API struct {
 	imageBytes            int // in base64
 	mostImages, mostPages int
 	requestBytes          int
+
+	accepted map[int]bool // the ids of the attachments that the model has answered
 }
 
 // The APIs. Where a limit depends on the model or the platform, it is the lowest.
@@ -32,13 +34,14 @@ var (
 		refusesAnimation: true, imageBytes: 20 << 20, mostImages: 500, requestBytes: 50e6,
 	}
 	Responses = API{
-		longestID: 64, longestName: 64, longestKey: 256, longestText: 10 << 20,
+		longestID: 64, longestName: 64, longestKey: 256, longestText: 10 << 20, longestInput: 1 << 20,
 		refusesAnimation: true, imageBytes: 20 << 20, mostImages: 500, requestBytes: 50e6,
 	}
 	// Any refuses what any of them does. It is for a session that may go on with any model.
 	Any = func() API {
 		a := Anthropic
 		a.longestID, a.longestKey, a.longestText, a.refusesAnimation = Chat.longestID, Responses.longestKey, Responses.longestText, true
+		a.longestInput = Responses.longestInput
 		return a
 	}()
 )

@@ -45,9 +45,15 @@ func Fresh(context []transcript.Entry) []transcript.Entry {
 // Ahead lists the blocks that the next request would be refused for, though none has been yet. It passes over
 // what earlier requests got through with, and what agents mend as they send: pairing, ids and blank blocks.
 func Ahead(t *transcript.Transcript, context []transcript.Entry) []Fault {
-	return slices.DeleteFunc(Check(Of(t), Fresh(context)), func(f Fault) bool {
-		return f.Cause.IsLike(MissingResult) || slices.Contains([]Cause{InvalidID, InvalidName, Blank}, f.Cause)
-	})
+	check := func(api API) []Fault {
+		return slices.DeleteFunc(Check(api, Fresh(context)), func(f Fault) bool {
+			return f.Cause.IsLike(MissingResult) || slices.Contains([]Cause{InvalidID, InvalidName, Blank}, f.Cause)
+		})
+	}
+	if len(check(Of(t))) == 0 { // so that opening a sound session decodes no old attachment
+		return nil
+	}
+	return check(Of(t).Knowing(t, context))
 }
 
 // Blame finds the items that the session is stuck on at p. It has none where the whole history is at fault,
@@ -59,28 +65,33 @@ func Blame(t *transcript.Transcript, p transcript.Point) []Fault {
 	}
 	context := slices.DeleteFunc(t.Context(p), func(e transcript.Entry) bool { return e.Item.ID >= stuck.Items })
 	if stuck.Cause == Unknown {
-		return Ahead(t, context)
+		ahead := Ahead(t, context)
+		return append(ahead, stored(Surrogate, Fresh(context), ahead)...)
 	}
 	fresh := map[*transcript.Item]bool{}
 	for _, e := range Fresh(context) {
 		fresh[e.Item] = true
 	}
 	isFresh, isNamed, isThere := func(item *transcript.Item) bool { return fresh[item] }, stuck.names(), stuck.pointsAt(context)
-	broken := slices.Concat(Check(Of(t).within(stuck, context), context), ThinkingFaults(t, context))
+	broken := slices.Concat(Check(Of(t).Knowing(t, context).within(stuck, context), context), ThinkingFaults(t, context))
 	broken = inOrder(context, append(broken, stored(stuck.Cause, context, broken)...))
 	like := slices.DeleteFunc(broken, func(f Fault) bool { return !f.Cause.IsLike(stuck.Cause) })
 	exact := slices.DeleteFunc(slices.Clone(like), func(f Fault) bool { return f.Cause != stuck.Cause })
-	suspects := suspects(stuck.Cause, context)
+	unreasoned, suspects := suspects(MissingReasoning, Fresh(context)), suspects(stuck.Cause, context)
 
 	// From the best evidence to the weakest. A rule that is broken further back has let requests through.
 	candidates := [][]Fault{of(like, isNamed), of(suspects, isNamed), exact, of(like, isFresh)}
 	switch {
 	case stuck.Cause == DamagedImage || stuck.Cause == DamagedPDF || stuck.Cause == InvalidName:
 		candidates = [][]Fault{of(like, isFresh), of(like, isThere), exact, of(suspects, isThere), of(suspects, isFresh), like, suspects}
-	case stuck.Cause.IsLike(MissingResult) || stuck.Cause == StoredID || stuck.Cause == InvalidID || stuck.Cause == LongText:
+	case stuck.Cause.IsLike(MissingResult) || stuck.Cause == StoredID || stuck.Cause == InvalidID:
 		candidates = append(candidates, like, of(suspects, isThere)) // any call could be meant, so only a pointer will do
-	case stuck.Cause.IsLike(DamagedImage) || stuck.Cause.IsLike(DamagedPDF):
+	case stuck.Cause == LongText || stuck.Cause == LongInput:
+		candidates = append(candidates, of(suspects, isThere), of(suspects, isFresh))
+	case stuck.Cause.IsLike(DamagedImage) || stuck.Cause.IsLike(DamagedPDF) || stuck.Cause == MissingReasoning:
 		candidates = append(candidates, of(suspects, isThere), of(suspects, isFresh), like, suspects)
+	case stuck.Cause == ThinkingOrder:
+		candidates = append(candidates, like, of(suspects, isThere), unreasoned, suspects)
 	case stuck.Cause.IsThinking():
 		candidates = append(candidates, like, of(suspects, isThere), suspects)
 	default: // the provider stops at the first, and would refuse the next

@@ -56,7 +56,9 @@ func (api API) calls(context []transcript.Entry) []Fault {
 				Item: e.Item, Cause: InvalidName, Remedy: "gives the tool a valid name", tool: func(t *transcript.Tool) { t.Name = name },
 			})
 		}
-		if _, longest := shortenKeys(e.Text, api.longestKey); longest > 0 {
+		if api.longestInput > 0 && len(e.Text) > api.longestInput && isObject(e.Text) {
+			faults = append(faults, longInput(e.Item, over(len(e.Text), api.longestInput, "bytes")))
+		} else if _, longest := shortenKeys(e.Text, api.longestKey); longest > 0 {
 			faults = append(faults, Fault{
 				Item: e.Item, Cause: LongKey, Detail: over(longest, api.longestKey, "characters"), Remedy: "replaces the name with a marker",
 				edit: rewrite(func(input string) string { input, _ = shortenKeys(input, api.longestKey); return input }),
@@ -64,6 +66,15 @@ func (api API) calls(context []transcript.Entry) []Fault {
 		}
 	}
 	return faults
+}
+
+func longInput(item *transcript.Item, detail string) Fault {
+	return Fault{
+		Item: item, Cause: LongInput, Detail: detail, Remedy: "puts a marker in the arguments' place",
+		edit: func(e *transcript.Entry) {
+			e.Text = `{"input":"[Left out: the arguments were too long for the provider.]"}`
+		},
+	}
 }
 
 func over(measure, limit int, unit string) string {

@@ -17,7 +17,9 @@ const (
 	InvalidID     Cause = "a call id of the wrong form"
 	InvalidName   Cause = "a tool name of the wrong form"
 	LongKey       Cause = "an argument name that is too long"
+	LongInput     Cause = "arguments that are too long"
 	InvalidInput  Cause = "arguments that are no JSON object"
+	FailedMedia   Cause = "an attachment in a result that is marked as an error"
 	HostedResult  Cause = "a server tool's result that cannot be processed"
 	UnknownTool   Cause = "a reference to a tool that is gone"
 	StoredID      Cause = "an item id that the provider does not accept"
@@ -36,6 +38,7 @@ const (
 	NoImages     Cause = "an image for a model that takes none"
 	LockedPDF    Cause = "a password-protected PDF"
 	DamagedPDF   Cause = "a PDF that cannot be read"
+	LargePDF     Cause = "a PDF that is too large"
 	ManyPages    Cause = "too many PDF pages"
 
 	ThinkingOrder    Cause = "a thinking block that is missing or out of place"
@@ -43,6 +46,8 @@ const (
 	ThinkingAltered  Cause = "a thinking block that was altered, or whose signature is invalid"
 	Unsigned         Cause = "a thinking block without its signature"
 	Encrypted        Cause = "encrypted content that cannot be verified"
+	LoneReasoning    Cause = "reasoning without its reply"
+	MissingReasoning Cause = "a call without its reasoning"
 	ForeignReasoning Cause = "reasoning in a form that this provider does not take"
 
 	// Unknown is an error of another wording, which a retry has not cured or will not.
@@ -59,7 +64,7 @@ func (c Cause) IsLocal() bool { return c != "" && c != TooLong && c != TooLarge 
 var families = [][]Cause{
 	{MissingResult, MissingCall, LateResult, RepeatedID},
 	{WrongType, Unsupported, DamagedImage, WideImage, CrowdedImage, HeavyImage, ManyImages},
-	{LockedPDF, DamagedPDF, ManyPages},
+	{LockedPDF, DamagedPDF, LargePDF, ManyPages},
 	{ThinkingOrder, ThinkingDisabled, ThinkingAltered, Unsigned},
 }
 

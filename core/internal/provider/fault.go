@@ -1,9 +1,11 @@
 package provider
 
 import (
+	"fmt"
 	"slices"
 
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 // Fault is something in a context that a provider refuses, with its smallest mend.
@@ -27,6 +29,24 @@ func (f Fault) String() string {
 	}
 	return string(f.Cause) + " (" + f.Detail + ")"
 }
+
+// Describe gives a sentence to each kind of mend.
+func Describe(faults []Fault) []string {
+	var sentences []string
+	for faults = slices.Clone(faults); len(faults) > 0; {
+		first, before := faults[0], len(faults)
+		faults = slices.DeleteFunc(faults, func(f Fault) bool { return f.Cause == first.Cause && f.Remedy == first.Remedy })
+		where := first.Item.Place()
+		if more := before - len(faults) - 1; more > 0 {
+			where += ", and " + view.Number(more) + " more"
+		}
+		sentences = append(sentences, fmt.Sprintf("Mends %s (%s): %s.", first.Cause, where, first.Remedy))
+	}
+	return sentences
+}
+
+// Removes reports whether the mend leaves nothing in the block's place.
+func (f Fault) Removes() bool { return f.drop || f.Remedy == removesBlock }
 
 // Check lists what an API would refuse in a context, in the context's order.
 // Once those faults are mended, it finds none.

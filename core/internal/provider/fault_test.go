@@ -75,7 +75,7 @@ func TestEachRuleFindsItsFaultAndMendsIt(t *testing.T) {
 	_ = w.Close()
 	flipped, _ := base64.StdEncoding.DecodeString(wiretest.Image("png", 80))
 	flipped[len(flipped)-20]++
-	long := strings.Repeat("k", 257)
+	long, ones := strings.Repeat("k", 257), slices.Repeat([]int{1}, 26)
 
 	for name, c := range map[string]struct {
 		api         API
@@ -91,6 +91,7 @@ func TestEachRuleFindsItsFaultAndMendsIt(t *testing.T) {
 		"the same, for another": {Responses, withID(long[:41]), "", ""},
 		"a command as the name": {Anthropic, []string{prompt, reply(call("a", "ls -l", "{}")), listed}, at(InvalidName, 2), ""},
 		"a long key, deep down": {Responses, withInput(`{"a":[{"` + long + `":1}],"b":2}`), at(LongKey, 2), `too long]":1}],"b":2}`},
+		"long arguments":        {Responses, withInput(`{"a":"` + strings.Repeat("k", 1<<20) + `"}`), at(LongInput, 2), "Left out"},
 		"a long value":          {Responses, withInput(`{"a":"` + long + `\":"}`), "", ""},
 		"two first halves":      {Chat, withInput(`{"a":"\ud83d\ud83d\ude00"}`), at(Surrogate, 2), "\"\uFFFD😀\""},
 		"a second half":         {Chat, withInput(`{"a":"\ude00"}`), at(Surrogate, 2), "\"\uFFFD\""},
@@ -108,10 +109,10 @@ func TestEachRuleFindsItsFaultAndMendsIt(t *testing.T) {
 		"a wide image":          {Anthropic, sent(png(8001)), at(WideImage, 1), ""},
 		"a heavy image":         {Anthropic, sent(padded(4 << 20)), at(HeavyImage, 1), ""},
 		"20 large images":       {Anthropic, sent(times(20, png(2001))...), "", ""},
-		"22 large images":       {Anthropic, sent(times(22, png(2001))...), at(CrowdedImage, 1, 1), ""},
+		"22 large images":       {Anthropic, sent(times(22, png(2001))...), at(CrowdedImage, ones[:7]...), ""},
 		"1 large among many":    {Anthropic, []string{user(times(30, png(8))...), user(png(2001))}, at(CrowdedImage, 2), ""},
-		"101 images":            {Anthropic, []string{user(png(8)), user(times(100, png(8))...)}, at(ManyImages, 1), ""},
-		"33 MB of images":       {Anthropic, []string{user(times(7, padded(3e6))...), user(padded(3.5e6))}, at(TooLarge, 2), ""},
+		"101 images":            {Anthropic, []string{user(times(26, png(8))...), user(times(75, png(8))...)}, at(ManyImages, ones...), ""},
+		"33 MB of images":       {Anthropic, []string{user(times(7, padded(3e6))...), user(padded(3.5e6))}, at(TooLarge, 1, 1, 2), ""},
 		"a locked PDF":          {Anthropic, sent(document(wiretest.PDF("/Encrypt 4 0 R"))), at(LockedPDF, 1), "password"},
 		"a PDF cut short":       {Anthropic, sent(document(wiretest.CutShort(wiretest.PDF("")))), at(DamagedPDF, 1), ""},
 		"two PDFs of 60 pages":  {Anthropic, []string{user(pdfOf(60)), user(pdfOf(60))}, at(ManyPages, 1), ""},
@@ -165,7 +166,7 @@ func TestTheErrorShowsWhichItemIsToBlame(t *testing.T) {
 		"the one that it points to":   {[]string{shot, said, shot}, "messages.0.content.0.image: " + unreadable, at(DamagedImage, 1), 1},
 		"the rule behind a vague one": {[]string{shot, said, user(png(9000))}, "Image was too large.", at(WideImage, 3), 1},
 		"a platform's lower count": {
-			[]string{shot, said, user(times(20, png(8))...)}, "too many images and documents: 21 + 0 > 20", at(ManyImages, 1), 20,
+			[]string{shot, said, user(times(20, png(8))...)}, "too many images and documents: 21 + 0 > 20", at(ManyImages, 1, 3, 3, 3, 3, 3), 15,
 		},
 		"a platform's lower size":   {[]string{user(padded(3e6)), shot}, "image exceeds 3.75 MB maximum", at(HeavyImage, 1), 1},
 		"a gateway's own size":      {[]string{user(padded(9000)), shot}, "Request Entity Too Large", at(TooLarge, 1), 1},
@@ -174,6 +175,17 @@ func TestTheErrorShowsWhichItemIsToBlame(t *testing.T) {
 		"the call that it names":    {twoCalls, missing + "toolu_12.", at(MissingResult, 4), 0},
 		"no call, if it names none": {twoCalls, "due to tool use concurrency issues", "", 0},
 		"all signed thinking":       {[]string{prompt, reply(signed, text), prompt}, badSignature, at(ThinkingAltered, 2), 0},
+		"a call without reasoning":  {twoCalls, "reasoning_content is missing in assistant tool call message", at(MissingReasoning, 4), 0},
+		"a turn with no thinking":   {twoCalls, "Expected `thinking`, but found `tool_use`.", at(MissingReasoning, 4), 0},
+		"an unknown error":          {[]string{user(`{"type":"text","text":"\ud83d"}`)}, "Invalid body.", at(Surrogate, 1), 0},
+		"an image in an error": {
+			[]string{prompt, reply(call("a", "Bash", "{}")), user(result("a", "["+png(8)+`],"is_error":true`))},
+			"all content must be type `text` if `is_error` is true", at(FailedMedia, 3), 1,
+		},
+		"a blank part of a result": {
+			[]string{prompt, reply(call("a", "Bash", `{"text":""}`)), user(result("a", `[{"type":"text","text":""}]`))},
+			"cache_control cannot be set for empty text blocks", at(Blank, 3), 0,
+		},
 		"input that is no object": {
 			[]string{prompt, reply(call("a", "Bash", `"ls"`)), user(result("a", `"x"`))},
 			"tool_use.input: Input should be a valid dictionary", at(InvalidInput, 2), 0,

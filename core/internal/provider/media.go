@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -54,7 +55,8 @@ func (api API) media(context []transcript.Entry) []Fault {
 		}
 		if sent = append(sent, a); a.mime != a.Attachment.Type {
 			faults = append(faults, Fault{
-				Item: a.Item, Cause: WrongType, Detail: "its bytes are " + a.mime, Remedy: "corrects the type",
+				Item: a.Item, Cause: WrongType, Remedy: "corrects the type",
+				Detail: "it is declared " + clip.Line(a.Attachment.Type, 40) + ", but its bytes are " + a.mime,
 				edit: func(e *transcript.Entry) {
 					corrected := *a.Attachment
 					corrected.Type, corrected.URL = a.mime, "data:"+a.mime+";base64,"+a.data
@@ -68,7 +70,7 @@ func (api API) media(context []transcript.Entry) []Fault {
 
 func (api API) refuses(a attached) (cause Cause, detail string) {
 	switch {
-	case a.isPDF() && a.locked:
+	case a.isPDF() && a.locked && !api.accepted[a.ID]: // one that only restricts editing opens without a password
 		return LockedPDF, ""
 	case a.isPDF() && !a.whole:
 		return DamagedPDF, "it is cut off, or is no PDF"
@@ -77,10 +79,10 @@ func (api API) refuses(a attached) (cause Cause, detail string) {
 	case a.isPDF():
 		return "", ""
 	case a.mime == "" && !slices.Contains(imageTypes, a.Attachment.Type):
-		return Unsupported, ""
+		return Unsupported, "it is " + clip.Line(a.Attachment.Type, 40)
 	case !a.whole || a.edge() == 0:
 		return DamagedImage, "it is damaged, or is no PNG, JPEG, GIF or WebP"
-	case a.animated && api.refusesAnimation:
+	case a.animated && api.refusesAnimation && !api.accepted[a.ID]:
 		return Unsupported, "it is an animated GIF"
 	case api.longestEdge > 0 && a.edge() > api.longestEdge:
 		return WideImage, over(a.edge(), api.longestEdge, "pixels on a side")
@@ -93,18 +95,22 @@ func (api API) refuses(a attached) (cause Cause, detail string) {
 // together applies the limits on a whole request. The oldest attachments go first; for its size, the largest.
 func (api API) together(context []transcript.Entry, sent []attached) []Fault {
 	var faults []Fault
-	// trim leaves out attachments until their sum, by some measure, is within a limit.
-	trim := func(cause Cause, limit int, unit string, measure func(attached) int, mayGo func(attached) bool) {
+	// trim leaves out attachments until their sum, by some measure, is within a limit. Small ones go on
+	// going until a quarter of it is free, or the next screenshot would stop the session again.
+	trim := func(cause Cause, limit int, detail func(total int) string, measure func(attached) int, mayGo func(attached) bool) {
 		total := 0
 		for _, a := range sent {
 			total += measure(a)
 		}
-		detail := over(total, limit, unit)
+		if limit <= 0 || total <= limit {
+			return
+		}
+		said, spare := detail(total), limit/4
 		sent = slices.DeleteFunc(sent, func(a attached) bool {
-			if limit <= 0 || total <= limit || !mayGo(a) {
+			if total <= limit-spare || total <= limit && measure(a) > spare || !mayGo(a) {
 				return false
 			}
-			total, faults = total-measure(a), append(faults, leaveOut(a.Item, cause, detail))
+			total, faults = total-measure(a), append(faults, leaveOut(a.Item, cause, said))
 			return true
 		})
 	}
@@ -115,14 +121,22 @@ func (api API) together(context []transcript.Entry, sent []attached) []Fault {
 		}
 		return 0
 	}
-	crowd := fmt.Sprintf("images, some over %s pixels on a side", view.Number(api.crowdEdge))
+	count := func(limit int, unit string) func(int) string {
+		return func(total int) string { return over(total, limit, unit) }
+	}
+	crowd := func(total int) string {
+		return fmt.Sprintf("the history has %s images, and with more than %d none may be over %s pixels on a side",
+			view.Number(total), api.manyImages, view.Number(api.crowdEdge))
+	}
 	trim(CrowdedImage, api.manyImages, crowd, images, func(a attached) bool { return a.edge() > api.crowdEdge })
-	trim(ManyImages, api.mostImages, "images", images, isImage)
-	trim(ManyPages, api.mostPages, "pages in all", func(a attached) int { return a.pages }, func(a attached) bool { return a.pages > 0 })
+	trim(ManyImages, api.mostImages, count(api.mostImages, "images"), images, isImage)
+	pages := func(a attached) int { return a.pages }
+	trim(ManyPages, api.mostPages, count(api.mostPages, "pages in all"), pages, func(a attached) bool { return a.pages > 0 })
 
 	room := api.requestBytes - textBytes(context)
 	slices.SortStableFunc(sent, func(a, b attached) int { return len(b.data) - len(a.data) })
-	trim(TooLarge, room, "bytes of attachments", func(a attached) int { return len(a.data) }, func(attached) bool { return true })
+	weight := func(total int) string { return "the attachments take " + view.Number(total) + " bytes" } // the limit may be a guess
+	trim(TooLarge, room, weight, func(a attached) int { return len(a.data) }, func(attached) bool { return true })
 	return faults
 }
 

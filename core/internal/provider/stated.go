@@ -41,7 +41,7 @@ func (api API) within(s Stuck, refused []transcript.Entry) API {
 	field := map[Cause]*int{
 		LongKey: &api.longestKey, LongText: &api.longestText, WideImage: &api.longestEdge, CrowdedImage: &api.crowdEdge,
 		HeavyImage: &api.imageBytes, ManyImages: &api.mostImages, ManyPages: &api.mostPages, TooLarge: &api.requestBytes,
-		InvalidID: &api.longestID, InvalidName: &api.longestName,
+		InvalidID: &api.longestID, InvalidName: &api.longestName, LongInput: &api.longestInput,
 	}[s.Cause]
 	switch s.Cause {
 	case CrowdedImage:

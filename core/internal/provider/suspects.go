@@ -39,14 +39,20 @@ func stored(cause Cause, context []transcript.Entry, known []Fault) []Fault {
 // suspects lists the items of the kind that an error is about, though they break no rule that can be checked here.
 func suspects(cause Cause, context []transcript.Entry) []Fault {
 	unanswered := map[*transcript.Tool]bool{} // of the provider's own tools
+	reasoned := map[int]bool{}
 	for _, e := range context {
+		if e.Item.Kind == transcript.Thinking {
+			reasoned[e.Item.Request] = true
+		}
 		if tool := e.Item.Tool; tool != nil && tool.Hosted {
 			unanswered[tool] = e.Item.Kind == transcript.Call
 		}
 	}
 	var faults []Fault
 	for _, e := range context {
-		if f := suspect(cause, e, unanswered); f.Remedy != "" {
+		if cause == MissingReasoning && e.Item.Kind == transcript.Call && !reasoned[e.Item.Request] {
+			faults = append(faults, Fault{Item: e.Item, Cause: cause, Remedy: afresh})
+		} else if f := suspect(cause, e, unanswered); f.Remedy != "" {
 			f.Item, f.Cause, f.revealed = e.Item, cause, true
 			faults = append(faults, f)
 		}
@@ -66,7 +72,8 @@ func suspect(cause Cause, e transcript.Entry, unanswered map[*transcript.Tool]bo
 		}
 	case transcript.Thinking:
 		hasContent := gjson.Get(item.Source, "payload.content.0").Exists()
-		if cause.IsThinking() || cause == StoredID || cause == Encrypted && item.Sealed > 0 ||
+		isEncrypted := item.Sealed > 0 || strings.Contains(item.Source, "reasoningEncryptedContent") // opencode's field
+		if cause.IsThinking() || cause == StoredID || cause == LoneReasoning || cause == Encrypted && isEncrypted ||
 			cause == ForeignReasoning && (hasContent || !gjson.Get(item.Source, "payload").Exists()) {
 			return dropReasoning(item, cause, "")
 		}
@@ -79,6 +86,9 @@ func suspect(cause Cause, e transcript.Entry, unanswered map[*transcript.Tool]bo
 			}}
 		}
 	case transcript.Call:
+		if cause == LongInput {
+			return longInput(item, "")
+		}
 		if cause == InvalidInput && (!isObject(e.Text) || !gjson.Valid(e.Text)) && !strings.Contains(item.Source, "custom_tool_call") {
 			return Fault{Remedy: "wraps the arguments in an object", edit: rewrite(func(input string) string {
 				return `{"input":` + string(gjson.AppendJSONString(nil, input)) + `}`
@@ -107,6 +117,10 @@ func suspectResult(cause Cause, e transcript.Entry) Fault {
 		}
 	case cause == Blank && strings.TrimSpace(e.Text) == "": // Bedrock refuses what Anthropic's own API takes
 		return Fault{Remedy: "gives the result a text", edit: func(e *transcript.Entry) { e.Text = "[The tool gave no text.]" }}
+	case cause == FailedMedia && item.Failed && strings.Contains(item.Source, `"source"`):
+		return Fault{Remedy: "takes the mark off the result"}
+	case cause == LongText && item.Full != "":
+		return Fault{Remedy: "cuts the result as its agent does"}
 	case cause == UnknownTool && strings.Contains(item.Source, "tool_reference"):
 		return Fault{Remedy: "keeps only the tool's name, as text"}
 	case cause == StoredID || cause == Encrypted && item.Sealed > 0:

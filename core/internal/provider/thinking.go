@@ -46,6 +46,11 @@ func ThinkingFaults(t *transcript.Transcript, context []transcript.Entry) []Faul
 	return faults
 }
 
+// ThinkingAhead is those of the ThinkingFaults that no request has got past.
+func ThinkingAhead(t *transcript.Transcript, context []transcript.Entry) []Fault {
+	return Among(Fresh(context), ThinkingFaults(t, context))
+}
+
 func dropReasoning(item *transcript.Item, cause Cause, detail string) Fault {
 	return Fault{Item: item, Cause: cause, Detail: detail, Remedy: "removes the reasoning", drop: true}
 }

@@ -21,44 +21,51 @@ type wording struct {
 var wordings = []wording{
 	{TooLong, "", "prompt is too long|maximum context length"}, // OpenRouter goes on to list the text, the images and the tools
 	{Surrogate, "", "surrogate|invalid utf-8|not valid utf-8"},
+	{MissingReasoning, "thought_signature|reasoning_content", "missing|must be passed back"},
+	{LoneReasoning, "of type 'reasoning'", "without its required following"},
 	{ForeignReasoning, "thought", "signature"},
 	{ForeignReasoning, "", "reasoning_content|reasoning_text|reasoning_details|reasoningcontent"},
 	{ForeignReasoning, "].content", "maximum length 0"},
 	{ThinkingDisabled, "thinking is disabled", "cannot contain"},
 	{ThinkingAltered, "thinking", "signature|cannot be modified|must contain thinking|invalid data in|thinking: field required"},
 	{ThinkingOrder, "thinking", "first block|final block|must start with|must begin with|but found|preceeding|preceding"},
+	{MissingResult, "srvtoolu_", "without a corresponding"},
+	{MissingCall, "srvtoolu_", "unexpected tool_use_id"},
 	{HostedResult, "", "advisor tool result|advisor_tool_result|server_tool_use|srvtoolu_|search_result block|web_search_tool_result"},
 	{Encrypted, "", "encrypted content|encrypted_content|could not be decrypted"},
 	{StoredID, "", "item with id|without its required|id that begins with|duplicate item|items are not persisted"},
 	{StoredID, "input[", "].id'"},
 	{UnknownTool, "", "tool reference|tool_reference"},
 
-	{RepeatedID, "tool|call", "ids must be unique|duplicate id|duplicate tool|duplicate value|must have a single result"},
+	{RepeatedID, "tool|call", "ids must be unique|duplicate id|duplicate tool|duplicate function|duplicate value|must have a single result"},
 	{MissingCall, "", "unexpected tool_use_id|no tool call found|must be a response to a prece|number of toolresult blocks|" +
 		"function response turn comes immediately|tool_call_id is not found"},
 	{MissingResult, "", "no tool output found|must be followed by tool messages|expected toolresult|number of function response parts|" +
 		"number of function calls and responses|tool result is missing|tool results are missing|tool use concurrency"},
 	{MissingResult, "tool_use", "without tool_result|corresponding tool_result|tool_result block"},
+	{FailedMedia, "is_error", "must be type text"},
 	{LongKey, "", "invalid property name|property_name_above_max_length"},
+	{LongInput, "].arguments", "string too long"},
 	{InvalidID, "tool_use.id|tool_use_id|tooluseid|call_id|call id|].id", "pattern|too long|at most|empty string|must be a-z"},
 	{InvalidName, "tool_use.name|tooluse.name|].name|function.name|function_call.name|function_response.name",
 		"pattern|too long|at most|at least|empty|length"},
 	{InvalidInput, "tool_use.input|tooluse.input|arguments", "valid dictionary|an object|json object|valid json|invalid function|json format"},
 
 	{LockedPDF, "pdf", "password|encrypted"},
-	{ManyPages, "pdf", "pages|too large"},
+	{ManyPages, "pdf", "pages"},
+	{LargePDF, "pdf", "too large"},
 	{DamagedPDF, "pdf|file you uploaded|document has no", "not valid|invalid|could not|corrupt|no pages"},
 	{CrowdedImage, "", "many-image"},
 	{ManyImages, "", "too many images|too much media|maximum number of images|images per request"},
 	{WideImage, "image", "dimension|patches"},
-	{HeavyImage, "image", "mb maximum|too large|exceeds api limit|below 20|size exceeds"},
-	{WrongType, "image", "does not match the provided media|appears to be a|does not match the detected"},
+	{HeavyImage, "image", "mb maximum|too large|exceeds api limit|size exceeds"},
+	{WrongType, "image", "does not match the provided media|appears to be a"},
 	{NoImages, "image|vision|multimodal", "not support|n't support|only supported by|no endpoints found|unknown variant|not a multimodal"},
 	{Unsupported, "", "unsupported mime|unsupported image|media_type: input should|unsupported media type|file part media type"},
 	{DamagedImage, "image", "could not process|could not be processed|unable to process|valid image|not valid|invalid|cannot be empty"},
-	{DamagedImage, "", "media_unstrippable"},
 
 	{Blank, "text|content|message", "non-empty|non-whitespace|is blank|cannot be empty|must not be empty|is empty|or tool_calls must be set"},
+	{Blank, "", "empty text block"},
 	{LongText, "input[|messages[", "string too long"},
 	{TooLong, "", "prompt too long|input is too long|conversation too long|ran out of room|context length|" +
 		"context window|context limit|context_length_exceeded|context_window_exceeded|contextoverflowerror|context size|" +
@@ -124,7 +131,8 @@ func Classify(message string) (Cause, Outside) {
 	if text == "exhausted" { // Claude Code's stream, of a compaction that found nothing more to cut
 		return TooLong, ""
 	}
-	text = strings.ReplaceAll(text, "invalid_request", "") // the type of nearly every refusal, which must not read as "invalid"
+	// The type of nearly every refusal must not read as "invalid", nor a tool's name as "image".
+	text = strings.NewReplacer("invalid_request", "", "image_generation", "").Replace(text)
 	for _, w := range wordings {
 		isAboutTools := w.cause == InvalidName && strings.Contains(text, "tools[") // their definitions, not the history
 		if hasAny(text, w.about) && hasAny(text, w.phrases) && !isAboutTools {

@@ -14,13 +14,16 @@ func TestTheCauseInEachProvidersWords(t *testing.T) {
 		ThinkingDisabled: {"When `thinking` is disabled, an `assistant` message in the final position cannot contain `thinking`"},
 		Encrypted:        {"The encrypted content gA...x1 could not be verified.", "Missing required parameter: 'input[4].encrypted_content'."},
 		ForeignReasoning: {
-			"Corrupted thought signature.", "Function call is missing a thought_signature in functionCall parts.",
-			"thinking is enabled but reasoning_content is missing in assistant tool call message at index 2",
-			"Invalid 'input[1].content': array too long. Expected an array with maximum length 0",
+			"Corrupted thought signature.", "Invalid 'input[1].content': array too long. Expected an array with maximum length 0",
 		},
+		MissingReasoning: {
+			"Function call is missing a thought_signature in functionCall parts.",
+			"thinking is enabled but reasoning_content is missing in assistant tool call message at index 2",
+		},
+		LoneReasoning: {"Item 'rs_1' of type 'reasoning' was provided without its required following item."},
 		StoredID: {
 			"Item with id 'rs_1' not found. Items are not persisted when `store` is set to false.",
-			"Item 'rs_1' of type 'reasoning' was provided without its required following item.",
+			"Item 'fc_1' of type 'function_call' was provided without its required 'reasoning' item: 'rs_1'.",
 			"Invalid 'input[13].id': 'review_1'. Expected an ID that begins with 'msg'.",
 		},
 		HostedResult: {"Advisor tool result content could not be processed.", "Invalid `encrypted_content` in `search_result` block"},
@@ -28,15 +31,20 @@ func TestTheCauseInEachProvidersWords(t *testing.T) {
 			"`tool_use` ids were found without `tool_result` blocks immediately after", "No tool output found for custom tool call call_1.",
 			"An assistant message with 'tool_calls' must be followed by tool messages", "Expected toolResult blocks at messages.2.content",
 			"API Error: 400 due to tool use concurrency issues.", "the number of function response parts is equal to the number of calls",
+			"`advisor` tool use with id `srvtoolu_1` was found without a corresponding `advisor_tool_result` block",
 		},
 		MissingCall: {"unexpected `tool_use_id` found in `tool_result` blocks: toolu_1", "No tool call found for function call output"},
-		RepeatedID:  {"messages.1.content.2: `tool_use` ids must be unique", "each tool_use must have a single result"},
+		RepeatedID: {
+			"messages.1.content.2: `tool_use` ids must be unique", "each tool_use must have a single result",
+			"Duplicate function_call_output for call_id 'call_1'.",
+		},
 		InvalidID: {
 			"messages.1.content.0.tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'", "Invalid 'input[2].call_id': string too long.",
 			"Invalid 'messages[2].tool_calls[0].id': string too long. Expected a string with maximum length 40",
 		},
 		InvalidName:  {"tool_use.name: String should have at most 200 characters", "Invalid 'input[9].name': string does not match pattern."},
 		InvalidInput: {"messages.1.content.0.tool_use.input: Input should be a valid dictionary"},
+		LongInput:    {"Invalid 'input[15].arguments': string too long. Expected a string with maximum length 1048576"},
 		LongText:     {"Invalid 'input[7].output': string too long. Expected a string with maximum length 10485760"},
 		Blank: {
 			"messages: text content blocks must contain non-whitespace text", "The text field in the ContentBlock object at messages.3 is blank.",
@@ -48,12 +56,16 @@ func TestTheCauseInEachProvidersWords(t *testing.T) {
 			`400 {"type":"invalid_request_error","message":"Could not process image"}`, "image.source.base64: image cannot be empty",
 			"The image data you provided does not represent a valid image.", "Invalid 'input[284].output[1].image_url'. Expected a valid URL",
 		},
-		Unsupported:  {"Invalid 'input[37].content[0].image_url'. Expected a data URL, but got unsupported MIME type 'image'."},
+		Unsupported: {
+			"Invalid 'input[37].content[0].image_url'. Expected a data URL, but got unsupported MIME type 'image'.",
+			"You uploaded an unsupported image. Please make sure your image is below 20 MB in size",
+		},
 		NoImages:     {"No endpoints found that support image input", "This model doesn't support the image field for user messages."},
 		HeavyImage:   {"image exceeds 5 MB maximum: 6521204 bytes > 5242880 bytes", "Image was too large. Double press esc to go back"},
 		CrowdedImage: {"An image in the conversation exceeds the dimension limit for many-image requests (2000px)."},
 		ManyImages:   {"too many images and documents: 21 + 0 > 20", "Too much media: 0 document pages + 101 images > 100"},
-		ManyPages:    {"A maximum of 100 PDF pages may be provided.", "PDF too large. Please double press esc"},
+		ManyPages:    {"A maximum of 100 PDF pages may be provided."},
+		LargePDF:     {"PDF too large. Please double press esc"},
 		DamagedPDF:   {"The PDF specified was not valid."},
 		TooLarge:     {`API Error: 413 {"error":{"type":"request_too_large"}}`, "Request too large (max 20MB).", "unexpected status 413: <html>"},
 		TooLong: {
@@ -86,7 +98,10 @@ func TestErrorsThatAreNotTheHistorys(t *testing.T) {
 			"400 `max_tokens` must be greater than `thinking.budget_tokens`", "400 tools.12.custom.input_schema: JSON schema is invalid",
 			"400 Invalid 'tools[3].name': string too long.",
 		},
-		"": {"The flux is low.", "messages.3.content.0.connection: Extra inputs are not permitted"},
+		"": {
+			"The flux is low.", "messages.3.content.0.connection: Extra inputs are not permitted",
+			"Invalid value: 'context_compaction'. Supported values are: 'image_generation_call' and 'message'.",
+		},
 	} {
 		for _, message := range messages {
 			if cause, got := Classify(message); got != want || cause != "" {

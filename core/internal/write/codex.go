@@ -191,7 +191,7 @@ func (r *rollout) addExchanges(exchanges []*exchange) {
 		if r.Source.Agent == "Codex" && !validInput(x.input) { // a patch, or a script
 			call = rolloutPayload{Type: "custom_tool_call", Name: x.tool.Name, CallID: x.id, Input: &x.input}
 		}
-		call.Namespace = r.codexField(x.call, "namespace") // the API refuses a call without the one that its tool is in
+		call.Namespace = codexWord.FindString(x.tool.Namespace)
 		r.add("response_item", call)
 		text, images := r.carry(x.result, x.media, isEmbeddedImage)
 		output := rolloutLine{Payload: rolloutPayload{Type: call.Type + "_output", CallID: x.id, Output: &rolloutOutput{text, images}}}

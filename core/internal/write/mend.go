@@ -1,14 +1,12 @@
 package write
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 	"strings"
 
 	"carryover/core/internal/provider"
 	"carryover/core/transcript"
-	"carryover/core/view"
 )
 
 // cut is the point at which the state was made.
@@ -19,6 +17,9 @@ func (d *draft) cut() transcript.Point {
 
 // sendable is the state as an API would accept it. It warns of each kind of mend once.
 func (d *draft) sendable(api provider.API) []transcript.Entry {
+	if strings.EqualFold(d.Format, d.Source.Format) { // so it goes on with its own model
+		api = api.Knowing(d.Source, d.Source.Context(d.cut()))
+	}
 	entries, faults := provider.Sendable(api, d.Source, d.cut(), d.Entries)
 	d.warnOfMends(faults)
 	return entries
@@ -27,15 +28,7 @@ func (d *draft) sendable(api provider.API) []transcript.Entry {
 func (d *draft) warnOfMends(faults []provider.Fault) {
 	// No export has thinking, so toTurns speaks for all of it.
 	faults = slices.DeleteFunc(faults, func(f provider.Fault) bool { return f.Item.Kind == transcript.Thinking })
-	for len(faults) > 0 {
-		first, before := faults[0], len(faults)
-		faults = slices.DeleteFunc(faults, func(f provider.Fault) bool { return f.Cause == first.Cause && f.Remedy == first.Remedy })
-		where := first.Item.Place()
-		if more := before - len(faults) - 1; more > 0 {
-			where += ", and " + view.Number(more) + " more"
-		}
-		d.warn(fmt.Sprintf("Mends %s (%s): %s.", first.Cause, where, first.Remedy))
-	}
+	d.File.Warnings = append(d.File.Warnings, provider.Describe(faults)...)
 }
 
 // carry splits attachments into those that a format has a place for, and text that names the rest.

@@ -30,7 +30,7 @@ func TestAnExportIsWithinTheLimitsOnBytes(t *testing.T) {
 		warning string
 	}{
 		{"anthropic", withHeavyPictures(1, 8<<20), "an image of too many bytes (line 2)"},
-		{"anthropic", withHeavyPictures(9, 3<<20), "a request of too many bytes (line 2, and 1 more)"},
+		{"anthropic", withHeavyPictures(9, 3<<20), "a request of too many bytes (line 2, and 3 more)"},
 		{"openai", stateOf("", exchange("1", "cat", "{}", strings.Repeat("log ", 3<<20))), "a text that is too long (line 2)"},
 	} {
 		file := export(t, c.state, view.Export{Format: c.format})

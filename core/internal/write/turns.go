@@ -30,7 +30,6 @@ type turn struct {
 // exchange is a call with its result.
 type exchange struct {
 	id     string
-	call   *transcript.Item
 	tool   *transcript.Tool
 	input  string
 	result string
@@ -94,7 +93,7 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 				say("user", item, e.Text)
 			}
 		case transcript.Call:
-			x := &exchange{id: item.Tool.CallID, call: item, tool: item.Tool, input: e.Text, result: hostedResult}
+			x := &exchange{id: item.Tool.CallID, tool: item.Tool, input: e.Text, result: hostedResult}
 			exchanges[item.Tool] = x
 			t := join("assistant", item)
 			t.exchanges = append(t.exchanges, x)

@@ -57,7 +57,7 @@ func (v screen) checks(found *protocol.Reviewed) app.UI {
 }
 
 func (v screen) finding(_ int, f view.Finding) app.UI {
-	tokens := app.Span().Class("figure").Title("Tokens at stake, estimated").
+	tokens := app.Span().Class("figure").Title("Tokens at stake, estimated").Hidden(f.Tokens == 0).
 		Body(app.B().Text("≈ "+view.Number(f.Tokens)), app.Text(" tokens"))
 	links := el.Each(f.Positions, func(_ int, at view.Position) app.UI { return v.positionLink(at) })
 	more := el.When(f.Count > len(f.Positions), "and "+view.Number(f.Count-len(f.Positions))+" more")

@@ -58,7 +58,7 @@ func faults(c *compact.Context) []provider.Fault {
 		return nil
 	}
 	context := compact.Plain(c.Entries)
-	found := slices.Concat(provider.Among(context, provider.Blame(c.Transcript, c.Point)), provider.ThinkingFaults(c.Transcript, context))
+	found := slices.Concat(provider.Among(context, provider.Blame(c.Transcript, c.Point)), provider.ThinkingAhead(c.Transcript, context))
 	found = append(found, provider.Ahead(c.Transcript, provider.Mend(context, found))...)
 	seen := map[*transcript.Item]provider.Cause{}
 	return slices.DeleteFunc(provider.Among(context, found), func(f provider.Fault) bool {
@@ -80,28 +80,12 @@ func mend(c *compact.Context) compact.Outcome {
 		return outcome
 	}
 	outcome := steps.Mend(c, found)
-	outcome.Brief, outcome.Note = view.Plural(len(found), "item"), describe(found)
+	outcome.Brief, outcome.Note = view.Plural(len(found), "item"), strings.Join(provider.Describe(found), " ")
 	outcome.Warning = outcome.Note
-	// Reasoning has no place in which a marker could stand.
-	if at := slices.IndexFunc(found, func(f provider.Fault) bool { return f.Item.Kind == transcript.Thinking }); at >= 0 {
-		marker := "[Earlier reasoning was left out of this session, since the provider refuses " + string(found[at].Cause) + ".]"
+	// What is removed has no place in which a marker could stand.
+	if at := slices.IndexFunc(found, provider.Fault.Removes); at >= 0 {
+		marker := "[Left out of the messages above, since the provider refuses it: " + string(found[at].Cause) + ".]"
 		outcome.Rebuild = append(outcome.Rebuild, compact.NewItem(transcript.Injected, "", "repair", marker))
 	}
 	return outcome
-}
-
-// describe gives a sentence to each kind of mend.
-func describe(faults []provider.Fault) string {
-	var sentences []string
-	for len(faults) > 0 {
-		first, before := faults[0], len(faults)
-		isSame := func(f provider.Fault) bool { return f.Cause == first.Cause && f.Remedy == first.Remedy }
-		faults = slices.DeleteFunc(slices.Clone(faults), isSame)
-		place := first.Item.Place()
-		if more := before - len(faults) - 1; more > 0 {
-			place += ", and " + view.Number(more) + " more"
-		}
-		sentences = append(sentences, fmt.Sprintf("For %s (%s), the repair %s.", first.Cause, place, first.Remedy))
-	}
-	return strings.Join(sentences, " ")
 }

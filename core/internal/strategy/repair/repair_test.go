@@ -19,7 +19,7 @@ func TestRepair(t *testing.T) {
 		{
 			Name:    "reasoning goes, and a note says so",
 			In:      History(User("go"), Reply(Thinking("hm", 90), Say("ok")), Refused("The encrypted content could not be verified.")),
-			Context: "go, ok, repair", Sends: "Earlier reasoning was left out", Omits: "hm",
+			Context: "go, ok, repair", Sends: "Left out of the messages above", Omits: "hm",
 		},
 		{
 			Name:    "an open call is answered before the next prompt",
