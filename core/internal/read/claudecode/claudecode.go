@@ -170,6 +170,9 @@ func (r *claudeReader) readUser(row *claudeRow) {
 	}
 	from := len(r.Items)
 	anthropic.AddUserContent(r.Builder, row.content, row.typed)
+	if len(r.Items) == from && row.typed && row.content.Get(`#(type!="text")`).Raw == "" { // the API refuses an empty message
+		r.Add(transcript.Item{Kind: transcript.User})
+	}
 	original := r.tree.byUUID[row.copyOf]
 	for _, item := range r.Items[from:] {
 		if item.Kind == transcript.User && original != nil && original != row && original.read {

@@ -47,6 +47,8 @@ type codexReader struct {
 	byText   map[string]*transcript.Item
 	replying bool               // the latest reply may still grow
 	calls    []*transcript.Item // of that reply
+
+	lastError string // the file's last about an output without its call
 }
 
 // Read reads a rollout, after the history that it inherits.
@@ -66,6 +68,9 @@ func Read(b *parse.Builder, records []parse.Record) error {
 		}
 		if strings.HasSuffix(line.subtype, "_output") {
 			r.answered[line.payload.Get("call_id").Str] = true
+		}
+		if line.kind == "event_msg" && strings.Contains(line.payload.Get("[message,error]").Raw, "No tool call found") {
+			r.lastError = line.payload.Raw
 		}
 		ownInstructions = ownInstructions || line.subtype == "message" && isCodexBaseInstructions(line.payload)
 	}

@@ -33,10 +33,12 @@ func (r *codexReader) readItem(line codexLine) {
 		r.continueReply()
 		text := cmp.Or(parse.JoinTexts(item["content"], "\n\n"), parse.JoinTexts(item["summary"], "\n\n"))
 		r.Add(transcript.Item{Kind: transcript.Thinking, Text: text, Sealed: len(item["encrypted_content"].Str)})
-	case "function_call", "tool_search_call":
-		r.addCall(item["call_id"].Str, cmp.Or(item["name"].Str, "tool_search"), item["arguments"])
+	case "function_call":
+		r.addCall(item["call_id"].Str, item["name"].Str, item["arguments"]).Namespace = item["namespace"].Str
 	case "custom_tool_call":
-		r.addCall(item["call_id"].Str, item["name"].Str, item["input"])
+		r.addCall(item["call_id"].Str, item["name"].Str, item["input"]).Namespace = item["namespace"].Str
+	case "tool_search_call":
+		r.addCall(item["call_id"].Str, "tool_search", item["arguments"])
 	case "local_shell_call":
 		r.addCall(cmp.Or(item["call_id"].Str, item["id"].Str), "local_shell", item["action"])
 	case "web_search_call":
@@ -61,10 +63,11 @@ func (r *codexReader) readItem(line codexLine) {
 	}
 }
 
-func (r *codexReader) addCall(id, name string, input gjson.Result) {
+func (r *codexReader) addCall(id, name string, input gjson.Result) *transcript.Tool {
 	r.continueReply()
 	r.called[id] = true
 	r.calls = append(r.calls, r.Call(id, name, parse.ToolInput(input)))
+	return r.calls[len(r.calls)-1].Tool
 }
 
 func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
@@ -79,7 +82,7 @@ func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
 	case !r.called[id] && name != "":
 		r.Inject("", name, r.Text(output, "\n"))
 		return
-	case !r.called[id]:
+	case !r.called[id] && (id == "" || !strings.Contains(r.lastError, id)): // an error that quotes it shows that it was sent
 		r.WarnOnce(line.Line, "left out a tool output that has no call, as Codex does")
 		return
 	}

@@ -46,6 +46,7 @@ type opencodeReader struct {
 	markers map[string]opencodeMarker
 	prunes  []opencodePrune // recorded on a result, but not yet in effect
 	replay  bool            // the next user message is opencode's copy of an earlier one
+	failing bool            // the last reply failed, so an empty text may have been sent, and be the cause
 }
 
 // Read reads the JSON of `opencode export`.
@@ -57,6 +58,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 	messages := r.liveMessages(document, session["revert"])
 	for _, m := range messages {
 		r.current = cmp.Or(m.model(), r.current)
+		r.failing = m.failed() || r.failing && parse.Keyword(m.info["role"]) == "user"
 	}
 	for _, m := range messages {
 		role := parse.Keyword(m.info["role"])

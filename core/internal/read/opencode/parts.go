@@ -42,7 +42,7 @@ func (r *opencodeReader) readUser(m opencodeMessage) {
 		r.At = part
 		fields := part.Map()
 		switch kind, text := parse.Keyword(fields["type"]), fields["text"].Str; {
-		case kind == "text" && (text == "" || fields["ignored"].Bool()):
+		case kind == "text" && (text == "" && !r.failing || fields["ignored"].Bool()):
 		case kind == "text" && fields["synthetic"].Bool():
 			r.Inject("", "added by the agent", text)
 		case kind == "text" && prompt != nil && prompt.Text == "":
@@ -152,7 +152,7 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 		r.At = part
 		var item *transcript.Item
 		switch {
-		case kind == "text" && text == "":
+		case kind == "text" && text == "" && !r.failing:
 		case kind == "text":
 			item = r.Add(transcript.Item{Kind: transcript.Assistant, Text: text})
 		case kind == "reasoning":

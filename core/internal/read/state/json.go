@@ -65,7 +65,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 		switch a := saved.Attachment; {
 		case item.Kind == transcript.Call && saved.Tool != nil:
 			owner = b.Call(saved.Tool.CallID, saved.Tool.Name, saved.Text)
-			owner.Tool.Hosted = saved.Tool.Hosted
+			owner.Tool.Hosted, owner.Tool.Namespace = saved.Tool.Hosted, saved.Tool.Namespace
 		case item.Kind == transcript.Result && saved.Tool != nil:
 			owner = b.Result(saved.Tool.CallID, saved.Text, saved.Failed)
 			owner.Failed = saved.Failed
