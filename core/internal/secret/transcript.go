@@ -128,10 +128,10 @@ func (r *rewriter) tool(old *transcript.Tool) *transcript.Tool {
 		return r.tools[old]
 	}
 	tool := *old
-	r.fields(false, &tool.Name)
+	r.fields(false, &tool.Name, &tool.Namespace)
 	r.fields(true, &tool.Target)
 	tool.Paths, r.tools[old] = r.list(tool.Paths), old
-	if tool.Name != old.Name || tool.Target != old.Target || !slices.Equal(tool.Paths, old.Paths) {
+	if tool.Name != old.Name || tool.Namespace != old.Namespace || tool.Target != old.Target || !slices.Equal(tool.Paths, old.Paths) {
 		r.tools[old] = new(tool)
 	}
 	return r.tools[old]

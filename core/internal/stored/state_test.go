@@ -90,19 +90,13 @@ func TestTheAuthorsOfASummaryKeepTheirWords(t *testing.T) {
 }
 
 func TestTheFrozenStateHasEveryFieldAndEachIsOurOwn(t *testing.T) {
-	var state stored.State
-	decoder := json.NewDecoder(bytes.NewReader(frozen(t, "v1-every-field.json")))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&state); err != nil {
-		t.Fatal(err)
-	}
 	filled := map[string]bool{}
 	var visit func(path string, value reflect.Value)
 	visit = func(path string, value reflect.Value) {
 		filled[path] = filled[path] || !value.IsZero()
 		switch from := value.Type().PkgPath(); {
 		case from == "time":
-		case from != "" && from != reflect.TypeOf(state).PkgPath():
+		case from != "" && from != reflect.TypeFor[stored.State]().PkgPath():
 			t.Errorf("%s is a %s, so another package can change the file", path, value.Type())
 		case value.Kind() == reflect.Struct:
 			for i := range value.NumField() {
@@ -116,7 +110,15 @@ func TestTheFrozenStateHasEveryFieldAndEachIsOurOwn(t *testing.T) {
 			}
 		}
 	}
-	visit("State", reflect.ValueOf(state))
+	for _, name := range []string{"v1-every-field.json", "v1-namespace.json"} { // an optional field leaves the older file as it was
+		var state stored.State
+		decoder := json.NewDecoder(bytes.NewReader(frozen(t, name)))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&state); err != nil {
+			t.Fatal(err)
+		}
+		visit("State", reflect.ValueOf(state))
+	}
 	for path, isFilled := range filled {
 		if !isFilled {
 			t.Errorf("%s is not in the frozen state", path)
