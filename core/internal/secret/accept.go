@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,8 +15,12 @@ func (n name) accepts(j joint, v value) bool {
 	switch {
 	case isGenerated(text) || isCode && n.sense > someKey:
 		return n.acceptsGenerated(j, v)
+	case v.quoted && len(text) == 64 && strings.Count(text, " ") < 5 && isGenerated(strings.ReplaceAll(text, " ", "")): // as WordPress's are
+		return true
 	case n.sense <= someKey || isEcho(n.text, text):
 		return false
+	case j == spaced && len(text) >= 8 && decoded(text) != "":
+		return true
 	case n.sense < maybePassword:
 		return n.acceptsChosenKey(j, v)
 	case isDistinctive(text):
@@ -47,7 +52,10 @@ func (n name) acceptsChosenKey(j joint, v value) bool {
 	const shortestSecret, shortestToken = 8, 12
 	text := v.text
 	isText := v.quoted || j == setting || !isIdentifier(text) || endsLine(v.rest) && (endsInNumber(text) || isUpper(n.text[len(n.text)-1]))
+	isPlainlyNamed := n.sense == sharedSecret || prose.ContainsAny(strings.ToLower(n.text), "api", "auth", "access")
 	switch {
+	case isPlainlyNamed && j != spoken && isText && isDistinctive(text) && !strings.Contains(text, "/") && !isConstant(text):
+		return true
 	case j == spoken || !isText || len(text) < shortestSecret || strings.Contains(text, "/") || isConstant(text):
 		return false
 	case n.sense == sharedSecret:
@@ -84,6 +92,21 @@ func (n name) acceptsWord(j joint, v value) bool {
 		return isText && !prose.StartsWithAny(v.rest, ",", ")")
 	}
 	return isText && endsLine(v.rest) && !isUpper(text[0])
+}
+
+// isPassphrase tells bare words that are a password from those that describe one.
+func isPassphrase(text string) bool {
+	words := strings.Fields(strings.ToLower(text))
+	describes := func(word string) bool {
+		return commonWords[word] || standIns[word] && word != "secret" || strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")
+	}
+	if len(words) < 2 || isSentence(strings.ToLower(text)) || strings.Contains(text, "pass") || isTechnical(text) || !isLetter(text[0]) ||
+		slices.ContainsFunc(words, describes) {
+		return false
+	}
+	last := words[len(words)-1]
+	return !isDistinctive(words[0]) && (isDigit(last[len(last)-1]) && len(last) > 3 || len(words) >= 4 && !hasCapital(text) &&
+		!strings.ContainsAny(text, "_0123456789"))
 }
 
 // isSentence tells a message to the user from a passphrase.

@@ -3,6 +3,7 @@ package secret
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // A webhook's address is its credential: the last part of the path.
@@ -49,8 +50,12 @@ func loginOf(address string) string {
 	}
 	at := strings.LastIndexByte(authority, '@')
 	if user, port, hasColon := strings.Cut(authority, ":"); at < 0 && hasColon && wordLength(user) == len(user) &&
-		port != "" && wordLength(port) == len(port) && strings.Trim(port, "0123456789") != "" && !strings.EqualFold(port, "port") {
+		strings.ContainsFunc(port, unicode.IsLetter) && !isReference(port) && !strings.EqualFold(port, "port") {
 		at = strings.IndexByte(address, '@') // it is no port, so the password has a slash
+	}
+	if last := strings.LastIndexByte(address, '@'); at >= 0 && last > at && address[last-1] != '/' &&
+		!strings.ContainsAny(address[at:last], ".:=") && !strings.HasPrefix(address[at:], "@localhost") {
+		at = last // that was no host
 	}
 	if at < 0 || strings.HasPrefix(address[at:], "@sha256:") {
 		return ""

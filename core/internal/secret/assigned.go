@@ -52,6 +52,10 @@ func (s *scanner) tagged(_ name, start, end int) (joint, value) {
 	if !closes {
 		return noJoint, value{}
 	}
+	if data, has := strings.CutPrefix(text, "<![CDATA["); has {
+		n := max(0, strings.Index(data[:min(len(data), longestValue)], "]]>"))
+		return spaced, value{text: data[:n], quoted: true, rest: data[n:]}
+	}
 	v := readValue(text)
 	v.quoted = strings.HasPrefix(v.rest, "</")
 	return spaced, v
@@ -78,14 +82,21 @@ func (s *scanner) direct(n name, start, end int) (joint, value) {
 				return tight, value{text: inner[:n], quoted: true, rest: inner[n:]}
 			}
 		}
+		if words := readWords(after); strings.HasSuffix(before, ";") && strings.HasPrefix(words.rest, ";") && isPassphrase(words.text) {
+			return setting, words
+		}
 		return tight, readField(after)
 	}
-	if sessionNames[n.text] || signatures[n.text] && n.sense == someKey || n.text == "PASS" && strings.HasPrefix(rest, ":") {
+	if sessionNames[n.text] && !strings.Contains(before, "ookie") || signatures[n.text] && n.sense == someKey ||
+		n.text == "PASS" && strings.HasPrefix(rest, ":") {
 		return noJoint, value{}
 	}
 	rest = skipBlanks(rest)
-	for _, operator := range []string{":=", "=>", "?=", "=", ":", "："} {
+	for _, operator := range []string{":=", "=>", "?=", "<-", "=", ":", "："} {
 		if after, has := strings.CutPrefix(rest, operator); has && !prose.StartsWithAny(after, "=", ":") {
+			if words := readWords(skipBlanks(after)); n.sense == password && endsLine(words.rest) && isPassphrase(words.text) {
+				return setting, words
+			}
 			v := readAssigned(skipBlanks(strings.TrimPrefix(after, "**")), operator)
 			if !v.quoted && (strings.HasSuffix(before, ", ") || len(after) == len(v.text)+len(v.rest)) { // no line of a config file
 				return spoken, v
@@ -93,7 +104,7 @@ func (s *scanner) direct(n name, start, end int) (joint, value) {
 			return spaced, v
 		}
 	}
-	isNamedArgument := quote != "" && strings.HasSuffix(strings.TrimRight(before, "\\\"'#"), "(")
+	isNamedArgument := quote != "" && strings.HasSuffix(strings.TrimRight(withoutNameParts(before), "\\\"'# "), "(")
 	for _, operator := range []string{",", "||", "??", "(", ") ||", ") ??", ") or", "string =", "&str ="} {
 		if after, has := strings.CutPrefix(rest, operator); has && (operator != "," || isNamedArgument) {
 			if v := readValue(skipBlanks(after)); v.quoted {
@@ -137,13 +148,17 @@ func readAssigned(text, operator string) value {
 	return readField(text)
 }
 
+// withoutNameParts is what stands ahead of a whole name such as db.main.password, given what is ahead of its last part.
+func withoutNameParts(before string) string {
+	if !strings.HasSuffix(before, ".") {
+		return before
+	}
+	return strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz0123456789.-")
+}
+
 // paired reads a value that stands beside its name, as in {"name": "API_KEY", "value": "…"}, XML and Terraform's variables.
 func (s *scanner) paired(_ name, start, end int) (joint, value) {
-	before := s.before(start)
-	if strings.HasSuffix(before, ".") { // the name has more parts
-		before = strings.TrimRight(before, "abcdefghijklmnopqrstuvwxyz0123456789.-")
-	}
-	before = strings.TrimRight(before, "\\\"' :=>")
+	before := strings.TrimRight(withoutNameParts(s.before(start)), "\\\"' :=>")
 	if !strings.HasSuffix(before, "variable") && !strings.HasSuffix(before, "ame") && !strings.HasSuffix(before, "ey") {
 		return noJoint, value{}
 	}

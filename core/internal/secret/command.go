@@ -30,7 +30,7 @@ var commands = func() map[string]command {
 		"sqlcmd bcp ipmitool zip unzip mosquitto_pub mosquitto_sub": {flags: "-P"},
 		"ldapsearch ldapadd ldapmodify ldapwhoami":                  {flags: "-w"},
 		"ssh-keygen":             {flags: "-N -P"},
-		"openssl":                {flags: "-k"},
+		"openssl":                {argument: wordsAfter("-k", 1)},
 		"curl":                   {logins: "-u --user -U --proxy-user -su", cookies: "-b"},
 		"smbclient":              {logins: "-U --user"},
 		"lftp":                   {logins: "-u"},
@@ -38,6 +38,12 @@ var commands = func() map[string]command {
 		"convertto-securestring": {argument: firstString},
 		"htpasswd":               {argument: lastAfterFlag("b")},
 		"rabbitmqctl":            {argument: wordsAfter("add_user", 2)},
+		"auth":                   {argument: loneToken},
+		"codecov vercel":         {flags: "-t"},
+		"nuget":                  {flags: "-k"},
+		"secretsmanager":         {flags: "--secret-string"},
+		"put-parameter":          {argument: secureParameter},
+		"net":                    {argument: windowsPassword},
 		"secret":                 {argument: secretBody},
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -141,7 +147,7 @@ func flagValue(flags string, words []value, apart bool) (v value, found bool) {
 }
 
 func loneToken(words []value) int {
-	if len(words) == 1 && len(words[0].text) >= shortestKey && hasCapital(words[0].text) && isGenerated(words[0].text) {
+	if len(words) == 1 && len(words[0].text) >= shortestKey && isGenerated(words[0].text) && !strings.Contains(words[0].text, "/") {
 		return 0
 	}
 	return -1
@@ -175,6 +181,24 @@ func secretBody(words []value) int {
 		return -1
 	}
 	return max(wordsAfter("--body", 1)(words), wordsAfter("-b", 1)(words), wordsAfter("--value", 1)(words))
+}
+
+func secureParameter(words []value) int {
+	if wordsAfter("SecureString", 0)(words) < 0 {
+		return -1
+	}
+	return wordsAfter("--value", 1)(words)
+}
+
+// windowsPassword is for "net user NAME PASSWORD" and "net use".
+func windowsPassword(words []value) int {
+	if len(words) < 3 || words[0].text != "user" && words[0].text != "use" {
+		return -1
+	}
+	if at := slices.IndexFunc(words[2:], func(v value) bool { return isSpokenSecret(v.text) }); at >= 0 {
+		return at + 2
+	}
+	return -1
 }
 
 // piped reads a password that is echoed into a program which asks for one.

@@ -44,12 +44,15 @@ var wordRules = map[string]func(s *scanner, start, end int){
 	"bearer": (*scanner).bearer, "basic": (*scanner).bearer, "cookie": (*scanner).cookies, "set-cookie": (*scanner).cookies,
 	"thin": (*scanner).oracleLogin, "p": (*scanner).afterUserFlag, "sign": (*scanner).jwtCall, "verify": (*scanner).jwtCall,
 	"identified": (*scanner).identifiedBy, "echo": (*scanner).piped, "printf": (*scanner).piped,
+	"data": (*scanner).kubernetesData, "stringdata": (*scanner).kubernetesData,
 }
 
 func (s *scanner) atWord(start, end int) {
 	word := strings.TrimLeft(s.text[start:end], "-")
 	if key, kind := shapedKey(s.text[end-len(word):]); key != "" {
-		s.add(kind, end-len(word), end-len(word), key)
+		if s.add(kind, end-len(word), end-len(word), key); kind == awsKind {
+			s.awsSecret(end)
+		}
 		return
 	}
 	if len(word) > longestName {

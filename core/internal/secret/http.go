@@ -9,6 +9,13 @@ import (
 
 const authorizationKind = "authorization token"
 
+var keySchemes = setOf("bearer token apikey api-key key bot")
+
+// isChosenToken is for a place where nothing but a token or its variable stands.
+func isChosenToken(text string) bool {
+	return isDistinctive(text) || len(text) > 10 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == "" && !mentionsCredential(text)
+}
+
 // headerValue is what follows a header's name: in HTTP, in a map, or as the next argument.
 func headerValue(text string) (rest string, found bool) {
 	quote, rest := cutQuote(text)
@@ -29,8 +36,8 @@ func (s *scanner) authorization(start, end int) {
 	if strings.HasPrefix(v.rest, " ") && !isGenerated(v.text) { // that was the scheme
 		v = readField(v.rest[1:])
 	}
-	isBearer := strings.EqualFold(rest[:min(len(rest), len("bearer "))], "bearer ")
-	if v.isLiteral() && !hasInnerEquals(v.text) && (isGenerated(v.text) || isLogin(v.text) || isBearer && isDistinctive(v.text)) {
+	isChosen := keySchemes[strings.ToLower(rest[:wordLength(rest[:min(len(rest), longestName)])])] && isChosenToken(v.text)
+	if v.isLiteral() && !hasInnerEquals(v.text) && (isGenerated(v.text) || isLogin(v.text) || isChosen) {
 		s.addValue(authorizationKind, start, v)
 	}
 }
@@ -49,10 +56,16 @@ func (s *scanner) bearer(start, end int) {
 }
 
 // isLogin is true of user:password in base64.
-func isLogin(text string) bool {
+func isLogin(text string) bool { return strings.Contains(decoded(text), ":") }
+
+// decoded is the line of ASCII that text holds in base64, if it does.
+func decoded(text string) string {
 	data, err := base64.StdEncoding.DecodeString(text)
-	return err == nil && len(data) > 4 && strings.Contains(string(data), ":") &&
-		!strings.ContainsFunc(string(data), func(r rune) bool { return r < ' ' || r > '~' })
+	line := strings.TrimSuffix(string(data), "\n")
+	if err != nil || len(line) <= 4 || strings.ContainsFunc(line, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return ""
+	}
+	return line
 }
 
 func (s *scanner) cookies(start, end int) {
@@ -76,7 +89,7 @@ func (s *scanner) cookieList(rest string) {
 		}
 		v := value{text: text, rest: pair.rest}
 		logsIn := prose.ContainsAny(strings.ToLower(name), "sess", "sid", "auth", "token", "jwt", "login")
-		if v.isLiteral() && (len(text) >= 16 && isGenerated(text) || logsIn && isDistinctive(text)) {
+		if v.isLiteral() && (len(text) >= 16 && isGenerated(text) || logsIn && isChosenToken(text)) {
 			s.addValue("cookie", len(s.text)-len(rest), v)
 		}
 		if rest, found = strings.CutPrefix(pair.rest, ";"); !found {

@@ -30,8 +30,10 @@ var (
 	fileEndings = setOf(".json .pem .key .txt .p12 .p8 .pfx .jks .crt .yml .yaml .toml .env .gpg .pub .go .js .ts .tsx .py .md .html .php .rs")
 
 	variable = regexp.MustCompile(`^\$(\d|[A-Za-z_][A-Za-z_\d]*((\.|->|:)\w+)*(\[.*)?)$|^%(\w+%|[a-z]|\(.*)$|^@\w+@$|^__\w+__$`)
-	dotted   = regexp.MustCompile(`^[*&@:!-]*[A-Za-z_$][\w$]*((\??\.|->|::|!\.)#?[A-Za-z_$][\w$]*)+[!?]*$`)
-	called   = regexp.MustCompile(`^[*&@:!-]*[A-Za-z_$][\w$.?:>!-]*` +
+	// bracketed starts as a placeholder does, but goes on as a password.
+	bracketed = regexp.MustCompile(`^[(\[{]\w+[)\]}][\w!@#]*\d[\w!@#]*$`)
+	dotted    = regexp.MustCompile(`^[*&@:!-]*[A-Za-z_$][\w$]*((\??\.|->|::|!\.)#?[A-Za-z_$][\w$]*)+[!?]*$`)
+	called    = regexp.MustCompile(`^[*&@:!-]*[A-Za-z_$][\w$.?:>!-]*` +
 		`([(\[{]$|[(\[{].*[(\[,)\]}]$|[(\[{][\[\]*&]*[A-Za-z_$][\w$.]*$|[(\[].*[)\]]\.)`)
 )
 
@@ -51,7 +53,7 @@ func isReference(text string) bool {
 	case prose.StartsWithAny(text, "$(", "#{", "./", "../", "~/", "arn:", "env:", "file:", "ENC["):
 		return true
 	case text[0] == '$' || text[0] == '%' || text[0] == '@' || text[0] == '_':
-		return variable.MatchString(text) && (!endsInNumber(text) || isConstant(text[1:]))
+		return variable.MatchString(text) && (!endsInNumber(text) && !isRespelled(text[1:]) || isConstant(text[1:]))
 	case text[0] == '/': // as one key in 64 does
 		return len(text) < 30 || !isGenerated(text) || strings.ContainsAny(text, "._-")
 	case len(text) > 2 && text[1] == ':' && (text[2] == '\\' || text[2] == '/'):
@@ -66,7 +68,8 @@ func isReference(text string) bool {
 // isLiteral reports whether a value could be a credential at all.
 func (v value) isLiteral() bool {
 	const shortest = 3
-	if len(v.text) < shortest || isFiller(v.text) || isReference(v.text) || strings.HasPrefix(v.rest, "…") && len(v.text) < 12 {
+	if len(v.text) < shortest || isFiller(v.text) || isReference(v.text) && !(v.quoted && bracketed.MatchString(v.text)) ||
+		strings.HasPrefix(v.rest, "…") && len(v.text) < 12 {
 		return false
 	}
 	first, last := v.text[0], v.text[len(v.text)-1]
@@ -81,7 +84,7 @@ func (v value) isLiteral() bool {
 	case strings.ContainsAny(v.text, "([{") && called.MatchString(v.text):
 		return false
 	case strings.ContainsAny(v.text, ".>:") && dotted.MatchString(v.text):
-		return isGenerated(v.text) || endsInNumber(v.text) && !mentionsCredential(v.text)
+		return isGenerated(v.text) || (endsInNumber(v.text) || isUpper(first) && isDigit(last)) && !mentionsCredential(v.text)
 	}
 	return true
 }
@@ -90,6 +93,12 @@ func (v value) isLiteral() bool {
 func endsInNumber(text string) bool {
 	stem := strings.TrimRight(text, "0123456789!")
 	return len(text)-len(stem) > 1 && !isTechnical(text[strings.LastIndexByte(text, '.')+1:])
+}
+
+// isRespelled is true of "ecr3t", which has a digit for a letter.
+func isRespelled(text string) bool {
+	at := strings.IndexAny(text, "0134")
+	return isIdentifier(text) && at > 0 && at+1 < len(text) && isLetter(text[at+1]) && !isUpper(text[at+1]) && !mentionsCredential(text)
 }
 
 func isTechnical(text string) bool {

@@ -75,7 +75,7 @@ func partsOf(text string, parts []string) []string {
 // nameOf reads a word, given the text ahead of it.
 func nameOf(word, before string) name {
 	inQuery := strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&") || strings.HasSuffix(before, "&amp;")
-	if inQuery && signatures[word] || sessionNames[word] {
+	if inQuery && signatures[word] || sessionNames[word] || word == "login" && strings.HasSuffix(before, "sonar.") {
 		return name{word, someKey}
 	}
 	var buffer [8]string
@@ -99,7 +99,7 @@ func nameOf(word, before string) name {
 	if meant == noCredential && last == "key" && ahead == "" {
 		meant = bareKey
 	}
-	if meant == maybePassword && strings.HasSuffix(word, "_PASS") && len(parts) > 2 {
+	if meant == maybePassword && (strings.HasSuffix(word, "_PASS") && len(parts) > 2 || word == "pwd" && strings.Contains(before, "user")) {
 		meant = password
 	}
 	if meant == noCredential && len(parts) > 1 && word == strings.ToUpper(word) {

@@ -22,14 +22,18 @@ var (
 func (s *scanner) afterBlank(n name, start, end int) (joint, value) {
 	text := skipBlanks(s.text[end:])
 	isFlag := s.text[start] == '-'
-	if len(text) == len(s.text[end:]) || !isFlag && n.sense <= someKey {
+	if len(text) == len(s.text[end:]) {
 		return noJoint, value{}
 	}
 	before, v := s.before(start), readField(text)
+	follows := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(before, word) })
+	}
 	switch {
 	case isFlag && v.isArgument():
 		v.text = strings.TrimPrefix(v.text, "pass:") // as OpenSSL takes it
-	case strings.HasSuffix(before, "ENV "), strings.HasSuffix(before, "setx "):
+	case follows("ENV ", "setx ", "setenv ", "set -x ", "set -gx ", "set -Ux ", "#define "):
+	case n.text == "password" && v.quoted && follows("with ", "encrypted ", "login "):
 	case n.text == "PASSWORD" && v.quoted, n.text == "requirepass" && endsLine(v.closed()), n.text == "password" && isNetrc(before, v):
 	default:
 		return noJoint, value{}

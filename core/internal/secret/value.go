@@ -109,13 +109,36 @@ func readValue(text string) value {
 	}
 	const firstWide = 0xE2 // from here on stand the punctuation and the scripts that need no blank around a word
 	n := keyLength(rest)
-	for n < min(len(rest), longestValue) && rest[n] > ' ' && rest[n] < firstWide && strings.IndexByte("\"'`\\<", rest[n]) < 0 {
+	for n < min(len(rest), longestValue) && rest[n] > ' ' && rest[n] < firstWide && !endsWord(rest[n:]) {
 		n++
 	}
 	for n > 0 && n < len(rest) && !utf8.RuneStart(rest[n]) {
 		n--
 	}
 	return value{text: rest[:n], rest: rest[n:]}
+}
+
+// endsWord is true of a quote, an escape, and the start of a tag or a type's arguments.
+func endsWord(text string) bool {
+	near := text[:min(len(text), longestName)]
+	switch text[0] {
+	case '<':
+		return strings.Contains(near, ">") || strings.HasPrefix(near, "</")
+	case '\\':
+		next := strings.TrimLeft(near, `\`)
+		return next == "" || !wordBytes[next[0]] || strings.IndexByte("nrtux0", next[0]) >= 0
+	}
+	return text[0] == '"' || text[0] == '\'' || text[0] == '`'
+}
+
+// readWords reads bare words with the blanks between them, up to any mark that code or a sentence would have.
+func readWords(text string) value {
+	n := 0
+	for n < min(len(text), longestName) && (wordBytes[text[n]] || strings.IndexByte(" !@$%^", text[n]) >= 0) {
+		n++
+	}
+	n = len(strings.TrimRight(text[:n], " "))
+	return value{text: text[:n], rest: text[n:]}
 }
 
 // keyLength is that of the encoded data at the start of text. Only such a value can be long.
