@@ -82,16 +82,27 @@ func (n name) acceptsWord(j joint, v value) bool {
 		return false
 	case !isASCII(text) || isSentence(text) || isTechnical(text):
 		return false
-	case mentionsCredential(text) && (text != lower || strings.ContainsAny(text, "_-. ")): // a label or a name, unlike "mypassword"
+	case mentionsCredential(text) && (text != lower || strings.ContainsAny(text, "_-. ") && !strings.Contains(text, "secret")):
+		// a label or a name, unlike "mypassword" and "my-secret-pw"
 		return false
 	case v.quoted:
 		return len(text) > 3
 	}
-	isText := len(text) > 3 && !hasCapital(text[1:]) && !strings.Contains(text, "_") && wordLength(text) == len(text)
-	if j == tight {
-		return isText && !prose.StartsWithAny(v.rest, ",", ")")
+	return n.acceptsBareWord(j, v)
+}
+
+// acceptsBareWord tells a word in a config file from a variable or a type.
+func (n name) acceptsBareWord(j joint, v value) bool {
+	text := strings.TrimSuffix(v.text, "!")
+	switch {
+	case len(text) <= 3 || strings.Contains(text, "_") || wordLength(text) < len(text) || commonWords[text] || standIns[text]:
+		return false
+	case isUpper(text[0]) && !isConstant(text) && endsLine(v.rest) && (j == tight || isConstant(n.text)):
+		return true
+	case j == tight:
+		return !hasCapital(text[1:]) && !prose.StartsWithAny(v.rest, ",", ")")
 	}
-	return isText && endsLine(v.rest) && !isUpper(text[0])
+	return !hasCapital(text) && endsLine(v.rest)
 }
 
 // isPassphrase tells bare words that are a password from those that describe one.

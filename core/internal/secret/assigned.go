@@ -87,7 +87,7 @@ func (s *scanner) direct(n name, start, end int) (joint, value) {
 		}
 		return tight, readField(after)
 	}
-	if sessionNames[n.text] && !strings.Contains(before, "ookie") || signatures[n.text] && n.sense == someKey ||
+	if sessionNames[n.text] && !strings.Contains(before, "ookie") || isSignature(n.text, before) ||
 		n.text == "PASS" && strings.HasPrefix(rest, ":") {
 		return noJoint, value{}
 	}

@@ -37,8 +37,9 @@ var commands = func() map[string]command {
 		"sqlplus expdp impdp":    {slashed: true},
 		"convertto-securestring": {argument: firstString},
 		"htpasswd":               {argument: lastAfterFlag("b")},
-		"rabbitmqctl":            {argument: wordsAfter("add_user", 2)},
+		"rabbitmqctl":            {argument: wordsAfter("add_user change_password", 2)},
 		"auth":                   {argument: loneToken},
+		"wandb":                  {argument: keyAfterLogin},
 		"codecov vercel":         {flags: "-t"},
 		"nuget":                  {flags: "-k"},
 		"secretsmanager":         {flags: "--secret-string"},
@@ -147,8 +148,16 @@ func flagValue(flags string, words []value, apart bool) (v value, found bool) {
 }
 
 func loneToken(words []value) int {
-	if len(words) == 1 && len(words[0].text) >= shortestKey && isGenerated(words[0].text) && !strings.Contains(words[0].text, "/") {
+	if len(words) == 1 && len(words[0].text) >= shortestKey && isGenerated(words[0].text) &&
+		(hasCapital(words[0].text) || strings.Count(words[0].text, "-") == 4) { // no commit's hash
 		return 0
+	}
+	return -1
+}
+
+func keyAfterLogin(words []value) int {
+	if len(words) == 2 && words[0].text == "login" && isGenerated(words[1].text) {
+		return 1
 	}
 	return -1
 }
@@ -166,9 +175,11 @@ func lastAfterFlag(letter string) func([]value) int {
 	}
 }
 
-func wordsAfter(word string, n int) func([]value) int {
+// wordsAfter picks the nth word after any of some words.
+func wordsAfter(among string, n int) func([]value) int {
+	marks := setOf(among)
 	return func(words []value) int {
-		if at := slices.IndexFunc(words, func(v value) bool { return v.text == word }); at >= 0 {
+		if at := slices.IndexFunc(words, func(v value) bool { return marks[v.text] }); at >= 0 {
 			return at + n
 		}
 		return -1
@@ -180,7 +191,7 @@ func secretBody(words []value) int {
 	if len(words) == 0 || words[0].text != "set" {
 		return -1
 	}
-	return max(wordsAfter("--body", 1)(words), wordsAfter("-b", 1)(words), wordsAfter("--value", 1)(words))
+	return wordsAfter("--body -b --value", 1)(words)
 }
 
 func secureParameter(words []value) int {

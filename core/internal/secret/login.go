@@ -10,7 +10,7 @@ import (
 
 // A password that no name shows is often known by the user's name ahead of it.
 
-var loginEndings = strings.Fields("login signin auth authenticate connect getconnection credential credentials creds account")
+var loginEndings = strings.Fields("login signin auth authenticate connect getconnection credential credentials creds account pdo")
 
 func logsIn(lower []byte) bool {
 	return slices.ContainsFunc(loginEndings, func(ending string) bool { return bytes.HasSuffix(lower, []byte(ending)) })

@@ -47,7 +47,8 @@ var (
 	actions    = setOf("show hide forgot forgotten reset change update invalid wrong incorrect enter has is use min max require missing no " +
 		"empty weak label error hashed id btn lbl txt")
 	harmless = setOf("public pub publishable site cache idempotency primary foreign partition sort object row storage host gpg routing " +
-		"page next continuation pagination sync cancel cancellation resume existing pull tls fastcgi uwsgi")
+		"page next continuation pagination sync cancel cancellation resume existing pull tls fastcgi uwsgi " +
+		"from with for by of per duplicate unknown")
 
 	// These are known by their exact spelling, ahead of a bare "=".
 	sessionNames = setOf("sessionid jsessionid JSESSIONID sid")
@@ -56,7 +57,7 @@ var (
 
 func nameEndings() []string {
 	return slices.Concat(passwordEndings, secretEndings, keyEndings,
-		slices.Collect(maps.Keys(lastParts)), []string{"_pw", "_keys"})
+		slices.Collect(maps.Keys(lastParts)), []string{"_pw", "-pw", "_keys"})
 }
 
 // partsOf splits a name in any style into its words, in lower case, without its numbers.
@@ -72,10 +73,13 @@ func partsOf(text string, parts []string) []string {
 	return parts
 }
 
+func isSignature(word, before string) bool {
+	return signatures[word] && (strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&") || strings.HasSuffix(before, "&amp;"))
+}
+
 // nameOf reads a word, given the text ahead of it.
 func nameOf(word, before string) name {
-	inQuery := strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&") || strings.HasSuffix(before, "&amp;")
-	if inQuery && signatures[word] || sessionNames[word] || word == "login" && strings.HasSuffix(before, "sonar.") {
+	if isSignature(word, before) || sessionNames[word] || word == "login" && strings.HasSuffix(before, "sonar.") {
 		return name{word, someKey}
 	}
 	var buffer [8]string
