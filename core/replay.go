@@ -184,8 +184,8 @@ func unrecordedFall(t *transcript.Transcript) (request, tokens int) {
 	return 0, 0
 }
 
-// Report writes a comparison as Markdown. It holds transcript text only
-// where the replays were asked to quote it.
+// Report writes a comparison as Markdown. It holds transcript text only where the replays were asked
+// to quote it, and credentials are masked unless they came from a session that is KeepingSecrets.
 func Report(c view.Comparison) view.File {
 	return view.File{Name: "carryover-report.md", Type: "text/markdown", Data: []byte(withMaskingNote(string(replay.Report(c))))}
 }
