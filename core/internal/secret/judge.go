@@ -68,7 +68,7 @@ func isReference(text string) bool {
 // isLiteral reports whether a value could be a credential at all.
 func (v value) isLiteral() bool {
 	const shortest = 3
-	if len(v.text) < shortest || isFiller(v.text) || isReference(v.text) && !(v.quoted && bracketed.MatchString(v.text)) ||
+	if len(v.text) < shortest || isFiller(v.text) || isReference(v.text) && (!v.quoted || !bracketed.MatchString(v.text)) ||
 		strings.HasPrefix(v.rest, "…") && len(v.text) < 12 {
 		return false
 	}
