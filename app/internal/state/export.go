@@ -90,6 +90,7 @@ func (c *Continue) Save(maskToggled bool) {
 	if at := slices.IndexFunc(a.Columns.All, func(column *Column) bool { return column.Strategy.ID == id }); at >= 0 {
 		query.Choice, query.Export = a.Columns.All[at].Choice, a.Columns.All[at].Export
 	}
+	query.Choice.Pins, query.Choice.Unpinned = a.Pins.Items, a.Pins.Unpinned
 	query.Export.Format, query.Export.Unsaved = c.Format().ID, a.Transcript.pasted()
 	query.Export.MaskSecrets = a.masks(query.Export.Format, maskToggled)
 	cut := view.Cut{Window: a.Cut.ownWindow(), MaxOutput: a.Cut.MaxOutput}

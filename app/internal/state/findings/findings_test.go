@@ -17,6 +17,22 @@ type page struct {
 	view *findings.State
 }
 
+func TestContinueLeavesOutWhatWasDropped(t *testing.T) {
+	for _, name := range []string{"stuck/empty-text.jsonl", "state/clipped-secret.jsonl"} {
+		p := statetest.New(t)
+		p.Opener.Open(statetest.File("s.jsonl", p.Sample("../core/testdata/cases/"+name)))
+		p.Settle()
+		p.Continue.Save(false)
+		p.Settle()
+		statetest.Has(t, p.Downloads[0].Text, "pear ledger")
+		p.Pins.Toggle(0, false)
+		p.Columns.Remove(p.Column("carryover"))
+		p.Continue.Save(false)
+		p.Settle()
+		statetest.Is(t, strings.Contains(p.Downloads[1].Text, "pear ledger"), false)
+	}
+}
+
 func TestAStuckSession(t *testing.T) {
 	opened := func(name string) *statetest.Page {
 		p := statetest.New(t)
