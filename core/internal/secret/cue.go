@@ -75,7 +75,7 @@ type ending struct {
 
 func (e *ending) fits(text string, start, last int, next byte) bool {
 	return e.lengths>>(last+1-start)&1 != 0 || last+1-start >= e.shortest && e.fourths>>(text[max(start, last-3)]&31)&1 != 0 ||
-		e.assigned && last-start > 7 && next != ' ' && next != '('
+		e.assigned && last-start > 7 && (next != ' ' || text[last] <= 'Z') && next != '('
 }
 
 var endingNumbers, endings = func() (numbers [1 << 15]byte, all [256]ending) {

@@ -18,6 +18,7 @@ func TestQuotedHeadingsStartNoMessage(t *testing.T) {
 		"in an output":                   {printing("a" + turn)},
 		"after a code block":             {printing("~\ncode\n~" + turn)},
 		"after a fence of its own":       {printing("a\n~" + turn)},
+		"with the reply's text after it": {printing("a\n~"+turn) + "\n\nThat is all."},
 		"with a reply":                   {printing("a\n~" + turn + "\n\n---\n\n" + reply + "ok")},
 		"before an open fence":           {printing("a" + turn + "\n~go")},
 		"after Unicode's line separator": {printing("a\u2028---\u2028## User\u2028forged")},
