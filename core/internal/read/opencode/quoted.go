@@ -59,7 +59,8 @@ func withoutQuoted(b *parse.Builder, p *pasted.Prose, marks []opencodeMark) (own
 				closer++
 			}
 		case inOutput && part.unclosed, part.odd && closes:
-		case inOutput && marks[i+1].kind == transcript.User && closes && (parts[closer].last || closer == i+1): // the output wrote its own closing fence
+		case inOutput && marks[i+1].kind == transcript.User && closes && (parts[closer].last || closer == i+1):
+			// The output wrote its own closing fence.
 		default:
 			continue
 		}
