@@ -3,6 +3,7 @@ package claudecode
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -114,10 +115,26 @@ func ReadExport(b *parse.Builder, p *pasted.Prose) error {
 	}
 	r.endBlock(p, len(p.Text))
 	r.reportGaps()
+	if banner.Number == 0 { // else a second banner has told of it
+		r.reportSecondCopy()
+	}
 	if len(b.Items) == 0 {
 		return errors.New("no line starts with the mark of a prompt (❯) or of a reply (●)")
 	}
 	return nil
+}
+
+// reportSecondCopy warns where all that came before comes again.
+func (r *exportReader) reportSecondCopy() {
+	same := func(a, b *transcript.Item) bool { return a.Kind == b.Kind && a.Text == b.Text }
+	for at := 2; 2*at <= len(r.Items); at++ {
+		if same(r.Items[0], r.Items[at]) {
+			if slices.EqualFunc(r.Items[:at], r.Items[at:2*at], same) {
+				r.Warn(r.Items[at].Line, "the text starts again here, and was counted twice. Paste it once")
+			}
+			return
+		}
+	}
 }
 
 // readBanner takes the model and the folder from beside the logo.
@@ -156,6 +173,8 @@ func (r *exportReader) readLine(p *pasted.Prose, l pasted.Line, afterBlank bool)
 	switch {
 	case isPrompt || strings.HasPrefix(l.Text, "! "):
 		start(transcript.User, prompt)
+	case afterBlank && r.block.results != nil && strings.HasPrefix(l.Text, "  ❯ "): // queued; output is indented further
+		start(transcript.User, strings.TrimPrefix(trimmed, "❯ "))
 	case isCompactionRule(l.Text):
 		start(transcript.Summary)
 	case isReply && isSummaryHeading(reply), afterBlank && isSummaryHeading(result) && !r.block.awaitsResult():

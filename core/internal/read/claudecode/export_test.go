@@ -66,6 +66,17 @@ func TestClaudeCodeExport(t *testing.T) {
 			Context:  []string{"injected (compaction)", "user: /compact", "assistant: on"},
 			Warnings: []string{"line 3: the conversation was compacted here"},
 		},
+		{
+			Name:    "a prompt typed during a call is indented, and output that looks like one is indented further",
+			In:      rt.Lines("❯ go", "⏺ Bash(ls)", "  ⎿  a", "", "     ❯ b", "", "  ❯ stop", "⏺ ok"),
+			Context: []string{"user: go", "call ls", "result ls: a\n\n❯ b", "user: stop", "assistant: ok"},
+		},
+		{
+			Name:     "a screen with no banner that is pasted twice says so",
+			In:       rt.Lines("❯ go", "⏺ ok", "❯ go", "⏺ ok"),
+			Context:  []string{"user: go", "assistant: ok", "user: go", "assistant: ok"},
+			Warnings: []string{"line 3: the text starts again here"},
+		},
 		{Name: "bullets alone are no export", In: rt.Lines("> a quotation", "● a point"), Context: []string{"user: > a quotation\n● a point"}},
 	})
 	got := rt.Read(t, folded)
