@@ -43,8 +43,8 @@ var commandsHelp = kong.Vars{
 const (
 	about = "Carryover shows what Claude Code, Codex and opencode would each carry over from a transcript when they compact it."
 
-	aboutFile = "FILE is a session of Claude Code, Codex, opencode, pi or Gemini CLI, a SWE-agent trajectory, " +
-		`an Anthropic or OpenAI request, a copied chat, plain text or a Carryover export; "-" is standard input.`
+	aboutFile = "FILE is a session of Claude Code, Codex, opencode, pi, Gemini CLI, Cursor, Cline or aider, a SWE-agent trajectory, " +
+		`an Anthropic or OpenAI request or a log of them, a copied chat, plain text or a Carryover export; "-" is standard input.`
 )
 
 // Main runs the command that the process was given, and returns its exit code.

@@ -23,7 +23,7 @@ var places = []place{
 const (
 	lead = "Carryover shows where your agent session’s tokens went and what Claude Code, Codex and opencode " +
 		"would each keep of it, then gives you a state to resume from."
-	otherFormats = "A chat copied from any site works too. So do pi and Gemini CLI sessions, SWE-agent trajectories, " +
+	otherFormats = "A chat copied from any site works too. So do pi, Gemini CLI, Cursor, Cline and aider sessions, SWE-agent trajectories, " +
 		"Anthropic and OpenAI requests, Claude Code’s stream-json and /export, opencode’s Markdown, and whatever you downloaded here."
 )
 
