@@ -85,11 +85,9 @@ func isHardToRewrite(code string) bool {
 	) || strings.Count(code, "case ") >= 3
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
-
 // listed is the snippet as the text of a list item, in a fence that it cannot close.
 func (s snippet) listed() string {
-	lines := strings.Split(strings.Trim(lineEnds.Replace(s.body), "\n"), "\n")
+	lines := strings.Split(strings.Trim(markdown.Newlines(s.body), "\n"), "\n")
 	indent := lines[0][:len(lines[0])-len(strings.TrimLeft(lines[0], " \t"))]
 	for _, line := range lines {
 		for !strings.HasPrefix(line, indent) && strings.TrimSpace(line) != "" {

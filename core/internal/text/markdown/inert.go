@@ -2,13 +2,15 @@ package markdown
 
 import "strings"
 
-// Some programs end a line at each of these.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+
+// Newlines puts a newline wherever some program would end a line.
+func Newlines(text string) string { return lineEnds.Replace(text) }
 
 // Inert escapes the start of each line that would be a heading, or open a block that hides the headings after it.
 // It is for text that cannot be fenced. Any other line stays as it is.
 func Inert(text string) string {
-	lines := strings.Split(lineEnds.Replace(text), "\n")
+	lines := strings.Split(Newlines(text), "\n")
 	for i, line := range lines {
 		if at := blockMark(line); at >= 0 {
 			lines[i] = line[:at] + `\` + line[at:]
