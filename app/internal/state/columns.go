@@ -75,6 +75,14 @@ func (cs *Columns) ShowTab(c *Column) {
 // ShowRecordedTab has a phone show the recorded compaction's column.
 func (cs *Columns) ShowRecordedTab() { cs.Tab = protocol.FromTranscript }
 
+// of is the first column of a strategy, or nil.
+func (cs *Columns) of(id string) *Column {
+	if at := slices.IndexFunc(cs.All, func(c *Column) bool { return c.Strategy.ID == id }); at >= 0 {
+		return cs.All[at]
+	}
+	return nil
+}
+
 func (cs *Columns) add(strategy view.Strategy) *Column {
 	cs.lastKey++
 	c := &Column{app: cs.app, Strategy: strategy, Mistakes: map[string]Mistake{}}

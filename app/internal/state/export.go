@@ -87,8 +87,8 @@ func (c *Continue) Format() view.Format {
 func (c *Continue) Save(maskToggled bool) {
 	id := c.Strategy()
 	a, query := c.app, protocol.ColumnQuery{Key: -1, Choice: view.Choice{Strategy: id}}
-	if at := slices.IndexFunc(a.Columns.All, func(column *Column) bool { return column.Strategy.ID == id }); at >= 0 {
-		query.Choice, query.Export = a.Columns.All[at].Choice, a.Columns.All[at].Export
+	if column := a.Columns.of(id); column != nil {
+		query.Choice, query.Export = column.Choice, column.Export
 	}
 	query.Choice.Pins, query.Choice.Unpinned = a.Pins.Items, a.Pins.Unpinned
 	query.Export.Format, query.Export.Unsaved = c.Format().ID, a.Transcript.pasted()

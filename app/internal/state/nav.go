@@ -100,8 +100,8 @@ func (n *Nav) ShowDrop(c *Column, request int) {
 // ShowRemedy opens in Compare what a strategy makes of the whole transcript, and adds its column if there is none.
 func (n *Nav) ShowRemedy(id string) {
 	a := n.app
-	if at := slices.IndexFunc(a.Columns.All, func(c *Column) bool { return c.Strategy.ID == id }); at >= 0 {
-		a.Columns.Tab = a.Columns.All[at].Key
+	if c := a.Columns.of(id); c != nil {
+		a.Columns.Tab = c.Key
 	} else {
 		strategies := a.Transcript.Catalog.Strategies
 		c := a.Columns.add(strategies[slices.IndexFunc(strategies, func(s view.Strategy) bool { return s.ID == id })])
