@@ -68,9 +68,11 @@ func (r *runner) trace(steps []Step) (*Result, error) {
 			trace.Warnings = append(trace.Warnings, s.Warnings...)
 		}
 	}
-	if stuck := provider.StuckAt(r.Transcript, r.Point); result.Summary != nil && r.Past == nil && r.Cut.At == 0 && stuck.Cause.IsLocal() {
-		trace.Warnings = append(trace.Warnings, fmt.Sprintf("The session is stuck on %s, which needs no summary: "+
-			"the strategy %s mends only that, and keeps all the rest.", stuck.Cause, view.RepairStrategy))
+	if result.Summary != nil && r.Past == nil && r.Cut.At == 0 {
+		if cause := provider.StuckAt(r.Transcript, r.Point).Cause; cause.IsLocal() {
+			trace.Warnings = append(trace.Warnings, fmt.Sprintf("The session is stuck on %s, which needs no summary: "+
+				"the strategy %s mends only that, and keeps all the rest.", cause, view.RepairStrategy))
+		}
 	}
 	if trace.After = r.Size.Total(); trace.After > window {
 		trace.Warnings = append(trace.Warnings, fmt.Sprintf("The result, about %s tokens, does not fit the window of %s.",
