@@ -9,7 +9,7 @@ import (
 	"carryover/core/view"
 )
 
-// FindErrors lists the recorded API errors that have a text, ignoring what Kept does.
+// FindErrors lists the recorded API errors that have a text. Like Kept, it ignores case, spacing and quotes.
 func (s *Session) FindErrors(text string) []view.APIError {
 	defer s.counter.lock()()
 	subject := s.audit().Text(text)
@@ -23,13 +23,13 @@ func (s *Session) FindErrors(text string) []view.APIError {
 func apiErrors(refusals []transcript.Refusal) []view.APIError {
 	const longest = 2000 // a gateway's error can be a whole web page
 	type sameError struct {
-		text       string
-		compaction bool
+		text                  string
+		compaction, inherited bool
 	}
 	var found []view.APIError
 	index := map[sameError]int{}
 	for _, r := range slices.Backward(refusals) {
-		key := sameError{withoutRequestID(r.Text), r.Compaction}
+		key := sameError{withoutRequestID(r.Text), r.Compaction, r.Origin != nil}
 		at, seen := index[key]
 		if !seen {
 			at, index[key] = len(found), len(found)

@@ -9,7 +9,7 @@ import (
 // APIError is an error that the file records in place of a reply. It is no item, so it is never counted, sent or exported.
 type APIError struct {
 	Text       string `json:"text"`
-	Lines      []int  `json:"lines"`                // each time that it came
+	Lines      []int  `json:"lines"`                // each time that it came; 0 if a fork inherits it
 	Compaction bool   `json:"compaction,omitempty"` // the request was for a summary
 }
 
@@ -19,6 +19,9 @@ func (e APIError) Title() string {
 	what, lines := "API error", make([]string, 0, listed)
 	if e.Compaction {
 		what = "Failed compaction"
+	}
+	if e.Lines[0] == 0 {
+		return what + " before the fork"
 	}
 	if len(e.Lines) > listed {
 		return fmt.Sprintf("%s, %s times from line %d to %d", what, Number(len(e.Lines)), e.Lines[0], e.Lines[len(e.Lines)-1])
