@@ -45,12 +45,18 @@ type Pass struct {
 	reported  []view.Finding
 }
 
+func newPass(t *transcript.Transcript, scale *tokens.Scale, window int) Pass {
+	last := t.Context(t.End())
+	return Pass{
+		Transcript: t, Window: window, Last: last, Stuck: provider.StuckAt(t, t.End()), scale: scale, estimator: scale.At(t.End(), last),
+	}
+}
+
 // Run applies every check. The most urgent findings come first, then the costliest.
 func Run(t *transcript.Transcript, scale *tokens.Scale, window int, masker *secret.Masker) []view.Finding {
-	last := t.Context(t.End())
 	found := []view.Finding{}
-	shared := Pass{Transcript: t, Window: window, Last: last, masker: masker, scale: scale, estimator: scale.At(t.End(), last)}
-	shared.Stuck = provider.StuckAt(t, t.End())
+	shared := newPass(t, scale, window)
+	shared.masker = masker
 	for _, check := range Checks {
 		found = append(found, shared.run(check)...)
 	}
@@ -66,10 +72,7 @@ func Run(t *transcript.Transcript, scale *tokens.Scale, window int, masker *secr
 
 // Stuck is the first finding of a session that is stuck, without the cost of the other checks.
 func Stuck(t *transcript.Transcript, scale *tokens.Scale, window int) view.Finding {
-	p := Pass{Transcript: t, Window: window, Stuck: provider.StuckAt(t, t.End()), scale: scale}
-	p.Last = t.Context(t.End())
-	p.estimator = scale.At(t.End(), p.Last)
-	return p.run(stuck)[0]
+	return newPass(t, scale, window).run(stuck)[0]
 }
 
 // run applies one check, on a copy of the pass.
