@@ -15,14 +15,9 @@ import (
 // overflowSteps are those that answer an overflow, ahead of a summary.
 var overflowSteps = []string{"dcp", "old-outputs", "largest"}
 
-// providerLimit is the size, on our scale, that the provider accepts, and whether the context
-// is over it. A refusal of a context that we take to fit shows that it is under the window.
+// providerLimit is the size, on our scale, that the provider accepts, and whether the context is over it.
 func providerLimit(c *compact.Context) (limit int, overflows bool) {
-	limit = c.Cut.Window
-	share, refused := steps.RefusedAsTooLong(c)
-	if refused || c.On("overflow") {
-		limit = min(limit, int(share*float64(c.Estimator.Measure(c.Start).Total()-1)))
-	}
+	limit, _ = steps.ProviderLimit(c, c.On("overflow"))
 	return limit, c.Size.Total() > limit
 }
 

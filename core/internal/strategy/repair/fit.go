@@ -23,14 +23,8 @@ const markerTokens, keptUnits = 40, 400
 
 // limit is the size that the provider accepts, and whether the history is over it.
 func limit(c *compact.Context) (tokens int, tooLong bool) {
-	tokens = c.Cut.Window
-	share, refused := steps.RefusedAsTooLong(c)
-	if stuckOn(c).Cause == provider.TooLarge && len(provider.Blame(c.Transcript, c.Point)) == 0 { // with no attachment to blame
-		refused = true
-	}
-	if refused {
-		tokens = min(tokens, int(share*float64(c.Estimator.Measure(c.Start).Total()-1)))
-	}
+	tooLarge := stuckOn(c).Cause == provider.TooLarge && len(provider.Blame(c.Transcript, c.Point)) == 0 // with no attachment to blame
+	tokens, refused := steps.ProviderLimit(c, tooLarge)
 	return tokens, refused || c.Size.Total() > tokens
 }
 

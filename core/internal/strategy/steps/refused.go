@@ -38,9 +38,19 @@ func Mend(c *compact.Context, faults []provider.Fault) compact.Outcome {
 	return outcome
 }
 
-// RefusedAsTooLong reports whether the transcript's provider found this very context too
+// ProviderLimit is the size that the provider accepts, and whether it has refused the context, as recorded
+// or as the caller assumes. A refusal of a context that we take to fit shows that the limit is under the window.
+func ProviderLimit(c *compact.Context, assumeRefused bool) (limit int, refused bool) {
+	share, recorded := refusedAsTooLong(c)
+	if !recorded && !assumeRefused {
+		return c.Cut.Window, false
+	}
+	return min(c.Cut.Window, int(share*float64(c.Estimator.Measure(c.Start).Total()-1))), true
+}
+
+// refusedAsTooLong reports whether the transcript's provider found this very context too
 // long, in a window no smaller than ours, and what share of it would have fitted.
-func RefusedAsTooLong(c *compact.Context) (share float64, refused bool) {
+func refusedAsTooLong(c *compact.Context) (share float64, refused bool) {
 	if c.Past != nil {
 		return 1, false
 	}
