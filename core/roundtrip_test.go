@@ -101,3 +101,19 @@ func TestAFileIsListedOnceAfterAFormatWithNoWorkingFolder(t *testing.T) {
 		checkHas(t, "the second state", markdownOf(t, compactWith(t, reopened, "carryover")), "## Files changed\n- inv.go\n\n")
 	})
 }
+
+func TestAZipsSessionKeepsAnEncryptedSummaryAsOneExportedAloneDoes(t *testing.T) {
+	const ciphertext = "bWFkZSB1cCBmb3IgYSB0ZXN0"
+	repaired := compactWith(t, open(t, readFile(t, codexFixture)), "repair")
+	for _, format := range []string{"codex", "zip"} {
+		for _, masked := range []bool{false, true} { // nothing in it can be masked
+			kept := false
+			for name, content := range filesOf(t, export(t, repaired, view.Export{Format: format, MaskSecrets: masked})) {
+				kept = kept || strings.Contains(name, "rollout-") && strings.Contains(content, ciphertext)
+			}
+			if kept == masked {
+				t.Errorf("%s, masked %t: the rollout has the summary: %t", format, masked, kept)
+			}
+		}
+	}
+}

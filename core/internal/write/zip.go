@@ -20,7 +20,14 @@ import (
 )
 
 // agentWriters give a zip a session for the agent that its source came from.
-var agentWriters = map[string]func(*draft) ([]byte, error){"Claude Code": writeClaudeCode, "Codex": writeCodex, "opencode": writeOpencode}
+var agentWriters = map[string]struct {
+	format string
+	write  func(*draft) ([]byte, error)
+}{
+	"Claude Code": {"claude-code", writeClaudeCode},
+	"Codex":       {"codex", writeCodex},
+	"opencode":    {"opencode", writeOpencode},
+}
 
 // zipDraft is a zip being filled. It unpacks as one folder in the project, so its
 // references start with that folder's name.
@@ -60,9 +67,10 @@ func writeZip(d *draft) ([]member, error) {
 		return nil, err
 	}
 	z.add(stored.ZipState, "the state, which opens again in Carryover", saved)
-	if write := agentWriters[d.Source.Agent]; write != nil {
+	if agent, found := agentWriters[d.Source.Agent]; found {
 		main = part()
-		session, err := write(main)
+		main.Format, main.MaskSecrets = agent.format, d.MaskSecrets
+		session, err := agent.write(main)
 		if err != nil {
 			return nil, err
 		}
