@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pathname"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -54,7 +55,7 @@ func (s *Session) Row(e Entry) view.Row {
 		text = emphasis.Replace(clip.Head(text, 8*previewLength))
 	}
 	if directory := s.transcript.Directory; len(directory) > 1 {
-		text = prose.Relative(clip.Head(text, 8*previewLength), directory)
+		text = pathname.Relative(clip.Head(text, 8*previewLength), directory)
 	}
 	row.Label, row.Preview = clip.Line(row.Label, 60), clip.Line(text, previewLength)
 	return row

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/clip"
-	"carryover/core/internal/text/prose"
+	"carryover/core/internal/text/pathname"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -113,7 +113,7 @@ func (p *Pass) shorten(target string) string {
 	const longest = 100
 	var words []string
 	length := 0
-	for word := range strings.FieldsSeq(prose.Relative(target, p.Directory)) {
+	for word := range strings.FieldsSeq(pathname.Relative(target, p.Directory)) {
 		if length += len(word) + 1; length > longest {
 			return strings.Join(append(words, "…"), " ")
 		}

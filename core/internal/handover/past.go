@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/text/pathname"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -184,4 +185,4 @@ func (m *Cache) findSuperseded(entries []transcript.Entry) map[*transcript.Item]
 	return superseded
 }
 
-func (p *past) relative(text string) string { return prose.Relative(text, p.Directory) }
+func (p *past) relative(text string) string { return pathname.Relative(text, p.Directory) }

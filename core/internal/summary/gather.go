@@ -9,6 +9,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pathname"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -38,7 +39,7 @@ func (g *gatherer) touch(path string, edits int) {
 	g.files[path] = fileUse{edits: g.files[path].edits + edits, last: g.touches}
 }
 
-func (g *gatherer) relative(text string) string { return prose.Relative(text, g.directory) }
+func (g *gatherer) relative(text string) string { return pathname.Relative(text, g.directory) }
 
 func gather(template *Template, seen []transcript.Entry, directory string) *gatherer {
 	g := &gatherer{template: template, directory: directory, files: map[string]fileUse{}}

@@ -59,3 +59,12 @@ func TestLastArgument(t *testing.T) {
 		}
 	}
 }
+
+func TestRelativeOnUnix(t *testing.T) {
+	const text = "diff /app/a.go /apple/b.go"
+	for directory, want := range map[string]string{"/app": "diff a.go /apple/b.go", "/": text, "": text} {
+		if got := pathname.Relative(text, directory); got != want {
+			t.Errorf("from %q: got %q, want %q", directory, got, want)
+		}
+	}
+}

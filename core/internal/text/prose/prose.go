@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"carryover/core/internal/text/pathname"
 )
 
 // CodexRequest follows the list of open files that Codex's editor extension puts ahead of a prompt.
@@ -41,11 +39,6 @@ func Plain(text string) string {
 		text = link.ReplaceAllString(text, "$1")
 	}
 	return strings.ReplaceAll(text, "**", "")
-}
-
-// Relative shortens every path in text that lies under directory.
-func Relative(text, directory string) string {
-	return pathname.Relative(text, directory)
 }
 
 // Sentences splits the prose of a Markdown text, leaving out code and tables.

@@ -41,15 +41,6 @@ func TestSentences(t *testing.T) {
 	}
 }
 
-func TestRelative(t *testing.T) {
-	const text = "diff /app/a.go /apple/b.go"
-	for directory, want := range map[string]string{"/app": "diff a.go /apple/b.go", "/": text, "": text} {
-		if got := prose.Relative(text, directory); got != want {
-			t.Errorf("from %q: got %q, want %q", directory, got, want)
-		}
-	}
-}
-
 func TestContainsAnyAgreesWithASearchForEachCue(t *testing.T) {
 	const sentence = " the tide is not in "
 	cues := []string{" tide ", " not ", "in ", " neap ", "is", " tidal "}
