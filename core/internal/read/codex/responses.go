@@ -102,11 +102,16 @@ func (r *ResponsesReader) ReadResponse(response parse.Record) {
 	for _, item := range response.Elements(response.Get("output")) {
 		r.ReadResponseItem(item)
 	}
-	if usage := response.Get("usage"); r.replying {
-		r.Requests[len(r.Requests)-1].Usage = transcript.Usage{
-			Prompt: parse.TokenCount(usage.Get("input_tokens")), CacheRead: parse.TokenCount(usage.Get("input_tokens_details.cached_tokens")),
-			Output: parse.TokenCount(usage.Get("output_tokens")), Reasoning: parse.TokenCount(usage.Get("output_tokens_details.reasoning_tokens")),
-		}
+	if r.replying {
+		r.Requests[len(r.Requests)-1].Usage = ResponseUsage(response.Get("usage"))
+	}
+}
+
+// ResponseUsage reads the usage of a response object.
+func ResponseUsage(usage gjson.Result) transcript.Usage {
+	return transcript.Usage{
+		Prompt: parse.TokenCount(usage.Get("input_tokens")), CacheRead: parse.TokenCount(usage.Get("input_tokens_details.cached_tokens")),
+		Output: parse.TokenCount(usage.Get("output_tokens")), Reasoning: parse.TokenCount(usage.Get("output_tokens_details.reasoning_tokens")),
 	}
 }
 

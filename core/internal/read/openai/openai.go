@@ -85,14 +85,19 @@ func addPrompt(b *parse.Builder, text string) {
 	}
 }
 
-// AddReply adds an assistant's message, with text in place of its own.
-func AddReply(b *parse.Builder, message map[string]gjson.Result, text string) {
-	usage, content := message["usage"], message["content"]
-	b.StartReply(message["model"].Str, transcript.Usage{
+// Usage reads the usage of a chat completion.
+func Usage(usage gjson.Result) transcript.Usage {
+	return transcript.Usage{
 		Prompt: parse.TokenCount(usage.Get("prompt_tokens")), CacheRead: parse.TokenCount(usage.Get("prompt_tokens_details.cached_tokens")),
 		Output:    parse.TokenCount(usage.Get("completion_tokens")),
 		Reasoning: parse.TokenCount(usage.Get("completion_tokens_details.reasoning_tokens")),
-	})
+	}
+}
+
+// AddReply adds an assistant's message, with text in place of its own.
+func AddReply(b *parse.Builder, message map[string]gjson.Result, text string) {
+	content := message["content"]
+	b.StartReply(message["model"].Str, Usage(message["usage"]))
 	thinking := parse.JoinTexts(content.Get("#.thinking"), "\n")
 	if reasoning := cmp.Or(message["reasoning_content"].Str, message["reasoning"].Str, message["thinking"].Str, thinking); reasoning != "" {
 		b.Add(transcript.Item{Kind: transcript.Thinking, Text: reasoning})

@@ -7,6 +7,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/read/anthropic"
+	"carryover/core/internal/read/codex"
+	"carryover/core/internal/read/openai"
 	"carryover/core/internal/read/parse"
 	"carryover/core/transcript"
 )
@@ -28,22 +30,15 @@ func readResponse(row gjson.Result, known messages) response {
 	var reply []gjson.Result
 	value, body := unwrap(row, responseKeys, isResponse)
 	r := response{id: body["id"].Str, model: body["model"].Str}
-	count := func(path string) int { return parse.TokenCount(body["usage"].Get(path)) }
 	switch failure := body["error"]; {
 	case failure.IsObject() || failure.Str != "":
 		r.failure = cmp.Or(failure.Get("message").Str, failure.Get("error.message").Str, failure.String())
 	case body["choices"].IsArray():
 		reply = body["choices"].Get("0.message").Array()
-		r.usage = transcript.Usage{
-			Prompt: count("prompt_tokens"), CacheRead: count("prompt_tokens_details.cached_tokens"),
-			Output: count("completion_tokens"), Reasoning: count("completion_tokens_details.reasoning_tokens"),
-		}
+		r.usage = openai.Usage(body["usage"])
 	case body["output"].IsArray():
 		reply = body["output"].Array()
-		r.usage = transcript.Usage{
-			Prompt: count("input_tokens"), CacheRead: count("input_tokens_details.cached_tokens"),
-			Output: count("output_tokens"), Reasoning: count("output_tokens_details.reasoning_tokens"),
-		}
+		r.usage = codex.ResponseUsage(body["usage"])
 	case body != nil:
 		reply = []gjson.Result{gjson.Parse(`{"role":"assistant","content":` + value.Get("content").Raw + `}`)}
 		r.usage = anthropic.Usage(body["usage"])
