@@ -15,10 +15,10 @@ import (
 
 // response is what a log holds of the answer to a request, which may be nothing.
 type response struct {
-	id, model string
-	reply     []*message // as the next request would repeat it
-	usage     transcript.Usage
-	failure   string
+	id      string
+	reply   []*message // as the next request would repeat it
+	usage   transcript.Usage
+	failure string
 }
 
 func isResponse(body fields) bool {
@@ -29,7 +29,7 @@ func isResponse(body fields) bool {
 func readResponse(row gjson.Result, known messages) response {
 	var reply []gjson.Result
 	value, body := unwrap(row, responseKeys, isResponse)
-	r := response{id: body["id"].Str, model: body["model"].Str}
+	r := response{id: body["id"].Str}
 	switch failure := body["error"]; {
 	case failure.IsObject() || failure.Str != "":
 		r.failure = cmp.Or(failure.Get("message").Str, failure.Get("error.message").Str, failure.String())
