@@ -78,7 +78,7 @@ func (r *claudeReader) readCopy(row *claudeRow) bool {
 	r.replaced = r.boundary != nil
 	r.closeBoundary()
 	last := len(r.Compactions) - 1
-	if last < 0 || r.Compactions[last].Partial || len(r.Requests) > 0 && r.Requests[len(r.Requests)-1].Sent.Compactions > last {
+	if !r.JustCompacted() || r.Compactions[last].Partial {
 		return false
 	}
 	c, kept := &r.Compactions[last], parse.Entries(r.Items[original.from:original.to])

@@ -51,8 +51,7 @@ func (r *exportReader) readCompaction(block screenBlock, summary string) {
 // compacted records a compaction once, though the screen can show it as a rule, as a summary and under /compact.
 func (r *exportReader) compacted(summary string) {
 	last := len(r.Compactions) - 1
-	same := last >= 0 && (len(r.Requests) == 0 || r.Requests[len(r.Requests)-1].Sent.Compactions <= last)
-	if !same || summary != "" && r.summaries[last].Kind == transcript.Summary && r.summaries[last].Text != summary {
+	if !r.JustCompacted() || summary != "" && r.summaries[last].Kind == transcript.Summary && r.summaries[last].Text != summary {
 		r.StartMessage(r.At, r.Time)
 		note := r.Inject("", "compaction", "[The conversation was compacted here. Its summary is not in the export.]")
 		r.Compact(transcript.Compaction{Line: r.At.Line, From: note.ID, Entries: parse.Entries(r.Items[note.ID:])})

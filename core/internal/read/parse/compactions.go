@@ -50,6 +50,11 @@ func (b *Builder) Compact(c transcript.Compaction) {
 	b.Compactions = append(b.Compactions, c)
 }
 
+// JustCompacted reports whether there is a compaction that no request has followed.
+func (b *Builder) JustCompacted() bool {
+	return len(b.Compactions) > 0 && (len(b.Requests) == 0 || b.Requests[len(b.Requests)-1].Sent.Compactions < len(b.Compactions))
+}
+
 // Entries gives each item its own text.
 func Entries(items []*transcript.Item) []transcript.Entry {
 	entries := make([]transcript.Entry, len(items))
