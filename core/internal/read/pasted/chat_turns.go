@@ -76,16 +76,13 @@ func allNames(p *Prose) iter.Seq[label] {
 
 // withoutQuoted leaves out the names that a reply quotes, though they may be spelled as those that start turns are.
 func (c *chatLayout) withoutQuoted(labels []label, unclosed []fenceLine, user, assistant label) (kept []label) {
-	isUsual := func(l label) bool {
-		return l.named || l.spelling() == user.spelling() || l.spelling() == assistant.spelling()
-	}
 	var last label // the usual one that came last
 	quoting := false
 	for i, l := range labels {
 		for len(unclosed) > 0 && unclosed[0].Number < last.line.Number {
 			unclosed = unclosed[1:]
 		}
-		if len(unclosed) > 0 && unclosed[0].Number < l.line.Number && !isUsual(l) {
+		if len(unclosed) > 0 && unclosed[0].Number < l.line.Number && !l.isUsual(user, assistant) {
 			continue
 		}
 		crowded := assistant.spaced && !l.spaced // in a chat whose turns stand apart
@@ -96,7 +93,7 @@ func (c *chatLayout) withoutQuoted(labels []label, unclosed []fenceLine, user, a
 			c.warn(l.line, fmt.Sprintf("%q seems to be quoted in a reply here, so it started no turn", l.name))
 			continue
 		}
-		if kept = append(kept, l); isUsual(l) {
+		if kept = append(kept, l); l.isUsual(user, assistant) {
 			last = l
 		}
 	}
@@ -104,6 +101,11 @@ func (c *chatLayout) withoutQuoted(labels []label, unclosed []fenceLine, user, a
 }
 
 func (l label) spelling() string { return l.shape + l.name }
+
+// isUsual reports a speaker's own name, or one that is spelled as either side's usually is.
+func (l label) isUsual(user, assistant label) bool {
+	return l.named || l.spelling() == user.spelling() || l.spelling() == assistant.spelling()
+}
 
 // usualLabels finds the first shape in which both sides speak, and the name of each.
 // A wary search passes over a lone field of a header, such as "Model: gpt-5".
@@ -169,7 +171,7 @@ func (c *chatLayout) choose(labels []label, user, assistant label) {
 	}
 	for _, l := range labels {
 		switch {
-		case l.named || l.spelling() == user.spelling() || l.spelling() == assistant.spelling():
+		case l.isUsual(user, assistant):
 			settle(l.role)
 			c.turns = append(c.turns, l)
 		case l.role == transcript.System:
