@@ -116,6 +116,14 @@ func TestACommonWordIsASecretOnlyInItsPlace(t *testing.T) {
 	}
 }
 
+func TestAValueMayHoldALetterWhoseLowerCaseIsShorter(t *testing.T) {
+	for _, text := range []string{"DB_PASSWORD=«İstanbul»", "DB_PASSWORD=«STRAẞE»", `{"password": "Parolayı İste"}`} {
+		if got := marked(withoutMarks.Replace(text)); got != text {
+			t.Errorf("got %q, want %q", got, text)
+		}
+	}
+}
+
 func TestAKindSaysWhatWasFound(t *testing.T) {
 	for text, want := range map[string]string{
 		"API_KEY=sk-ant-" + random:                   "Anthropic API key",

@@ -62,11 +62,10 @@ func nameEndings() []string {
 
 // partsOf splits a name in any style into its words, in lower case, without its numbers.
 func partsOf(text string, parts []string) []string {
-	lower := strings.ToLower(text)
 	for i := 0; i < len(text); {
 		n := partLength(text[i:])
 		if n > 0 {
-			parts = append(parts, lower[i:i+n])
+			parts = append(parts, strings.ToLower(text[i:i+n]))
 		}
 		i += max(n, 1)
 	}
