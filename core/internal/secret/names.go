@@ -98,7 +98,7 @@ func nameOf(word, before string) name {
 			ahead = ""
 		}
 	}
-	meant := senseOf(last, ahead, ahead != "")
+	meant := senseOf(last, ahead)
 	if meant == noCredential && last == "key" && ahead == "" {
 		meant = bareKey
 	}
@@ -111,7 +111,7 @@ func nameOf(word, before string) name {
 	return name{word, meant}
 }
 
-func senseOf(last, ahead string, compound bool) sense {
+func senseOf(last, ahead string) sense {
 	endsIn := func(endings []string) bool {
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(last, ending) })
 	}
@@ -125,11 +125,11 @@ func senseOf(last, ahead string, compound bool) sense {
 		return noCredential
 	case endsIn(secretEndings), last == "key" && chosenKeys[ahead]:
 		return sharedSecret
-	case last == "bearer" && !compound: // a scheme, which has its own rule
+	case last == "bearer" && ahead == "": // a scheme, which has its own rule
 		return noCredential
 	case endsIn(keyEndings), last == "key" && issuedKeys[ahead], last == "keys" && ahead == "api":
 		return accessKey
-	case meant == someKey && !compound && last != "auth":
+	case meant == someKey && ahead == "" && last != "auth":
 		return noCredential
 	}
 	return meant
@@ -141,7 +141,7 @@ var aboutParts = setOf("id ids name file path dir url uri endpoint arn hash sha 
 // senseWithin is for a variable such as STRIPE_KEY_EU.
 func senseWithin(parts []string) sense {
 	for i := len(parts) - 2; i >= 0 && !aboutParts[parts[i+1]]; i-- {
-		if senseOf(parts[i], parts[max(0, i-1)], true) != noCredential {
+		if senseOf(parts[i], parts[max(0, i-1)]) != noCredential {
 			return someKey
 		}
 	}
