@@ -11,16 +11,7 @@ import (
 
 const ellipsis = "…"
 
-var alphanumerics = func() (table [256]bool) {
-	for c := range table {
-		table[c] = isAlphanumericRune(rune(c))
-	}
-	return table
-}()
-
-func isAlphanumericRune(r rune) bool {
-	return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
-}
+var alphanumerics = bytesOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
 
 // turns counts the places where a capital follows a small letter, or a digit meets a letter.
 func turns(text string) (n int) {

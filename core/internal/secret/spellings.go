@@ -50,9 +50,7 @@ func formsOf(s Secret, credential int, folder string) []form {
 	return forms
 }
 
-func isWord(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '-' && !isAlphanumericRune(r) })
-}
+func isWord(text string) bool { return wordLength(text) == len(text) }
 
 var toJSON = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace
 
