@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"carryover/core"
+	"carryover/core/internal/coretest"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -114,6 +115,19 @@ func TestAZipsSessionKeepsAnEncryptedSummaryAsOneExportedAloneDoes(t *testing.T)
 			if kept == masked {
 				t.Errorf("%s, masked %t: the rollout has the summary: %t", format, masked, kept)
 			}
+		}
+	}
+}
+
+func TestAPromptThatOnlyStartsLikeASummaryStaysAPrompt(t *testing.T) {
+	const rule = " Never edit prices.csv."
+	pasted := coretest.Quote("This session is being continued from a previous conversation that ran out of context." + rule)
+	for name, data := range map[string][]byte{
+		"typed":                       chat{}.user("This session is being continued from yesterday." + rule).says("ok").data(),
+		"pasted into an agent's file": []byte(`{"type":"user","uuid":"a","sessionId":"s","message":{"role":"user","content":` + pasted + `}}`),
+	} {
+		if prompts := open(t, data).Overview().Counts.Prompts; prompts != 1 {
+			t.Errorf("%s: got %d prompts, want 1", name, prompts)
 		}
 	}
 }

@@ -71,7 +71,7 @@ func Unframed(text string) string {
 	if len(first) == len(CodexPrefix) { // ours, or the real one
 		return strings.TrimSpace(rest)
 	}
-	if first != claudeOpening && !strings.HasPrefix(first, ClaudeCodeOpening) {
+	if first != claudeOpening && !strings.HasPrefix(first, "This session is being continued") {
 		return text
 	}
 	if _, after, found := strings.Cut(rest, "</tools-used-before-summary>\n</system-reminder>"); found {

@@ -21,7 +21,7 @@ const (
 	notesIntro     = "Computed from the whole session."
 
 	// ClaudeCodeOpening is how Claude Code itself starts a summary.
-	ClaudeCodeOpening = "This session is being continued from"
+	ClaudeCodeOpening = "This session is being continued from a previous conversation"
 )
 
 // Labelled is the text of an item as an export gives it under the user's role.

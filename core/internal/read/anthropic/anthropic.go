@@ -12,9 +12,6 @@ import (
 	"carryover/core/transcript"
 )
 
-// SummaryOpening is how Claude Code marks a summary, which a request does not flag.
-const SummaryOpening = "This session is being continued from a previous conversation"
-
 // Detect leaves plain text messages to the OpenAI reader, which reads them alike.
 func Detect(value gjson.Result) bool {
 	roles, ownBlocks := false, false

@@ -3,8 +3,8 @@ package anthropic_test
 import (
 	"testing"
 
-	"carryover/core/internal/read/anthropic"
 	rt "carryover/core/internal/read/readtest"
+	"carryover/core/internal/summary"
 )
 
 func TestAnthropicMessages(t *testing.T) {
@@ -103,9 +103,9 @@ func TestEveryFormOfAnthropicResultKeepsItsText(t *testing.T) {
 }
 
 func TestASummaryAndAPromptInOneMessageStayApart(t *testing.T) {
-	const summary = anthropic.SummaryOpening + ". So far."
-	got := rt.Read(t, `{"system":"","messages":[`+rt.Blocks("user", rt.TextBlock("one"), rt.TextBlock(summary), rt.TextBlock("two"))+`]}`)
-	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"user: one", "summary: " + summary, "user: two"})
+	const opening = summary.ClaudeCodeOpening + ". So far."
+	got := rt.Read(t, `{"system":"","messages":[`+rt.Blocks("user", rt.TextBlock("one"), rt.TextBlock(opening), rt.TextBlock("two"))+`]}`)
+	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"user: one", "summary: " + opening, "user: two"})
 }
 
 func TestAnEmptyBlockOfAReplyIsKept(t *testing.T) {

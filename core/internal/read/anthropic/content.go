@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/read/parse"
-	"carryover/core/internal/summary"
 	"carryover/core/transcript"
 )
 
@@ -102,7 +101,7 @@ func AddUserContent(b *parse.Builder, content gjson.Result, typed bool) {
 		switch kind := parse.Keyword(block.Get("type")); {
 		case kind == "text" || block.Type == gjson.String:
 			text := b.BlockText(block)
-			if _, known := summary.Recognise(text); known { // a message of its own, which an export had to merge with its neighbours
+			if _, known := b.Recognise(text, typed); known { // a message of its own, which an export had to merge with its neighbours
 				b.Inject("", "", text)
 				endPrompt()
 				continue

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/parse"
+	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -25,7 +25,7 @@ func isSummaryHeading(text string) bool {
 
 // isSummary allows for a narrow screen, which wraps the summary's opening.
 func isSummary(text string) bool {
-	return strings.HasPrefix(strings.Join(strings.Fields(clip.Head(text, 200)), " "), anthropic.SummaryOpening)
+	return strings.HasPrefix(strings.Join(strings.Fields(clip.Head(text, 200)), " "), summary.ClaudeCodeOpening)
 }
 
 // readCompaction reads a compaction's rule or heading. Where the screen was expanded, the summary

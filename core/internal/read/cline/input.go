@@ -9,6 +9,7 @@ import (
 
 	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/parse"
+	"carryover/core/internal/summary"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -210,19 +211,19 @@ func (in *input) readEnvironment(text string) {
 
 // addResult also records the compaction that a call for a summary has made.
 func (r *Reader) addResult(result *result) {
-	tool, text, summary, trigger := result.call.Tool, strings.Join(result.texts, "\n"), "", "auto"
+	tool, text, written, trigger := result.call.Tool, strings.Join(result.texts, "\n"), "", "auto"
 	switch {
-	case tool.Name == "summarize_task" && strings.HasPrefix(strings.TrimSpace(text), anthropic.SummaryOpening):
-		text, summary = "", strings.TrimSpace(text)
+	case tool.Name == "summarize_task" && strings.HasPrefix(strings.TrimSpace(text), summary.ClaudeCodeOpening):
+		text, written = "", strings.TrimSpace(text)
 	case tool.Name == "condense" && strings.HasPrefix(text, "The user has accepted"):
-		summary, trigger = gjson.Get(result.call.Text, "context").Str, "manual"
+		written, trigger = gjson.Get(result.call.Text, "context").Str, "manual"
 	}
 	item := r.Result(tool.CallID, text, result.failed || prose.StartsWithAny(text, failures...) || prose.StartsWithAny(text, notExecuted...))
 	for _, block := range result.media {
 		anthropic.AddMedia(r.Builder, block, item)
 	}
-	if summary != "" {
+	if written != "" {
 		r.EndReply()
-		r.Summarise(transcript.Compaction{Trigger: trigger}, summary, nil)
+		r.Summarise(transcript.Compaction{Trigger: trigger}, written, nil)
 	}
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/read/anthropic"
 	"carryover/core/internal/read/parse"
+	"carryover/core/internal/summary"
 	"carryover/core/internal/text/prose"
 )
 
@@ -126,7 +126,7 @@ func (m *message) isSummary() bool {
 	if m.role == "tool" || strings.HasPrefix(m.words, "\x00") {
 		return false
 	}
-	if strings.Contains(m.words, anthropic.SummaryOpening) || m.Get("type").Str == "compaction" {
+	if strings.Contains(m.words, summary.ClaudeCodeOpening) || m.Get("type").Str == "compaction" {
 		return true
 	}
 	opening := strings.ToLower(m.words[:min(len(m.words), 100)])
