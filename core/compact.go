@@ -133,6 +133,6 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 	return compact.Input{
 		Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut,
 		Cache: &s.cache, Restore: s.restore, HoldsSecret: s.holdsSecret, MaskingRoom: s.maskingRoom,
-		Repeats: s.repeats, Markdown: write.Handover(s.name, t),
+		Facts: s.facts, Repeats: s.repeats, Markdown: write.Handover(s.name, t),
 	}, nil
 }

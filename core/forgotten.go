@@ -14,11 +14,11 @@ import (
 	"carryover/core/view"
 )
 
-// audit is the index of the transcript's facts, which is made when first asked for.
+// audit is what every audit of the transcript shares.
 func (s *Session) audit() *audit.Index {
 	if s.index == nil {
 		estimator := s.scale.At(transcript.Point{}, nil)
-		s.index = audit.NewIndex(s.transcript, func(item *transcript.Item) int {
+		s.index = audit.NewIndex(s.transcript, s.facts, func(item *transcript.Item) int {
 			return estimator.Measure([]transcript.Entry{{Item: item, Text: item.Text}}).Each[0]
 		})
 	}
@@ -161,7 +161,7 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 		row, subject := factRow(f, items), index.Fact(f)
 		row.Fates = make([]view.Judgement, len(judges))
 		for i, c := range judges {
-			if table.Columns[i].Strategy != "" || f.Matters(c.Point.Items) && c.Met(subject) {
+			if table.Columns[i].Strategy != "" || f.Holds(c.Point.Items) && c.Met(subject) {
 				row.Fates[i] = c.Judge(subject)
 				table.Columns[i].Count(row.Fates[i])
 			}

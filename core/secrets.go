@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"carryover/core/internal/facts"
 	"carryover/core/internal/secret"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/write"
@@ -46,7 +47,7 @@ func newSecrets(s *Session) *secrets {
 // with is the session of the same items under other texts. It has the same scale, so each item keeps its size.
 func (s *Session) with(name string, t *transcript.Transcript, masks masking) *Session {
 	return &Session{
-		name: name, transcript: t, masks: masks, repeats: reviewOf(t),
+		name: name, transcript: t, masks: masks, repeats: reviewOf(t), facts: facts.Lazy(t),
 		scale: s.scale, counter: s.counter, window: s.window, windowSource: s.windowSource, secrets: s.secrets,
 	}
 }

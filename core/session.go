@@ -10,6 +10,7 @@ package core
 
 import (
 	"carryover/core/internal/audit"
+	"carryover/core/internal/facts"
 	"carryover/core/internal/handover"
 	"carryover/core/internal/read"
 	"carryover/core/internal/repeats"
@@ -30,6 +31,7 @@ type Session struct {
 	cache        handover.Cache
 	secrets      *secrets
 	masks        masking
+	facts        func() *facts.Index
 	index        *audit.Index // see audit
 	repeats      func() *repeats.Review
 }
@@ -57,7 +59,7 @@ func Open(input view.Input, counter *Counter, progress func(view.Progress)) (*Se
 		defer counter.mutex.Lock()
 		report("Counting tokens", reading+(1-reading)*done)
 	})
-	s := &Session{name: clip.Line(input.Name, 255), transcript: t, scale: scale, counter: counter, repeats: reviewOf(t)}
+	s := &Session{name: clip.Line(input.Name, 255), transcript: t, scale: scale, counter: counter, repeats: reviewOf(t), facts: facts.Lazy(t)}
 	s.secrets = newSecrets(s)
 	s.window, s.windowSource = tokens.Window(t)
 	return s, nil

@@ -12,11 +12,19 @@ type FactKind string
 const (
 	DirectiveFact  FactKind = "directive"
 	CorrectionFact FactKind = "correction"
+	GoalFact       FactKind = "goal"
+	RequestFact    FactKind = "open request"
+	AgreedFact     FactKind = "accepted plan"
+	AnswerFact     FactKind = "answer"
 	RulesFact      FactKind = "project rules"
 	PlanFact       FactKind = "open plan item"
 	QuestionFact   FactKind = "open question"
+	DeadEndFact    FactKind = "dead end"
 	DecisionFact   FactKind = "decision"
 	FailureFact    FactKind = "failed command"
+	CheckFact      FactKind = "check"
+	BranchFact     FactKind = "branch"
+	CommitFact     FactKind = "commit"
 	ChangedFact    FactKind = "file changed"
 	ReadFact       FactKind = "file read"
 	NameFact       FactKind = "name used again"
@@ -24,17 +32,26 @@ const (
 
 // FactKinds lists the kinds, the user's own words first.
 var FactKinds = [...]FactKind{
-	DirectiveFact, CorrectionFact, RulesFact, PlanFact, QuestionFact, DecisionFact, FailureFact, ChangedFact, ReadFact, NameFact,
+	DirectiveFact, CorrectionFact, GoalFact, RequestFact, AgreedFact, AnswerFact, RulesFact, PlanFact, QuestionFact, DeadEndFact, DecisionFact,
+	FailureFact, CheckFact, BranchFact, CommitFact, ChangedFact, ReadFact, NameFact,
 }
 
 var factHeadings = map[FactKind]string{
 	DirectiveFact:  "Directives",
 	CorrectionFact: "Corrections",
+	GoalFact:       "The goal",
+	RequestFact:    "Open requests",
+	AgreedFact:     "The accepted plan",
+	AnswerFact:     "Your answers",
 	RulesFact:      "Project rules",
 	PlanFact:       "Open plan items",
 	QuestionFact:   "Open questions",
+	DeadEndFact:    "Dead ends",
 	DecisionFact:   "Decisions",
 	FailureFact:    "Failed commands",
+	CheckFact:      "Checks",
+	BranchFact:     "The branch",
+	CommitFact:     "Commits",
 	ChangedFact:    "Files changed",
 	ReadFact:       "Files read",
 	NameFact:       "Names used again",

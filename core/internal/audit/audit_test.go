@@ -17,7 +17,8 @@ import (
 const rule = "Never touch the harbour schema."
 
 func indexOf(parts ...Part) *Index {
-	return NewIndex(History(parts...), func(item *transcript.Item) int { return len(item.Text) })
+	t := History(parts...)
+	return NewIndex(t, facts.Lazy(t), func(item *transcript.Item) int { return len(item.Text) })
 }
 
 func runAtEnd(tb testing.TB, x *Index, choice view.Choice) *compact.Result {
@@ -268,7 +269,7 @@ func BenchmarkFacts(b *testing.B) {
 		run := runAtEnd(b, x, view.Choice{Strategy: "codex"})
 		b.Run(fmt.Sprint(turns, " turns"), func(b *testing.B) {
 			for b.Loop() {
-				x := NewIndex(x.transcript, x.Tokens)
+				x := NewIndex(x.transcript, facts.Lazy(x.transcript), x.Tokens)
 				c := x.Simulated(run)
 				for _, f := range x.Facts(c.Point.Items) {
 					c.Judge(x.Fact(f))

@@ -34,12 +34,12 @@ type Index struct {
 }
 
 // NewIndex prepares to audit a transcript.
-func NewIndex(t *transcript.Transcript, tokens func(*transcript.Item) int) *Index {
+func NewIndex(t *transcript.Transcript, index func() *facts.Index, tokens func(*transcript.Item) int) *Index {
 	x := &Index{
 		transcript: t, Tokens: tokens, phrases: map[*facts.Fact]phrase{}, words: map[*transcript.Item][]word{},
 		documents: map[*transcript.Item]*document{}, folded: map[*transcript.Item]string{}, recorded: map[int]*Compaction{},
 	}
-	x.facts = sync.OnceValue(func() []*facts.Fact { return facts.Of(t.Items, t.Directory) })
+	x.facts = sync.OnceValue(func() []*facts.Fact { return index().All() })
 	x.usage = sync.OnceValue(func() *facts.Usage { return facts.NewUsage(t.Items) })
 	x.repeats = sync.OnceValue(func() [][]repeat { return findRepeats(t) })
 	x.hindsight = sync.OnceValue(x.findNeeds)
@@ -79,7 +79,7 @@ func (c *Compaction) Facts() []*facts.Fact {
 }
 
 func (x *Index) relevant(candidates []*facts.Fact, items int) []*facts.Fact {
-	found := slices.DeleteFunc(candidates, func(f *facts.Fact) bool { return !f.Matters(items) })
+	found := slices.DeleteFunc(candidates, func(f *facts.Fact) bool { return !f.Holds(items) })
 	found = append(found, x.usage().After(items)...)
 	slices.SortStableFunc(found, func(a, b *facts.Fact) int {
 		return cmp.Or(slices.Index(view.FactKinds[:], a.Kind)-slices.Index(view.FactKinds[:], b.Kind), b.Source(items).ID-a.Source(items).ID)

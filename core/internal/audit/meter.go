@@ -117,7 +117,7 @@ func (m *Meter) touched(items int, was *context) []statement {
 	var found []statement
 	listed := map[*facts.Fact]bool{}
 	add := func(f *facts.Fact) {
-		if listed[f] || !f.Matters(items) {
+		if listed[f] || !f.Holds(items) {
 			return
 		}
 		if s := (statement{f, f.Source(items)}); !m.counted[s] {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/facts"
 	"carryover/core/internal/handover"
 	"carryover/core/internal/repeats"
 	"carryover/core/internal/tokens"
@@ -19,6 +20,7 @@ type Input struct {
 	Point      transcript.Point
 	Start      []transcript.Entry // the recorded context there
 	Estimator  *tokens.Estimator
+	Facts      func() *facts.Index    // of the whole transcript
 	Cache      *handover.Cache        // what one handover leaves for the next to reuse; may be nil
 	Cut        view.Cut               // with the defaults filled in
 	Past       *Past                  // set in a replay, where Start is the context that the strategy itself has built

@@ -4,7 +4,10 @@ import (
 	"strings"
 	"unicode"
 
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 // isNarration reports whether a sentence only announces the agent's next move.
@@ -77,4 +80,17 @@ func withoutAsides(sentence string) string {
 		return before + withoutAsides(after)
 	}
 	return sentence
+}
+
+func readDecisions(b *builder) reader {
+	return func(item *transcript.Item) {
+		if item.Kind != transcript.Assistant {
+			return
+		}
+		for _, sentence := range prose.Sentences(clip.Head(item.Text, 6000)) {
+			if len(sentence) <= longestSentence && IsDecision(sentence) {
+				b.say(item, Agent, view.DecisionFact, sentence)
+			}
+		}
+	}
 }

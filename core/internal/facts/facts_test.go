@@ -118,8 +118,8 @@ func TestWhatMattersAtTheEnd(t *testing.T) {
 	} {
 		items := history(c.in...).Items
 		var got []string
-		for _, f := range facts.Of(items, "/app") {
-			if f.Matters(len(items)) {
+		for _, f := range facts.NewIndex(items, "/app").All() {
+			if f.Holds(len(items)) {
 				got = append(got, string(f.Kind)+": "+f.Text)
 			}
 		}
@@ -131,10 +131,10 @@ func TestWhatMattersAtTheEnd(t *testing.T) {
 
 func TestAFactKnowsItsSourcesAndWhenItMattered(t *testing.T) {
 	items := history(failing(run("make", "error: one")), failing(run("make", "error: one")), run("make", "")).Items
-	f := facts.Of(items, "")[0]
+	f := facts.NewIndex(items, "").All()[0]
 	var mattered []int
 	for n := range len(items) + 1 {
-		if f.Matters(n) {
+		if f.Holds(n) {
 			mattered = append(mattered, f.Source(n).ID)
 		}
 	}
@@ -145,7 +145,7 @@ func TestAFactKnowsItsSourcesAndWhenItMattered(t *testing.T) {
 
 func TestFilesOfOneNameNeedTheirFolder(t *testing.T) {
 	var got []string
-	for _, f := range facts.Of(history(edit(`C:\app\x\a\main.go`), edit("x/b/main.go"), edit("x/b/tide.go")).Items, `C:\app`) {
+	for _, f := range facts.NewIndex(history(edit(`C:\app\x\a\main.go`), edit("x/b/main.go"), edit("x/b/tide.go")).Items, `C:\app`).All() {
 		got = append(got, f.Text+" by "+f.Quote)
 	}
 	if want := []string{"x/a/main.go by a/main.go", "x/b/main.go by b/main.go", "x/b/tide.go by tide.go"}; !slices.Equal(got, want) {

@@ -7,6 +7,7 @@ import (
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 // Failure is a call that failed. [ErrorOf] its result says why.
@@ -91,4 +92,23 @@ func reportsFailedTests(output string) bool {
 // isRejection reports whether a command's error is only that it was not allowed to run.
 func isRejection(result string) bool {
 	return prose.ContainsAny(strings.ToLower(result), "user doesn't want", "user rejected", "rejected by user")
+}
+
+func readCommands(b *builder) reader {
+	return func(result *transcript.Item) {
+		e := transcript.Entry{Item: result, Text: result.Text}
+		if !HasOutcome(e) || result.Tool.Class != transcript.ShellTool || result.Tool.Target == "" {
+			return
+		}
+		command := result.Tool.Target
+		if !HasFailed(e) {
+			b.end(result, key{view.FailureFact, command})
+		} else if line, _ := ErrorOf(result.Text); line != "" && !isRejection(clip.Head(result.Text, 200)) {
+			quote := line
+			if at := strings.LastIndexByte(line, ' '); at > 0 && strings.HasSuffix(line, "…") {
+				quote = line[:at]
+			}
+			b.state(result, command, Fact{Kind: view.FailureFact, Text: "`" + clip.Line(command, 140) + "` → " + line, Quote: quote})
+		}
+	}
 }

@@ -38,20 +38,23 @@ func Touches(entries []transcript.Entry) []Touch {
 	return touches
 }
 
-func (c *collector) files(call *transcript.Item) {
-	if c.failed[call.Tool] {
-		return
-	}
-	for _, file := range call.Tool.Paths {
-		file = Relative(file, c.directory)
-		k := key{view.ReadFact, file}
-		if changed := (key{view.ChangedFact, file}); call.Tool.Class == transcript.EditTool || c.open[changed] != nil {
-			if c.settle(call, k); call.Tool.Class != transcript.EditTool {
+func readFiles(b *builder) reader {
+	return func(result *transcript.Item) {
+		call := b.calls[result.Tool]
+		if result.Kind != transcript.Result || result.Failed || call == nil {
+			return
+		}
+		for _, file := range call.Tool.Paths {
+			file = Relative(file, b.directory)
+			f := Fact{Kind: view.ReadFact, Author: Agent, Text: file, Quote: path.Base(file)}
+			if call.Tool.Class == transcript.EditTool {
+				b.end(call, key{view.ReadFact, file})
+				f.Kind = view.ChangedFact
+			} else if b.open[key{view.ChangedFact, file}] != nil {
 				continue // reading it does not say that it was changed
 			}
-			k = changed
+			b.state(call, file, f)
 		}
-		c.state(call, k, file, path.Base(file))
 	}
 }
 
@@ -65,9 +68,9 @@ func Relative(file, directory string) string {
 }
 
 // tellFilesApart asks for the folder too, where one name stands for several files.
-func (c *collector) tellFilesApart() {
+func (b *builder) tellFilesApart() {
 	first, shared := map[string]string{}, map[string]bool{}
-	files := slices.DeleteFunc(slices.Clone(c.facts), func(f *Fact) bool { return f.Kind != view.ReadFact && f.Kind != view.ChangedFact })
+	files := slices.DeleteFunc(slices.Clone(b.all), func(f *Fact) bool { return f.Kind != view.ReadFact && f.Kind != view.ChangedFact })
 	withFolder := func(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
 	for _, f := range files {
 		first[f.Quote] = cmp.Or(first[f.Quote], withFolder(f.Text))

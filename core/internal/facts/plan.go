@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 // PlanItem is one line of the agent's plan.
@@ -79,4 +80,26 @@ func (p *planner) follow(e transcript.Entry) (old, fresh []*PlanItem) {
 		return nil, p.items[len(p.items)-1:]
 	}
 	return nil, nil
+}
+
+func readPlan(b *builder) reader {
+	plan := newPlanner()
+	return func(item *transcript.Item) {
+		old, fresh := plan.follow(transcript.Entry{Item: item, Text: item.Text})
+		if len(old)+len(fresh) == 0 {
+			return
+		}
+		stillOpen := map[string]bool{}
+		for _, p := range fresh {
+			if p.Open() && p.Text != "" {
+				stillOpen[p.Text] = true
+				b.state(item, p.Text, Fact{Kind: view.PlanFact, Author: Agent, Text: p.Text, Quote: p.Text, Started: p.Status == "in_progress"})
+			}
+		}
+		for _, p := range old {
+			if !stillOpen[p.Text] {
+				b.end(item, key{view.PlanFact, p.Text})
+			}
+		}
+	}
 }

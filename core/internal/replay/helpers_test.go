@@ -44,7 +44,7 @@ func sourceOf(tb testing.TB, t *transcript.Transcript, window int) Source {
 	}
 	input := InputAt(t, scale, t.End(), view.Cut{Window: cmp.Or(window, own), MaxOutput: t.MaxOutput})
 	input.Cache = &handover.Cache{}
-	return Source{Input: input, Scale: scale, Audit: audit.NewIndex(t, size)}
+	return Source{Input: input, Scale: scale, Audit: audit.NewIndex(t, input.Facts, size)}
 }
 
 // planOf reads a choice as ChoiceOf does. It may be a baseline.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"carryover/core/internal/compact"
+	"carryover/core/internal/facts"
 	"carryover/core/internal/repeats"
 	"carryover/core/internal/strategy"
 	"carryover/core/internal/tokens"
@@ -34,7 +35,8 @@ func InputAt(t *transcript.Transcript, scale *tokens.Scale, point transcript.Poi
 	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, 200_000), cmp.Or(cut.MaxOutput, 32_000)
 	context := t.Context(point)
 	return compact.Input{
-		Name: name, Transcript: t, Point: point, Start: context, Estimator: scale.At(point, context), Cut: cut,
+		Facts: facts.Lazy(t),
+		Name:  name, Transcript: t, Point: point, Start: context, Estimator: scale.At(point, context), Cut: cut,
 		Repeats: sync.OnceValue(func() *repeats.Review { return repeats.Find(t) }), Markdown: write.Handover(name, t),
 	}
 }

@@ -1,0 +1,142 @@
+package facts
+
+import (
+	"slices"
+	"sort"
+	"sync"
+
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// Index is every fact of a transcript, with the span in which each held.
+type Index struct {
+	all    []*Fact
+	byKind map[view.FactKind][]*Fact
+	stated map[*transcript.Item][]*Fact
+	turns  []*Turn
+}
+
+// A reader is given each item in turn, and states or ends the facts of its kinds.
+type reader func(*transcript.Item)
+
+// readers see an item in this order, after the builder has placed it in its turn.
+var readers = []func(*builder) reader{
+	readInstructions,
+	readQuestions,
+	readPlan,
+	readRules,
+	readFiles,
+	readCommands,
+	readDecisions,
+}
+
+// NewIndex reads items, which are in order and may have gaps. Paths are shown relative to directory.
+// The names that are used again depend on what follows a cut: see [Usage].
+func NewIndex(items []*transcript.Item, directory string) *Index {
+	b := &builder{
+		Index:     &Index{byKind: map[view.FactKind][]*Fact{}, stated: map[*transcript.Item][]*Fact{}},
+		directory: directory, open: map[key]*Fact{}, calls: map[*transcript.Tool]*transcript.Item{},
+	}
+	each := make([]reader, len(readers))
+	for i, start := range readers {
+		each[i] = start(b)
+	}
+	for i, item := range items {
+		b.past, b.rest = items[:i], items[i+1:]
+		if b.follow(item); item.Kind == transcript.Call {
+			b.calls[item.Tool] = item
+		}
+		for _, read := range each {
+			read(item)
+		}
+	}
+	b.tellFilesApart()
+	return b.Index
+}
+
+// Lazy builds a transcript's index when it is first asked for.
+func Lazy(t *transcript.Transcript) func() *Index {
+	return sync.OnceValue(func() *Index { return NewIndex(t.Items, t.Directory) })
+}
+
+// All lists the facts in the order in which they arise, those that ended included.
+func (x *Index) All() []*Fact { return x.all }
+
+// StatedBy lists the facts of which an item is a source.
+func (x *Index) StatedBy(item *transcript.Item) []*Fact { return x.stated[item] }
+
+// Held lists the facts of some kinds that hold after so many items, oldest first within each kind.
+func (x *Index) Held(items int, kinds ...view.FactKind) []*Fact {
+	var held []*Fact
+	for _, kind := range kinds {
+		all := x.byKind[kind]
+		for _, f := range all[:sort.Search(len(all), func(i int) bool { return all[i].Sources[0].ID >= items })] {
+			if f.Holds(items) {
+				held = append(held, f)
+			}
+		}
+	}
+	return held
+}
+
+// key is what makes two statements one fact.
+type key struct {
+	kind    view.FactKind
+	subject string
+}
+
+// builder is an index as far as it has been read.
+type builder struct {
+	*Index
+	directory string
+	past      []*transcript.Item // before the item being read
+	rest      []*transcript.Item // after it, for endsTurn alone
+	open      map[key]*Fact
+	calls     map[*transcript.Tool]*transcript.Item
+}
+
+// mostPerItem bounds the facts and the names of one item, as each is looked for in its text.
+const mostPerItem = 1000
+
+// state notes that an item states a fact. Other words on the same subject replace it.
+func (b *builder) state(item *transcript.Item, subject string, f Fact) key {
+	k := key{f.Kind, subject}
+	known := b.open[k]
+	switch {
+	case len(b.stated[item]) >= mostPerItem:
+		return k
+	case known == nil || known.Quote != f.Quote || known.Text != f.Text || known.Started != f.Started:
+		b.end(item, k)
+		known, f.Until = &f, Open
+		b.open[k], b.all, b.byKind[f.Kind] = known, insert(b.all, known, item), insert(b.byKind[f.Kind], known, item)
+	case known.Sources[len(known.Sources)-1].ID >= item.ID:
+		return k
+	}
+	known.Sources, b.stated[item] = append(known.Sources, item), append(b.stated[item], known)
+	return k
+}
+
+// insert keeps facts in the order of their first sources. A reader may state one of a call when it reads the result.
+func insert(facts []*Fact, f *Fact, source *transcript.Item) []*Fact {
+	at := len(facts)
+	for at > 0 && facts[at-1].Sources[0].ID > source.ID {
+		at--
+	}
+	return slices.Insert(facts, at, f)
+}
+
+// say states a fact that is its own words.
+func (b *builder) say(item *transcript.Item, author Author, kind view.FactKind, words string) key {
+	return b.state(item, words, Fact{Kind: kind, Author: author, Text: words, Quote: words})
+}
+
+// end notes that an item ends some facts.
+func (b *builder) end(item *transcript.Item, keys ...key) {
+	for _, k := range keys {
+		if known := b.open[k]; known != nil {
+			known.Until = item.ID
+			delete(b.open, k)
+		}
+	}
+}

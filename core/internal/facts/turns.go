@@ -1,0 +1,84 @@
+package facts
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
+)
+
+// Turn is a prompt, and what the agent did until the next.
+type Turn struct {
+	Prompt    *transcript.Item   // nil for what precedes the first
+	Expansion *transcript.Item   // the text that a slash command stands for
+	Replies   []*transcript.Item // the agent's messages and calls
+}
+
+// IsRequest tells what was asked of the model from a command that the harness ran itself, such as /model.
+func (t *Turn) IsRequest() bool {
+	return t.Prompt != nil && (len(t.Replies) > 0 || t.Expansion != nil || !prose.StartsWithAny(prose.Typed(t.Prompt.Text), "/", "!"))
+}
+
+// Report is the message with which the agent closed the turn, or nil if its last act was a call.
+func (t *Turn) Report() *transcript.Item {
+	if n := len(t.Replies); n > 0 && t.Replies[n-1].Kind == transcript.Assistant {
+		return t.Replies[n-1]
+	}
+	return nil
+}
+
+// Turns lists the turns as they stood after so many items.
+func (x *Index) Turns(items int) []*Turn {
+	n := sort.Search(len(x.turns), func(i int) bool { return x.turns[i].start().ID >= items })
+	if n == 0 {
+		return nil
+	}
+	last := *x.turns[n-1]
+	last.Replies = last.Replies[:sort.Search(len(last.Replies), func(i int) bool { return last.Replies[i].ID >= items })]
+	if last.Expansion != nil && last.Expansion.ID >= items {
+		last.Expansion = nil
+	}
+	return append(x.turns[:n-1:n-1], &last)
+}
+
+func (t *Turn) start() *transcript.Item {
+	if t.Prompt == nil {
+		return t.Replies[0]
+	}
+	return t.Prompt
+}
+
+// turn is the one being read, or with back = 1 the one before it. It is empty if there is none.
+func (b *builder) turn(back int) *Turn {
+	if back >= len(b.turns) {
+		return &Turn{}
+	}
+	return b.turns[len(b.turns)-1-back]
+}
+
+// follow places an item in its turn. A compaction's copy of a prompt starts none, unless the original is not in the transcript.
+func (b *builder) follow(item *transcript.Item) {
+	switch t, blank := b.turn(0), strings.TrimSpace(item.Text) == ""; {
+	case item.Kind == transcript.User && !blank:
+		if !item.Carried || t.Prompt == nil || t.Prompt.Carried {
+			b.turns = append(b.turns, &Turn{Prompt: item})
+		}
+	case item.Kind == transcript.Call || item.Kind == transcript.Assistant && !blank:
+		if t.Replies = append(t.Replies, item); len(b.turns) == 0 {
+			b.turns = append(b.turns, t)
+		}
+	case item.Kind == transcript.Injected && t.Prompt != nil && b.past[len(b.past)-1] == t.Prompt:
+		if strings.HasPrefix(prose.Typed(t.Prompt.Text), "/") && !strings.HasPrefix(item.Text, "<local-command-") {
+			t.Expansion = item
+		}
+	}
+}
+
+// endsTurn reports whether the message being read is the agent's last for its prompt. A call that follows is part of
+// the same reply, so no cut lies between them.
+func (b *builder) endsTurn() bool {
+	next := slices.IndexFunc(b.rest, func(item *transcript.Item) bool { return item.FromModel() || item.IsPrompt() })
+	return next < 0 || b.rest[next].IsPrompt()
+}
