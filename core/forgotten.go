@@ -40,7 +40,7 @@ func factRow(f *facts.Fact, items int) view.FactRow {
 	for opening != "" && len(source.Text) <= mostSearched && !strings.Contains(source.Text, opening) {
 		opening = clip.Head(opening, clip.Units(opening)/2)
 	}
-	return view.FactRow{Kind: f.Kind, Text: clip.Line(f.Text, longest), Source: *audit.Place(source), Opening: opening}
+	return view.FactRow{Kind: f.Kind, Text: clip.Line(f.Text, longest), Source: *audit.Place(source), Opening: opening, Minor: !audit.Matters(f)}
 }
 
 // Forgotten tells what one of Overview.Compactions, counted from 0, really did.
@@ -78,7 +78,10 @@ func (s *Session) forgotten(compaction int) (view.Forgotten, error) {
 			continue
 		}
 		fate := c.Judge(index.Fact(f))
-		if a.Tally.Count(fate.Verdict); fate.Verdict != view.Verbatim {
+		if audit.Matters(f) {
+			a.Tally.Count(fate.Verdict)
+		}
+		if fate.Verdict != view.Verbatim {
 			row := factRow(f, c.Point.Items)
 			row.Fates = []view.Judgement{fate}
 			a.Facts, gone = append(a.Facts, row), append(gone, f)
@@ -163,7 +166,9 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 		for i, c := range judges {
 			if table.Columns[i].Strategy != "" || f.Holds(c.Point.Items) && c.Met(subject) {
 				row.Fates[i] = c.Judge(subject)
-				table.Columns[i].Count(row.Fates[i])
+				if !row.Minor {
+					table.Columns[i].Count(row.Fates[i])
+				}
 			}
 		}
 		table.Rows = append(table.Rows, row)

@@ -75,7 +75,7 @@ func checkOnlyWhatIsKnownIsScored(t *testing.T, data []byte) {
 	}
 	for i, recorded := range compactions {
 		f := forgottenAt(t, session, i)
-		if f.Tally.Kept == 0 || len(f.Facts) != f.Tally.Lost+f.Tally.Unsure {
+		if len(f.Losses()) != f.Tally.Lost || len(f.Doubts())+len(f.Reworded()) != f.Tally.Unsure {
 			t.Errorf("line %d: %+v with %d rows", f.Line, f.Tally, len(f.Facts))
 		}
 		if f.Author == view.Encrypted && f.Tally.Lost > 0 {

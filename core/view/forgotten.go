@@ -155,6 +155,8 @@ type FactRow struct {
 	Source  Place       `json:"source"`
 	Opening string      `json:"opening"` // its first words, as the source has them
 	Fates   []Judgement `json:"fates"`
+	// Minor is set on what no score counts: files, names, and whatever is unlikely to change what the agent does.
+	Minor bool `json:"minor,omitempty"`
 }
 
 // FactTable is the facts that matter at a cut, by kind and the newest first.
@@ -169,7 +171,7 @@ type FactColumn struct {
 	Strategy string `json:"strategy,omitempty"`
 	Line     int    `json:"line,omitempty"` // of a recorded one
 	Summary  Author `json:"summary,omitempty"`
-	Tally    Tally  `json:"tally"` // of the rows that have a verdict
+	Tally    Tally  `json:"tally"` // of the rows that have a verdict, and are not minor
 	// Earlier is the part of Tally.Lost that was gone before it began.
 	Earlier int `json:"earlier"`
 }
@@ -192,11 +194,11 @@ type Forgotten struct {
 	Summary   string `json:"summary,omitempty"`
 	SummaryAt *Place `json:"summary_at,omitempty"`
 
-	Tally Tally     `json:"tally"` // of the facts that were in the context
-	Facts []FactRow `json:"facts"` // those that are no longer there word for word, each with one fate
+	Tally Tally     `json:"tally"` // of the facts that were in the context, and are not minor
+	Facts []FactRow `json:"facts"` // those that are no longer there word for word, each with one fate, the gravest first
 	Needs []Need    `json:"needs"`
-	// Reminder is a message that gives the agent those of them that still matter,
-	// and that it lacks at the transcript's end. It is empty if there are none.
+	// Reminder is a message that gives the agent all that still holds at the transcript's end and that it
+	// may lack there, whichever compaction took it. It is empty if there is nothing of the kind.
 	Reminder string `json:"reminder"`
 }
 
