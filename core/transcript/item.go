@@ -66,6 +66,7 @@ type Item struct {
 
 	Tool       *Tool // shared by a call, its result and that result's media
 	Failed     bool  // a result that reports an error
+	Ran        bool  // the file says that the tool ran, so a failed result is its output and no notice of the agent's
 	Attachment *Attachment
 
 	Sealed   int  // bytes of signature or ciphertext that travel with the item

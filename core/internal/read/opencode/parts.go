@@ -177,7 +177,7 @@ func (r *opencodeReader) readResult(part parse.Record) {
 			r.WarnOnce(part.Line, `a tool's result has no "output"`)
 		}
 		result := r.Result(id, state["output"].String(), false)
-		result.Failed = state["metadata"].Get("exit").Int() != 0
+		result.Failed, result.Ran = state["metadata"].Get("exit").Int() != 0, true
 		if child := state["metadata"].Get("sessionId").Str; result.Tool.Name == "task" {
 			r.Link(transcript.Link{Kind: transcript.SubagentLink, ID: child, Name: "the export of " + child})
 		}
@@ -188,11 +188,11 @@ func (r *opencodeReader) readResult(part parse.Record) {
 			r.prunes = append(r.prunes, opencodePrune{parse.Time(pruned), result})
 		}
 	case "error":
-		text := state["error"].Str
+		text, ran := state["error"].Str, false
 		if output := state["metadata"].Get("output"); output.Type == gjson.String && state["metadata"].Get("interrupted").Bool() {
-			text = output.Str
+			text, ran = output.Str, true
 		}
-		r.Result(id, text, true)
+		r.Result(id, text, true).Ran = ran
 	default:
 		r.Result(id, "[Tool execution was interrupted]", true)
 	}
