@@ -1,7 +1,9 @@
 package summary
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -68,10 +70,10 @@ func unfenced(text string) string {
 // Unframed is a stored summary without the notices that its agent put around it.
 func Unframed(text string) string {
 	first, rest, _ := strings.Cut(text, "\n")
-	if len(first) == len(CodexPrefix) { // ours, or the real one
+	if first == CodexPrefix || len(first) == len(CodexPrefix) && fmt.Sprintf("%x", sha256.Sum256([]byte(first))) == realCodexPrefix {
 		return strings.TrimSpace(rest)
 	}
-	if first != claudeOpening && !strings.HasPrefix(first, "This session is being continued") {
+	if first != claudeOpening && !strings.HasPrefix(first, ClaudeCodeOpening) {
 		return text
 	}
 	if _, after, found := strings.Cut(rest, "</tools-used-before-summary>\n</system-reminder>"); found {
@@ -85,6 +87,9 @@ func Unframed(text string) string {
 		rest = strings.TrimSpace(rest[:at])
 	}
 }
+
+// realCodexPrefix is the SHA-256 of the line that Codex itself puts first.
+const realCodexPrefix = "e9b088e794a6bb9082ac053fcc760bd818d7e720ee4bcdc72c6e480de7b7cb0e"
 
 // claudeClosings are how the lines start that follow a summary in Claude Code.
 var claudeClosings = []string{

@@ -131,4 +131,7 @@ func TestAStoredSummaryLosesItsAgentsNotices(t *testing.T) {
 			t.Errorf("%q became %q", stored, got)
 		}
 	}
+	if text := strings.Repeat("x", len(CodexPrefix)) + "\n" + summary; Unframed(text) != text {
+		t.Error("a first line was dropped for its length alone")
+	}
 }

@@ -2,28 +2,12 @@ package summary
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"carryover/core/internal/reference"
 	"carryover/core/internal/text/prose"
 )
-
-// headingSlots maps every known heading to the slot that continues its section.
-var headingSlots = func() map[string]slot {
-	known := map[string]slot{
-		"instructions": directives, "discoveries": decisions, "relevant files directories": changed, "remaining": plan,
-		// Carryover's own notes
-		"handover notes": background, "the user's instructions": directives, "files changed": changed, "files read": read, "next": next,
-	}
-	for _, template := range slices.Backward(Templates) {
-		for _, section := range template.sections {
-			known[headingKey(section.heading)] = append(slices.Clip(section.slots), background)[0]
-		}
-	}
-	return known
-}()
 
 // ownLines sorts the lines of an earlier stand-in back into their slots, as one
 // heading can cover several.
@@ -42,14 +26,11 @@ var fallbacks = map[slot]slot{
 
 var ownChange = regexp.MustCompile("^" + changedFile + "(.+)` \\((\\d+) edits?\\)$")
 
-// readEarlier splits an earlier summary by its headings. What Claude Code's model
-// wrote ahead of the first heading is only its notes.
+// readEarlier splits an earlier summary by its headings.
 func (g *gatherer) readEarlier(text string) {
-	earlier := outlineOf(text, g.template)
-	inNotes, caption := earlier.headings[headingKey(ClaudeCode.sections[0].heading)], ""
-	for _, b := range earlier.blocks {
-		switch inNotes = inNotes && b.slot == background; {
-		case inNotes:
+	caption := ""
+	for _, b := range outlineOf(text, g.template).blocks {
+		switch {
 		case b.code != nil:
 			b.code.caption = caption
 			g.snippets = append(g.snippets, *b.code)

@@ -250,7 +250,7 @@ func TestSections(t *testing.T) {
 		},
 		{
 			name:    "Codex's own prefix is not carried over",
-			in:      earlier(strings.Repeat("x", 399) + "\nThe factor is 3."),
+			in:      earlier(CodexPrefix + "\nThe factor is 3."),
 			heading: "Critical Context",
 			want:    "- The factor is 3.",
 		},

@@ -3,6 +3,7 @@ package summary
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"carryover/core/internal/text/prose"
 	"carryover/core/view"
 )
 
@@ -57,6 +59,7 @@ var keyWords = strings.NewReplacer(" and ", " ", " & ", " ", " / ", " ", "/", " 
 // outline is a summary, taken apart.
 type outline struct {
 	headings map[string]bool // by key
+	sections []Section
 	blocks   []block
 }
 
@@ -71,11 +74,13 @@ type block struct {
 // outlineOf reads a summary. Besides Markdown's headings it takes a known one
 // that is a line of its own, in bold or numbered, as Claude Code's models write them.
 func outlineOf(summary string, template *Template) outline {
-	r := outliner{source: []byte(summary), slot: background, known: map[string]bool{}, outline: outline{headings: map[string]bool{}}}
+	r := outliner{source: []byte(asMarkdown(summary)), slot: background, level: anyTitle, known: map[string]bool{}}
+	r.headings, r.sections = map[string]bool{}, []Section{{slot: background}}
 	for _, s := range template.sections {
 		r.known[headingKey(s.heading)] = true
 	}
 	r.walk(parseBlocks(r.source), 0)
+	r.closeSection(len(r.source))
 	return r.outline
 }
 
@@ -85,6 +90,7 @@ type outliner struct {
 	known  map[string]bool // headings of the user's own
 	slot   slot
 	level  int // of the section's heading
+	body   int // where the section's text starts
 	first  int // the section's first block
 	depth  int // in lists, of that block
 }
@@ -117,7 +123,7 @@ func (r *outliner) read(node ast.Node, depth int) {
 			start--
 		}
 		whole, line := strings.TrimRight(string(r.source[start:at.Stop]), " \t\r\n"), strings.TrimSpace(string(at.Value(r.source)))
-		if rest, opened := r.openSection(whole, heading); opened {
+		if rest, opened := r.openSection(whole, start, heading); opened {
 			whole, line, wrapped = rest, rest, false
 		}
 		if isFraming(line) {
@@ -176,30 +182,62 @@ func (r *outliner) belongsTo(last *block, b block, depth int) bool {
 	}
 }
 
-// openSection starts a section if the line is its heading, and returns what follows that on the line.
-func (r *outliner) openSection(line string, heading *ast.Heading) (rest string, opened bool) {
-	title := line
-	if heading == nil {
-		if strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-			return "", false
-		}
-		if before, after, found := strings.Cut(line, ":"); found && strings.Contains(before, "**") {
-			title, rest = before, strings.TrimLeft(after, "* ")
-		}
+// The levels of titles that are no Markdown headings. Only another numbered title ends a numbered section.
+const numberedTitle, boldTitle, plainTitle, anyTitle = 0, 7, 8, 9
+
+// titleOf reads a line as a title, and returns what follows that on the line.
+func titleOf(line string, heading *ast.Heading) (title, rest string, level int) {
+	const longest = 60
+	title, level = line, anyTitle+1
+	if before, after, found := strings.Cut(line, ":"); found && heading == nil && strings.Contains(before, "**") {
+		title, rest = before, strings.TrimLeft(after, "* ")
 	}
+	switch {
+	case heading != nil:
+		level = heading.Level
+	case prose.StartsWithAny(line, "  ", "- ", "* "):
+		return "", "", level
+	case rest != "" || len(line) > longest || opensWithNumber.MatchString(line):
+	case strings.HasPrefix(line, "**") && strings.HasSuffix(strings.TrimSuffix(line, ":"), "**"):
+		level = boldTitle
+	case strings.HasSuffix(line, ":"):
+		level = plainTitle
+	}
+	return title, rest, level
+}
+
+// openSection starts a section if the line, at start, is its heading. It returns what is left of the line as text.
+func (r *outliner) openSection(line string, start int, heading *ast.Heading) (rest string, opened bool) {
+	title, rest, level := titleOf(line, heading)
 	key := headingKey(title)
 	into, known := headingSlots[key]
 	if r.known[key] && !known {
 		into, known = background, true
 	}
-	if !known && (heading == nil || heading.Level > r.level) {
+	if known && opensWithNumber.MatchString(line) {
+		level = numberedTitle
+	}
+	if key == "" || isFraming(line) || level > r.level && (!known || r.level == numberedTitle && heading == nil && !r.known[key]) {
 		return "", false
 	}
-	if r.headings[key], r.slot, r.first = true, into, len(r.blocks); !known {
-		r.slot, rest = background, strings.TrimLeft(line, "# ")
+	r.closeSection(start)
+	if key == headingKey(ClaudeCode.sections[0].heading) && r.slot == background && !r.headings[key] {
+		r.sections, r.blocks = nil, nil // they are the model's notes
 	}
-	if heading != nil {
-		r.level = heading.Level
+	r.body = start + len(line) - len(rest)
+	if !known {
+		if into = guessSlot(key); into == background {
+			rest, level = strings.TrimLeft(line, "# "), anyTitle
+		}
 	}
+	r.headings[key], r.slot, r.first, r.level = true, into, len(r.blocks), min(level, anyTitle)
+	name := strings.TrimRight(strings.TrimLeft(title, "#*_.)0123456789 \t"), "#*_: \t")
+	r.sections = append(r.sections, Section{Heading: name, Scope: scopes[into], slot: into})
 	return rest, true
+}
+
+func (r *outliner) closeSection(end int) {
+	lines := strings.Split(string(r.source[r.body:max(r.body, end)]), "\n")
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line != "" && isFraming(strings.TrimPrefix(line, "- ")) })
+	r.sections[len(r.sections)-1].Text = dedented(strings.Join(lines, "\n"))
 }
