@@ -21,7 +21,7 @@ const cycles = 22
 // resumed is a state's chat with more work after it: a prompt, a long read and an answer.
 func (ev evaluator) resumed(session *core.Session, cycle int) *core.Session {
 	var messages []json.RawMessage
-	ev.must(json.Unmarshal([]byte(ev.export(session, view.Cut{}, within(8000), "openai")), &messages))
+	ev.must(json.Unmarshal([]byte(ev.export(session, view.Cut{}, within(fullBudget), "openai")), &messages))
 	text := func(format string, repeats int) string {
 		return string(gjson.AppendJSONString(nil, strings.Repeat(fmt.Sprintf(format, cycle), repeats)))
 	}
@@ -40,38 +40,31 @@ func (ev evaluator) resumed(session *core.Session, cycle int) *core.Session {
 	return ev.open("resumed.json", data)
 }
 
+// The sample of directives has halves of its own.
 func TestDirectivesSurvive(t *testing.T) {
-	ev := newEvaluator(t)
-	var labelled, once, always [2]int // by half of the sample
-	for _, file := range sample.Files() {
-		if len(file.Labels) == 0 {
-			continue
-		}
-		first := ev.openFile(sharedtest.Glob(t, "corpus/"+file.Name)[0])
-		last := first
-		for cycle := 1; cycle < cycles; cycle++ {
-			last = ev.resumed(last, cycle)
-		}
-		half := map[bool]int{true: 1}[file.HeldOut]
-		afterOne, afterAll := ev.export(first, view.Cut{}, within(8000), "markdown"), ev.export(last, view.Cut{}, within(8000), "markdown")
-		for _, label := range file.Labels {
-			_, text, err := label.Find(first.Transcript().Items)
-			ev.must(err)
-			if labelled[half]++; strings.Contains(afterOne, text) {
-				once[half]++
+	eachHalf(t, func(ev evaluator) {
+		var kept table
+		once, always := kept.row("After 1 compaction within 8,000"), kept.row(fmt.Sprint("After ", cycles))
+		for _, file := range sample.Files() {
+			if len(file.Labels) == 0 || file.HeldOut != (ev.half == heldOut) {
+				continue
 			}
-			if strings.Contains(afterAll, text) {
-				always[half]++
+			first := ev.open(file.Name, sharedtest.Read(ev, "corpus/"+file.Name))
+			last := first
+			for cycle := 1; cycle < cycles; cycle++ {
+				last = ev.resumed(last, cycle)
+			}
+			afterOne, afterAll := ev.state(first, view.Cut{}, fullBudget), ev.state(last, view.Cut{}, fullBudget)
+			for _, label := range file.Labels {
+				_, text, err := label.Find(first.Transcript().Items)
+				ev.must(err)
+				once.count(strings.Contains(afterOne, text))
+				if always.count(strings.Contains(afterAll, text)); !strings.Contains(afterAll, text) {
+					ev.miss("%s:%d: gone (after one: %t): %s", file.Name, label.Line, !strings.Contains(afterOne, text), text)
+				}
 			}
 		}
-	}
-	fmt.Printf("\nModel-labelled directives that are there word for word, within 8,000 tokens\n\n"+
-		"| Half of the sample | Labelled | After 1 compaction | After %d |\n"+
-		"|---|--:|--:|--:|\n", cycles)
-	for half, name := range []string{"tuning", "held-out"} {
-		fmt.Printf("| %s | %d | %d | %d |\n", name, labelled[half], once[half], always[half])
-		if 100*min(once[half], always[half]) < 95*labelled[half] {
-			t.Errorf("under 95%% survive in the %s half", name)
-		}
-	}
+		ev.print(&kept, "Directives", "There word for word")
+		ev.target(once.atLeast(95, 100) && always.atLeast(95, 100), "95% of the directives survive")
+	})
 }
