@@ -12,9 +12,15 @@ type Finding struct {
 	Tokens      int      `json:"tokens"` // at stake; an estimate, or 0 where size is not the point
 	Fix         string   `json:"fix"`
 	Strategy    string   `json:"strategy,omitempty"` // the id of the one that Fix names, if it names one
-	// Positions holds at least one place, and at most the first few of Count.
+	// Positions holds at least one place, and Count is their number.
 	Positions []Position `json:"positions"`
 	Count     int        `json:"count"`
+}
+
+// FirstPositions are as many as a screen lists.
+func (f Finding) FirstPositions() []Position {
+	const most = 12
+	return f.Positions[:min(len(f.Positions), most)]
 }
 
 // Check is one thing that is looked for in every transcript.

@@ -58,16 +58,22 @@ func (f budgetFlags) compact(session *core.Session, cut view.Cut, choice view.Ch
 }
 
 // warnOfLeftOut tells which prompts did not fit the budget.
-func warnOfLeftOut(term *terminal, result *core.Result) {
+func warnOfLeftOut(term *terminal, result *core.Result, all bool) {
 	handover := result.Trace().Handover
 	if handover == nil {
 		return
 	}
-	const mostListed = 20
+	listed := 20
+	if all {
+		listed = len(handover.LeftOut)
+	}
 	if n := len(handover.LeftOut); n > 0 {
 		term.warn(fmt.Sprintf("The budget cuts or leaves out %s of yours. --pin LINE keeps one whole.", view.Plural(n, "message")))
 	}
-	for _, row := range result.LeftOut(mostListed) {
+	if earlier := len(handover.LeftOut) - listed; earlier > 0 {
+		term.note("  " + view.Number(earlier) + " earlier, which --trace lists, and:")
+	}
+	for _, row := range result.LeftOut(listed) {
 		term.note(fmt.Sprintf("  %s, %s: %.70s", row.Place(), row.Fate, row.Preview))
 	}
 }

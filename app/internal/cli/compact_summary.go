@@ -108,7 +108,7 @@ func (c *compactCommand) summarised(term *terminal, session *core.Session, cut v
 	if err != nil {
 		return nil, err
 	}
-	warnOfLeftOut(term, shown)
+	warnOfLeftOut(term, shown, c.Trace)
 	warnOfWindow(term, session, cut)
 	summary, made := shown.Summary()
 	switch {

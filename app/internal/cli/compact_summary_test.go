@@ -126,3 +126,55 @@ func TestCompactSaysWhenItAssumesAWindow(t *testing.T) {
 	_, log = succeed(t, request("claude-opus-5-6"), "compact", "-")
 	lacks(t, log, "assumed")
 }
+
+func TestCompactSaysOnceThatItsSummaryIsAStandIn(t *testing.T) {
+	for _, c := range []struct {
+		flags []string
+		times int
+	}{
+		{[]string{"--strategy", "codex"}, 1},
+		{[]string{"--strategy", "opencode", "--mask-secrets", "--to", "json"}, 1},
+		{[]string{"--strategy", "carryover"}, 0},
+		{[]string{"--strategy", "sliding-window"}, 0},
+		{[]string{"--strategy", "codex:remote"}, 0},
+		{[]string{"--strategy", "codex", "--summary", fileWith(t, "Done.")}, 0},
+		{[]string{"--strategy", "codex", "--request"}, 0},
+	} {
+		out, log := succeed(t, "", append([]string{"compact", opencodeSample}, c.flags...)...)
+		if lacks(t, out, standInNote); strings.Count(log, standInNote) != c.times {
+			t.Errorf("%q: want the note %d times in %q", c.flags, c.times, log)
+		}
+	}
+}
+
+// summaryOfSize is one word, so that every format holds it unchanged, and no part of it is another's copy.
+func summaryOfSize(size int) string {
+	var text strings.Builder
+	for i := 0; text.Len() < size; i++ {
+		fmt.Fprintf(&text, "ж%d,", i)
+	}
+	return "§" + strings.ToValidUTF8(text.String()[:size-1], "")
+}
+
+func TestASummaryIsUsedWholeOrTheUserIsTold(t *testing.T) {
+	source := fileWith(t, secretChat)
+	for _, size := range []int{1, 79, 200_000} {
+		summary := summaryOfSize(size)
+		model := mock.New(t, mock.Stream(mock.OpenAI("stop", summary)...))
+		for _, strategy := range core.Catalog().Strategies {
+			if strategy.ID == budgetStrategy {
+				continue
+			}
+			for route, flags := range map[string][]string{
+				"file":     {"--summary", fileWith(t, summary)},
+				"pipe":     {"--summary", "-", "--to", "claude-code"},
+				"endpoint": {"--endpoint", model.URL, "--model", "m", "--send", "--to", "openai"},
+			} {
+				out, log, err := try(summary, append([]string{"compact", "--strategy", strategy.ID, source}, flags...)...)
+				if told := regexp.MustCompile(`makes no summary|cannot hold`); !strings.Contains(out, summary) && !told.MatchString(fmt.Sprint(log, err)) {
+					t.Errorf("%s, %d bytes by %s: it is not in the state, and the terminal has %.300q and %v", strategy.ID, size, route, log, err)
+				}
+			}
+		}
+	}
+}

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -63,4 +64,18 @@ func TestAReferenceToAPipedTranscriptIsWarnedOf(t *testing.T) {
 	if !strings.Contains(piped, "in no file") || strings.Contains(saved, "in no file") {
 		t.Errorf("piped, it says %q; from a file, %q", piped, saved)
 	}
+}
+
+func TestALongListOfCutMessagesSaysHowToSeeTheRest(t *testing.T) {
+	turns := make([]string, 40)
+	for i := range turns {
+		turns[i] = fmt.Sprintf(`{"role":"user","content":"Log %d: %s"},{"role":"assistant","content":"ok"}`, i, strings.Repeat("tide ", 300))
+	}
+	source := "[" + strings.Join(turns, ",\n") + "]"
+	_, log := succeed(t, source, "compact", "--budget", "2k", "-")
+	holds(t, log, "earlier, which --trace lists")
+	lacks(t, log, "line 3, ")
+	_, log = succeed(t, source, "compact", "--budget", "2k", "--trace", "-")
+	holds(t, log, "line 3, ")
+	lacks(t, log, "earlier, which")
 }

@@ -68,7 +68,7 @@ func (r inspectReport) text() string {
 		line := fmt.Sprintf("  %-10s %9s  %3.0f%%  %s", band.Kind, view.Number(band.Tokens), percent, band.About)
 		fmt.Fprintln(&out, strings.TrimRight(line, " "))
 	}
-	out.WriteString("\nLargest items\n")
+	out.WriteString("\nLargest items (\"carryover serve FILE\" lists all)\n")
 	for _, row := range b.Largest {
 		place := row.Place()
 		if row.Origin != "" {
@@ -108,11 +108,11 @@ func findingsText(findings []view.Finding) string {
 	out.WriteString("\nFindings\n")
 	for _, f := range findings {
 		var places []string
-		for _, position := range f.Positions {
+		for _, position := range f.FirstPositions() {
 			places = append(places, position.Label)
 		}
 		if more := f.Count - len(places); more > 0 {
-			places = append(places, "and "+view.Number(more)+" more")
+			places = append(places, "and "+view.Number(more)+" more, in --json")
 		}
 		fmt.Fprintf(&out, "\n  %-6s  %s (%s)", strings.ToUpper(string(f.Priority)), f.Title, f.Check)
 		if f.Tokens > 0 {

@@ -16,6 +16,9 @@ func (w *Worker) review(request protocol.Review) (*protocol.Reviewed, error) {
 	if err != nil {
 		return nil, err
 	}
+	for i, f := range findings {
+		findings[i].Positions = f.FirstPositions()
+	}
 	repeats, err := w.session.Repeats(request.Turns)
 	return &protocol.Reviewed{Checks: core.Checks(), Findings: findings, Repeats: repeats}, err
 }

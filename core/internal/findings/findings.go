@@ -77,11 +77,10 @@ func Stuck(t *transcript.Transcript, scale *tokens.Scale, window int) view.Findi
 
 // run applies one check, on a copy of the pass.
 func (p Pass) run(check Check) []view.Finding {
-	const mostPositions = 12
 	check.Run(&p)
 	for i := range p.reported {
 		f := &p.reported[i]
-		f.Check, f.Count, f.Positions = check.Name, len(f.Positions), f.Positions[:min(len(f.Positions), mostPositions)]
+		f.Check, f.Count = check.Name, len(f.Positions)
 	}
 	return p.reported
 }

@@ -386,7 +386,7 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 
 func TestManyOfAKindAreReportedTogether(t *testing.T) {
 	found := run(t, script(user("go"), times(30, all(use(transcript.ShellTool, "make", words(11_000)), clearResults))))
-	if len(found) != mostApart || found[mostApart-1].Count != 26 || len(found[mostApart-1].Positions) != 12 {
+	if len(found) != mostApart || found[mostApart-1].Count != 26 || len(found[mostApart-1].Positions) != 26 {
 		t.Errorf("got %+v", found)
 	}
 }

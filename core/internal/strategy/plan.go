@@ -97,8 +97,8 @@ var summarisers = []view.Author{view.StandIn, view.Recorded, view.Supplied, view
 func setSummariser(plan *compact.Plan, choice view.Choice) (err error) {
 	plan.Summariser, plan.Answers = view.StandIn, choice.Answers
 	if summary.Tidy(choice.Summary) != "" {
-		plan.Summariser = view.Supplied
-		if plan.Summary, err = summary.FromAnswer(choice.Summary); err != nil {
+		plan.Summariser, plan.Summary = view.Supplied, choice.Summary
+		if _, err = summary.FromAnswer(choice.Summary); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,9 @@ import (
 	"carryover/core/view"
 )
 
+const standInCaveat = "Its summary is a stand-in: no model wrote it. " +
+	"For a state to work from, press “Continue this session”, or choose a real summariser in this column’s settings."
+
 // download saves or copies the column's final state, whichever step is shown.
 func (p column) download() app.UI {
 	c, file, formats := p.c, p.shown.File, p.s.Transcript.Catalog.Formats
@@ -18,7 +21,11 @@ func (p column) download() app.UI {
 	options := el.Each(formats, func(i int, format view.Format) el.Markup {
 		return el.Option(i, format == chosen, el.Tag("strong", nil, el.Escaped(format.Name)), el.Cell("about", format.About))
 	})
-	warnings, serious := strings.Join(file.Warnings, " "), el.When(len(p.shown.Trace.Warnings) > 0, "serious")
+	caveats := file.Warnings
+	if p.shown.Trace.Summary == view.StandIn {
+		caveats = slices.Insert(slices.Clone(caveats), min(len(caveats), len(p.shown.Trace.Warnings)), standInCaveat)
+	}
+	warnings, serious := strings.Join(caveats, " "), el.When(len(p.shown.Trace.Warnings) > 0, "serious")
 	return app.Footer().Body(
 		app.Div().Class("joined").Body(
 			el.Button("button primary", p.scope("download"), c.Download).Text("Download"),
@@ -28,7 +35,7 @@ func (p column) download() app.UI {
 		),
 		el.Button("button", p.scope("copy"), c.Copy).Text(el.CopyLabel("Copy", c.Copied == state.CopyState)).
 			Hidden(file.Type == "application/zip"),
-		el.Menu("caveats "+serious, warnings, app.Span().Text(warnings), el.List(file.Warnings)).Hidden(warnings == ""),
+		el.Menu("caveats "+serious, warnings, app.Span().Text(warnings), el.List(caveats)).Hidden(warnings == ""),
 		secrets(p.scope("mask"), file.Secrets, c.Masks(), c.ToggleMask),
 		// A repair starts in its agent's format, and the commands would cover what it mended.
 		app.Details().Class("how").Open(c.Strategy.ID != view.RepairStrategy).Hidden(file.Resume.Commands == "").Body(

@@ -66,21 +66,6 @@ func LabelOnly(media *transcript.Item) string {
 // StandInInstead ends each warning that the chosen summariser has no text.
 const StandInInstead = ", so this is the stand-in summary."
 
-func useAnswer(c *compact.Context, s *compact.Summary) {
-	s.Text = c.Plan.Summary
-	if len(c.Plan.Answers) > 0 {
-		if answer, found := c.Plan.Answers[s.RequestID()]; found {
-			text, err := summary.FromAnswer(answer)
-			if s.Text, s.Answered = text, err == nil; err != nil {
-				s.Warnings = append(s.Warnings, "The answer was not used: "+err.Error()+StandInInstead)
-			}
-		} else if s.Text == "" {
-			s.Warnings = append(s.Warnings, "The answer that you have was written for another cut, template or setting"+StandInInstead)
-		}
-	}
-	s.Text = s.Restored(c.Input, s.Text)
-}
-
 func useRecorded(c *compact.Context, s *compact.Summary) {
 	if s.Text = c.RecordedSummary(); s.Text == "" {
 		s.Warnings = append(s.Warnings, "The transcript records no readable summary at this cut"+StandInInstead)

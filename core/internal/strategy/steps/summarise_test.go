@@ -47,3 +47,22 @@ func TestAnAnswerFitsOnlyItsOwnRequest(t *testing.T) {
 		t.Errorf("another request got %+v", got)
 	}
 }
+
+func TestNoPartOfASummaryIsLeftOutInSilence(t *testing.T) {
+	const notes = "The ferry's timetable is mended, and its tests pass."
+	const quoting = notes + " Each method now starts with:\n<summary>\nWhat it does.\n</summary>\nNever edit the fares."
+	for _, c := range []struct{ name, answer, want, warning string }{
+		{"one byte", "x", "x", ""},
+		{"a model's thinking and tags", "<analysis>" + notes + " Hm.</analysis>\n<summary>\n" + notes + "\n</summary>", notes, ""},
+		{"a fence around those", "```xml\n<think>Hm.</think>\n<summary>" + notes + "</summary>\n```", notes, ""},
+		{"words after the tags", "<summary>" + notes + "</summary>\nNever push.", notes, "not the 11 characters outside"},
+		{"words before the fence", "Never push.\n```\n# State\n" + notes + "\n```", "# State\n" + notes, "not the 11 characters outside"},
+		{"a summary that quotes the tags", quoting, quoting, ""},
+	} {
+		plan := MustPlan(t, view.Choice{Strategy: "codex", Summary: c.answer})
+		got := MustRun(t, InputOf(t, History(User("go"), Answer("ok")), view.Cut{}), plan).Summary
+		if warned := strings.Join(got.Warnings, " "); got.Text != c.want || !strings.Contains(warned, c.warning) || c.warning == "" && warned != "" {
+			t.Errorf("%s: got %q, with the warning %q", c.name, got.Text, warned)
+		}
+	}
+}
