@@ -6,6 +6,7 @@ require (
 	github.com/alecthomas/kong v1.17.0
 	github.com/chromedp/cdproto v0.161.4
 	github.com/chromedp/chromedp v0.24.8
+	github.com/clipperhouse/uax29/v2 v2.7.0
 	github.com/klauspost/compress v1.21.0
 	github.com/maxence-charriere/go-app/v10 v10.1.3
 	github.com/pkoukk/tiktoken-go v0.1.8

@@ -41,47 +41,6 @@ func Plain(text string) string {
 	return strings.ReplaceAll(text, "**", "")
 }
 
-// Sentences splits the prose of a Markdown text, leaving out code and tables.
-func Sentences(text string) []string {
-	var found []string
-	fenced := false
-	for _, line := range unwrap(text) {
-		if strings.HasPrefix(line, "```") {
-			fenced = !fenced
-			continue
-		}
-		if fenced || strings.HasPrefix(line, "|") {
-			continue
-		}
-		line = Unmarked(strings.TrimLeft(Plain(line), "> "))
-		start := 0
-		for i := 3; i+2 < len(line); i++ {
-			if c := line[i]; (c == '.' || c == '!' || c == '?') && line[i+1] == ' ' && line[i-2] != '.' { // not "e.g. "
-				found, start = append(found, line[start:i+1]), i+2
-			}
-		}
-		if start < len(line) {
-			found = append(found, line[start:])
-		}
-	}
-	return found
-}
-
-// unwrap splits text into lines, joining those that were only wrapped to a width.
-func unwrap(text string) []string {
-	const narrowest = 50
-	var lines []string
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if n := len(lines); n > 0 && len(lines[n-1]) > narrowest && line != "" && 'a' <= line[0] && line[0] <= 'z' {
-			lines[n-1] += " " + line
-		} else {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
 // StartsWithAny reports whether text starts with one of the cues.
 func StartsWithAny(text string, cues ...string) bool {
 	return slices.ContainsFunc(cues, func(cue string) bool { return strings.HasPrefix(text, cue) })

@@ -54,3 +54,45 @@ func TestContainsAnyAgreesWithASearchForEachCue(t *testing.T) {
 		}
 	}
 }
+
+func TestSplit(t *testing.T) {
+	for _, want := range []string{
+		"ok. |never push",
+		"хорошо. |не трогай схему",
+		"Use SI, e.g. Kelvin. |Nimm z. B. Meter. |Feet vs. metres, etc. are out.",
+		"Take option B. |Then edit tide.go and Chart.Draw. |Bump to 1.2. |done",
+		"Run `a. B? c` first. |See https://example.com/?a=b!c now.",
+		"run go vet ./... and git add . first",
+		`He said "why?" and left. |**Stop.** |(Really.) |Now`,
+		"wait... is it?! |Yes",
+		"1. Round it.",
+		"It was\r\nwrapped.",
+		"不要改数据库。|先跑测试！|好吗?|好",
+		"「変更しないで。」|テストして．|以上",
+		"इसे मत बदलो। |ठीक है",
+		"هل انتهيت؟ |لا تغير الملف.",
+	} {
+		text := " " + strings.ReplaceAll(want, "|", "") + "\n"
+		var got []string
+		for _, s := range prose.Split(text, prose.Span{Start: 1, End: len(text)}) {
+			got = append(got, s.In(text))
+		}
+		if !slices.Equal(got, strings.Split(strings.ReplaceAll(want, " |", "|"), "|")) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"Don’t edit `src/Tide.go`, or max_size (1.5)!": "don't edit src tide.go or max_size 1.5",
+		"Ändere NIE die Схему":                         "ändere nie die схему",
+		"用 pnpm 而不是npm。":                               "用 pnpm 而不 不是 npm",
+		"テストを消すな":                                      "テスト を消 消す すな",
+		"— … 👍":                                        "",
+	} {
+		if got := strings.Join(prose.Words(text), " "); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/words"
+)
+
+// Words lists the words and numbers of a text in lower case, by Unicode's rules (UAX #29): "don't", "tide.go" and "max_size" are
+// one each. In a script without spaces, where it takes a dictionary to find words, each two neighbouring characters stand for one.
+func Words(text string) []string {
+	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
+	var found []string
+	run, previous := 0, 0 // how many unspaced characters came just before, and where the last starts
+	for each := words.FromString(text); each.Next(); {
+		word := each.Value()
+		switch first, _ := utf8.DecodeRuneInString(word); {
+		case !isUnspaced(first) || unicode.Is(unicode.Katakana, first): // a run of katakana is a word
+			if run = 0; strings.ContainsFunc(word, isAlphanumeric) {
+				found = append(found, word)
+			}
+			continue
+		case run == 0:
+			found = append(found, word)
+		case run == 1:
+			found[len(found)-1] = text[previous:each.End()]
+		default:
+			found = append(found, text[previous:each.End()])
+		}
+		run, previous = run+1, each.Start()
+	}
+	return found
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isUnspaced reports whether a character is of a script that puts no spaces between words.
+func isUnspaced(r rune) bool {
+	return r >= 'ก' &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
