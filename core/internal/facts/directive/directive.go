@@ -29,14 +29,14 @@ func Find(prompt string) []Span {
 	var found []Span
 	for i := 0; i < len(all); i++ {
 		s := all[i]
-		own := to-from <= brief || s.paragraph == all[0].paragraph || s.paragraph == all[len(all)-1].paragraph
+		mine := to-from <= brief || s.paragraph == all[0].paragraph || s.paragraph == all[len(all)-1].paragraph
 		switch words := wordsOf(prompt[s.start:s.end]); {
-		case own && words.correct():
+		case mine && words.correct():
 			if s.end-s.start < terse && i+1 < len(all) && all[i+1].paragraph == s.paragraph {
 				i++
 			}
 			found = append(found, Span{s.start, all[i].end, true})
-		case words.command(), own && words.wish(), s.listedAsRule && words.imperative():
+		case words.command(), mine && words.wish(), s.listedAsRule && words.imperative():
 			found = append(found, Span{Start: s.start, End: s.end})
 		}
 	}
@@ -45,7 +45,7 @@ func Find(prompt string) []Span {
 
 // outerSentences leaves out the middle of a huge prompt, and the sentences that this cuts.
 // That only bounds the time: [sentences] takes less from each end.
-func outerSentences(prompt string, from, to int) []sentence {
+func outerSentences(prompt string, from, to int) []oldSentence {
 	const scanned = 250_000 // bytes from each end
 	if to-from <= 2*scanned {
 		return sentences(prompt, from, to)

@@ -9,19 +9,19 @@ import (
 )
 
 // sentence is a place in a prompt.
-type sentence struct {
+type oldSentence struct {
 	start, end   int
 	paragraph    int
 	listedAsRule bool // under a heading such as "Rules:"
 }
 
 // sentences splits prompt[from:to], leaving out code, tables, quotations and logs.
-func sentences(prompt string, from, to int) []sentence {
+func sentences(prompt string, from, to int) []oldSentence {
 	const (
 		scanned   = 32 << 10 // bytes from each end; what lies between was pasted
 		narrowest = 50       // of a line that was wrapped to a width
 	)
-	var blocks []sentence
+	var blocks []oldSentence
 	paragraph, previous, fenced, rules := 0, 0, false, false
 	at := from
 	for raw := range strings.Lines(prompt[from:to]) {
@@ -33,21 +33,21 @@ func sentences(prompt string, from, to int) []sentence {
 			fenced = fenced != (strings.Count(line, line[:3]) == 1)
 		case line == "":
 			paragraph++
-		case fenced || end-len(line) > from+scanned && end < to-scanned || isPasted(line):
+		case fenced || end-len(line) > from+scanned && end < to-scanned || oldPasted(line):
 		case wrapped && 'a' <= line[0] && line[0] <= 'z':
 			blocks[len(blocks)-1].end, previous = end, len(line)
 		default:
-			body := unlisted(line)
+			body := oldUnlisted(line)
 			heading := line[0] == '#' && body != line
 			if heading || strings.HasSuffix(strings.TrimRight(line, "*"), ":") && len(line) < 40 && body == line {
 				rules = wordsOf(body).has(ruleHeadings...)
 			}
 			if !heading || len(strings.Fields(body)) > 6 { // a short one only names what follows
-				blocks, previous = append(blocks, sentence{end - len(body), end, paragraph, rules}), len(line)
+				blocks, previous = append(blocks, oldSentence{end - len(body), end, paragraph, rules}), len(line)
 			}
 		}
 	}
-	var found []sentence
+	var found []oldSentence
 	for _, block := range blocks {
 		found = split(found, prompt, block)
 	}
@@ -55,13 +55,13 @@ func sentences(prompt string, from, to int) []sentence {
 }
 
 // split adds the sentences of one block.
-func split(found []sentence, prompt string, block sentence) []sentence {
+func split(found []oldSentence, prompt string, block oldSentence) []oldSentence {
 	const longest = 1000
 	add := func(end int) {
 		text := strings.TrimSpace(prompt[block.start:end])
 		if text != "" && len(text) <= longest {
 			start := block.start + strings.Index(prompt[block.start:end], text)
-			found = append(found, sentence{start, start + len(text), block.paragraph, block.listedAsRule})
+			found = append(found, oldSentence{start, start + len(text), block.paragraph, block.listedAsRule})
 		}
 		block.start = end
 	}
@@ -77,8 +77,8 @@ func split(found []sentence, prompt string, block sentence) []sentence {
 	return found
 }
 
-// unlisted is a line without its heading mark, bullet or number.
-func unlisted(line string) string {
+// oldUnlisted is a line without its heading mark, bullet or number.
+func oldUnlisted(line string) string {
 	marker, rest, found := strings.Cut(line, " ")
 	isNumber := len(marker) <= 4 && strings.Trim(marker, "0123456789.)") == "" && strings.ContainsAny(marker, ".)")
 	if found && (isNumber || strings.Trim(marker, "#-*•") == "") {
@@ -87,20 +87,25 @@ func unlisted(line string) string {
 	return line
 }
 
-// planFooter starts the line that Claude Code adds to a plan that it hands to a fresh context.
-const planFooter = "If you need specific details from before"
+// oldFooter starts the line that Claude Code adds to a plan that it hands to a fresh context.
+const oldFooter = "If you need specific details from before"
 
 var (
-	pastedOpenings = []string{"|", ">", "+", "$ ", "➜", "<", "//", "@@", "--- ", "===", "at ", "{", "[20", planFooter}
-	errorLabels    = []string{"Error:", "error:", "error[", "ERROR", "WARN", "warning:", "Warning:", "panic:", "fatal:", "Exception"}
+	oldOpenings = []string{"|", ">", "+", "$ ", "➜", "<", "//", "@@", "--- ", "===", "at ", "{", "[20", oldFooter}
+	oldLabels   = []string{"Error:", "error:", "error[", "ERROR", "WARN", "warning:", "Warning:", "panic:", "fatal:", "Exception"}
 )
 
-// isPasted reports whether a line is a program's output, code, or someone else's words.
-func isPasted(line string) bool {
-	if prose.StartsWithAny(line, pastedOpenings...) && !strings.HasPrefix(line, "at least") {
+// oldPasted reports whether a line is a program's output, code, or someone else's words.
+func oldPasted(line string) bool {
+	if prose.StartsWithAny(line, oldOpenings...) && !strings.HasPrefix(line, "at least") {
 		return true
 	}
 	first, _, _ := strings.Cut(line, " ")
 	located := strings.Count(first, ":") >= 2 && strings.HasSuffix(first, ":") // file.go:12:
-	return located || prose.ContainsAny(first, errorLabels...) || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");")
+	return located || prose.ContainsAny(first, oldLabels...) || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");")
+}
+
+func namesRules(text string) bool { return len(text) < 100 && wordsOf(text).has(ruleHeadings...) }
+func opensWithOrder(text string) bool {
+	return prose.StartsWithAny(text, "never ", "always ", "don't ", "do not ")
 }

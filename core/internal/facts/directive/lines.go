@@ -1,0 +1,287 @@
+package directive
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/text/prose"
+)
+
+// form is what a line of a prompt is, as far as its shape tells.
+type form int
+
+const (
+	own      form = iota // the author's words
+	document             // of a pasted report or plan
+	quoted               // fenced, quoted, in a table or in the harness's markup
+	output               // code, or what a program printed
+	command              // a shell's prompt, which its output follows
+)
+
+// line is one that is not blank, without the space around it.
+type line struct {
+	prose.Span
+	form      form
+	paragraph int
+	indented  bool
+}
+
+// linesOf sorts the lines of the part of a prompt that its author gave.
+func linesOf(prompt string) []line {
+	const scanned = 250_000 // bytes from each end; nobody types what lies between
+	whole := given(prompt)
+	var lines []line
+	paragraph, closing, at := 0, "", whole.Start
+	for raw := range strings.Lines(whole.In(prompt)) {
+		l := line{Span: prose.Span{Start: at, End: at + len(raw)}.Trim(prompt), paragraph: paragraph}
+		l.indented = l.Start-at >= 2 || raw[0] == '\t'
+		at += len(raw)
+		text := l.In(prompt)
+		if text == "" {
+			paragraph++
+			continue
+		}
+		enclosed := closing != ""
+		if !enclosed {
+			closing, enclosed = opens(text, prompt[l.End:min(whole.End, l.End+scanned)], len(lines))
+		} else if closes(text, closing) {
+			closing = ""
+		}
+		middle := l.Start > whole.Start+scanned && l.End < whole.End-scanned
+		if l.form = quoted; !enclosed && !middle {
+			l.form = formOf(text)
+		}
+		if n := len(lines); n > 0 && l.form == quoted && lines[n-1].form == quoted {
+			lines[n-1].End = l.End
+		} else {
+			lines = append(lines, l)
+		}
+	}
+	markOutput(prompt, lines)
+	markDocument(prompt, lines)
+	return lines
+}
+
+// given is a prompt without the markup that its harness puts around it.
+func given(prompt string) prose.Span {
+	const request, opening, closing = prose.CodexRequest, "<command-args>", "</command-args>"
+	switch start := strings.TrimSpace(prompt); {
+	case strings.HasPrefix(start, "<bash-input>"):
+		return prose.Span{}
+	case strings.HasPrefix(start, "<command-"):
+		if from, to := strings.Index(prompt, opening), strings.LastIndex(prompt, closing); from >= 0 && to > from {
+			return prose.Span{Start: from + len(opening), End: to}
+		}
+		return prose.Span{}
+	case strings.HasPrefix(start, "# ") && strings.Contains(prompt, request):
+		return prose.Span{Start: strings.Index(prompt, request) + len(request), End: len(prompt)}
+	case strings.HasPrefix(start, "/"):
+		if name := start[:strings.IndexFunc(start+" ", unicode.IsSpace)]; !strings.ContainsAny(name[1:], "/.*") {
+			return prose.Span{Start: strings.Index(prompt, name) + len(name), End: len(prompt)}
+		}
+	}
+	return prose.Span{Start: len(prompt) - len(strings.TrimPrefix(prompt, "\ufeff")), End: len(prompt)}
+}
+
+// opens gives the mark that will close the fence or element that a line opens, and whether the line is itself within one.
+func opens(text, rest string, before int) (closing string, enclosed bool) {
+	const mostLines = 1000 // after which an element's end is not looked for, as each search reads the rest
+	if fence, info := markdown.CutFence(text); fence != "" {
+		if strings.Contains(info, fence) {
+			return "", strings.HasSuffix(info, fence)
+		}
+		return fence, true
+	}
+	if strings.Count(text, markdown.Backticks) == 1 && !strings.Contains(text[strings.Index(text, markdown.Backticks):], " ") {
+		return markdown.Backticks, false // "look at this: ```"
+	}
+	switch name := elementOf(text); {
+	case text == `"""`:
+		closing = text
+	case name != "" && !strings.Contains(text, "</"+name+">"):
+		closing = "</" + name + ">"
+	}
+	if closing == "" || before > mostLines || !strings.Contains(rest, closing) {
+		return "", false
+	}
+	return closing, true
+}
+
+func closes(text, closing string) bool {
+	if closing[0] == '<' {
+		return strings.Contains(text, closing)
+	}
+	return strings.HasSuffix(text, closing) || strings.HasPrefix(text, closing+" ")
+}
+
+// elementOf names the element that a line starts, if it is a harness's or holds data. People also put their own words in tags.
+func elementOf(text string) string {
+	end := strings.IndexAny(text, " >")
+	if text[0] != '<' || end < 2 || text[1] == '/' {
+		return ""
+	}
+	name := text[1:end]
+	if prose.ContainsAny(name, "user_query", "user_message", "rules", "constraints") && !strings.Contains(name, "system") {
+		return ""
+	}
+	if text[end] == ' ' || strings.ContainsAny(name, "-_") ||
+		prose.StartsWithAny(name, "log", "output", "error", "code", "doc", "file", "html", "email", "quote", "paste", "std", "result", "diff") {
+		return name
+	}
+	return ""
+}
+
+// planFooter starts the line that Claude Code adds to a plan that it hands to a fresh context.
+const planFooter = "If you need specific details from before"
+
+func formOf(text string) form {
+	first, _ := utf8.DecodeRuneInString(text)
+	word, rest, _ := strings.Cut(text, " ")
+	switch {
+	case first == '>', first == '|', first == '<' && strings.HasSuffix(text, ">") && (elementOf(text) != "" || !strings.Contains(text, " ")),
+		isQuotation(text), strings.HasPrefix(text, planFooter), strings.Trim(text, "-=_*") == "":
+		return quoted
+	case rest != "" && (slices.Contains([]string{"$", "%", "➜", "❯", "PS"}, word) && (word != "PS" || strings.Contains(rest, `:\`)) ||
+		strings.Contains(word, "@") && strings.ContainsAny(word[len(word)-1:], "$#")):
+		return command
+	case '─' <= first && first <= '╿', '⠀' <= first && first <= '⣿', strings.ContainsRune("⏺⎿✓✗✕{}", first),
+		prose.StartsWithAny(text, "//", "/*", "#!", "#include", "@@ ", "--- ", "+++ ", "=== ", "diff --git", `File "`, "Traceback (", "npm ERR"),
+		word == "at" && strings.ContainsAny(text[len(text)-1:], ")0123456789") && strings.ContainsAny(rest, ":("),
+		isLogged(word, rest), isCode(text):
+		return output
+	}
+	return own
+}
+
+func isQuotation(text string) bool {
+	return len(text) > 40 && masked(strings.TrimRight(text, ".")) == placeholder
+}
+
+// isLogged knows a log's line by its first word: a time, a level, an error's name, or a place in a file.
+func isLogged(word, rest string) bool {
+	digits := 0
+	for _, c := range []byte(word) {
+		if '0' <= c && c <= '9' {
+			digits++
+		}
+	}
+	bare, label := strings.Trim(word, "[]:"), strings.HasSuffix(word, ":")
+	switch {
+	case digits >= 6 && len(bare) >= 8 && bare[0] <= '9' && (strings.Count(word, ":") >= 2 || rest != "" && strings.Index(rest, ":") == 2):
+		return true
+	case digits > 0 && label && strings.Count(word, ":") >= 2:
+		return true
+	case slices.Contains([]string{"ERROR", "WARN", "INFO", "DEBUG", "TRACE", "FATAL", "FAIL", "FAILED", "PASS"}, bare):
+		return true
+	}
+	return label && (prose.ContainsAny(word, "Error", "Exception") ||
+		prose.StartsWithAny(word, "error", "warning:", "panic:", "fatal:", "hint:", "remote:"))
+}
+
+// isCode knows code and columns by having more marks than words.
+func isCode(text string) bool {
+	if strings.Count(text, "\t") >= 2 || strings.HasSuffix(text, "{") {
+		return true
+	}
+	if !strings.ContainsAny(text, "=(){}[]/\\:;<>") {
+		return false
+	}
+	fields, plain, opening := 0, 0, 0
+	for field := range strings.FieldsSeq(masked(text[markerLength(text):])) {
+		if fields++; isPlain(field) {
+			if plain++; plain == fields {
+				opening++
+			}
+		}
+	}
+	statement := prose.ContainsAny(text, " = ", " := ", " => ", " += ") || strings.HasSuffix(text, ");") || strings.HasSuffix(text, "):")
+	return statement && opening < 3 && plain <= 3 && markerLength(text) == 0 && !strings.Contains(text, "`") || fields >= 4 && 4*plain < fields
+}
+
+// isPlain reports whether what stands between two spaces is a word of some language.
+func isPlain(field string) bool {
+	word := strings.Trim(field, `.,:;!?()*_"'`)
+	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' && r != '-' }) ||
+		strings.ContainsFunc(word, isForeignLetter)
+}
+
+func isForeignLetter(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+
+// markOutput takes for output the lines that read like prose but lie within some, or hang from it.
+func markOutput(prompt string, lines []line) {
+	last := -1 // the paragraph's latest line of output
+	for i, l := range lines {
+		if last >= 0 && lines[last].paragraph != l.paragraph {
+			last = -1
+		}
+		text := l.In(prompt)
+		switch {
+		case l.form >= output:
+			for last >= 0 && last < i-1 {
+				last++
+				lines[last].form = max(lines[last].form, output)
+			}
+			last = i
+		case l.form != own:
+		case last >= 0 && last == i-1 && (l.indented || lines[last].form == command || text[0] == '+' || text[0] == '-' && isDiff(prompt, lines[last])):
+			lines[i].form, last = output, i
+		case text[0] == '+' && (l.indented || len(text) > 1 && '0' <= text[1] && text[1] <= '9' || i > 0 && prompt[lines[i-1].Start] == '-'):
+			lines[i].form, last = output, i
+		}
+	}
+}
+
+func isDiff(prompt string, above line) bool {
+	return above.indented || prose.StartsWithAny(above.In(prompt), "@@", "+", "-") || prompt[max(0, above.Start-1)] == ' '
+}
+
+// markDocument finds a report or a plan: a long text under headings, which a line that ends in a colon hands over.
+// One that nothing introduces is taken for the author's own.
+func markDocument(prompt string, lines []line) {
+	const shortest, fewestHeadings = 600, 2
+	heading := func(l line) bool { return l.form == own && isHeading(l.In(prompt)) }
+	first := slices.IndexFunc(lines, heading)
+	from := slices.IndexFunc(lines[:max(0, first)], func(l line) bool { return l.form == own && introduces(l.In(prompt)) }) + 1
+	if from == 0 || first-from > 2 || namesRules(lines[from-1].In(prompt)) {
+		return
+	}
+	to := len(lines)
+	if l, above := lines[to-1], lines[max(0, to-2)]; l.paragraph != above.paragraph && !heading(above) && markerLength(l.In(prompt)) == 0 {
+		to-- // the author's last word
+	}
+	headings := 0
+	for _, l := range lines[from:to] {
+		if heading(l) {
+			headings++
+		}
+	}
+	if headings < fewestHeadings || lines[to-1].End-lines[from].Start < shortest {
+		return
+	}
+	for i := from; i < to; i++ {
+		lines[i].form = max(lines[i].form, document)
+	}
+}
+
+func introduces(text string) bool {
+	text = strings.TrimRight(text, "*")
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+func isHeading(text string) bool {
+	return text[0] == '#' && markerLength(text) > 0 ||
+		len(text) < 60 && strings.HasPrefix(text, "**") && strings.Index(text[2:], "**") == len(strings.TrimSuffix(text, ":"))-4 && len(text) > 4
+}
+
+// markerLength measures a line's heading mark, bullet or number, with the space after it.
+func markerLength(text string) int {
+	marker, rest, found := strings.Cut(text, " ")
+	isNumber := len(marker) <= 4 && strings.Trim(marker, "0123456789.)") == "" && strings.ContainsAny(marker, ".)")
+	if found && (isNumber || strings.Trim(marker, "#-*+•・") == "") {
+		return len(text) - len(strings.TrimLeft(rest, " "))
+	}
+	return 0
+}
