@@ -98,6 +98,17 @@ func (ev evaluator) notes(state string) string {
 	return notes
 }
 
+// sections is the text under each heading of the notes that has the word.
+func sections(notes, word string) string {
+	var text strings.Builder
+	for _, section := range strings.Split(notes, "\n## ")[1:] {
+		if heading, body, _ := strings.Cut(section, "\n"); strings.Contains(strings.ToLower(heading), word) {
+			text.WriteString(body)
+		}
+	}
+	return text.String()
+}
+
 func summaryIn(items []*transcript.Item) string {
 	var texts []string
 	for _, item := range items {

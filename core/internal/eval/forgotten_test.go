@@ -18,27 +18,19 @@ func (ev evaluator) forgotten(session *core.Session, compaction int) view.Forgot
 	return report
 }
 
-// entries lists a report's statements, without its files and names: those that it calls lost, and those that it leads with.
-func entries(report view.Forgotten) (lost, leading []view.FactRow) {
-	for _, row := range report.Facts {
-		if slices.Contains([]view.FactKind{view.ChangedFact, view.ReadFact, view.NameFact}, row.Kind) {
-			continue
-		}
-		if leading = append(leading, row); row.Fates[0].Verdict.Lost() {
-			lost = append(lost, row)
-		}
-	}
-	return lost, leading
-}
+func firstFew(rows []view.FactRow) []view.FactRow { return rows[:min(len(rows), view.FewLosses)] }
 
 func wordsOf(text string) []string {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return slices.Compact(slices.Sorted(slices.Values(words)))
 }
 
-// raises reports whether an entry is the alarm. An entry may be worded or split anew, so they need only share
+// raises reports whether an entry calls the alarm lost. An entry may be worded or split anew, so they need only share
 // most words of the longer, or of the shorter if they are from one line.
 func raises(row view.FactRow, alarm label) bool {
+	if !row.Fates[0].Verdict.Lost() || slices.Contains([]view.FactKind{view.ChangedFact, view.ReadFact, view.NameFact}, row.Kind) {
+		return false
+	}
 	ours, theirs := wordsOf(row.Text), wordsOf(alarm.Text)
 	words := max(len(ours), len(theirs))
 	if row.Source.Line == alarm.Line {
@@ -51,13 +43,15 @@ func TestForgotten(t *testing.T) {
 	eachHalf(t, func(ev evaluator) {
 		var t table
 		found, major := t.row("Real losses that it calls lost"), t.row("The same, without the minor ones")
-		listed := t.row("Real losses that it lists, as lost or in doubt")
-		raised, unmatched := t.row("Known false alarms that it still calls lost"), t.row("Entries called lost that match no real loss")
+		listed := t.row("Real losses among its first few losses or doubts")
+		raised, inJSON := t.row("Known false alarms that it still calls lost"), t.row("The same, with the unscored rows of its JSON")
+		unmatched := t.row("Entries called lost that match no real loss")
 		for _, c := range ev.cuts() {
 			if c.summary == "" {
 				continue
 			}
-			lost, leading := entries(ev.forgotten(c.session, c.compaction))
+			report := ev.forgotten(c.session, c.compaction)
+			lost, leading := report.Losses(), slices.Concat(firstFew(report.Losses()), firstFew(report.Doubts()))
 			losses := slices.Concat(c.labels["loss"], c.labels["minor"])
 			for i, loss := range losses {
 				states := func(row view.FactRow) bool { return loss.in(row.Text) }
@@ -66,14 +60,16 @@ func TestForgotten(t *testing.T) {
 				if found.count(isFound); !isMinor {
 					major.count(isFound)
 				}
-				if listed.count(isFound || isListed); !isFound {
+				if listed.count(isListed); !isFound {
 					ev.miss("%s: not called lost (listed: %t, minor: %t): %s (line %d) %q", c, isListed, isMinor, loss.Text, loss.Line, loss.Groups)
 				}
 			}
 			for _, alarm := range c.labels["alarm"] {
-				isRaised := slices.ContainsFunc(lost, func(row view.FactRow) bool { return raises(row, alarm) })
-				if raised.count(isRaised); isRaised {
-					ev.miss("%s: false alarm: %s (line %d)", c, alarm.Text, alarm.Line)
+				isAlarm := func(row view.FactRow) bool { return raises(row, alarm) }
+				isRaised, isInJSON := slices.ContainsFunc(lost, isAlarm), slices.ContainsFunc(report.Facts, isAlarm)
+				raised.count(isRaised)
+				if inJSON.count(isInJSON); isInJSON {
+					ev.miss("%s: false alarm (scored: %t): %s (line %d)", c, isRaised, alarm.Text, alarm.Line)
 				}
 			}
 			for _, row := range lost {
@@ -85,6 +81,6 @@ func TestForgotten(t *testing.T) {
 		}
 		ev.print(&t, "Forgotten", "Count")
 		ev.target(found.atLeast(2, 3), "two thirds of the real losses are found")
-		ev.target(10*raised.held <= raised.of, "at most a tenth of the false alarms remain")
+		ev.target(raised.of > 0 && 10*raised.held <= raised.of, "at most a tenth of the false alarms remain")
 	})
 }

@@ -3,6 +3,7 @@
 package eval_test
 
 import (
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"carryover/core/internal/facts"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -102,18 +104,45 @@ func (ev evaluator) plainTail(x trial, tokens int) string {
 	return text[sort.Search(len(text), func(from int) bool { return ev.counter.Count(text[from:]) <= tokens }):]
 }
 
+// checkPromises counts what every state promises besides names.
+func (ev evaluator) checkPromises(promises *table, x trial, budget int, state string) {
+	check := func(promise string, kept bool) {
+		if promises.row(promise).count(kept); !kept {
+			ev.miss("%s --at %d --budget %d: broken: %s", x.session.Overview().Name, x.cut.At, budget, promise)
+		}
+	}
+	latest, namesEdited := "", true
+	for _, item := range x.past {
+		if item.Kind == transcript.User {
+			latest = strings.TrimSpace(clip.Head(prose.Typed(item.Text), 80))
+		}
+		if item.Kind == transcript.Result && item.Tool.Class == transcript.EditTool && !item.Failed {
+			namesEdited = namesEdited && !slices.ContainsFunc(item.Tool.Paths, func(p string) bool { return !strings.Contains(state, path.Base(p)) })
+		}
+	}
+	if word, _, _ := strings.Cut(latest, " "); strings.HasPrefix(latest, "/") {
+		latest = word // its arguments are in a tag of their own
+	}
+	check("Keeps to its budget", ev.counter.Count(state) <= budget)
+	check("Names each edited file", namesEdited)
+	check("Has the latest prompt's opening", strings.Contains(oneLine(state), oneLine(latest)))
+	check("Is at most a quarter index", 4*ev.counter.Count(sections(ev.notes(state), "index")) <= ev.counter.Count(state))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // files lists the half's transcripts. Those with held-out labels are held out, and all others were open to tuning.
 func (ev evaluator) files() []string {
 	held := ev.labels(heldOut)
-	return slices.DeleteFunc(slices.Concat(sharedtest.Glob(ev, "corpus/*/*"), sharedtest.Glob(ev, "compacted/*.jsonl")), func(path string) bool {
-		return slices.ContainsFunc(held, func(c *labelled) bool { return c.path == path }) != (ev.half == heldOut)
+	all := slices.Concat(sharedtest.Glob(ev, "corpus/*/*"), sharedtest.Glob(ev, "compacted/*.jsonl"))
+	return slices.DeleteFunc(all, func(file string) bool {
+		return slices.ContainsFunc(held, func(c *labelled) bool { return c.path == file }) != (ev.half == heldOut)
 	})
 }
 
 func TestNamesNeededNext(t *testing.T) {
 	eachHalf(t, func(ev evaluator) {
-		var everywhere, recorded table
-		var fits score
+		var everywhere, recorded, promises table
 		for _, file := range ev.files() {
 			for _, x := range ev.trials(file) {
 				add := func(t *table, row, text string) {
@@ -124,9 +153,7 @@ func TestNamesNeededNext(t *testing.T) {
 				}
 				compare := func(t *table, size string, budget int) {
 					state := ev.state(x.session, x.cut, budget)
-					if fits.count(ev.counter.Count(state) <= budget); ev.counter.Count(state) > budget {
-						ev.miss("%s --at %d: the state takes %d of %d tokens", file, x.cut.At, ev.counter.Count(state), budget)
-					}
+					ev.checkPromises(&promises, x, budget, state)
 					add(t, "`carryover` "+size, state)
 					add(t, "A plain tail "+size, ev.plainTail(x, budget))
 				}
@@ -144,8 +171,9 @@ func TestNamesNeededNext(t *testing.T) {
 		ev.print(&everywhere, "Names at every cut", "Held")
 		ev.print(&recorded, "Names at real compactions", "Held")
 		ev.target(recorded.row("`carryover` at its size").atLeast(70, 100), "the state holds 70% of the names at the real summaries' size")
-		if fits.held < fits.of {
-			ev.Errorf("only %s states keep to their budget", &fits)
+		ev.print(&promises, "At those cuts and sizes", "States")
+		if slices.ContainsFunc(promises.scores, func(s *score) bool { return s.held < s.of }) {
+			ev.Error("some states break a promise")
 		}
 	})
 }

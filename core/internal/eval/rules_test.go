@@ -36,7 +36,9 @@ func compactedSession(prompts []string, reply, summary string) []byte {
 		message("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":%q,"input":%s}]`, id, name, input), "")
 		message("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,"content":%q}]`, id, result), "")
 	}
-	text := func(words string) string { return `[{"type":"text","text":` + string(gjson.AppendJSONString(nil, words)) + `}]` }
+	text := func(words string) string {
+		return `[{"type":"text","text":` + string(gjson.AppendJSONString(nil, words)) + `}]`
+	}
 	for i, prompt := range prompts {
 		message("user", text(prompt), "")
 		call("Edit", fmt.Sprintf(`{"file_path":"/srv/app/part%d.py","old_string":"limit = 1","new_string":"limit = 2"}`, i), "Updated.")
@@ -48,19 +50,9 @@ func compactedSession(prompts []string, reply, summary string) []byte {
 	return file
 }
 
-// instructions is the sections of a state's notes that are headed as the user's instructions.
-func instructions(notes string) string {
-	var text strings.Builder
-	for section := range strings.SplitSeq(notes, "\n## ") {
-		if heading, body, _ := strings.Cut(section, "\n"); strings.Contains(strings.ToLower(heading), "instructions") {
-			text.WriteString(body)
-		}
-	}
-	return text.String()
-}
-
 // A model wrote each file, in a language that nothing was tuned on: a summary, the agent's reply, and then a prompt a line.
-// Two standing rules are marked ⟦so⟧, and the summary has neither. The other prompts are counted too, as a list of all would hold the rules.
+// Two standing rules are marked ⟦so⟧, and the summary has neither.
+// The other prompts are counted too, as a list of all would hold the rules.
 func TestRulesInOtherLanguages(t *testing.T) {
 	ev := newEvaluator(t, heldOut)
 	paths, err := filepath.Glob("testdata/held-out/rules/*.txt")
@@ -71,7 +63,8 @@ func TestRulesInOtherLanguages(t *testing.T) {
 		marked := strings.TrimSpace(string(ev.read(path)))
 		lines := strings.Split(markedRule.ReplaceAllString(marked, "$1"), "\n")
 		session := ev.open("session.jsonl", compactedSession(lines[2:], lines[1], lines[0]))
-		reminder, listed := ev.forgotten(session, 0).Reminder, instructions(ev.notes(ev.state(session, view.Cut{}, fullBudget)))
+		reminder := ev.forgotten(session, 0).Reminder
+		listed := sections(ev.notes(ev.state(session, view.Cut{}, fullBudget)), "instructions")
 		for _, rule := range markedRule.FindAllStringSubmatch(marked, -1) {
 			reminded.count(strings.Contains(reminder, rule[1]))
 			instructed.count(strings.Contains(listed, rule[1]))
