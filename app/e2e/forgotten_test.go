@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -24,10 +25,6 @@ func TestARecordedCompactionOpensWhatReallyHappened(t *testing.T) {
 	p.click(button("line 30").in(lost))
 	p.sees(role("mark").withText(lostRule).in(selectedItem))
 	p.click(closeItem)
-	p.click(button("Summary").in(recorded))
-	p.sees(group("Summary").withText("TZ").in(recorded))
-	p.click(role("button").startingWith("Needed again").in(recorded))
-	p.sees(role("listitem").withText("days.ts").in(group("Needed again")))
 
 	answer := role("status").withText("Did it keep this?")
 	p.enter(findField, lostRule)
@@ -48,16 +45,79 @@ func TestARecordedCompactionOpensWhatReallyHappened(t *testing.T) {
 	}
 }
 
+func TestForgottenSetsTheLossesBesideTheRealSummary(t *testing.T) {
+	p := withSample(t, "opencode.json")
+	p.click(recordedMark)
+	p.click(button("See the real summary"))
+	p.sees(role("listitem").withText(lostRule).in(group("Lost")).in(lossesView), role("complementary").named("The real summary").withText("TZ"))
+	p.shoot("forgotten")
+
+	for fold, folded := range map[string]string{"not scored": "vitest.config.ts", "Dropped and then needed": "days.ts"} {
+		row := role("listitem").withText(folded).in(group("Losses"))
+		if p.count(row) > 0 {
+			t.Errorf("%s is listed before it is asked for", folded)
+		}
+		p.click(role("button").withText(fold))
+		p.sees(row.first())
+		p.loses(row, func() { p.click(role("button").withText(fold)) })
+	}
+}
+
+func TestACompactionHasOneScoreInEveryView(t *testing.T) {
+	p := withSample(t, "opencode.json")
+	_, printed, _ := strings.Cut(carryover(t, "forgotten", sample("opencode.json")), " tokens; ")
+	score, _, _ := strings.Cut(printed, ".\n")
+	if !strings.HasPrefix(score, "lost ") {
+		t.Fatalf("the command's score is %q", score)
+	}
+	p.showView("Forgotten")
+	p.sees(role("paragraph").withText(score).in(lossesView))
+	p.click(factsTab)
+	p.sees(role("columnheader").withText("Recorded").withText(score).in(factsTable))
+	p.showView("Compare")
+	p.click(recordedMark)
+	p.sees(exactText(score).in(region("What really happened")))
+}
+
+func TestALostGoalLeadsAndIsInTheReminder(t *testing.T) {
+	p := visit(t)
+	p.openCase("state/goal-lost.jsonl")
+	p.showView("Forgotten")
+	p.sees(role("heading").withText("It lost the goal").in(lossesView), role("listitem").in(group("Lost")).first().withText("kilograms"))
+	got, want := p.copyBy("Copy reminder", lossesView), carryover(t, "forgotten", "--reminder", casePath("state/goal-lost.jsonl"))
+	if got != want || !strings.Contains(got, "kilograms") {
+		t.Errorf("the page copied %q, and the command prints %q", got, want)
+	}
+}
+
+func TestRulesInGermanAreListedInTheirOwnWords(t *testing.T) {
+	p := visit(t)
+	p.openCase("state/rules-in-german.jsonl")
+	p.showView("Forgotten")
+	p.sees(group("Losses").in(lossesView))
+	listed, reminder := p.text(group("Losses")), p.copyBy("Copy reminder", lossesView)
+	printed := carryover(t, "forgotten", casePath("state/rules-in-german.jsonl"))
+	for _, rule := range []string{RULES} {
+		for where, text := range map[string]string{"the page": listed, "the reminder": reminder, "the command's report": printed} {
+			if !strings.Contains(text, rule) {
+				t.Errorf("%s lacks %q:\n%s", where, rule, text)
+			}
+		}
+	}
+}
+
 func TestTheTableOfFacts(t *testing.T) {
 	p := withSample(t, "opencode.json")
-	p.showView("Replay")
+	p.showView("Forgotten")
 	p.click(factsTab)
-	p.sees(role("columnheader").withText("Recorded").in(factsTable), role("complementary").named("Hindsight").withText("days.ts"))
 	p.click(role("button").withText(lostRule).in(factsTable))
 	p.sees(role("listitem").withText("That happened earlier, through the recorded compaction").in(factsTable))
 	p.shoot("facts")
 
 	kinds, kindsShown := role("button").in(group("Kind of fact")), role("rowgroup").having(role("rowheader")).in(factsTable)
+	if p.count(kindsShown.withText("Files changed")) > 0 {
+		t.Error("files are listed before they are asked for")
+	}
 	p.loses(kindsShown.nth(1), func() { p.click(kinds.startingWith("Files changed")) })
 	p.click(role("button").startingWith("line").in(kindsShown).first())
 	p.sees(selectedItem.withText("src/"))

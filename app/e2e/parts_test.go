@@ -68,7 +68,8 @@ var (
 var (
 	replayView    = region("Replay")
 	replayFigures = group("Figures")
-	factsTab      = button("What was forgotten")
+	factsTab      = button("Under each strategy")
+	lossesView = region("What was lost")
 	factsTable    = group("Facts")
 	checks        = region("Checks")
 	sessions      = role("treeitem")

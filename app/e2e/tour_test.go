@@ -13,7 +13,7 @@ func (p *page) tour(paths []string, look func(stop string)) {
 	look("first-screen")
 	for _, path := range paths {
 		p.open(path)
-		p.sees(views.named("Compare"), views.named("Replay"), views.named("Findings"))
+		p.sees(views.named("Compare"), views.named("Forgotten"), views.named("Replay"), views.named("Findings"))
 		for _, view := range p.texts(views) {
 			p.tap(views.named(view))
 			p.tourView(view, look)
@@ -37,13 +37,18 @@ func (p *page) tourView(view string, look func(stop string)) {
 	case "Compare":
 		p.tourMenus("compare", closedFolds, look) // with those that all views share
 		p.tourColumn(look)
+	case "Forgotten":
+		if p.count(recordedMark) > 0 {
+			p.tap(button("What was lost"))
+			p.sees(group("Losses").in(lossesView))
+			p.tourMenus("forgotten", folds, look)
+			p.tap(factsTab)
+		}
+		p.sees(factsTable)
+		p.tourMenus("facts", folds, look)
 	case "Replay":
-		p.tap(button("Cost and size"))
 		p.replayed()
 		p.tourMenus("replay", folds, look)
-		p.tap(factsTab)
-		p.sees(factsTable)
-		p.tourMenus("forgotten", folds, look)
 	case "Findings":
 		p.sees(role("heading").in(checks))
 		fallthrough

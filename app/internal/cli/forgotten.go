@@ -16,6 +16,7 @@ import (
 
 type forgottenCommand struct {
 	JSON     bool     `name:"json" help:"Print JSON, with every fact."`
+	All      bool     `help:"List every fact, with files and names, and print the real summaries."`
 	Find     *string  `xor:"question" placeholder:"TEXT" help:"Ask whether each compaction kept this text."`
 	Reminder bool     `xor:"question" help:"${reminder}"`
 	Strategy []string `sep:"none" placeholder:"ID|FILE" help:"${forgotten_strategy}"`
@@ -72,7 +73,7 @@ func (c *forgottenCommand) Run(term *terminal) error {
 	if c.JSON {
 		return printJSON(term, report)
 	}
-	return term.print(report.text(int(c.At)))
+	return term.print(c.text(report))
 }
 
 func (c *forgottenCommand) results(term *terminal, session *core.Session) ([]*core.Result, error) {

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"carryover/core"
@@ -16,7 +17,7 @@ func TestForgottenTellsWhatWasLost(t *testing.T) {
 		flags []string
 		want  []string
 	}{
-		{nil, []string{"Recorded auto compaction, line 1246", "left out", rule, "Dropped and then needed", "Simulated at the end"}},
+		{nil, []string{"Recorded auto compaction, line 1246", "Lost", rule, "Dropped and then needed", "Simulated at the end"}},
 		{[]string{"--reminder"}, []string{"What I told you", rule}},
 		{[]string{"--find", rule}, []string{"line 1246: left out", "Codex, at the end: left out", "That happened earlier", "line 30"}},
 		{[]string{"--find", rule, "--at", "5", "--strategy", "codex"}, []string{"Codex, before request 5: word for word"}},
@@ -24,6 +25,30 @@ func TestForgottenTellsWhatWasLost(t *testing.T) {
 		out, _ := succeed(t, "", append([]string{"forgotten", opencodeSample}, c.flags...)...)
 		holds(t, out, c.want...)
 	}
+}
+
+func TestForgottenFoldsFilesAndNamesUntilTheyAreAskedFor(t *testing.T) {
+	folded := []string{"file read: vitest.config.ts", "read again: src/picker/days.ts", "Its summary\n"}
+	out, _ := succeed(t, "", "forgotten", opencodeSample)
+	holds(t, out, "not scored: ", "--all lists")
+	lacks(t, out, folded...)
+	out, _ = succeed(t, "", "forgotten", "--all", opencodeSample)
+	holds(t, out, folded...)
+}
+
+func TestForgottenSaysHowToSeeTheRestOfAList(t *testing.T) {
+	var rules []string
+	for _, table := range strings.Fields("apples pears plums figs limes dates melons grapes quinces cherries mangoes lemons") {
+		rules = append(rules, "Never drop the "+table+" table.")
+	}
+	source := `[{"role":"user","content":"Tidy the schema. ` + strings.Join(rules, " ") + `"},` + chat[1:]
+	out, _ := succeed(t, source, "forgotten", "--strategy", "claude-code", "-")
+	holds(t, out, " more, with --all\n")
+	if listed := strings.Count(out, "Never drop"); listed == 0 || listed > view.FewLosses {
+		t.Errorf("%d rules are listed in\n%s", listed, out)
+	}
+	out, _ = succeed(t, source, "forgotten", "--strategy", "claude-code", "--all", "-")
+	holds(t, out, rules...)
 }
 
 func TestForgottenJudgesTheDefaultStrategiesWhereNothingIsRecorded(t *testing.T) {

@@ -3,7 +3,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,9 +16,6 @@ type forgottenReport struct {
 	Recorded []view.Forgotten `json:"recorded"`
 	Facts    view.FactTable   `json:"facts"`
 }
-
-// listedOfAKind bounds each list of the text; the JSON has all.
-const listedOfAKind = 8
 
 func recordedTitle(c view.Compaction) string {
 	what := strings.TrimSpace(c.Trigger + " compaction")
@@ -36,86 +32,136 @@ func cutName(request int) string {
 	return "before request " + view.Number(request)
 }
 
-func tallyText(t view.Tally) string {
-	return fmt.Sprintf("lost %s of %s", t.Range(), view.Plural(t.Total(), "fact"))
+// forgottenText writes a report for a terminal.
+type forgottenText struct {
+	strings.Builder
+	all bool // nothing is folded into a count
 }
 
-func (r forgottenReport) text(at int) string {
-	var out strings.Builder
+func (c *forgottenCommand) text(r forgottenReport) string {
+	out := &forgottenText{all: c.All}
 	if len(r.Recorded) == 0 {
 		out.WriteString("No compaction is recorded.\n\n")
 	}
-	for _, a := range r.Recorded {
-		out.WriteString(recordedTitle(a.Compaction))
-		if !a.Time.IsZero() {
-			out.WriteString(", " + a.Time.UTC().Format(time.DateTime) + " UTC")
-		}
-		fmt.Fprintf(&out, "\nAbout %s → %s tokens; %s.\n", view.Number(a.Before), view.Number(a.After), tallyText(a.Tally))
-		if a.Author == view.Encrypted {
-			out.WriteString("Its summary is encrypted, so what went into it is unknowable.\n")
-		}
-		listFacts(&out, a.Facts, func(row view.FactRow) string { return fmt.Sprintf("%-13s", row.Fates[0].Verdict) })
-		listNeeds(&out, a.Needs)
-		out.WriteString("\n")
+	for _, f := range r.Recorded {
+		out.recorded(f)
 	}
+	out.simulated(r.Facts, int(c.At), c.All || len(c.Strategy) > 0 || len(r.Recorded) == 0)
+	if !c.All {
+		out.WriteString("\n--all lists every fact, and prints the real summaries.\n")
+	}
+	if slices.ContainsFunc(r.Recorded, func(f view.Forgotten) bool { return f.Reminder != "" }) {
+		out.WriteString("--reminder prints what the agent still lacks, as a message to paste.\n")
+	}
+	return out.String()
+}
 
-	fmt.Fprintf(&out, "Simulated %s\n", cutName(at))
-	first := slices.IndexFunc(r.Facts.Columns, func(c view.FactColumn) bool { return c.Strategy != "" })
-	for i, column := range r.Facts.Columns[first:] {
-		fmt.Fprintf(&out, "  %d. %s: %s", i+1, column.Name, tallyText(column.Tally))
-		if column.Earlier > 0 {
-			fmt.Fprintf(&out, ", %s of them already in a recorded compaction", view.Number(column.Earlier))
-		}
-		out.WriteString("\n")
+func (out *forgottenText) recorded(f view.Forgotten) {
+	out.WriteString(recordedTitle(f.Compaction))
+	if !f.Time.IsZero() {
+		out.WriteString(", " + f.Time.UTC().Format(time.DateTime) + " UTC")
 	}
-	listFacts(&out, r.Facts.Rows, func(row view.FactRow) string {
-		var marks []string
-		for _, fate := range row.Fates[first:] {
-			marks = append(marks, fate.Verdict.Sign())
+	fmt.Fprintf(out, "\n%s\n", f.Headline())
+	out.facts("Lost", f.Losses())
+	out.facts("Cannot be told", f.Doubts())
+	if out.all {
+		out.facts("Kept in other words", f.Reworded())
+		out.facts("Not scored", slices.DeleteFunc(slices.Clone(f.Facts), func(row view.FactRow) bool { return !row.Minor }))
+		out.needs(f.Needs)
+	}
+	fmt.Fprintf(out, "\n  About %s → %s tokens; %s.\n", view.Number(f.Before), view.Number(f.After), f.Tally.Score())
+	if n := len(f.Reworded()); n > 0 && !out.all {
+		fmt.Fprintf(out, "  Kept in other words: %s.\n", view.Plural(n, "fact"))
+	}
+	if folded := f.Folded(); folded != "" && !out.all {
+		out.WriteString("  " + folded + "\n")
+	}
+	if len(f.Needs) > 0 {
+		fmt.Fprintf(out, "  Dropped and then needed: %s, about %s tokens.\n",
+			view.Plural(len(f.Needs), "call"), view.Number(view.NeedsTokens(f.Needs)))
+	}
+	if out.all && f.Summary != "" {
+		fmt.Fprintf(out, "\n  Its summary\n    │ %s\n", strings.ReplaceAll(f.Summary, "\n", "\n    │ "))
+	}
+	out.WriteString("\n")
+}
+
+// list writes a heading and the first rows, and says how to see the rest.
+func (out *forgottenText) list(heading string, rows []view.FactRow, write func(view.FactRow)) {
+	if len(rows) == 0 {
+		return
+	}
+	shown := rows
+	if !out.all {
+		shown = rows[:min(len(rows), view.FewLosses)]
+	}
+	out.WriteString("\n  " + heading + "\n")
+	for _, row := range shown {
+		write(row)
+	}
+	if rest := len(rows) - len(shown); rest > 0 {
+		fmt.Fprintf(out, "    and %s more, with --all\n", view.Number(rest))
+	}
+}
+
+func (out *forgottenText) facts(heading string, rows []view.FactRow) {
+	out.list(heading, rows, func(row view.FactRow) {
+		fate := row.Fates[0]
+		sign := ""
+		if row.Minor { // whose list mixes verdicts
+			sign = fate.Verdict.Sign() + " "
 		}
-		return strings.Join(marks, " ")
+		fmt.Fprintf(out, "    %s%-10s %s: %s\n", sign, row.Source.At(), row.Kind, row.Text)
+		if fate.Passage != "" && !row.Minor {
+			fmt.Fprintf(out, "    %-10s nearest: %s\n", "", fate.Passage)
+		}
 	})
-	out.WriteString("\nA sign for each strategy, in order:")
-	for _, verdict := range view.Verdicts {
-		fmt.Fprintf(&out, "\n  %s %s", verdict.Sign(), verdict)
-	}
-	return out.String() + "\n"
 }
 
-func listFacts(out *strings.Builder, rows []view.FactRow, fate func(view.FactRow) string) {
-	for _, kind := range view.FactKinds {
-		ofKind := slices.DeleteFunc(slices.Clone(rows), func(row view.FactRow) bool { return row.Kind != kind })
-		if len(ofKind) > 0 {
-			fmt.Fprintf(out, "  %s (%s)\n", kind.Heading(), view.Number(len(ofKind)))
-		}
-		for _, row := range ofKind[:min(len(ofKind), listedOfAKind)] {
-			fmt.Fprintf(out, "    %s  %-11s %s\n", fate(row), row.Source.At(), shorten(row.Text))
-		}
-		listRest(out, len(ofKind))
-	}
-}
-
-func listNeeds(out *strings.Builder, needs []view.Need) {
+func (out *forgottenText) needs(needs []view.Need) {
 	if len(needs) > 0 {
-		calls, tokens := view.Plural(len(needs), "call"), view.Number(view.NeedsTokens(needs))
-		fmt.Fprintf(out, "  Dropped and then needed (%s, about %s tokens)\n", calls, tokens)
+		out.WriteString("\n  Needed again\n")
 	}
-	largest := slices.SortedStableFunc(slices.Values(needs), func(a, b view.Need) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	for _, need := range largest[:min(len(needs), listedOfAKind)] {
-		fmt.Fprintf(out, "    %-13s  %-11s %s (%s)\n", need.What, need.Call.At(), shorten(need.Target), view.Number(need.Tokens))
-	}
-	listRest(out, len(needs))
-}
-
-func listRest(out *strings.Builder, count int) {
-	if count > listedOfAKind {
-		fmt.Fprintf(out, "    and %s more, in --json\n", view.Number(count-listedOfAKind))
+	for _, need := range needs {
+		target := strings.Join(strings.Fields(need.Target), " ")
+		fmt.Fprintf(out, "    %-10s %s: %s (%s)\n", need.Call.At(), need.What, target, view.Plural(need.Tokens, "token"))
 	}
 }
 
-func shorten(text string) string {
-	if short := fmt.Sprintf("%.110s", text); short != text {
-		return short + "…"
+// simulated scores each strategy and, in detail, lists the facts that one of them does not keep.
+func (out *forgottenText) simulated(table view.FactTable, at int, inDetail bool) {
+	fmt.Fprintf(out, "Simulated %s\n", cutName(at))
+	first := slices.IndexFunc(table.Columns, func(c view.FactColumn) bool { return c.Strategy != "" })
+	for i, column := range table.Columns[first:] {
+		fmt.Fprintf(out, "  %d. %s: %s", i+1, column.Name, column.Tally.Score())
+		if column.Earlier > 0 {
+			fmt.Fprintf(out, ", %s of them already in a recorded compaction", view.Number(column.Earlier))
+		}
+		out.WriteString("\n")
 	}
-	return text
+	if !inDetail {
+		return
+	}
+	isGone := func(j view.Judgement) bool { return j.Verdict != view.Verbatim }
+	rows := slices.DeleteFunc(slices.Clone(table.Rows), func(row view.FactRow) bool {
+		return !out.all && (row.Minor || !slices.ContainsFunc(row.Fates[first:], isGone))
+	})
+	used := map[view.Verdict]bool{}
+	out.list("Under each, in that order", rows, func(row view.FactRow) {
+		out.WriteString("   ")
+		for _, fate := range row.Fates[first:] {
+			used[fate.Verdict] = true
+			out.WriteString(" " + fate.Verdict.Sign())
+		}
+		fmt.Fprintf(out, "  %-10s %s: %s\n", row.Source.At(), row.Kind, row.Text)
+	})
+	var key []string
+	for _, verdict := range view.Verdicts {
+		if used[verdict] || out.all {
+			key = append(key, verdict.Sign()+" "+string(verdict))
+		}
+	}
+	if len(key) > 0 {
+		out.WriteString("\n  " + strings.Join(key, "   ") + "\n")
+	}
 }

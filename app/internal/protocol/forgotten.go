@@ -19,7 +19,7 @@ type ForgottenQuery struct {
 
 // TableQuery picks rows of the table of facts.
 type TableQuery struct {
-	Kind     view.FactKind // empty for the first few of each
+	Kind     view.FactKind // empty for the first few of each that are scored
 	From     int           // within that kind
 	GoneOnly bool          // without the rows that every column keeps
 }
@@ -35,13 +35,20 @@ type Forgotten struct {
 	Table    *Table
 }
 
-// Recorded is a recorded compaction, with its facts in groups and its summary rendered.
+// Recorded is a recorded compaction, with its facts in lists and its summary rendered.
 type Recorded struct {
 	view.Forgotten
-	Index       int
-	Groups      []FactGroup
-	SummaryHTML string // safe to insert
-	Hindsight   Hindsight
+	Index                           int
+	Headline, Folded                string
+	Losses, Doubts, Reworded, Minor FactList
+	SummaryHTML                     string // safe to insert
+	Hindsight                       Hindsight
+}
+
+// FactList is the gravest of some facts.
+type FactList struct {
+	Rows  []view.FactRow
+	Total int
 }
 
 // FactGroup is some of the facts of one kind.
@@ -52,11 +59,10 @@ type FactGroup struct {
 	Rows  []view.FactRow
 }
 
-// Table is the facts at the cut, and the hindsight of the whole transcript.
+// Table is the facts at the cut.
 type Table struct {
-	Columns   []view.FactColumn
-	Groups    []FactGroup
-	Hindsight Hindsight
+	Columns []view.FactColumn
+	Groups  []FactGroup
 }
 
 // Hindsight is the costliest needs, and the totals of all.

@@ -242,18 +242,33 @@ func TestARecordedCompaction(t *testing.T) {
 			statetest.Is(p.T, p.Columns.Tab, p.Columns.All[0].Key)
 		},
 	}, {
-		Name: "the table of facts is fetched only while it shows",
+		Name: "Forgotten shows the column's compaction, and fetches the table of facts only while that shows",
 		Do: func(p *page) {
-			p.Nav.Show(state.ReplayView)
+			p.Forgotten.ShowBesideSummary()
 			p.Settle()
-			statetest.Is(p.T, p.Asked(), "Screen")
+			statetest.Is(p.T, p.Forgotten.Recorded().Losses.Total, p.Forgotten.Recorded().Tally.Lost)
+			statetest.Is(p.T, p.Forgotten.Query.Answer.Table, nil)
+			p.Asked()
 			p.Forgotten.ShowTable(true)
 		},
 		Asks: "Forgotten",
 		Then: func(p *page) {
 			statetest.Is(p.T, len(p.Forgotten.Query.Answer.Table.Groups) > 0, true)
 			p.Forgotten.ShowCompaction(0)
-			statetest.Is(p.T, p.Nav.View, state.ReplayView)
+			statetest.Is(p.T, p.Nav.View, state.ForgottenView)
+		},
+	}, {
+		Name: "with its column closed, Forgotten shows the latest, and leaves the cut where it is",
+		Do: func(p *page) {
+			p.Cut.MoveTo(2)
+			p.Settle()
+			p.Asked()
+			p.Nav.Show(state.ForgottenView)
+		},
+		Asks: "Screen Forgotten",
+		Then: func(p *page) {
+			statetest.Is(p.T, p.Forgotten.Recorded().Index, 0)
+			statetest.Is(p.T, p.Cut.At, 2)
 		},
 	}, {
 		Name: "a drop of a column's replay opens that column's own context instead",

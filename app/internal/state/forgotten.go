@@ -1,20 +1,21 @@
 package state
 
 import (
+	"slices"
+
 	"carryover/app/internal/protocol"
 	"carryover/core/view"
 )
 
-// Forgotten is the controls of everything that tells what was forgotten: “Did it keep
-// this?” and a recorded compaction's column in Compare, and the table of facts in Replay.
+// Forgotten is the controls of the Forgotten view and, in Compare, of “Did it keep this?” and a recorded compaction's column.
 type Forgotten struct {
-	Compaction *int   // the recorded one whose column is open
-	Pane       string // of that column; empty for the first
-	Copied     string // set for a moment after its reminder is copied
+	Compaction *int            // the recorded one whose column is open
+	Unfolded   map[string]bool // the lists that are shown in place of their counts
+	Copied     string          // set for a moment after the reminder is copied
 
-	TableShown bool // in place of Replay's chart
 	Table      protocol.TableQuery
 	Expanded   string // the fact whose verdicts are spelt out
+	tableShown bool
 
 	Query  *Query[protocol.ForgottenQuery, protocol.Forgotten]
 	app    *App
@@ -22,7 +23,7 @@ type Forgotten struct {
 }
 
 func newForgotten(a *App) Forgotten {
-	return Forgotten{app: a, Query: NewQuery(a, protocol.AskForgotten, a.Forgotten.want)}
+	return Forgotten{app: a, Unfolded: map[string]bool{}, Query: NewQuery(a, protocol.AskForgotten, a.Forgotten.want)}
 }
 
 // want waits for the screen, so as never to delay one.
@@ -31,10 +32,14 @@ func (f *Forgotten) want() (query protocol.ForgottenQuery, wanted bool) {
 	if a.Screen.query.busy || f.stands {
 		return query, false
 	}
-	if query.Cut = a.Cut.Cut; a.Nav.View == CompareView {
+	switch query.Cut = a.Cut.Cut; {
+	case a.Nav.View == CompareView:
 		query.Find, query.Recorded = a.Rows.Find, f.Compaction
-	} else if f.showsTable() {
+	case a.Nav.View != ForgottenView:
+	case f.ShowsTable():
 		query.Table = &f.Table
+	default:
+		return protocol.ForgottenQuery{Recorded: f.Chosen()}, true
 	}
 	if query.Find == "" && query.Recorded == nil && query.Table == nil {
 		f.Query.clear()
@@ -46,10 +51,10 @@ func (f *Forgotten) want() (query protocol.ForgottenQuery, wanted bool) {
 	return query, true
 }
 
-// ShowCompaction moves the cut to a recorded compaction, and opens its column.
+// ShowCompaction moves the cut to a recorded compaction, and shows it in Forgotten if that is open, or else as a column.
 func (f *Forgotten) ShowCompaction(compaction int) {
 	f.Compaction, f.app.Columns.Tab = &compaction, protocol.FromTranscript
-	if !f.showsTable() {
+	if f.app.Nav.View != ForgottenView {
 		f.app.Nav.View = CompareView
 	}
 	f.app.Cut.MoveTo(f.cutAt(compaction))
@@ -68,16 +73,43 @@ func (f *Forgotten) close() {
 	}
 }
 
-// Recorded is what that column shows, or nil until the worker has sent it.
+// Chosen is the recorded compaction that is shown: that of the column, or else the latest with a summary. It is nil if there is none.
+func (f *Forgotten) Chosen() *int {
+	recorded := f.app.Transcript.Overview.Compactions
+	if f.Compaction != nil || len(recorded) == 0 {
+		return f.Compaction
+	}
+	for i, c := range slices.Backward(recorded) {
+		if !c.Partial {
+			return &i
+		}
+	}
+	return new(len(recorded) - 1)
+}
+
+// Recorded is what that compaction did, or nil until the worker has sent it.
 func (f *Forgotten) Recorded() *protocol.Recorded {
-	if recorded := f.Query.Answer.Recorded; recorded != nil && f.Compaction != nil && recorded.Index == *f.Compaction {
+	if recorded, chosen := f.Query.Answer.Recorded, f.Chosen(); recorded != nil && chosen != nil && recorded.Index == *chosen {
 		return recorded
 	}
 	return nil
 }
 
-// ShowPane switches that column's pane.
-func (f *Forgotten) ShowPane(name string) { f.Pane = name }
+// ToggleFold shows a list in place of its count, or folds it again.
+func (f *Forgotten) ToggleFold(id string) { f.Unfolded[id] = !f.Unfolded[id] }
+
+// ShowBesideSummary goes from the column to the same compaction in Forgotten.
+func (f *Forgotten) ShowBesideSummary() {
+	f.tableShown = false
+	f.app.Nav.Show(ForgottenView)
+}
+
+// ShowInTable opens the table of facts at the chosen compaction.
+func (f *Forgotten) ShowInTable() {
+	f.tableShown = true
+	f.app.Nav.Show(ForgottenView)
+	f.ShowCompaction(*f.Chosen())
+}
 
 // CopyReminder copies the message for the agent, with what it still lacks.
 func (f *Forgotten) CopyReminder() {
@@ -86,10 +118,13 @@ func (f *Forgotten) CopyReminder() {
 	}
 }
 
-// ShowTable switches Replay between its chart and the table of facts.
-func (f *Forgotten) ShowTable(shown bool) { f.TableShown = shown }
+// ShowTable switches the view between a recorded compaction and the table of facts.
+func (f *Forgotten) ShowTable(shown bool) { f.tableShown = shown }
 
-// ShowKind lists the facts of one kind from some row on or, if kind is empty, the first few of each.
+// ShowsTable is true also where no compaction is recorded.
+func (f *Forgotten) ShowsTable() bool { return f.tableShown || f.Chosen() == nil }
+
+// ShowKind lists the facts of one kind from some row on or, if kind is empty, the first few of each that are scored.
 func (f *Forgotten) ShowKind(kind view.FactKind, from int) { f.Table.Kind, f.Table.From = kind, from }
 
 // ToggleGoneOnly hides the facts that every column keeps, or shows them again.
@@ -97,8 +132,6 @@ func (f *Forgotten) ToggleGoneOnly() { f.Table.GoneOnly, f.Table.From = !f.Table
 
 // ToggleFact spells out a fact's verdicts, or stops.
 func (f *Forgotten) ToggleFact(id string) { f.Expanded = Toggle(f.Expanded, id) }
-
-func (f *Forgotten) showsTable() bool { return f.app.Nav.View == ReplayView && f.TableShown }
 
 // cutAt is the Cut.At of a recorded compaction.
 func (f *Forgotten) cutAt(compaction int) int {
@@ -122,5 +155,5 @@ func (f *Forgotten) reset() {
 	if f.Compaction != nil {
 		f.close()
 	}
-	*f = Forgotten{app: f.app, Query: f.Query, TableShown: f.TableShown}
+	*f = Forgotten{app: f.app, Query: f.Query, Unfolded: map[string]bool{}}
 }

@@ -8,8 +8,9 @@ import (
 
 // The views that the shared parts lead to or depend on.
 const (
-	CompareView = "Compare"
-	ReplayView  = "Replay"
+	CompareView   = "Compare"
+	ForgottenView = "Forgotten"
+	ReplayView    = "Replay"
 )
 
 // Nav is where the user is: on the first screen, in the list of sessions, or in a view of the open transcript.

@@ -60,8 +60,14 @@ func (w *Worker) recorded(compaction int) (*protocol.Recorded, error) {
 	if err != nil {
 		return nil, err
 	}
-	const ofAKind = 40
-	recorded := &protocol.Recorded{Index: compaction, Groups: groups(a.Facts, ofAKind), Hindsight: hindsight(a.Needs)}
+	list := func(rows []view.FactRow) protocol.FactList {
+		return protocol.FactList{Rows: rows[:min(len(rows), protocol.FactsPerPage)], Total: len(rows)}
+	}
+	minor := slices.DeleteFunc(slices.Clone(a.Facts), func(row view.FactRow) bool { return !row.Minor || row.Fates[0].Verdict == view.Close })
+	recorded := &protocol.Recorded{
+		Index: compaction, Headline: a.Headline(), Folded: a.Folded(), Hindsight: hindsight(a.Needs),
+		Losses: list(a.Losses()), Doubts: list(a.Doubts()), Reworded: list(a.Reworded()), Minor: list(minor),
+	}
 	if a.Summary != "" {
 		recorded.SummaryHTML = render.Markdown(a.Summary)
 	}
@@ -82,36 +88,37 @@ func (w *Worker) factTable(cut view.Cut, results []*core.Result, query protocol.
 	rows := slices.DeleteFunc(slices.Clone(w.audited.table.Rows), func(row view.FactRow) bool {
 		return query.GoneOnly && !slices.ContainsFunc(row.Fates, isGone)
 	})
-	const firstFew = 6
-	table := &protocol.Table{Columns: w.audited.table.Columns, Groups: groups(rows, firstFew), Hindsight: hindsight(w.session.Hindsight())}
-	for i := range table.Groups {
-		switch group := &table.Groups[i]; query.Kind {
-		case "":
-		case group.Kind:
-			if query.From > 0 && query.From < group.Total {
-				group.From = query.From
-			}
-			group.Rows = ofKind(rows, group.Kind)[group.From:min(group.Total, group.From+protocol.FactsPerPage)]
-		default:
-			group.Rows = nil
+	table := &protocol.Table{Columns: w.audited.table.Columns}
+	for _, kind := range view.FactKinds {
+		if group := factGroup(rows, kind, query); group.Total > 0 {
+			table.Groups = append(table.Groups, group)
 		}
 	}
 	return table, nil
 }
 
-func ofKind(rows []view.FactRow, kind view.FactKind) []view.FactRow {
-	return slices.DeleteFunc(slices.Clone(rows), func(row view.FactRow) bool { return row.Kind != kind })
-}
-
-// groups takes the first so many rows of each kind.
-func groups(rows []view.FactRow, most int) []protocol.FactGroup {
-	var found []protocol.FactGroup
-	for _, kind := range view.FactKinds {
-		if all := ofKind(rows, kind); len(all) > 0 {
-			found = append(found, protocol.FactGroup{Kind: kind, Total: len(all), Rows: all[:min(most, len(all))]})
+// factGroup counts the rows of a kind, and takes those that the query asks for. The scored ones come first.
+func factGroup(rows []view.FactRow, kind view.FactKind, query protocol.TableQuery) protocol.FactGroup {
+	var scored, minor []view.FactRow
+	for _, row := range rows {
+		if row.Kind == kind && row.Minor {
+			minor = append(minor, row)
+		} else if row.Kind == kind {
+			scored = append(scored, row)
 		}
 	}
-	return found
+	group := protocol.FactGroup{Kind: kind, Total: len(scored) + len(minor)}
+	switch query.Kind {
+	case "":
+		group.Rows = scored[:min(len(scored), view.FewLosses)]
+	case kind:
+		if query.From > 0 && query.From < group.Total {
+			group.From = query.From
+		}
+		group.Rows = slices.Concat(scored, minor)[group.From:min(group.Total, group.From+protocol.FactsPerPage)]
+	default:
+	}
+	return group
 }
 
 func hindsight(needs []view.Need) protocol.Hindsight {

@@ -50,7 +50,7 @@ func New(a *state.App) *State {
 
 // nextMissing asks for one piece at a time, so that a changed control or another view waits for no more than that.
 func (s *State) nextMissing() (protocol.Replay, bool) {
-	if s.app.Nav.View != state.ReplayView || s.app.Forgotten.TableShown {
+	if s.app.Nav.View != state.ReplayView {
 		return protocol.Replay{}, false
 	}
 	r := s.Results()

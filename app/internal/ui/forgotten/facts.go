@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -14,23 +13,16 @@ import (
 	"carryover/core/view"
 )
 
-// Facts shows each fact's fate in the recorded compactions and under each column's strategy.
-func Facts(s *state.App) app.UI {
+// facts shows each fact's fate in the recorded compactions and under each column's strategy.
+func facts(s *state.App) app.UI {
 	return el.Part("facts", func() app.UI {
 		table := s.Forgotten.Query.Answer.Table
 		busy := table == nil || s.Forgotten.Query.Busy() || s.Screen.Busy()
-		section := app.Section().Class("forgotten").Aria("label", "What was forgotten").Aria("busy", busy)
+		section := app.Section().Class("forgotten").Aria("label", "Under each strategy").Aria("busy", busy)
 		if table == nil {
 			return section.Body(el.About("Finding the facts…"))
 		}
-		hindsight := needs(s, table.Hindsight)
-		if len(s.Transcript.Overview.Compactions) == 0 {
-			hindsight = el.About("This transcript records no compaction, so nothing was dropped.")
-		}
-		return section.Body(
-			app.Div().Class("fact-list").Body(factControls(s, table), factTable(s, table)),
-			app.Aside().Aria("label", "Hindsight").TabIndex(0).Body(app.H2().Text("Hindsight"), hindsight),
-		)
+		return section.Body(app.Div().Class("fact-list").Body(factControls(s, table), factTable(s, table)))
 	})
 }
 
@@ -54,7 +46,7 @@ func factControls(s *state.App, table *protocol.Table) app.UI {
 	chip := func(kind view.FactKind, text string) app.UI {
 		return kindButton(f, "fate", kind, 0).Aria("pressed", f.Table.Kind == kind).Text(text)
 	}
-	kinds := []app.UI{chip("", "All")}
+	kinds := []app.UI{chip("", "What matters")}
 	for _, group := range table.Groups {
 		kinds = append(kinds, chip(group.Kind, group.Kind.Heading()+" "+view.Number(group.Total)))
 	}
@@ -97,20 +89,20 @@ func columnHeading(c view.FactColumn) app.UI {
 	earlier := el.When(c.Earlier > 0, view.Number(c.Earlier)+" of them earlier")
 	return app.Th().Class("judge").Scope("col").Body(
 		app.Strong().Text(name), el.Span("about", about),
-		tallyBar(c.Tally), app.Span().Text(strings.Replace(lostOf(c.Tally), " to ", "–", 1)),
+		tallyBar(c.Tally), app.Span().Text(c.Tally.Score()),
 		el.Span("about", earlier).Title("These were gone before this compaction began."),
 	)
 }
 
 func groupHeading(f *state.Forgotten, group protocol.FactGroup, width int) app.UI {
 	paged, end := f.Table.Kind != "", group.From+len(group.Rows)
-	shown := fmt.Sprintf("%s to %s of %s, newest first", view.Number(group.From+1), view.Number(end), view.Number(group.Total))
+	shown := fmt.Sprintf("%s to %s of %s", view.Number(group.From+1), view.Number(end), view.Number(group.Total))
 	return app.Tr().Class("heading").Body(app.Th().Scope("rowgroup").ColSpan(width).Body(
 		app.Text(group.Kind.Heading()),
 		el.Span("about", el.When(len(group.Rows) < group.Total, shown)),
 		kindButton(f, "link", group.Kind, 0).Hidden(paged || end == group.Total).Text("Show all"),
-		kindButton(f, "link", group.Kind, max(0, group.From-protocol.FactsPerPage)).Hidden(group.From == 0).Text("Newer"),
-		kindButton(f, "link", group.Kind, end).Hidden(!paged || end == group.Total).Text("Older"),
+		kindButton(f, "link", group.Kind, max(0, group.From-protocol.FactsPerPage)).Hidden(group.From == 0).Text("Previous"),
+		kindButton(f, "link", group.Kind, end).Hidden(!paged || end == group.Total).Text("Next"),
 	))
 }
 
@@ -118,7 +110,8 @@ func groupHeading(f *state.Forgotten, group protocol.FactGroup, width int) app.U
 func factRow(s *state.App, row view.FactRow, columns []view.FactColumn) []app.UI {
 	id := strconv.Itoa(row.Source.Item) + row.Text
 	expanded := s.Forgotten.Expanded == id
-	fact := el.Button("fact", id, func() { s.Forgotten.ToggleFact(id) }).Aria("expanded", expanded).Body(factText(row)...)
+	fact := el.Button("fact", id, func() { s.Forgotten.ToggleFact(id) }).Aria("expanded", expanded).
+		Body(append([]app.UI{el.Span("unscored", el.When(row.Minor, "not scored"))}, factText(row)...)...)
 	cells := []app.UI{app.Th().Scope("row").Body(fact), app.Td().Body(sourceLink(s, row.Source, row.Opening))}
 	var reasons []app.UI
 	for i, fate := range row.Fates {

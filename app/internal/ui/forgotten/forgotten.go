@@ -1,12 +1,11 @@
-// Package forgotten tells what was forgotten: “Did it keep this?” and a recorded
-// compaction's column in Compare, and the table of facts in Replay.
+// Package forgotten is the Forgotten view and, in Compare, “Did it keep this?” and a recorded compaction's column.
 package forgotten
 
 import (
 	"cmp"
 	"fmt"
 	"path"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -84,7 +83,8 @@ func factText(row view.FactRow) []app.UI {
 
 // literalClass marks the kinds of fact that are code, and not prose.
 func literalClass(kind view.FactKind) string {
-	return el.When(kind == view.ChangedFact || kind == view.ReadFact || kind == view.NameFact || kind == view.FailureFact, "literal")
+	literal := []view.FactKind{view.ChangedFact, view.ReadFact, view.NameFact, view.FailureFact, view.CheckFact, view.BranchFact}
+	return el.When(slices.Contains(literal, kind), "literal")
 }
 
 // passage quotes the text that a judgement offers, if it has one.
@@ -92,7 +92,7 @@ func passage(j view.Judgement) app.UI {
 	if j.Passage == "" {
 		return app.Blockquote().Hidden(true)
 	}
-	lead := cmp.Or(el.When(j.Verdict == view.Verbatim, "In "), "Closest, in ")
+	lead := cmp.Or(el.When(j.Verdict == view.Verbatim, "In "), "Nearest, in ")
 	return app.Blockquote().Class("passage").Body(el.Span("about", lead+j.Where.String()+": "), app.Text(j.Passage))
 }
 
@@ -101,37 +101,27 @@ func tallyBar(t view.Tally) app.UI {
 	share := func(class string, count int) app.UI {
 		return app.I().Class(class).Style("width", el.Percent(count, t.Total()))
 	}
-	label := fmt.Sprintf("%s word for word, %s uncertain, %s lost", view.Number(t.Kept), view.Number(t.Unsure), view.Number(t.Lost))
+	label := fmt.Sprintf("%s kept, %s uncertain, %s lost", view.Number(t.Kept), view.Number(t.Unsure), view.Number(t.Lost))
 	return app.Div().Class("tally").Role("img").Aria("label", label).Title(label).
 		Body(share("held", t.Kept), share("unsure", t.Unsure), share("lost", t.Lost))
 }
 
-func lostOf(t view.Tally) string { return "lost " + t.Range() + " of " + view.Number(t.Total()) }
-
 // needs lists what was dropped and then needed.
 func needs(s *state.App, h protocol.Hindsight) app.UI {
-	if h.Calls == 0 {
-		return app.Div().Class("needs").Body(el.About("The agent read no dropped file again, and repeated no dropped failure."))
-	}
 	return app.Div().Class("needs").Body(
-		app.P().Body(
-			app.Strong().Text("≈ "+view.Number(h.Tokens)+" tokens"),
-			app.Text(" went, in "+view.Plural(h.Calls, "call")+", on getting back what had been dropped."),
-		),
 		app.Ul().Body(el.Each(h.Needs, func(_ int, need view.Need) app.UI {
 			target := app.Code().Text(need.Target)
 			if need.What == view.ReadAgain {
 				target = app.Code().Body(pathText(need.Target)...)
 			}
-			dropped := cmp.Or(el.When(need.Compaction == 0, "before the fork"), "at line "+strconv.Itoa(need.Compaction))
 			return app.Li().Body(
 				target, el.Span("figure", view.Number(need.Tokens)),
 				app.Span().Class("about").Body(
 					app.Text(need.What+" at "), sourceLink(s, need.Call, ""), app.Text("; first at "), sourceLink(s, need.Earlier, ""),
-					el.Span("dropper", ", dropped "+dropped),
 				),
 			)
 		})...),
-		el.About("These are the costliest "+view.Number(len(h.Needs))+".").Hidden(len(h.Needs) == h.Calls),
+		el.About("These are the costliest "+view.Number(len(h.Needs))+"; carryover forgotten --all lists the rest.").
+			Hidden(len(h.Needs) == h.Calls),
 	)
 }

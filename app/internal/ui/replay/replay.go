@@ -10,9 +10,7 @@ import (
 
 	"carryover/app/internal/state"
 	"carryover/app/internal/state/replay"
-	"carryover/app/internal/ui/detail"
 	"carryover/app/internal/ui/el"
-	"carryover/app/internal/ui/forgotten"
 	"carryover/core/view"
 )
 
@@ -26,20 +24,7 @@ type screen struct {
 // View adds the view to a page.
 func View(s *state.App) el.View {
 	v := &screen{State: replay.New(s), s: s}
-	return el.View{Name: state.ReplayView, Draw: v.halves}
-}
-
-// halves is the view's own two tabs, and what the chosen one shows.
-func (v *screen) halves() []app.UI {
-	f := &v.s.Forgotten
-	tab := func(name string, facts bool) app.UI {
-		return el.Button("button", name, func() { f.ShowTable(facts) }).Aria("pressed", f.TableShown == facts).Text(name)
-	}
-	tabs := el.Group("halves joined", "Part of the replay").Body(tab("Cost and size", false), tab("What was forgotten", true))
-	if f.TableShown {
-		return []app.UI{tabs, forgotten.Facts(v.s), detail.Draw(v.s)}
-	}
-	return []app.UI{tabs, el.Part("replay", v.draw)}
+	return el.View{Name: state.ReplayView, Draw: func() []app.UI { return []app.UI{el.Part("replay", v.draw)} }}
 }
 
 func (v *screen) draw() app.UI {
