@@ -97,7 +97,10 @@ func TestRulesInGermanAreListedInTheirOwnWords(t *testing.T) {
 	p.sees(group("Losses").in(lossesView))
 	listed, reminder := p.text(group("Losses")), p.copyBy("Copy reminder", lossesView)
 	printed := carryover(t, "forgotten", casePath("state/rules-in-german.jsonl"))
-	for _, rule := range []string{RULES} {
+	for _, rule := range []string{
+		"niemals die Datei schema.sql", "immer die Tests", "keine neuen Abhängigkeiten", "auf Deutsch antworten", "pnpm statt npm",
+		"beträgt 60 Sekunden", "den alten Namen behalten",
+	} {
 		for where, text := range map[string]string{"the page": listed, "the reminder": reminder, "the command's report": printed} {
 			if !strings.Contains(text, rule) {
 				t.Errorf("%s lacks %q:\n%s", where, rule, text)

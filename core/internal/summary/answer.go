@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,7 +46,21 @@ func FromAnswer(answer string) (string, error) {
 	if text = unfenced(strings.TrimSpace(text)); text == "" {
 		return "", errors.New("the answer holds no summary")
 	}
+	if len(Around(answer, text)) > len(text) { // it quotes such an element or fence, and is not wrapped in one
+		return thinking.ReplaceAllString(Tidy(answer), ""), nil
+	}
 	return text, nil
+}
+
+var (
+	thinking = regexp.MustCompile("(?s)^(?:```+\\w*\\s*)?(?:<(?:think|thinking|analysis)>.*?</(?:think|thinking|analysis)>\\s*)+")
+	wrapping = regexp.MustCompile("</?summary>|```+\\w*")
+)
+
+// Around is what an answer says beside its summary and its thinking.
+func Around(answer, summary string) string {
+	said := thinking.ReplaceAllString(Tidy(answer), "")
+	return strings.TrimSpace(wrapping.ReplaceAllString(strings.Replace(said, summary, "", 1), ""))
 }
 
 // unfenced drops a Markdown or plain fence that holds the whole text, with the line that introduces it.

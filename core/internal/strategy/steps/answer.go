@@ -2,8 +2,6 @@ package steps
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 	"unicode/utf8"
 
 	"carryover/core/internal/compact"
@@ -30,19 +28,10 @@ func useAnswer(c *compact.Context, s *compact.Summary) {
 		s.Warnings = append(s.Warnings, "The answer was not used: "+err.Error()+StandInInstead)
 		return
 	}
-	whole := thinking.ReplaceAllString(summary.Tidy(answer), "")
-	switch around := strings.TrimSpace(wrapping.ReplaceAllString(strings.Replace(whole, text, "", 1), "")); {
-	case len(around) > len(text): // the summary quotes a <summary> element or a fence, and is not wrapped in one
-		text = whole
-	case around != "":
+	if around := summary.Around(answer, text); around != "" {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("Only what is inside the answer's <summary> tags or code fence is used, and not the %s "+
 			"outside. Take the tags or the fence away to use it all.", view.Plural(utf8.RuneCountInString(around), "character")))
 	}
 	s.Text = s.Restored(c.Input, text)
 	s.Answer, s.Answered = answer, found
 }
-
-var (
-	thinking = regexp.MustCompile("(?s)^(?:```+\\w*\\s*)?(?:<(?:think|thinking|analysis)>.*?</(?:think|thinking|analysis)>\\s*)+")
-	wrapping = regexp.MustCompile("</?summary>|```+\\w*")
-)
