@@ -65,13 +65,13 @@ func (out *forgottenText) recorded(f view.Forgotten) {
 	out.facts("Lost", f.Losses())
 	out.facts("Cannot be told", f.Doubts())
 	if out.all {
-		out.facts("Kept in other words", f.Reworded())
+		out.facts("Probably kept, in other words", f.Reworded())
 		out.facts("Not scored", slices.DeleteFunc(slices.Clone(f.Facts), func(row view.FactRow) bool { return !row.Minor }))
 		out.needs(f.Needs)
 	}
 	fmt.Fprintf(out, "\n  About %s → %s tokens; %s.\n", view.Number(f.Before), view.Number(f.After), f.Tally.Score())
 	if n := len(f.Reworded()); n > 0 && !out.all {
-		fmt.Fprintf(out, "  Kept in other words: %s.\n", view.Plural(n, "fact"))
+		fmt.Fprintf(out, "  Probably kept, in other words: %s.\n", view.Plural(n, "fact"))
 	}
 	if folded := f.Folded(); folded != "" && !out.all {
 		out.WriteString("  " + folded + "\n")

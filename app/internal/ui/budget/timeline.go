@@ -87,8 +87,11 @@ func justCompacted(s *state.App) app.UI {
 		c := o.Compactions[last]
 		offered = !c.Partial && c.Request > max(1, o.Counts.Requests-recent) && c.Request <= o.Counts.Requests
 	}
-	return el.Button("link", strconv.Itoa(last), func() { s.Forgotten.ShowCompaction(last) }).
-		Hidden(!offered).Text("Just compacted: compare there")
+	compare := func() {
+		s.Nav.Show(state.CompareView)
+		s.Forgotten.ShowCompaction(last)
+	}
+	return el.Button("link", strconv.Itoa(last), compare).Hidden(!offered).Text("Just compacted: compare there")
 }
 
 // chartTop leaves out a window so far above the session that it would flatten it.

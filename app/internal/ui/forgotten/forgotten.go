@@ -102,7 +102,7 @@ func tallyBar(t view.Tally) app.UI {
 		return app.I().Class(class).Style("width", el.Percent(count, t.Total()))
 	}
 	label := fmt.Sprintf("%s kept, %s uncertain, %s lost", view.Number(t.Kept), view.Number(t.Unsure), view.Number(t.Lost))
-	return app.Div().Class("tally").Role("img").Aria("label", label).Title(label).
+	return app.Span().Class("tally").Role("img").Aria("label", label).Title(label).
 		Body(share("held", t.Kept), share("unsure", t.Unsure), share("lost", t.Lost))
 }
 

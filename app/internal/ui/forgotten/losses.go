@@ -13,7 +13,7 @@ import (
 func losses(s *state.App, r *protocol.Recorded) app.UI {
 	h := r.Hindsight
 	needed := "Dropped and then needed: " + view.Plural(h.Calls, "call") + ", about " + view.Number(h.Tokens) + " tokens."
-	reworded := "Kept in other words: " + view.Plural(r.Reworded.Total, "fact") + "."
+	reworded := "Probably kept, in other words: " + view.Plural(r.Reworded.Total, "fact") + "."
 	return app.Div().Body(
 		ranked(s, "Lost", r.Losses),
 		ranked(s, "Cannot be told", r.Doubts),
@@ -28,7 +28,7 @@ func ranked(s *state.App, heading string, list protocol.FactList) app.UI {
 	few := list.Rows[:min(len(list.Rows), view.FewLosses)]
 	rest := list.Total - len(few)
 	return el.Group("ranked", heading).Hidden(list.Total == 0).Body(
-		app.H3().Class("caption").Text(heading),
+		app.H3().Class("overline").Text(heading),
 		factList(s, protocol.FactList{Rows: few, Total: len(few)}, 0),
 		fold(s, heading, el.When(rest > 0, view.Number(rest)+" more"), func() app.UI { return factList(s, list, len(few)) }),
 	)

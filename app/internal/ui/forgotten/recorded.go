@@ -47,7 +47,7 @@ func Recorded(s *state.App) app.UI {
 func whatAndWhen(r *protocol.Recorded) (what, when string) {
 	what, when = strings.TrimSpace(r.Trigger+" compaction"), "no time recorded"
 	if r.Partial {
-		what = "cleared results"
+		what = "clearing of old results"
 	}
 	if !r.Time.IsZero() { // the browser knows the user's zone and language
 		options := map[string]any{"dateStyle": "medium", "timeStyle": "short"}

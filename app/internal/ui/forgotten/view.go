@@ -59,13 +59,14 @@ func compaction(s *state.App) app.UI {
 	return section.Body(
 		el.Group("losses", "Losses").TabIndex(0).Body(
 			app.Header().Body(
+				el.About(el.Dotted("The "+what, when, sizes)),
 				app.H2().Text(r.Headline),
-				el.About(el.Dotted(what, when, sizes, r.Tally.Score())),
+				app.P().Class("score").Hidden(r.Tally.Total() == 0).Body(tallyBar(r.Tally), el.Span("about", r.Tally.Score())),
 				reminder(&s.Forgotten, r),
 			),
 			losses(s, r),
 		),
-		app.Aside().Aria("label", "The real summary").TabIndex(0).Body(app.H3().Class("caption").Text("The real summary"), summary(r)),
+		app.Aside().Aria("label", "The real summary").TabIndex(0).Body(app.H3().Class("overline").Text("The real summary"), summary(r)),
 	)
 }
 
