@@ -88,7 +88,7 @@ func Unframed(text string) string {
 	if first == CodexPrefix || len(first) == len(CodexPrefix) && fmt.Sprintf("%x", sha256.Sum256([]byte(first))) == realCodexPrefix {
 		return strings.TrimSpace(rest)
 	}
-	if first != claudeOpening && !strings.HasPrefix(first, ClaudeCodeOpening) {
+	if first != claudeOpening && !strings.HasPrefix(first, "This session is being continued") {
 		return text
 	}
 	if _, after, found := strings.Cut(rest, "</tools-used-before-summary>\n</system-reminder>"); found {
