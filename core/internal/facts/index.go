@@ -15,6 +15,7 @@ type Index struct {
 	byKind map[view.FactKind][]*Fact
 	stated map[*transcript.Item][]*Fact
 	turns  []*Turn
+	ended  []*Fact // by Until
 }
 
 // A reader is given each item in turn, and states or ends the facts of its kinds.
@@ -52,6 +53,8 @@ func NewIndex(items []*transcript.Item, directory string) *Index {
 		}
 	}
 	b.tellFilesApart()
+	b.ended = slices.DeleteFunc(slices.Clone(b.all), func(f *Fact) bool { return f.Until == Open })
+	slices.SortStableFunc(b.ended, func(f, g *Fact) int { return f.Until - g.Until })
 	return b.Index
 }
 
@@ -78,6 +81,12 @@ func (x *Index) Held(items int, kinds ...view.FactKind) []*Fact {
 		}
 	}
 	return held
+}
+
+// Ended lists the facts that the items with ids from one up to another ended, in that order.
+func (x *Index) Ended(from, to int) []*Fact {
+	at := func(id int) int { return sort.Search(len(x.ended), func(i int) bool { return x.ended[i].Until >= id }) }
+	return x.ended[at(from):at(max(from, to))]
 }
 
 // key is what makes two statements one fact.
