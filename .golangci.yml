@@ -21,12 +21,13 @@ linters:
           deny: *onlyAllowed
           allow: [carryover/core/internal/text]
         facts-and-tokens:
-          files: ["**/core/internal/{facts,tokens,secret,provider,reference}/**"]
+          files: ["**/core/internal/{facts,notes,tokens,secret,provider,reference}/**"]
           list-mode: lax
           deny: *onlyAllowed
           allow:
             - carryover/core/internal/facts
             - carryover/core/internal/models
+            - carryover/core/internal/notes
             - carryover/core/internal/provider
             - carryover/core/internal/text
             - carryover/core/internal/tokens

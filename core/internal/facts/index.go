@@ -23,6 +23,7 @@ type reader func(*transcript.Item)
 
 // readers see an item in this order, after the builder has placed it in its turn.
 var readers = []func(*builder) reader{
+	readNotes,
 	readInstructions,
 	readQuestions,
 	readPlan,
@@ -43,14 +44,18 @@ func NewIndex(items []*transcript.Item, directory string) *Index {
 	for i, start := range readers {
 		each[i] = start(b)
 	}
+	readAll := func(item *transcript.Item) {
+		for _, read := range each {
+			read(item)
+		}
+	}
+	var order notesOrder
 	for i, item := range items {
 		b.past, b.rest = items[:i], items[i+1:]
 		if b.follow(item); item.Kind == transcript.Call {
 			b.calls[item.Tool] = item
 		}
-		for _, read := range each {
-			read(item)
-		}
+		order.feed(item, len(b.rest) == 0, readAll)
 	}
 	b.tellFilesApart()
 	b.ended = slices.DeleteFunc(slices.Clone(b.all), func(f *Fact) bool { return f.Until == Open })
