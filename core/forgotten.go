@@ -40,28 +40,18 @@ func factRow(f *facts.Fact, items int) view.FactRow {
 	for opening != "" && len(source.Text) <= mostSearched && !strings.Contains(source.Text, opening) {
 		opening = clip.Head(opening, clip.Units(opening)/2)
 	}
-	return view.FactRow{Kind: f.Kind, Text: clip.Line(f.Text, longest), Source: *audit.Place(source), Opening: opening, Minor: !audit.Matters(f)}
+	return view.FactRow{Kind: f.Kind, Text: clip.Line(f.Text, longest), Source: *audit.Place(source), Opening: opening}
 }
 
 // Forgotten tells what one of Overview.Compactions, counted from 0, really did.
 func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 	outgoing := s.outgoing()
 	defer s.counter.lock()()
-	a, err := s.forgotten(compaction)
-	if a.Reminder == "" || outgoing == s {
-		return a, err
-	}
-	masked, err := outgoing.forgotten(compaction)
-	a.Reminder = masked.Reminder
-	return a, err
-}
-
-func (s *Session) forgotten(compaction int) (view.Forgotten, error) {
 	c, err := s.recorded(compaction)
 	if err != nil {
 		return view.Forgotten{}, err
 	}
-	t, index := s.transcript, s.audit()
+	t := s.transcript
 	recorded := t.Compactions[compaction]
 	a := view.Forgotten{
 		Compaction: s.compaction(compaction), Time: recorded.Time, Author: c.Author(), Facts: []view.FactRow{},
@@ -72,23 +62,29 @@ func (s *Session) forgotten(compaction int) (view.Forgotten, error) {
 			a.Summary, a.SummaryAt = summary.Unframed(item.Text), audit.Place(item)
 		}
 	}
-	var gone []*facts.Fact
-	for _, f := range c.Facts() {
-		if !c.Met(index.Fact(f)) {
-			continue
-		}
-		fate := c.Judge(index.Fact(f))
-		if audit.Matters(f) {
-			a.Tally.Count(fate.Verdict)
-		}
-		if fate.Verdict != view.Verbatim {
-			row := factRow(f, c.Point.Items)
-			row.Fates = []view.Judgement{fate}
-			a.Facts, gone = append(a.Facts, row), append(gone, f)
-		}
+	a.Tally, _ = c.Score()
+	for _, fate := range c.Gone() {
+		row := factRow(fate.Fact, c.Point.Items)
+		row.Fates, row.Minor = []view.Judgement{fate.Judgement}, fate.Minor
+		a.Facts = append(a.Facts, row)
 	}
-	a.Reminder = withMaskingNote(index.Reminder(c, gone))
+	a.Reminder = withMaskingNote(outgoing.audit().Reminder(t.End()))
 	return a, nil
+}
+
+// Reminder is a message that gives the agent all that still holds at a cut and that it may lack there, whichever
+// compaction took it. It is empty if there is nothing of the kind.
+func (s *Session) Reminder(cut view.Cut) (string, error) {
+	outgoing := s.outgoing()
+	defer s.counter.lock()()
+	input, err := s.inputAt(cut)
+	if err != nil {
+		return "", err
+	}
+	if cut.At > 0 { // the agent is to read it, so it follows a compaction at that request
+		input.Point = s.transcript.Requests[cut.At-1].Sent
+	}
+	return withMaskingNote(outgoing.audit().Reminder(input.Point)), nil
 }
 
 func (s *Session) sizeAt(p transcript.Point) int {
@@ -152,8 +148,10 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 		if t.Compactions[i].Partial {
 			name = "Recorded clearing"
 		}
-		judges = append(judges, index.Recorded(i))
-		table.Columns = append(table.Columns, view.FactColumn{Name: name, Line: t.Compactions[i].Line, Summary: index.Recorded(i).Author()})
+		c := index.Recorded(i)
+		tally, _ := c.Score()
+		judges = append(judges, c)
+		table.Columns = append(table.Columns, view.FactColumn{Name: name, Line: t.Compactions[i].Line, Summary: c.Author(), Tally: tally})
 	}
 	for _, r := range results {
 		trace := r.run.Trace
@@ -162,13 +160,14 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 	}
 	for _, f := range index.Facts(items) {
 		row, subject := factRow(f, items), index.Fact(f)
-		row.Fates = make([]view.Judgement, len(judges))
+		row.Fates, row.Minor = make([]view.Judgement, len(judges)), !index.Matters(f)
 		for i, c := range judges {
-			if table.Columns[i].Strategy != "" || f.Holds(c.Point.Items) && c.Met(subject) {
+			simulated := table.Columns[i].Strategy != ""
+			if simulated || f.Holds(c.Point.Items) && c.Met(subject) {
 				row.Fates[i] = c.Judge(subject)
-				if !row.Minor {
-					table.Columns[i].Count(row.Fates[i])
-				}
+			}
+			if simulated && !row.Minor {
+				table.Columns[i].Count(row.Fates[i])
 			}
 		}
 		table.Rows = append(table.Rows, row)

@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -75,9 +76,6 @@ func checkOnlyWhatIsKnownIsScored(t *testing.T, data []byte) {
 	}
 	for i, recorded := range compactions {
 		f := forgottenAt(t, session, i)
-		if len(f.Losses()) != f.Tally.Lost || len(f.Doubts())+len(f.Reworded()) != f.Tally.Unsure {
-			t.Errorf("line %d: %+v with %d rows", f.Line, f.Tally, len(f.Facts))
-		}
 		if f.Author == view.Encrypted && f.Tally.Lost > 0 {
 			t.Errorf("line %d: a summary that cannot be read is said to have lost %d facts", f.Line, f.Tally.Lost)
 		}
@@ -86,14 +84,51 @@ func checkOnlyWhatIsKnownIsScored(t *testing.T, data []byte) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !f.Partial && table.Columns[i].Tally != f.Tally {
-			t.Errorf("line %d: the table has %+v, and the compaction %+v", f.Line, table.Columns[i].Tally, f.Tally)
-		}
 		for _, row := range table.Rows {
 			if fate := row.Fates[len(row.Fates)-1]; fate.Verdict == view.LeftOut && !fate.Earlier || fate.Verdict == view.Absent {
 				t.Errorf("the stand-in was scored: %s at line %d is %+v", row.Kind, row.Source.Line, fate)
 			}
 		}
+	}
+}
+
+func TestOneCompactionHasOneScore(t *testing.T) {
+	cases, err := filepath.Glob("testdata/cases/*/*.json*")
+	if err != nil || len(cases) == 0 {
+		t.Fatal("no cases", err)
+	}
+	forEachFile(t, append(ownFiles(), slices.DeleteFunc(cases, func(path string) bool { return filepath.Ext(path) == ".jsonc" })...), checkOneScore)
+}
+
+func checkOneScore(t *testing.T, data []byte) {
+	session := open(t, data)
+	var sum view.Range
+	needs := 0
+	tallies := map[int]view.Tally{}
+	cuts := []view.Cut{{}}
+	for i, recorded := range session.Overview().Compactions {
+		f := forgottenAt(t, session, i)
+		if len(f.Losses()) != f.Tally.Lost || len(f.Doubts())+len(f.Reworded()) != f.Tally.Unsure {
+			t.Errorf("line %d: the lists disagree with %+v", f.Line, f.Tally)
+		}
+		if strings.HasPrefix(f.Headline(), "It lost ") != (f.Tally.Lost > 0) {
+			t.Errorf("line %d: %q, with %+v", f.Line, f.Headline(), f.Tally)
+		}
+		sum, needs = sum.Plus(view.Range{Least: f.Tally.Lost, Most: f.Tally.Lost + f.Tally.Unsure}), needs+len(f.Needs)
+		if tallies[f.Line] = f.Tally; recorded.Request <= session.Overview().Counts.Requests {
+			cuts = append(cuts, view.Cut{At: recorded.Request})
+		}
+	}
+	for _, cut := range cuts {
+		for _, column := range must(session.Facts(cut)).Columns {
+			if column.Tally != tallies[column.Line] {
+				t.Errorf("line %d: the table at %d has %+v, and the compaction %+v", column.Line, cut.At, column.Tally, tallies[column.Line])
+			}
+		}
+	}
+	replay := must(session.Replay(view.ReplayQuery{Choice: view.Choice{Strategy: view.RecordedBaseline}}))
+	if replay.FactsLost != sum || replay.NeededAgain != needs {
+		t.Errorf("the replay lost %s and needed %d again; the compactions %s and %d", replay.FactsLost, replay.NeededAgain, sum, needs)
 	}
 }
 

@@ -147,6 +147,13 @@ func TestRealCompactionsAreScoredOnlyForWhatCanBeKnown(t *testing.T) {
 	forEachFile(t, sharedtest.Glob(t, "corpus/*/*compact*"), checkOnlyWhatIsKnownIsScored)
 }
 
+func TestEachRealCompactionHasOneScore(t *testing.T) {
+	paths := slices.Concat(sharedtest.Glob(t, "corpus/*/*.json*"), sharedtest.Glob(t, "compacted/*.jsonl"),
+		sharedtest.Glob(t, "recordings/claude-code/*/session.jsonl"), sharedtest.Glob(t, "recordings/codex/*/rollout*.jsonl"),
+		sharedtest.Glob(t, "recordings/opencode/1*/*.json"))
+	forEachFile(t, paths, checkOneScore)
+}
+
 func TestRealSummariesAreOfferedWithoutTheirFraming(t *testing.T) {
 	var summaries []string
 	for _, pattern := range []string{"corpus/claude-code/*compact.jsonl", "corpus/opencode/*compaction.json"} {

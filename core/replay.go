@@ -91,26 +91,25 @@ func (s *Session) runAt(input compact.Input, plan compact.Plan) (*compact.Result
 	return replay.Open(replay.Source{Input: input, Scale: s.scale}, plan, input.Cut.At-1)
 }
 
-// quotes gives the lost facts that matter most. Those that are only left to a summariser come last.
+// quotes gives the facts that are gone, the gravest first. Those that only may be come last.
 func quotes(run *replay.Result) []string {
-	const most, length = 40, 300
-	var gone []audit.Gone
-	for _, event := range run.Events {
-		gone = append(gone, event.Damage.Gone...)
-	}
-	rank := func(g audit.Gone) int {
-		if g.Verdict.Lost() {
-			return slices.Index(view.FactKinds[:], g.Kind)
+	const length = 300
+	var lost, unsure []audit.Gone
+	for _, damage := range run.Damage {
+		for _, g := range damage.Gone {
+			if g.Verdict.Lost() {
+				lost = append(lost, g)
+			} else {
+				unsure = append(unsure, g)
+			}
 		}
-		return len(view.FactKinds) + slices.Index(view.FactKinds[:], g.Kind)
 	}
-	slices.SortStableFunc(gone, func(a, b audit.Gone) int { return rank(a) - rank(b) })
 	var quotes []string
-	for _, g := range gone[:min(len(gone), most)] {
-		quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(g.Text, length)))
-	}
-	if len(gone) > most {
-		quotes = append(quotes, "and "+view.Number(len(gone)-most)+" more")
+	for _, gone := range [][]audit.Gone{lost, unsure} {
+		slices.SortStableFunc(gone, func(a, b audit.Gone) int { return audit.Graver(a.Fact, b.Fact) })
+		for _, g := range gone {
+			quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(g.Text, length)))
+		}
 	}
 	return quotes
 }

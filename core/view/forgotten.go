@@ -68,7 +68,7 @@ const (
 	Verbatim   Verdict = "word for word"
 	Close      Verdict = "close"                  // a passage shares most of its words, and may be a paraphrase
 	Deferred   Verdict = "left to the summariser" // it went to the stand-in, which is never scored
-	Unknowable Verdict = "unknowable"             // it went into an encrypted summary
+	Unknowable Verdict = "unknowable"             // it went into a summary that is encrypted, or in another language
 	LeftOut    Verdict = "left out"               // the summariser saw it
 	NeverSeen  Verdict = "never seen"             // it was removed before any summariser could see it
 	InError    Verdict = "only in an error"
@@ -94,6 +94,8 @@ type Judgement struct {
 	By      string  `json:"by,omitempty"`      // the step or the recorded compaction responsible
 	Earlier bool    `json:"earlier,omitempty"` // that came before the compaction judged
 	Why     string  `json:"why,omitempty"`     // the step's own reason
+	// Translated is set where it is unknowable because the summary is in another language.
+	Translated bool `json:"translated,omitempty"`
 	// Passage is the closest text that remains, and Where the item that holds it.
 	Passage string `json:"passage,omitempty"`
 	Where   *Place `json:"where,omitempty"`
@@ -171,7 +173,8 @@ type FactColumn struct {
 	Strategy string `json:"strategy,omitempty"`
 	Line     int    `json:"line,omitempty"` // of a recorded one
 	Summary  Author `json:"summary,omitempty"`
-	Tally    Tally  `json:"tally"` // of the rows that have a verdict, and are not minor
+	// Tally counts the rows that are not minor. A recorded compaction has its own, of the facts that held then.
+	Tally Tally `json:"tally"`
 	// Earlier is the part of Tally.Lost that was gone before it began.
 	Earlier int `json:"earlier"`
 }
@@ -249,6 +252,9 @@ func (j Judgement) Sentence() string {
 		said = "It went to the summariser, and a real one may keep it or not"
 	case Unknowable:
 		said = "It went into an encrypted summary, which only the provider can read"
+		if j.Translated {
+			said = "The summary is in another language, and may hold it in translation"
+		}
 	case LeftOut:
 		said = "It was seen, and left out of the summary"
 	case NeverSeen:

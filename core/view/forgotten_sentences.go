@@ -33,6 +33,8 @@ func (f Forgotten) Headline() string {
 		return "It lost " + lost + "."
 	case doubts != "" && f.Author == Encrypted:
 		return "Its summary is encrypted, so whether it kept " + doubts + " cannot be told."
+	case doubts != "" && f.Doubts()[0].Fates[0].Translated:
+		return "Its summary is in another language, so whether it kept " + doubts + " cannot be told."
 	case doubts != "":
 		return "Whether it kept " + doubts + " cannot be told."
 	case f.Tally.Total() == 0:

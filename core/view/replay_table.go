@@ -47,7 +47,7 @@ func Measures(unit string) []Measure {
 		},
 		{
 			Title: "Facts lost",
-			About: "Directives, decisions, files, failures, plan items and names needed later. " +
+			About: "Instructions, the goal, open work, dead ends, decisions and failures; not files or names. " +
 				"A range’s top counts what was left to a summariser, or may have been paraphrased.",
 			Of: func(r Replay) string { return r.FactsLost.String() },
 		},

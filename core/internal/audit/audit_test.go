@@ -95,7 +95,7 @@ func TestDidItKeepThis(t *testing.T) {
 		},
 		{
 			"words far apart are no paraphrase",
-			work, supplied("Never" + strings.Repeat(" so", 30) + " touch" + strings.Repeat(" so", 30) + " harbour"), rule,
+			work, supplied("# Rules\nNever.\n# Work\nA touch.\nOf.\nPaint.\n# Places\nThe harbour."), rule,
 			view.LeftOut, "Summarise", "",
 		},
 		{"a text that was never there", work, claude, "lighthouse keeper", view.Absent, "", ""},
@@ -177,23 +177,6 @@ func TestHindsight(t *testing.T) {
 	}
 }
 
-func TestAReminderHasOnlyWhatIsStillLacking(t *testing.T) {
-	x := indexOf(User(rule), User("Always lint."), Edit("a.go"), Edit("b.go"),
-		Failing(Run("make", "error: one")), Failing(Run("go vet", "error: two")),
-		Compacted("Nothing."), Edit("b.go"), Run("make", ""))
-	c := x.Recorded(0)
-	_, got, _ := strings.Cut(x.Reminder(c, x.Facts(c.Point.Items)), "\n")
-	want := "\nWhat I told you, in my own words:\n- " + rule + "\n- Always lint.\n" +
-		"\nCommands that failed:\n- `go vet` → error: two\n" +
-		"\nFiles that you changed:\n- a.go\n"
-	if got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if got := x.Reminder(c, []*facts.Fact{}); got != "" {
-		t.Errorf("with nothing lost: %q", got)
-	}
-}
-
 func TestTheMeterCountsEachLossOnce(t *testing.T) {
 	file := numbered("tide", 0, 40)
 	x := indexOf(User(rule), User("Always lint."), Read("a.go", file), Say("Read."), Read("a.go", file))
@@ -210,36 +193,31 @@ func TestTheMeterCountsEachLossOnce(t *testing.T) {
 
 	m := x.Meter()
 	got := m.Measure(5, past, first, view.Supplied)
-	if got.Tally != (view.Tally{Kept: 1, Lost: 2}) || got.Needed != 1 || got.NeededTokens < len(file)*9/10 {
+	if got.Tally != (view.Tally{Kept: 1, Lost: 1}) || got.Needed != 1 || got.NeededTokens < len(file)*9/10 {
 		t.Errorf("the first summary keeps one rule, and the file is needed again: %+v", got)
 	}
 	if got := m.Measure(5, first, summary(-2, "Nothing."), view.Supplied); got.Tally != (view.Tally{Lost: 1}) || got.Needed != 0 {
 		t.Errorf("the second loses what only the first held: %+v", got)
 	}
 	for _, author := range []view.Author{view.StandIn, view.Encrypted} {
-		if got := x.Meter().Measure(5, past, nil, author).Tally; got.Range() != "0 to 3" {
-			t.Errorf("%s: lost %s, want 0 to 3", author, got.Range())
+		if got := x.Meter().Measure(5, past, nil, author).Tally; got.Range() != "0 to 2" {
+			t.Errorf("%s: lost %s, want 0 to 2", author, got.Range())
 		}
 	}
-	if got := x.Meter().Measure(5, past, nil, "").Tally; got.Range() != "3" {
-		t.Errorf("with no summariser: lost %s, want 3", got.Range())
+	if got := x.Meter().Measure(5, past, nil, "").Tally; got.Range() != "2" {
+		t.Errorf("with no summariser: lost %s, want 2", got.Range())
 	}
 }
 
-func TestTheMeterCountsANameThatIsUsedLaterAndNoRepeatThatIsPast(t *testing.T) {
+func TestTheMeterCountsNoFileOrNameAndNoRepeatThatIsPast(t *testing.T) {
 	file := numbered("tide", 0, 40) + "roundHeight\n"
 	x := indexOf(Read("a.go", file), Read("a.go", file), Say("On."), Run("grep roundHeight", ""))
 	var gone []compact.Entry
 	for _, item := range x.transcript.Items[:4] {
 		gone = append(gone, compact.Entry{Entry: transcript.Entry{Item: item, Text: item.Text}, Fate: view.Dropped})
 	}
-	got := x.Meter().Measure(5, gone, nil, "")
-	var quotes []string
-	for _, f := range got.Gone {
-		quotes = append(quotes, f.Quote)
-	}
-	if !slices.Equal(quotes, []string{"a.go", "roundHeight"}) || got.Needed != 0 {
-		t.Errorf("lost %q, and %d needed again", quotes, got.Needed)
+	if got := x.Meter().Measure(5, gone, nil, ""); got.Total() != 0 || got.Needed != 0 {
+		t.Errorf("got %+v", got)
 	}
 }
 

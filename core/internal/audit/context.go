@@ -2,37 +2,28 @@ package audit
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
-	"carryover/core/view"
 )
 
 // context is entries to look in.
 type context struct {
 	index   *Index
+	items   int                // of the transcript that had come
 	entries []transcript.Entry // by id
-	prose   *prose
-}
-
-// prose is the entries of a context that can tell of a fact without being its
-// source, as one document. A tool's output only happens to have the same words.
-type prose struct {
-	*document
-	items  []*transcript.Item
-	ends   []int // of each item's text
-	joined strings.Builder
-	read   int // entries of the context, which may since have grown
+	prose   *document
+	read    int // entries that prose has seen, as the context may since have grown
+	retold  *retelling
 }
 
 // context takes entries over. A stand-in summary is left out, as it is never scored.
-func (x *Index) context(entries []transcript.Entry) *context {
+func (x *Index) context(items int, entries []transcript.Entry) *context {
 	entries = slices.DeleteFunc(entries, func(e transcript.Entry) bool { return isStandIn(e.Item) })
 	slices.SortFunc(entries, func(a, b transcript.Entry) int { return a.Item.ID - b.Item.ID })
-	return &context{index: x, entries: entries}
+	return &context{index: x, items: items, entries: entries}
 }
 
 func isStandIn(item *transcript.Item) bool {
@@ -78,28 +69,17 @@ func isProse(item *transcript.Item) bool {
 	return item.Tool == nil && item.Kind != transcript.Thinking && item.Topic != transcript.Setup && item.Topic != transcript.Toolset
 }
 
-// asProse reads the context's prose, as far as it has not been read.
-func (c *context) asProse() *prose {
+// document reads the context's prose, as far as it has not been read. A tool's output only happens to have a fact's words.
+func (c *context) document() *document {
 	if c.prose == nil {
-		c.prose = &prose{document: newDocument("")}
+		c.prose, c.read = newDocument(), 0
 	}
-	p := c.prose
-	for _, e := range c.entries[p.read:] {
-		if isProse(e.Item) {
-			p.add(c.index.wordsOf(e), p.joined.Len())
-			p.joined.WriteString(e.Text)
-			p.joined.WriteByte('\n')
-			p.items, p.ends = append(p.items, e.Item), append(p.ends, p.joined.Len())
+	for ; c.read < len(c.entries); c.read++ {
+		if e := c.entries[c.read]; isProse(e.Item) {
+			c.prose.add(e, c.index.sentencesOf(e))
 		}
 	}
-	p.read, p.text = len(c.entries), p.joined.String()
-	return p
-}
-
-// quote gives a judgement a stretch of the context's prose.
-func (c *context) quote(j *view.Judgement, like match) {
-	p := c.asProse()
-	j.Passage, j.Where = excerpt(p.text, like.start, like.end), Place(p.items[sort.SearchInts(p.ends, like.start+1)])
+	return c.prose
 }
 
 func (c *context) hasEncrypted() bool {

@@ -17,103 +17,89 @@ import (
 // Index is what every audit of one transcript shares. It reads the transcript when first used.
 type Index struct {
 	transcript *transcript.Transcript
+	summarised []transcript.Compaction    // those that are no clearing
 	Tokens     func(*transcript.Item) int // the size of one of its items
 
-	facts   func() []*facts.Fact
-	stated  func() [][]*facts.Fact // by the id of each source
-	usage   func() *facts.Usage
-	repeats func() [][]repeat // by the id of the earlier result
+	facts         func() *facts.Index
+	names         func() *facts.Usage
+	repeats       func() [][]repeat // by the id of the earlier result
+	writesEnglish func() map[facts.Author]bool
+	hindsight     func() []Need
 
-	phrases   map[*facts.Fact]phrase
-	documents map[*transcript.Item]*document // the last made of each
+	phrases   map[*facts.Fact]*phrase
 	folded    map[*transcript.Item]string
-	words     map[*transcript.Item][]word // of prose, which every replay reads again
+	sentences map[*transcript.Item][]sentence // of prose, which every replay reads again
 	recorded  map[int]*Compaction
+	reminders map[transcript.Point]string
 	text      *Text // the last that was asked for
-	hindsight func() []Need
 }
 
 // NewIndex prepares to audit a transcript.
 func NewIndex(t *transcript.Transcript, index func() *facts.Index, tokens func(*transcript.Item) int) *Index {
 	x := &Index{
-		transcript: t, Tokens: tokens, phrases: map[*facts.Fact]phrase{}, words: map[*transcript.Item][]word{},
-		documents: map[*transcript.Item]*document{}, folded: map[*transcript.Item]string{}, recorded: map[int]*Compaction{},
+		transcript: t, Tokens: tokens, facts: index, phrases: map[*facts.Fact]*phrase{}, sentences: map[*transcript.Item][]sentence{},
+		folded: map[*transcript.Item]string{}, recorded: map[int]*Compaction{}, reminders: map[transcript.Point]string{},
 	}
-	x.facts = sync.OnceValue(func() []*facts.Fact { return index().All() })
-	x.usage = sync.OnceValue(func() *facts.Usage { return facts.NewUsage(t.Items) })
+	x.summarised = slices.DeleteFunc(slices.Clone(t.Compactions), func(c transcript.Compaction) bool { return c.Partial })
+	x.names = sync.OnceValue(func() *facts.Usage { return facts.NewUsage(t.Items) })
 	x.repeats = sync.OnceValue(func() [][]repeat { return findRepeats(t) })
+	x.writesEnglish = sync.OnceValue(x.findWhoWritesEnglish)
 	x.hindsight = sync.OnceValue(x.findNeeds)
-	x.stated = sync.OnceValue(func() [][]*facts.Fact {
-		stated := make([][]*facts.Fact, len(t.Items))
-		for _, f := range x.facts() {
-			for _, source := range f.Sources {
-				stated[source.ID] = append(stated[source.ID], f)
-			}
-		}
-		return stated
-	})
 	return x
 }
 
-// Facts lists what matters after so many items: by kind, and the newest first.
-func (x *Index) Facts(items int) []*facts.Fact { return x.relevant(slices.Clone(x.facts()), items) }
-
-// Facts is Index.Facts at a recorded compaction. Where facts times compactions would pass
-// a million, the oldest are left out, unless the compaction's own context states them.
-func (c *Compaction) Facts() []*facts.Fact {
-	const mostPairs = 1_000_000
-	x, items := c.index, c.Point.Items
-	all := x.facts()
-	if most := mostPairs / len(x.transcript.Compactions); len(all) > most {
-		end := sort.Search(len(all), func(i int) bool { return all[i].Sources[0].ID >= items })
-		found, listed := slices.Clone(all[max(0, end-most):end]), map[*facts.Fact]bool{}
-		for _, e := range c.before.entries {
-			found = append(found, x.stated()[e.Item.ID]...)
-		}
-		return x.relevant(slices.DeleteFunc(found, func(f *facts.Fact) (again bool) {
-			again, listed[f] = listed[f], true
-			return again
-		}), items)
-	}
-	return x.Facts(items)
-}
-
-func (x *Index) relevant(candidates []*facts.Fact, items int) []*facts.Fact {
-	found := slices.DeleteFunc(candidates, func(f *facts.Fact) bool { return !f.Holds(items) })
-	found = append(found, x.usage().After(items)...)
+// Facts lists what holds after so many items, with the names that are used again: by kind, and the newest first.
+func (x *Index) Facts(items int) []*facts.Fact {
+	found := append(x.facts().Held(items, view.FactKinds[:]...), x.names().After(items)...)
 	slices.SortStableFunc(found, func(a, b *facts.Fact) int {
 		return cmp.Or(slices.Index(view.FactKinds[:], a.Kind)-slices.Index(view.FactKinds[:], b.Kind), b.Source(items).ID-a.Source(items).ID)
 	})
 	return found
 }
 
-func (x *Index) phrase(f *facts.Fact) phrase {
-	p, known := x.phrases[f]
-	if !known {
-		p = newPhrase(f.Quote)
-		x.phrases[f] = p
+// held lists the facts that hold at a recorded compaction. Where facts times compactions would pass
+// a million, it is only those that the compaction's own context states.
+func (c *Compaction) held() []*facts.Fact {
+	const mostPairs = 1_000_000
+	index, items := c.index.facts(), c.Point.Items
+	if len(index.All()) <= mostPairs/len(c.index.transcript.Compactions) {
+		return index.Held(items, view.FactKinds[:]...)
 	}
-	return p
+	var found []*facts.Fact
+	listed := map[*facts.Fact]bool{}
+	for _, e := range c.before.entries {
+		for _, f := range index.StatedBy(e.Item) {
+			if !listed[f] && f.Holds(items) {
+				listed[f], found = true, append(found, f)
+			}
+		}
+	}
+	return found
 }
 
-func (x *Index) wordsOf(e transcript.Entry) []word {
+// nextSummary is the id of the first item after the first recorded summary that follows an item, or facts.Open.
+func (x *Index) nextSummary(item *transcript.Item) int {
+	if at := sort.Search(len(x.summarised), func(i int) bool { return x.summarised[i].From > item.ID }); at < len(x.summarised) {
+		return x.summarised[at].To
+	}
+	return facts.Open
+}
+
+func (x *Index) phrase(f *facts.Fact) *phrase {
+	if x.phrases[f] == nil {
+		x.phrases[f] = newPhrase(wording(f), isInstruction(f))
+	}
+	return x.phrases[f]
+}
+
+func (x *Index) sentencesOf(e transcript.Entry) []sentence {
 	if e.Item.ID < 0 || e.Text != e.Item.Text {
 		return split(e.Text)
 	}
-	if x.words[e.Item] == nil {
-		x.words[e.Item] = split(e.Text)
+	if x.sentences[e.Item] == nil {
+		x.sentences[e.Item] = split(e.Text)
 	}
-	return x.words[e.Item]
-}
-
-func (x *Index) document(e transcript.Entry) *document {
-	d := x.documents[e.Item]
-	if d == nil || d.text != e.Text {
-		if d = newDocument(e.Text); e.Item.ID >= 0 { // a strategy's own items come and go
-			x.documents[e.Item] = d
-		}
-	}
-	return d
+	return x.sentences[e.Item]
 }
 
 // Place says where an item is, and what it is.

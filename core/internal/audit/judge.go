@@ -18,7 +18,9 @@ type Compaction struct {
 	seen          *context    // by the summariser
 	author        view.Author // of the summary, if there is one
 
-	name    string          // of a recorded one
+	name   string // of a recorded one
+	scored []Fate
+
 	run     *compact.Result // a simulated one
 	stages  []*context
 	reasons map[change]string
@@ -39,9 +41,9 @@ func (x *Index) Recorded(i int) *Compaction {
 	for end < next && (t.Items[end].Kind == transcript.Injected || t.Items[end].Kind == transcript.System) {
 		end++ // what the agent puts back can follow the record
 	}
-	c := &Compaction{index: x, Point: t.Before(i), seen: x.context(nil), name: "the recorded clearing at " + recorded.Place()}
+	c := &Compaction{index: x, Point: t.Before(i), seen: x.context(0, nil), name: "the recorded clearing at " + recorded.Place()}
 	c.End = transcript.Point{Items: end, Compactions: i + 1}
-	c.before, c.after = x.context(t.Context(c.Point)), x.context(t.Context(c.End))
+	c.before, c.after = x.context(c.Point.Items, t.Context(c.Point)), x.context(c.Point.Items, t.Context(c.End))
 	if !recorded.Partial {
 		c.seen, c.author, c.name = c.before, view.Recorded, "the recorded compaction at "+recorded.Place()
 		if c.after.hasEncrypted() {
@@ -54,12 +56,14 @@ func (x *Index) Recorded(i int) *Compaction {
 
 // Simulated is a strategy's run.
 func (x *Index) Simulated(run *compact.Result) *Compaction {
+	items := run.Input.Point.Items
 	c := &Compaction{
-		index: x, Point: run.Input.Point, run: run, stages: make([]*context, len(run.Stages)), author: run.Trace.Summary, seen: x.context(nil),
-		before: x.context(slices.Clone(run.Input.Start)), after: x.context(compact.Plain(run.Stages[len(run.Stages)-1].Entries)),
+		index: x, Point: run.Input.Point, run: run, stages: make([]*context, len(run.Stages)), author: run.Trace.Summary,
+		before: x.context(items, slices.Clone(run.Input.Start)), seen: x.context(0, nil),
+		after: x.context(items, compact.Plain(run.Stages[len(run.Stages)-1].Entries)),
 	}
 	if run.Summary != nil {
-		c.seen = x.context(slices.Clone(run.Summary.Seen))
+		c.seen = x.context(items, slices.Clone(run.Summary.Seen))
 	}
 	return c
 }
@@ -80,8 +84,10 @@ func (c *Compaction) Verdict(s Subject) view.Verdict {
 		return view.Deferred
 	case seen && c.author == view.Encrypted:
 		return view.Unknowable
-	case near(s, c.after).share >= closeEnough:
+	case near(s, c.after).close:
 		return view.Close
+	case seen && s.translatable(c.after):
+		return view.Unknowable
 	case seen:
 		return view.LeftOut
 	}
@@ -107,15 +113,29 @@ func (c *Compaction) Judge(s Subject) view.Judgement {
 		}
 	case len(sources) > 0:
 		j = c.earlier(s, sources, view.Verbatim, view.Close)
-	case near(s, c.after).share >= closeEnough:
+	case near(s, c.after).close:
 		j.Verdict = view.Close
 	default:
 		j.Verdict = view.Absent
 	}
-	if j.Verdict == view.Close {
-		c.after.quote(&j, near(s, c.after))
-	}
+	c.explain(&j, s)
 	return j
+}
+
+// explain gives a judgement the nearest passage, wherever that helps the user to check it.
+func (c *Compaction) explain(j *view.Judgement, s Subject) {
+	translated := j.Verdict == view.Unknowable && !c.after.hasEncrypted() && s.translatable(c.after)
+	if j.Verdict != view.Close && j.Verdict != view.LeftOut && !translated {
+		return
+	}
+	const faint = 0.6 // of what would be close; and one word in common is chance
+	m := near(s, c.after)
+	if j.Translated = translated; m.differs && !translated {
+		j.Why = "the nearest passage differs in a negation or a number"
+	}
+	if m.close || m.differs || m.terms > 0 && translated || m.terms > 1 && m.share >= faint*s.like().enough() {
+		c.after.document().quote(j, m)
+	}
 }
 
 // earlier finds the first recorded compaction since the subject was last stated whose verdict is none of those given.
@@ -193,7 +213,7 @@ func (c *Compaction) stage(steps int) *context {
 				entries = append(entries, transcript.Entry{Item: e.Item, Text: e.Seen()})
 			}
 		}
-		c.stages[steps] = c.index.context(entries)
+		c.stages[steps] = c.index.context(c.Point.Items, entries)
 	}
 	return c.stages[steps]
 }

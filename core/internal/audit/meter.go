@@ -46,6 +46,24 @@ type Gone struct {
 	Verdict view.Verdict
 }
 
+// RecordedDamage is the damage that the transcript's own compactions did, by their scores and the hindsight.
+func (x *Index) RecordedDamage() Damage {
+	var damage Damage
+	for i := range x.transcript.Compactions {
+		c := x.Recorded(i)
+		_, fates := c.Score()
+		for _, f := range fates {
+			if damage.Count(f.Verdict); f.Verdict != view.Verbatim {
+				damage.Gone = append(damage.Gone, Gone{f.Fact, f.Source(c.Point.Items), f.Verdict})
+			}
+		}
+	}
+	for _, need := range x.Hindsight() {
+		damage.Needed, damage.NeededTokens = damage.Needed+1, damage.NeededTokens+need.Tokens
+	}
+	return damage
+}
+
 // Meter starts the measure of one replay.
 func (x *Index) Meter() *Meter {
 	return &Meter{index: x, counted: map[statement]bool{}, dropped: map[*transcript.Item]bool{}, needed: map[*transcript.Item]bool{}}
@@ -66,15 +84,16 @@ func (m *Meter) Measure(items int, changed, after []compact.Entry, author view.A
 		m.countRepeats(&damage, items, e)
 	}
 	m.follow(changed, after)
-	touched := m.touched(items, m.index.context(was))
+	touched := m.touched(items, m.index.context(items, was))
 	if len(touched) == 0 {
 		return damage
 	}
 
 	if m.after == nil {
-		m.after = m.index.context(compact.Plain(after))
+		m.after = m.index.context(items, compact.Plain(after))
 	}
-	c := Compaction{after: m.after, seen: m.index.context(seen), author: author}
+	m.after.items = items
+	c := Compaction{after: m.after, seen: m.index.context(items, seen), author: author}
 	for _, s := range touched {
 		verdict := c.Verdict(m.index.Fact(s.fact))
 		damage.Count(verdict)
@@ -82,7 +101,7 @@ func (m *Meter) Measure(items int, changed, after []compact.Entry, author view.A
 			damage.Gone = append(damage.Gone, Gone{s.fact, s.source, verdict})
 		}
 		intact := func(e transcript.Entry) bool { return e.Text == e.Item.Text }
-		if verdict == view.Verbatim && s.fact.Kind != view.NameFact && !c.after.anyOf(s.fact.Sources, intact) {
+		if verdict == view.Verbatim && !c.after.anyOf(s.fact.Sources, intact) {
 			m.inProse = append(m.inProse, s.fact)
 		}
 	}
@@ -112,12 +131,12 @@ func (m *Meter) follow(changed, after []compact.Entry) {
 	}
 }
 
-// touched lists the facts that the changed entries held, and that have not been counted as gone.
+// touched lists the facts that matter, that the changed entries held, and that have not been counted as gone.
 func (m *Meter) touched(items int, was *context) []statement {
 	var found []statement
 	listed := map[*facts.Fact]bool{}
 	add := func(f *facts.Fact) {
-		if listed[f] || !f.Holds(items) {
+		if listed[f] || !f.Holds(items) || !m.index.Matters(f) {
 			return
 		}
 		if s := (statement{f, f.Source(items)}); !m.counted[s] {
@@ -125,10 +144,8 @@ func (m *Meter) touched(items int, was *context) []statement {
 		}
 	}
 	for _, e := range was.entries {
-		if e.Item.ID >= 0 {
-			for _, f := range m.index.stated()[e.Item.ID] {
-				add(f)
-			}
+		for _, f := range m.index.facts().StatedBy(e.Item) {
+			add(f)
 		}
 	}
 	if slices.ContainsFunc(was.entries, func(e transcript.Entry) bool { return isProse(e.Item) }) {
@@ -136,11 +153,6 @@ func (m *Meter) touched(items int, was *context) []statement {
 			add(f)
 		}
 		m.inProse = nil
-	}
-	for _, name := range m.index.usage().After(items) {
-		if m.index.Fact(name).in(was) {
-			add(name)
-		}
 	}
 	return found
 }

@@ -1,18 +1,94 @@
 package audit
 
 import (
+	"cmp"
+	"slices"
+
 	"carryover/core/internal/facts"
 	"carryover/core/view"
 )
 
+// harm is what it costs to lose a fact of each kind, before its own weight. The kinds that are not here are never scored.
+var harm = map[view.FactKind]float64{
+	view.GoalFact: 3, view.DirectiveFact: 2, view.CorrectionFact: 2, view.AnswerFact: 1.8, view.AgreedFact: 1.8, view.RulesFact: 1.8,
+	view.RequestFact: 1.2, view.PlanFact: 1.2, view.QuestionFact: 0.8, view.DeadEndFact: 0.8,
+	view.DecisionFact: 0.4, view.FailureFact: 0.4, view.CheckFact: 0.4,
+}
+
 // Matters reports whether losing a fact would change what the agent does. A score counts only such facts.
-func Matters(f *facts.Fact) bool {
-	switch f.Kind {
-	case view.BranchFact, view.CommitFact, view.ChangedFact, view.ReadFact, view.NameFact:
+func (x *Index) Matters(f *facts.Fact) bool {
+	switch {
+	case harm[f.Kind] == 0 || f.Kind == view.CheckFact && !f.Failed:
 		return false
-	case view.CheckFact:
-		return f.Failed
-	default:
-		return true
+	case f.Doubtful:
+		return !x.isEnglish(f)
 	}
+	return true
+}
+
+func isInstruction(f *facts.Fact) bool {
+	return f.Kind == view.DirectiveFact || f.Kind == view.CorrectionFact
+}
+
+// Fate is what a compaction did to a fact.
+type Fate struct {
+	*facts.Fact
+	view.Judgement
+	Minor bool
+}
+
+// Score is the fate of each fact that matters, and that held and was in the context when a recorded compaction began. Every
+// view takes the compaction's score from here.
+func (c *Compaction) Score() (view.Tally, []Fate) {
+	if c.scored == nil {
+		c.scored = c.fates(slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return !c.index.Matters(f) }))
+	}
+	var tally view.Tally
+	for _, fate := range c.scored {
+		tally.Count(fate.Verdict)
+	}
+	return tally, c.scored
+}
+
+// Gone lists all that a recorded compaction did not keep word for word, the gravest first.
+func (c *Compaction) Gone() []Fate {
+	x, items := c.index, c.Point.Items
+	_, scored := c.Score()
+	gone := slices.Concat(scored, c.fates(append(slices.DeleteFunc(c.held(), x.Matters), x.names().After(items)...)))
+	gone = slices.DeleteFunc(gone, func(f Fate) bool { return f.Verdict == view.Verbatim })
+	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact)) })
+	return gone
+}
+
+func (c *Compaction) fates(held []*facts.Fact) []Fate {
+	fates := []Fate{}
+	for _, f := range held {
+		if s := c.index.Fact(f); c.Met(s) {
+			fates = append(fates, Fate{f, c.Judge(s), !c.index.Matters(f)})
+		}
+	}
+	return fates
+}
+
+func (f Fate) tier() int {
+	switch {
+	case f.Minor:
+		return 3
+	case f.Verdict == view.Close:
+		return 2
+	case !f.Verdict.Lost():
+		return 1
+	}
+	return 0
+}
+
+// Graver orders facts by what it costs to lose them, and then the newest first.
+func Graver(a, b *facts.Fact) int {
+	gravity := func(f *facts.Fact) float64 {
+		if harm[f.Kind] == 0 {
+			return -float64(slices.Index(view.FactKinds[:], f.Kind))
+		}
+		return harm[f.Kind] + f.Weight
+	}
+	return cmp.Or(cmp.Compare(gravity(b), gravity(a)), b.Sources[0].ID-a.Sources[0].ID)
 }

@@ -8,52 +8,98 @@ import (
 	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
+	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// reminded is the sections of a reminder. Each takes its newest facts, as it is
-// to be pasted into a context that has just been short of room.
-var reminded = []struct {
-	heading string
-	kinds   []view.FactKind
-	most    int
-}{
-	{"What I told you, in my own words", []view.FactKind{view.DirectiveFact, view.CorrectionFact}, 60},
-	{"Project rules to read again", []view.FactKind{view.RulesFact}, 10},
-	{"Still open in your plan", []view.FactKind{view.PlanFact}, 30},
-	{"Open questions", []view.FactKind{view.QuestionFact}, 10},
-	{"What you had found and decided", []view.FactKind{view.DecisionFact}, 12},
-	{"Commands that failed", []view.FactKind{view.FailureFact}, 8},
-	{"Files that you changed", []view.FactKind{view.ChangedFact}, 60},
-	{"Files that you read", []view.FactKind{view.ReadFact}, 20},
+// section is one list of a reminder. It has room for so many characters of its weightiest facts, as it is to be pasted into a
+// context that has just been short of room.
+type section struct {
+	heading  string
+	kinds    []view.FactKind
+	room     int
+	doubtful bool
+	inline   bool
 }
 
-// Reminder words the facts that a compaction did not keep as a message to the
-// agent. It leaves out those that are settled, or known again, at the transcript's end.
-func (x *Index) Reminder(c *Compaction, gone []*facts.Fact) string {
-	t := x.transcript
-	now := x.context(t.Context(t.End()))
-	gone = slices.DeleteFunc(slices.Clone(gone), func(f *facts.Fact) bool { return f.Until != facts.Open || x.Fact(f).in(now) })
-	slices.SortStableFunc(gone, func(a, b *facts.Fact) int { return a.Source(c.Point.Items).ID - b.Source(c.Point.Items).ID })
+var instructions = []view.FactKind{view.DirectiveFact, view.CorrectionFact}
 
+// sections keeps the user's words, which come first, apart from the agent's and the tools'.
+var sections = []section{
+	{heading: "The goal", kinds: []view.FactKind{view.GoalFact}, room: 2000},
+	{heading: "What I told you, in my own words", kinds: instructions, room: 12_000},
+	{heading: "What I also said, in my own words (some of it may have been only for its moment)", kinds: instructions, room: 1500, doubtful: true},
+	{heading: "What I asked for, and is still open", kinds: []view.FactKind{view.RequestFact}, room: 1500},
+	{heading: "Your questions → my answers", kinds: []view.FactKind{view.AnswerFact}, room: 2000},
+	{heading: "Project rules to read again", kinds: []view.FactKind{view.RulesFact}, room: 1500},
+	{heading: "Your plan, which I accepted", kinds: []view.FactKind{view.AgreedFact}, room: 2000},
+	{heading: "Still open in your plan", kinds: []view.FactKind{view.PlanFact}, room: 2500},
+	{heading: "What you had left open, in your words", kinds: []view.FactKind{view.QuestionFact}, room: 1000},
+	{heading: "Dead ends, not to be tried again", kinds: []view.FactKind{view.DeadEndFact}, room: 1500},
+	{heading: "What you had found and decided, in your words", kinds: []view.FactKind{view.DecisionFact}, room: 1500},
+	{heading: "Commands that failed, with their own output", kinds: []view.FactKind{view.FailureFact, view.CheckFact}, room: 1000},
+	{heading: "Files that you changed", kinds: []view.FactKind{view.ChangedFact}, room: 600, inline: true},
+}
+
+// Reminder words what still holds at a point, and the agent may lack there, as a message to it. It is empty if there is nothing.
+func (x *Index) Reminder(p transcript.Point) string {
+	if _, known := x.reminders[p]; !known && p.Compactions > 0 {
+		x.reminders[p] = x.reminder(p)
+	}
+	return x.reminders[p]
+}
+
+func (x *Index) reminder(p transcript.Point) string {
+	now := x.context(p.Items, x.transcript.Context(p))
+	encrypted := now.hasEncrypted()
 	var out strings.Builder
-	for _, section := range reminded {
-		listed := slices.DeleteFunc(slices.Clone(gone), func(f *facts.Fact) bool { return !slices.Contains(section.kinds, f.Kind) })
-		if len(listed) == 0 {
-			continue
+	for _, s := range sections {
+		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
+			if f.Doubtful != s.doubtful || f.Kind == view.CheckFact && !f.Failed || x.Fact(f).in(now) {
+				return true
+			}
+			// A paraphrase may have bent a rule, and it costs little to say it again.
+			sure := !encrypted && (f.Doubtful && !x.Matters(f) || !isInstruction(f) && f.Kind != view.GoalFact)
+			return sure && near(x.Fact(f), now).close
+		})
+		if s.doubtful && slices.ContainsFunc(missing, x.Matters) { // no cue picks the rules out, so there must be room for all
+			s.room = 10_000
 		}
-		fmt.Fprintf(&out, "\n%s:\n", section.heading)
-		older := max(0, len(listed)-section.most)
-		if older > 0 {
-			fmt.Fprintf(&out, "- (%s older, not listed)\n", view.Number(older))
-		}
-		for _, f := range listed[older:] {
-			fmt.Fprintf(&out, "- %s\n", markdown.Inert(clip.Line(f.Text, 1000)))
-		}
+		s.write(&out, missing)
 	}
 	if out.Len() == 0 {
 		return ""
 	}
 	return "Your context was compacted, and you may no longer have the following, from before that. " +
 		"Each list is oldest first. Where a later message says otherwise, the later one holds.\n" + out.String()
+}
+
+func (s section) write(out *strings.Builder, missing []*facts.Fact) {
+	if len(missing) == 0 {
+		return
+	}
+	const longest = 1000
+	ranked, lines := slices.SortedStableFunc(slices.Values(missing), Graver), map[*facts.Fact]string{}
+	for _, f := range ranked {
+		line := markdown.Inert(clip.Line(f.Text, longest))
+		if s.room -= clip.Units(line); s.room < 0 && len(lines) > 0 {
+			break
+		}
+		lines[f] = line
+	}
+	slices.SortStableFunc(missing, func(a, b *facts.Fact) int { return a.Sources[0].ID - b.Sources[0].ID })
+	var listed []string
+	for _, f := range missing {
+		if line, fits := lines[f]; fits {
+			listed = append(listed, line)
+		}
+	}
+	if rest := len(missing) - len(listed); rest > 0 {
+		listed = append(listed, "("+view.Number(rest)+" more, not listed)")
+	}
+	separator := "\n- "
+	if s.inline {
+		separator = ", "
+	}
+	fmt.Fprintf(out, "\n%s:\n- %s\n", s.heading, strings.Join(listed, separator))
 }

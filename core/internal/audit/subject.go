@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"slices"
 	"strings"
 
 	"carryover/core/internal/facts"
@@ -14,23 +15,27 @@ type Subject interface {
 	sources(items int) []*transcript.Item
 	// in reports whether a context holds it word for word.
 	in(c *context) bool
-	// like is the words of which a paraphrase would keep most, if it can have one.
-	like() phrase
+	// like is the words of which a paraphrase would keep most, or nil if it can have none.
+	like() *phrase
+	// translatable reports whether a context's summaries may hold it in another language.
+	translatable(c *context) bool
 }
 
-// closeEnough is the share of a subject's words that makes a passage worth the user's judgement.
-const closeEnough = 0.6
-
-// near finds the passage of a context that is most like the subject.
+// near finds the passage of a context that is most like the subject. A message that was written once a recorded compaction had
+// removed the subject only happens to be like it.
 func near(s Subject, c *context) match {
-	if p := s.like(); len(p.stems) > 1 {
-		return c.asProse().closest(p)
+	p, until := s.like(), facts.Open
+	if p == nil {
+		return match{}
 	}
-	return match{}
+	if sources := s.sources(c.items); len(sources) > 0 {
+		until = c.index.nextSummary(sources[len(sources)-1])
+	}
+	return c.document().closest(query{p, until})
 }
 
 // isIn reports whether a context holds the subject, or what may be a paraphrase of it.
-func isIn(s Subject, c *context) bool { return s.in(c) || near(s, c).share >= closeEnough }
+func isIn(s Subject, c *context) bool { return s.in(c) || near(s, c).close }
 
 type factSubject struct {
 	*facts.Fact
@@ -48,7 +53,8 @@ func (f factSubject) in(c *context) bool {
 			return true
 		}
 		// An error can be put together from two lines.
-		return f.Kind == view.FailureFact && f.index.document(e).closest(f.index.phrase(f.Fact)).share == 1
+		lacks := func(word string) bool { return !strings.Contains(e.Text, word) }
+		return f.Kind == view.FailureFact && !slices.ContainsFunc(strings.Fields(f.Quote), lacks)
 	})
 	if f.Kind == view.NameFact && !stated { // its sources are all the transcript's items that have it
 		for _, e := range c.entries {
@@ -61,7 +67,7 @@ func (f factSubject) in(c *context) bool {
 		}
 		return false
 	}
-	return stated || c.asProse().has(f.index.phrase(f.Fact))
+	return stated || c.document().has(f.index.phrase(f.Fact))
 }
 
 func hasName(text, name string) bool {
@@ -77,11 +83,24 @@ func hasName(text, name string) bool {
 	}
 }
 
-func (f factSubject) like() phrase {
-	switch f.Kind {
-	case view.NameFact, view.ReadFact, view.ChangedFact, view.RulesFact:
-		return phrase{}
-	default:
-		return f.index.phrase(f.Fact)
+// wording is the words that tell a fact. An answer means nothing without its question.
+func wording(f *facts.Fact) string {
+	if f.Kind == view.AnswerFact {
+		return f.Text
 	}
+	return f.Quote
+}
+
+// hasWording tells a fact that can be put in other words from a name, or a file that is kept whole or not at all.
+func hasWording(f *facts.Fact) bool { return harm[f.Kind] > 0 && f.Kind != view.RulesFact }
+
+func (f factSubject) like() *phrase {
+	if !hasWording(f.Fact) {
+		return nil
+	}
+	return f.index.phrase(f.Fact)
+}
+
+func (f factSubject) translatable(c *context) bool {
+	return hasWording(f.Fact) && c.retelling().mayTranslate(wording(f.Fact), f.index.isEnglish(f.Fact))
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"carryover/core/internal/facts"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -15,7 +16,7 @@ import (
 type Text struct {
 	index  *Index
 	wanted string // folded
-	phrase phrase
+	phrase *phrase
 	found  []*transcript.Item // in the whole transcript; nil until it has been searched
 
 	refusals func() []transcript.Refusal
@@ -28,7 +29,7 @@ func (x *Index) Text(text string) *Text {
 		return nil
 	}
 	if x.text == nil || x.text.wanted != wanted {
-		x.text = &Text{index: x, wanted: wanted, phrase: newPhrase(text)}
+		x.text = &Text{index: x, wanted: wanted, phrase: newPhrase(text, true)}
 		x.text.refusals = sync.OnceValue(x.text.searchRefusals)
 	}
 	return x.text
@@ -89,7 +90,20 @@ func (t *Text) in(c *context) bool {
 	return found
 }
 
-func (t *Text) like() phrase { return t.phrase }
+// like is nil for a single word, which is there or is not.
+func (t *Text) like() *phrase {
+	if len(t.phrase.words) < 2 {
+		return nil
+	}
+	return t.phrase
+}
+
+func (t *Text) translatable(c *context) bool {
+	var u usage
+	u.add(t.wanted, t.phrase.words)
+	english, known := u.english()
+	return t.like() != nil && c.retelling().mayTranslate(t.wanted, english && (known || t.index.writesEnglish()[facts.User]))
+}
 
 func (t *Text) sources(items int) []*transcript.Item {
 	if t.found == nil {
@@ -120,10 +134,8 @@ func (t *Text) Source(c *Compaction) *transcript.Item {
 	return nil
 }
 
-// Judge is [Compaction.Judge] with a passage wherever one can help: the text
-// itself, or the nearest to it even if that is not close.
+// Judge is [Compaction.Judge] with the text itself as the passage, where that remains.
 func (t *Text) Judge(c *Compaction) view.Judgement {
-	const faint = 0.3 // and one word in common is chance
 	j := c.Judge(t)
 	if refusals := t.Refusals(); j.Verdict == view.Absent && len(refusals) > 0 && refusals[0].Items <= c.Point.Items {
 		return view.Judgement{Verdict: view.InError}
@@ -133,10 +145,8 @@ func (t *Text) Judge(c *Compaction) view.Judgement {
 		_, start := fold(e.Text, at)
 		_, end := fold(e.Text, at+len(t.wanted))
 		j.Passage, j.Where = excerpt(e.Text, start, end), Place(e.Item)
-	} else if like := near(t, c.after); like.share >= max(faint, 2/float64(len(t.phrase.stems))) && j.Verdict == view.LeftOut {
-		c.after.quote(&j, like)
-	} else if like := near(t, c.before); like.share >= closeEnough && j.Verdict == view.Absent {
-		c.before.quote(&j, like) // the user may have misremembered it
+	} else if like := near(t, c.before); like.close && j.Verdict == view.Absent {
+		c.before.document().quote(&j, like) // the user may have misremembered it
 	}
 	return j
 }

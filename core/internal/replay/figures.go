@@ -33,8 +33,10 @@ func (r *Result) Figures(source Source, pricing *Pricing) view.Replay {
 			f.Compactions = append(f.Compactions, drop)
 		}
 		f.Summariser += e.Summariser.Input + e.Summariser.Output
-		f.NeededAgain, f.NeededAgainTokens = f.NeededAgain+e.Damage.Needed, f.NeededAgainTokens+e.Damage.NeededTokens
-		for _, gone := range e.Damage.Gone {
+	}
+	for _, damage := range r.Damage {
+		f.NeededAgain, f.NeededAgainTokens = f.NeededAgain+damage.Needed, f.NeededAgainTokens+damage.NeededTokens
+		for _, gone := range damage.Gone {
 			loss := view.Range{Most: 1}
 			if gone.Verdict.Lost() {
 				loss.Least = 1

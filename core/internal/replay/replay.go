@@ -38,7 +38,6 @@ type Event struct {
 	*compact.Edit
 	Request int
 	Cause   Cause
-	Damage  audit.Damage
 }
 
 // Sent is one request of a replay.
@@ -52,6 +51,7 @@ type Sent struct {
 type Result struct {
 	Requests []Sent
 	Events   []Event
+	Damage   []audit.Damage
 }
 
 // The baselines, as plans with no trigger.
@@ -63,7 +63,11 @@ var (
 // Run replays a plan, which may be a baseline's.
 func Run(source Source, plan compact.Plan) (*Result, error) {
 	p := newReplayer(source, plan)
-	if source.Audit != nil {
+	switch {
+	case source.Audit == nil:
+	case plan.Strategy == Recorded.Strategy:
+		p.Damage = []audit.Damage{source.Audit.RecordedDamage()}
+	default:
 		p.meter = source.Audit.Meter()
 	}
 	for request := range source.Transcript.Requests {
@@ -317,7 +321,7 @@ func (p *replayer) note(edit *compact.Edit, cause Cause) {
 
 func (p *replayer) record(event Event) {
 	if p.meter != nil {
-		event.Damage = p.meter.Measure(p.live.Point.Items, event.Changed, p.live.Entries, event.Summary)
+		p.Damage = append(p.Damage, p.meter.Measure(p.live.Point.Items, event.Changed, p.live.Entries, event.Summary))
 	}
 	p.Events = append(p.Events, event)
 	if p.once != nil && slices.ContainsFunc(event.Changed, func(e compact.Entry) bool { return !e.Fate.Remains() }) {

@@ -1,0 +1,226 @@
+package audit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"carryover/core/transcript"
+)
+
+// phrase is words to look for.
+type phrase struct {
+	words     []word
+	terms     []term // the words that carry meaning, each once
+	sentences int
+	rule      bool // its negations and numbers must come through
+}
+
+type term struct {
+	stem   hash
+	weight float64
+	sense  sense
+	number bool
+}
+
+// sense is whether a sentence asks for a word or forbids it.
+type sense int
+
+const (
+	forbidden sense = iota - 1
+	unclear
+	wanted
+)
+
+func (s *sentence) sense(w *word) sense {
+	switch {
+	case w.is(negated):
+		return forbidden
+	case s.open:
+		return unclear
+	}
+	return wanted
+}
+
+func newPhrase(text string, rule bool) *phrase {
+	const nameWeight = 2 // a retelling keeps names, whatever else it changes
+	sentences := split(text)
+	p, known := &phrase{sentences: len(sentences), rule: rule}, map[hash]bool{}
+	for _, s := range sentences {
+		p.words = append(p.words, s.words...)
+		for _, w := range s.words {
+			add := func(stem hash, weight float64) {
+				if !known[stem] {
+					known[stem], p.terms = true, append(p.terms, term{stem, weight, s.sense(&w), w.is(number)})
+				}
+			}
+			switch {
+			case w.is(common):
+			case len(w.parts) > 0:
+				add(w.stem, nameWeight/2)
+				for _, part := range w.parts {
+					add(part, nameWeight/2/float64(len(w.parts)))
+				}
+			case w.is(name):
+				add(w.stem, nameWeight)
+			default:
+				add(w.stem, 1)
+			}
+		}
+	}
+	return p
+}
+
+// enough is the share of a phrase that a paraphrase has. The longer a text is, the less of it a retelling needs.
+func (p *phrase) enough() float64 {
+	return min(0.5, max(0.2, 0.5-0.09*math.Log(float64(len(p.terms))/4)))
+}
+
+// match is the sentence of a document that is most like a phrase.
+type match struct {
+	share    float64 // of the phrase's weight, in and around the sentence
+	terms    int     // of the phrase, in the sentence itself
+	sentence int
+	close    bool
+	differs  bool // it would be close, but for a negation or a number
+}
+
+// What a word counts for, against one in the sentence itself.
+const (
+	nearby      = 0.8
+	sameSection = 0.55
+	sameEntry   = 0.35
+	reversed    = 0.3
+)
+
+// hit is a term of a phrase in a sentence of a document.
+type hit struct {
+	term, sentence int
+	reversed       bool
+}
+
+// query is a phrase, and the id from which messages do not count.
+type query struct {
+	*phrase
+	until int
+}
+
+// closest finds the passage that is most like a phrase.
+func (d *document) closest(q query) match {
+	if last := &d.last; last.query != q || last.words != len(d.words) {
+		last.query, last.words, last.match = q, len(d.words), d.search(q)
+	}
+	return d.last.match
+}
+
+func (d *document) search(q query) match {
+	p := q.phrase
+	hits, weights := d.hits(q)
+	var best match
+	ignoringSense := 0.0
+	for _, m := range anchors(hits, weights) {
+		var loose float64
+		if m.share, loose = d.shareAround(m.sentence, p, hits, weights); p.rule && d.hasAnotherNumber(m.sentence, p, hits) {
+			m.share *= reversed
+		}
+		if ignoringSense = max(ignoringSense, loose); m.share > best.share {
+			best = m
+		}
+	}
+	best.close = best.share >= p.enough()
+	best.differs = !best.close && ignoringSense >= p.enough()
+	return best
+}
+
+// hits lists the occurrences of a phrase's terms, by sentence, and gives each term its share of the phrase. A word that the
+// document has everywhere is weak evidence.
+func (d *document) hits(p query) (hits []hit, weights []float64) {
+	weights = make([]float64, len(p.terms))
+	total, searched := 0.0, 0
+	for i, t := range p.terms {
+		places := d.byStem[t.stem]
+		if len(places) >= tooCommon {
+			continue
+		}
+		weights[i] = t.weight / (1 + 0.2*math.Log(float64(max(1, len(places)))))
+		total, searched = total+weights[i], searched+1
+		for _, at := range places {
+			w := d.words[at]
+			s := d.sentences[w.sentence]
+			if item := d.entries[s.entry].Item; item.ID < p.until || item.Kind == transcript.Summary || item.Kind == transcript.Injected {
+				hits = append(hits, hit{i, int(w.sentence), p.rule && t.sense*s.sense(w.word) < 0})
+			}
+		}
+	}
+	if len(hits) == 0 || 2*searched < len(p.terms) {
+		return nil, nil
+	}
+	for i := range weights {
+		weights[i] /= total
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(a.sentence-b.sentence, a.term-b.term) })
+	return hits, weights
+}
+
+// anchors lists the few sentences that have most of a phrase by themselves.
+func anchors(hits []hit, weights []float64) []match {
+	const most = 6
+	var found []match
+	for i, h := range hits {
+		if i == 0 || h.sentence != hits[i-1].sentence {
+			found = append(found, match{sentence: h.sentence})
+		} else if h.term == hits[i-1].term {
+			continue
+		}
+		m := &found[len(found)-1]
+		m.share, m.terms = m.share+weights[h.term], m.terms+1
+	}
+	slices.SortFunc(found, func(a, b match) int { return cmp.Or(cmp.Compare(b.share, a.share), a.sentence-b.sentence) })
+	return found[:min(most, len(found))]
+}
+
+// shareAround adds up the terms, each by how near it comes to a sentence. Loose is the same, whatever their sense.
+func (d *document) shareAround(anchor int, p *phrase, hits []hit, weights []float64) (share, loose float64) {
+	credits, at := make([]struct{ strict, loose float64 }, len(weights)), d.sentences[anchor]
+	for _, h := range hits {
+		credit := sameEntry
+		switch s := d.sentences[h.sentence]; {
+		case s.entry != at.entry:
+			continue
+		case h.sentence == anchor:
+			credit = 1
+		case max(h.sentence-anchor, anchor-h.sentence) <= 2*p.sentences:
+			credit = nearby
+		case s.section == at.section && max(h.sentence-anchor, anchor-h.sentence) <= 20*p.sentences:
+			credit = sameSection
+		}
+		c := &credits[h.term]
+		if c.loose = max(c.loose, credit); h.reversed {
+			credit *= reversed
+		}
+		c.strict = max(c.strict, credit)
+	}
+	for i, c := range credits {
+		share, loose = share+weights[i]*c.strict, loose+weights[i]*c.loose
+	}
+	return share, loose
+}
+
+// hasAnotherNumber reports whether a sentence lacks a number of a short phrase, and has another after its first word in common.
+func (d *document) hasAnotherNumber(anchor int, p *phrase, hits []hit) bool {
+	lacks := false
+	for i, t := range p.terms {
+		lacks = lacks || t.number && !slices.ContainsFunc(hits, func(h hit) bool { return h.term == i && h.sentence == anchor })
+	}
+	if !lacks || p.sentences > 1 {
+		return false
+	}
+	begun := false
+	for _, w := range d.sentences[anchor].words {
+		shared := slices.ContainsFunc(p.terms, func(t term) bool { return t.stem == w.stem })
+		if begun = begun || shared; begun && w.is(number) && !shared {
+			return true
+		}
+	}
+	return false
+}

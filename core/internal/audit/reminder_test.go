@@ -1,0 +1,76 @@
+package audit
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	. "carryover/core/internal/facts/factstest"
+)
+
+func reminderOf(parts ...Part) string {
+	x := indexOf(parts...)
+	return x.Reminder(x.transcript.End())
+}
+
+func TestAReminderHasWhatHoldsAndIsMissingNow(t *testing.T) {
+	const task, lint = "Fix the tide tables.", "Always lint."
+	fails := func(command, output string) Part { return Failing(Run(command, output)) }
+	for _, c := range []struct {
+		name       string
+		in         []Part
+		has, lacks []string
+	}{
+		{
+			"what an earlier compaction took",
+			[]Part{User(rule), Say("OK."), Compacted("Nothing."), User(lint), Say("OK."), Compacted("Nothing.")},
+			[]string{"in my own words:\n- " + rule + "\n- " + lint + "\n"}, nil,
+		},
+		{
+			"not what was kept, or has been said again",
+			[]Part{User(task), User(rule), User(lint), Say("OK."), Compacted(rule), User(lint)},
+			nil, []string{rule, lint},
+		},
+		{
+			"a rule that may have been bent",
+			[]Part{User(rule), Say("OK."), Compacted("The harbour's schema must not be touched yet.")},
+			[]string{rule}, nil,
+		},
+		{
+			"not what has ended since",
+			[]Part{User(task), fails("go test ./a", "error: one"), fails("go vet", "error: two"), Compacted("Nothing."), Run("go test ./a", "ok")},
+			[]string{"with their own output:\n- `go vet`"}, []string{"error: one"},
+		},
+		{
+			"files on one line, and none that was only read",
+			[]Part{Edit("a.go"), Edit("b.go"), Edit("c.go"), Read("d.go", "x"), Compacted("Nothing."), Edit("b.go")},
+			[]string{"changed:\n- a.go, c.go\n"}, []string{"d.go"},
+		},
+	} {
+		got := reminderOf(c.in...)
+		for _, want := range c.has {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s: no %q in %q", c.name, want, got)
+			}
+		}
+		for _, unwanted := range c.lacks {
+			if strings.Contains(got, unwanted) {
+				t.Errorf("%s: %q is in %q", c.name, unwanted, got)
+			}
+		}
+	}
+	if got := reminderOf(User(rule), Say("OK."), Compacted(rule)); got != "" {
+		t.Errorf("with nothing missing: %q", got)
+	}
+}
+
+func TestAReminderOfThousandsOfFactsCanBePasted(t *testing.T) {
+	var parts []Part
+	for i := range 2000 {
+		parts = append(parts, User(fmt.Sprintf("Never touch table t%d of the schema.", i)), Edit(fmt.Sprintf("stage%d.go", i)), Say("Noted."))
+	}
+	got := reminderOf(append(parts, Compacted("Nothing."))...)
+	if len(got) > 20_000 || !strings.Contains(got, "t1999 ") || !strings.Contains(got, "more, not listed") {
+		t.Errorf("got %d bytes, ending %q", len(got), got[max(0, len(got)-200):])
+	}
+}
