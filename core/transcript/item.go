@@ -50,6 +50,8 @@ type Item struct {
 	Topic Topic
 	Label string // a short name for a system, injected or opaque item
 	Time  time.Time
+	// Branch is the Git branch that the agent recorded with the item, if it did.
+	Branch string
 
 	Text   string // what the model reads; for a call, its input
 	Full   string // the whole text, where the file or a saved result holds more than the model read
@@ -68,6 +70,9 @@ type Item struct {
 	Failed     bool  // a result that reports an error
 	Ran        bool  // the file says that the tool ran, so a failed result is its output and no notice of the agent's
 	Attachment *Attachment
+
+	// Goal is set where the agent recorded a change to the thread's goal just after the item: the new objective, or "" at its end.
+	Goal *string
 
 	Sealed   int  // bytes of signature or ciphertext that travel with the item
 	Metadata int  // characters of provider options that opencode sends with it

@@ -6,6 +6,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/factstest"
+	"carryover/core/view"
 )
 
 type part = factstest.Part
@@ -17,10 +18,6 @@ var (
 )
 
 func TestWhatMattersAtTheEnd(t *testing.T) {
-	const (
-		doing = `{"todos":[{"content":"Round","status":"in_progress"},{"content":"Ship","status":"pending"}]}`
-		done  = `{"todos":[{"content":"Round","status":"completed"},{"content":"Ship","status":"pending"}]}`
-	)
 	for _, c := range []struct {
 		name string
 		in   []part
@@ -46,20 +43,6 @@ func TestWhatMattersAtTheEnd(t *testing.T) {
 			in:   []part{failing(edit("a.go"))},
 		},
 		{
-			name: "a completed plan item is settled",
-			in:   []part{todo(doing, ""), todo(done, "")},
-			want: []string{"open plan item: Ship"},
-		},
-		{
-			name: "so is a numbered task",
-			in: []part{
-				todo(`{"subject":"One"}`, "Task #7 created"),
-				todo(`{"subject":"Two"}`, "Task #8 created"),
-				todo(`{"taskId":"7","status":"completed"}`, ""),
-			},
-			want: []string{"open plan item: Two"},
-		},
-		{
 			name: "a command's latest error stands",
 			in:   []part{failing(run("make", "error: one")), failing(run("make", "ok\nerror: two\nbye"))},
 			want: []string{"failed command: `make` → error: two"},
@@ -83,30 +66,6 @@ func TestWhatMattersAtTheEnd(t *testing.T) {
 			want: []string{"failed command: `make` → error: one"},
 		},
 		{
-			name: "the agent's question is open until the user answers",
-			in:   []part{say("Shall I keep the old table?"), user("yes"), say("Done. Which port do you want?")},
-			want: []string{"open question: Which port do you want?"},
-		},
-		{
-			name: "the user's while the agent works on it",
-			in:   []part{user("Why is it so slow?"), say("Looking."), run("top", "")},
-			want: []string{"open question: Why is it so slow?"},
-		},
-		{
-			name: "and no longer",
-			in:   []part{user("Why is it so slow?"), run("top", ""), say("It swaps.")},
-		},
-		{
-			name: "a doubt of the agent's is an open question",
-			in:   []part{say("It is still unclear why the heights drift.")},
-			want: []string{"open question: It is still unclear why the heights drift."},
-		},
-		{
-			name: "a renamed task is open under its new name",
-			in:   []part{todo(`{"subject":"One"}`, "Task #7 created"), todo(`{"taskId":"7","subject":"Two"}`, "")},
-			want: []string{"open plan item: Two"},
-		},
-		{
 			name: "a call that was cancelled with its batch did not fail",
 			in:   []part{failing(run("make", "<tool_use_error>Cancelled: a parallel call failed</tool_use_error>"))},
 		},
@@ -119,7 +78,7 @@ func TestWhatMattersAtTheEnd(t *testing.T) {
 		items := history(c.in...).Items
 		var got []string
 		for _, f := range facts.NewIndex(items, "/app").All() {
-			if f.Holds(len(items)) {
+			if f.Holds(len(items)) && f.Kind != view.GoalFact && f.Kind != view.RequestFact {
 				got = append(got, string(f.Kind)+": "+f.Text)
 			}
 		}

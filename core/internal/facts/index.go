@@ -25,8 +25,7 @@ type reader func(*transcript.Item)
 var readers = []func(*builder) reader{
 	readNotes,
 	readInstructions,
-	readQuestions,
-	readPlan,
+	readIntent,
 	readRules,
 	readFiles,
 	readCommands,
@@ -105,7 +104,7 @@ type builder struct {
 	*Index
 	directory string
 	past      []*transcript.Item // before the item being read
-	rest      []*transcript.Item // after it, for endsTurn alone
+	rest      []*transcript.Item // after it, only to read the rest of a reply, which no cut divides
 	open      map[key]*Fact
 	calls     map[*transcript.Tool]*transcript.Item
 }

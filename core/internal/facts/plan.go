@@ -2,104 +2,180 @@ package facts
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/facts/report"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// PlanItem is one line of the agent's plan.
-type PlanItem struct {
-	Call   *transcript.Item // the last to give its text
-	Text   string
-	Status string // in the agents' own words: pending, in_progress, completed, cancelled or deleted
+// plan is the open items of the agent's to-do list.
+type plan struct {
+	pending
+	tasks   map[string]string // the subject of each numbered task
+	updated int               // the request at which a call last changed it
+	calls   int               // of other tools, since
 }
 
-// Open reports whether the item is still to be done.
-func (p *PlanItem) Open() bool {
-	return p.Status != "completed" && p.Status != "cancelled" && p.Status != "deleted"
-}
+var (
+	createdTask = regexp.MustCompile(`#(\w+)`)
+	listedTask  = regexp.MustCompile(`(?m)^#(\w+)\.? \[(\w+)\] (.+)$`)
+	checklist   = regexp.MustCompile(`(?m)^\s*(?:[-*] |\d+\. )?\[([ xX~-])\] (.+)$`)
+	tickStatus  = map[string]string{" ": "pending", "-": "in_progress", "~": "in_progress", "x": "completed", "X": "completed"}
+)
 
-// Plan replays the calls of the agents' plan tools, and returns the plan as they left it.
-func Plan(entries []transcript.Entry) []*PlanItem {
-	p := newPlanner()
-	for _, e := range entries {
-		p.follow(e)
-	}
-	return p.items
-}
-
-type planner struct {
-	items  []*PlanItem
-	byID   map[string]*PlanItem
-	byTool map[*transcript.Tool]*PlanItem
-}
-
-func newPlanner() *planner {
-	return &planner{byID: map[string]*PlanItem{}, byTool: map[*transcript.Tool]*PlanItem{}}
-}
-
-// follow applies one entry. It returns the items that this took off the plan or
-// changed, as they were, and those that it put there or changed.
-func (p *planner) follow(e transcript.Entry) (old, fresh []*PlanItem) {
-	tool := e.Item.Tool
-	if tool == nil || tool.Class != transcript.PlanTool {
-		return nil, nil
-	}
-	if e.Item.Kind == transcript.Result { // a task's number is only in the result
-		if _, rest, found := strings.Cut(e.Text, "#"); found && p.byTool[tool] != nil {
-			id, _, _ := strings.Cut(rest, " ")
-			p.byID[id] = p.byTool[tool]
+func readPlan(x *exchange) func() {
+	p := plan{pending: pending{exchange: x, kind: view.PlanFact, life: forever}, tasks: map[string]string{}}
+	x.todo = &p.pending
+	return func() {
+		switch p.age(); {
+		case x.item.Kind == transcript.Call && x.item.Tool.Class == transcript.PlanTool:
+			if result := x.resultOf(x.item); !result.Failed {
+				p.apply(gjson.Parse(x.item.Text).Map(), result.Text)
+			}
+		case x.item.Kind == transcript.Call:
+			p.calls++
+		case x.item.Kind == transcript.Result && x.item.Tool.Name == "TaskList" && !x.item.Failed:
+			for _, task := range listedTask.FindAllStringSubmatch(x.item.Text, mostPerItem) {
+				p.setTask(task[1], cmp.Or(p.tasks[task[1]], task[3]), task[2])
+			}
+		case len(p.entries) == 0:
+		case x.asks:
+			p.readPrompt()
+		case x.closer != nil:
+			if x.calledOff = x.callsOff(p.terms()); x.calledOff || p.isOvertaken() {
+				p.endAll()
+			}
 		}
-		return nil, nil
 	}
-	input := gjson.Parse(e.Text).Map()
-	list, subject := input["todos"], input["subject"].Str
-	if !list.IsArray() {
+}
+
+// resultOf is the result of the call being read, or an empty one if the file has none.
+func (b *builder) resultOf(call *transcript.Item) *transcript.Item {
+	const searched = 256
+	for _, item := range b.rest[:min(len(b.rest), searched)] {
+		if item.Kind == transcript.Result && item.Tool == call.Tool {
+			return item
+		}
+	}
+	return &transcript.Item{}
+}
+
+func (p *plan) apply(input map[string]gjson.Result, result string) {
+	list := input["todos"]
+	if !list.Exists() && input["plan"].IsArray() {
 		list = input["plan"]
 	}
-	switch known := p.byID[input["taskId"].String()]; {
-	case list.IsArray():
-		old, p.items = p.items, nil
-		for _, item := range list.Array() {
-			text := cmp.Or(item.Get("content").Str, item.Get("step").Str, item.Get("description").Str)
-			p.items = append(p.items, &PlanItem{Call: e.Item, Text: text, Status: item.Get("status").Str})
-		}
-		return old, p.items
-	case known != nil:
-		was := *known
-		if known.Status = cmp.Or(input["status"].Str, known.Status); subject != "" {
-			known.Call, known.Text = e.Item, subject
-		}
-		return []*PlanItem{&was}, []*PlanItem{known}
+	switch id, subject := input["taskId"].String(), input["subject"].Str; {
+	case list.Exists():
+		p.setList(list, input["merge"].Bool())
+	case id != "":
+		p.setTask(id, subject, input["status"].Str)
 	case subject != "":
-		p.byTool[tool] = &PlanItem{Call: e.Item, Text: subject}
-		p.items = append(p.items, p.byTool[tool])
-		return nil, p.items[len(p.items)-1:]
+		if match := createdTask.FindStringSubmatch(result); match != nil {
+			id = match[1]
+		}
+		p.setTask(id, subject, "pending")
+	default:
+		return
 	}
-	return nil, nil
+	p.updated, p.calls = p.number, 0
 }
 
-func readPlan(b *builder) reader {
-	plan := newPlanner()
-	return func(item *transcript.Item) {
-		old, fresh := plan.follow(transcript.Entry{Item: item, Text: item.Text})
-		if len(old)+len(fresh) == 0 {
-			return
-		}
-		stillOpen := map[string]bool{}
-		for _, p := range fresh {
-			if p.Open() && p.Text != "" {
-				stillOpen[p.Text] = true
-				b.state(item, p.Text, Fact{Kind: view.PlanFact, Author: Agent, Text: p.Text, Quote: p.Text, Started: p.Status == "in_progress"})
-			}
-		}
-		for _, p := range old {
-			if !stillOpen[p.Text] {
-				b.end(item, key{view.PlanFact, p.Text})
-			}
+// setList takes a whole list: as an array, as one inside a string, or as Roo Code's checklist.
+func (p *plan) setList(list gjson.Result, merges bool) {
+	open := map[string]bool{}
+	set := func(text, status string) {
+		if text = clip.Line(text, 400); text != "" {
+			open[text] = p.set(text, text, status)
 		}
 	}
+	for _, line := range checklist.FindAllStringSubmatch(list.Str, mostPerItem) {
+		set(line[2], tickStatus[line[1]])
+	}
+	for _, item := range gjson.Parse(list.String()).Array() {
+		set(cmp.Or(item.Get("content").Str, item.Get("step").Str, item.Get("description").Str), item.Get("status").Str)
+	}
+	p.endIf(func(e *entry) bool {
+		stays, listed := open[e.Text]
+		return !stays && (listed || !merges)
+	})
+}
+
+// setTask changes a numbered task. Its text has the number, so that whoever takes over can update it.
+func (p *plan) setTask(id, subject, status string) {
+	if id == "" {
+		p.set(clip.Line(subject, 400), subject, status)
+		return
+	}
+	suffix := " (task #" + id + ")"
+	if at := slices.IndexFunc(p.entries, func(e *entry) bool { return strings.HasSuffix(e.Text, suffix) }); at >= 0 {
+		known := p.entries[at]
+		if p.tasks[id] = strings.TrimSuffix(known.Text, suffix); status == "" && known.Started {
+			status = "in_progress"
+		}
+	} else if status == "" {
+		return // it is over, and this does not open it again
+	}
+	subject = cmp.Or(clip.Line(subject, 400), p.tasks[id])
+	p.tasks[id] = subject
+	stays := subject != "" && p.set(subject+suffix, subject, status)
+	p.endIf(func(e *entry) bool { return strings.HasSuffix(e.Text, suffix) && (!stays || e.Text != subject+suffix) })
+}
+
+// set states an item if it is open, and reports whether it is.
+func (p *plan) set(text, quote, status string) bool {
+	if slices.Contains([]string{"completed", "done", "cancelled", "canceled", "deleted"}, strings.ToLower(status)) {
+		return false
+	}
+	f := Fact{Author: Agent, Text: text, Quote: quote, Weight: 0.7}
+	if f.Started = status == "in_progress"; f.Started {
+		f.Weight = 0.9
+	}
+	p.add(p.item, f, forever)
+	return true
+}
+
+func (p *plan) terms() report.Terms {
+	var all strings.Builder
+	for _, e := range p.entries {
+		all.WriteString(e.Quote + "\n")
+	}
+	return report.TermsOf(all.String())
+}
+
+var skips = regexp.MustCompile(`\b(?:skip|drop|cancel|forget|no need (?:to|for)|don't bother)\b`)
+
+// readPrompt ends what the user calls off, and a list that the agent has long stopped keeping.
+func (p *plan) readPrompt() {
+	const patience = 6
+	if p.calledOff = cancelsPlan(p.typed); p.calledOff || p.number-max(p.updated, p.entries[len(p.entries)-1].number) > patience {
+		p.endAll()
+	}
+	for _, sentence := range typedSentences(clip.Head(p.typed, 2000)) {
+		if words := prose.Spaced(sentence); skips.MatchString(words) && !negated.MatchString(words) && !report.IsQuestion(sentence) {
+			said := report.TermsOf(sentence)
+			p.endIf(func(e *entry) bool { return e.terms.Share(said) >= 0.5 })
+		}
+	}
+}
+
+// isOvertaken reports whether the agent closed the work without ticking it off. It may say so, or list afresh what remains.
+// Or it worked on the last item, or for long on any, and ends with no question and no obstacle.
+func (p *plan) isOvertaken() bool {
+	const long = 10
+	switch {
+	case p.calls == 0 || p.updated != p.number && !p.edited:
+		return false
+	case saysFinished(p.report.Text) && len(p.left) == 0, p.calls >= long && p.remaining() > 0:
+		return true
+	}
+	stopped := len(p.report.Asks) > 0 && !p.report.Offer || isBlocked(p.report.Text)
+	return p.updated == p.number && !stopped && (p.calls >= long || len(p.entries) == 1 && len(p.left) == 0)
 }

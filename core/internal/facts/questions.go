@@ -1,8 +1,13 @@
 package facts
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/facts/report"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -11,58 +16,173 @@ import (
 
 const longestSentence = 600
 
-// closingQuestions lists the questions near the end of a message, where one that awaits an answer stands.
-func closingQuestions(message string) []string {
-	const closing, shortest = 700, 12
-	end := clip.Tail(message, closing)
-	if !strings.Contains(end, "?") {
+// openWork gives each sort its weight, and the number of requests after which it counts as overtaken.
+var openWork = map[report.Sort]struct {
+	weight float64
+	life   int
+}{
+	report.Caveat: {0.5, 3}, report.Remaining: {0.7, 10}, report.Finding: {0.6, 15}, report.Suggestion: {0.4, 15},
+}
+
+// questions is what awaits an answer, and the work that is left.
+type questions struct{ pending }
+
+func readQuestions(x *exchange) func() {
+	q := questions{pending: pending{exchange: x, kind: view.QuestionFact, life: 5}}
+	return func() {
+		switch q.age(); {
+		case x.asks:
+			q.readRequest()
+		case x.closer != nil:
+			q.readReport()
+		case x.item.Kind == transcript.Call || x.item.Kind == transcript.Result:
+			q.readTool(x.item)
+		}
+	}
+}
+
+// readTool ends a question when the agent goes on without its answer, and holds one that a tool is still putting.
+func (q *questions) readTool(item *transcript.Item) {
+	asking := slices.Contains(questionTools, item.Tool.Name)
+	if item.Kind == transcript.Result && (!asking || item.Failed) {
+		if item.Tool.Class == transcript.ShellTool && len(q.entries) > 0 {
+			ran := report.TermsOf(item.Tool.Target)
+			q.endIf(func(e *entry) bool {
+				return e.work.Sort == report.Caveat && strings.Contains(e.Quote, " run ") && e.terms.Share(ran) > 0
+			})
+		}
+		return
+	}
+	if item.Kind == transcript.Call || asking {
+		q.endIf(func(e *entry) bool { return e.life == 0 })
+	}
+	if asking && item.Kind == transcript.Call {
+		for _, asked := range gjson.Get(item.Text, "questions.#.question").Array() {
+			q.add(item, Fact{Author: Agent, Text: clip.Line(asked.Str, 400), Quote: asked.Str, Weight: 0.7}, 0)
+		}
+	}
+}
+
+// readRequest notes the work that the user takes up, and what the user puts off.
+func (q *questions) readRequest() {
+	const terse = 10
+	words, terms := prose.Words(clip.Head(q.typed, 2000)), report.TermsOf(q.typed)
+	var picked []report.Terms
+	for _, reply := range q.replies {
+		for _, item := range reply.Picked {
+			picked = append(picked, report.TermsOf(item.Text))
+		}
+	}
+	named := func(e *entry) bool { return e.isNamedIn(terms) || slices.ContainsFunc(picked, e.isNamedIn) }
+	isTag := func(word string) bool {
+		return len(word) > 1 && strings.ContainsAny(word, "0123456789") && slices.Contains(words, word)
+	}
+	tagged := func(e *entry) bool { return slices.ContainsFunc(prose.Words(e.work.Heading), isTag) } // as by "P1" or "#36"
+	// A few words that single out nothing, such as "fix them", are about all that the last report listed.
+	all := q.answered != nil && len(words) <= terse && len(picked) == 0 && !report.IsQuestion(q.typed) &&
+		!slices.ContainsFunc(q.entries, named) && !slices.ContainsFunc(q.entries, tagged)
+	for _, e := range q.entries {
+		listed := e.number == q.number-1 && e.work.Sort > report.Caveat
+		e.taken = e.taken && q.answered == nil || named(e) || tagged(e) ||
+			all && listed && (len(terms) <= 1 || terms.Share(report.TermsOf(e.work.Heading+" issues problems")) > 0)
+	}
+	for _, sentence := range deferred(q.typed) {
+		f := Fact{Author: User, Text: "Put off by the user: " + clip.Line(sentence, 400), Quote: sentence, Weight: 0.8}
+		q.add(q.item, f, putOffLife).terms = report.TermsOf(delays.Replace(strings.ToLower(sentence)))
+	}
+}
+
+// isNamedIn asks for less of a user's sentence than of an agent's title, as fewer of its words are about the work.
+func (e *entry) isNamedIn(terms report.Terms) bool {
+	share := e.terms.Share(terms)
+	return len(e.terms) > 1 && (share >= 0.6 || e.Author == User && share >= 0.4)
+}
+
+// readReport states what a report leaves open.
+func (q *questions) readReport() {
+	if len(q.entries) > 0 {
+		q.endOvertaken()
+	}
+	for i, work := range q.left {
+		sort := openWork[work.Sort]
+		f := Fact{Author: Agent, Text: work.Text(), Quote: work.Quote, Weight: sort.weight - 0.01*float64(i)}
+		q.add(q.closer, f, sort.life).work = work
+	}
+	if question := q.report.Question(); question != "" {
+		f := Fact{Author: Agent, Text: question, Quote: q.report.Asks[len(q.report.Asks)-1], Weight: 0.6}
+		if q.report.Offer {
+			f.Weight = 0.3
+		}
+		q.add(q.closer, f, 0)
+	}
+}
+
+// endOvertaken ends the work that the turn did, or that its report lists anew.
+func (q *questions) endOvertaken() {
+	const stocktaking = 4 // a list of so many things that remain has all that do
+	var done, relisted []report.Terms
+	if q.edited {
+		for line := range strings.Lines(clip.Head(q.report.Text, 6000)) {
+			done = append(done, report.TermsOf(line))
+		}
+		for _, e := range q.entries {
+			if e.taken { // a report may give one thing as a finding, and again as a recommendation
+				done = append(done, e.terms)
+			}
+		}
+	}
+	for _, work := range q.left {
+		relisted = append(relisted, report.TermsOf(work.Quote))
+	}
+	repeated := map[int]int{} // by the request that they were stated at
+	for _, e := range q.entries {
+		if slices.ContainsFunc(relisted, e.isNamedIn) {
+			repeated[e.number]++
+		}
+	}
+	remaining := q.remaining()
+	q.endIf(func(e *entry) bool {
+		isDone := q.edited && e.taken || slices.ContainsFunc(done, e.isNamedIn)
+		if e.Author == User {
+			return isDone && e.number < q.number
+		}
+		return e.life == 0 || isDone || slices.ContainsFunc(relisted, e.isNamedIn) || repeated[e.number] >= stocktaking-1 ||
+			remaining >= stocktaking || remaining > 0 && e.work.Sort == report.Remaining
+	})
+}
+
+// remaining counts the items that the report just read lists as left to do.
+func (x *exchange) remaining() (n int) {
+	for _, work := range x.left {
+		if work.Sort == report.Remaining {
+			n++
+		}
+	}
+	return n
+}
+
+const putOffLife = 40
+
+var delays = strings.NewReplacer("later", "", "leave", "", "afterwards", "", "after", "", "tomorrow", "", "another", "", "we'll", "")
+
+var putsOff = regexp.MustCompile(`\b(?:for later|later on|for another (?:day|time|session|pr)|(?:separate|follow-?up|later) (?:pr|session)|` +
+	`(?:leave|park|defer|postpone|save|come back to|revisit|remind me|we'll|we will|we can|let's|i'll)\b.{0,80}\b(?:later|afterwards|after that|tomorrow))\b`)
+
+// deferred lists the sentences of a prompt that put something off. One that only points back comes with the one before.
+func deferred(typed string) (found []string) {
+	const fewestTerms = 4
+	if planIn(typed) != "" || !prose.ContainsAny(strings.ToLower(typed), "later", "another", "separate", "follow", "after", "tomorrow") {
 		return nil
 	}
-	var questions []string
-	for i, sentence := range prose.Sentences(end) {
-		if cut := i == 0 && len(end) < len(message); !cut && strings.HasSuffix(sentence, "?") && len(sentence) >= shortest {
-			questions = append(questions, sentence)
+	said := typedSentences(typed)
+	for i, sentence := range said {
+		if !putsOff.MatchString(prose.Spaced(sentence)) {
+			continue
 		}
-	}
-	return questions
-}
-
-// isDoubt reports whether a sentence of the agent's names something as still unknown.
-func isDoubt(sentence string) bool {
-	const shortest = 30
-	return len(sentence) > shortest && !strings.HasSuffix(sentence, ":") && prose.ContainsAny(prose.Spaced(sentence),
-		" open question", " still unclear", " remains unclear", " not yet clear", " still unknown", " not sure whether", " not sure why",
-		" to be decided", " needs a decision", " couldn't verify", " could not verify", " couldn't confirm", " could not confirm")
-}
-
-func readQuestions(b *builder) reader {
-	var asked, userAsked []key
-	return func(item *transcript.Item) {
-		switch {
-		case item.Kind == transcript.Call, item.Kind == transcript.User && !item.Carried:
-			b.end(item, asked...)
-			asked = nil
-			if item.Kind == transcript.User {
-				b.end(item, userAsked...)
-				userAsked = nil
-				for _, question := range closingQuestions(prose.Typed(item.Text)) {
-					if b.open[key{view.DirectiveFact, question}] == nil && b.open[key{view.CorrectionFact, question}] == nil {
-						userAsked = append(userAsked, b.say(item, User, view.QuestionFact, question))
-					}
-				}
-			}
-		case item.Kind == transcript.Assistant:
-			if b.endsTurn() {
-				b.end(item, userAsked...)
-			}
-			for _, sentence := range prose.Sentences(clip.Head(item.Text, 6000)) {
-				if len(sentence) <= longestSentence && isDoubt(sentence) {
-					b.say(item, Agent, view.QuestionFact, sentence)
-				}
-			}
-			for _, question := range closingQuestions(item.Text) {
-				asked = append(asked, b.say(item, Agent, view.QuestionFact, question))
-			}
+		if i > 0 && len(report.TermsOf(sentence)) < fewestTerms {
+			sentence = said[i-1] + " " + sentence
 		}
+		found = append(found, sentence)
 	}
+	return found
 }

@@ -62,6 +62,7 @@ type Item struct {
 	Request    int         `json:"request,omitempty"` // counted from 1
 	Tool       *Tool       `json:"tool,omitempty"`
 	Failed     bool        `json:"failed,omitempty"`
+	Ran        bool        `json:"ran,omitempty"`
 	Pinned     bool        `json:"pinned,omitempty"`
 	Sealed     int         `json:"sealed_bytes,omitempty"`
 	Metadata   int         `json:"metadata_chars,omitempty"`

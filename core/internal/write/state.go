@@ -56,7 +56,7 @@ func storedItem(e transcript.Entry) stored.Item {
 	saved := stored.Item{
 		ID: item.ID, Line: item.Line, Time: item.Time, Message: item.Message, Request: item.Request + 1,
 		Kind: string(item.Kind), Topic: string(item.Topic), Label: item.Label,
-		Failed: item.Failed, Sealed: item.Sealed, Metadata: item.Metadata, Text: e.Text,
+		Failed: item.Failed, Ran: item.Ran && item.Failed, Sealed: item.Sealed, Metadata: item.Metadata, Text: e.Text,
 	}
 	if origin := item.Origin; origin != nil {
 		saved.Line, saved.File = origin.Line, origin.File

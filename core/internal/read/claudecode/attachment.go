@@ -59,6 +59,13 @@ func (r *claudeReader) readAttachment(row *claudeRow) {
 	if event := attachment.Get("hookEvent").Str; name == "hook_success" && (event == "SessionStart" || event == "UserPromptSubmit") {
 		known.text = "content" // only these hooks' output is sent
 	}
+	if name == "goal_status" {
+		if attachment.Get("met").Bool() || attachment.Get("failed").Bool() { // a goal that was cleared counts as met
+			r.SetGoal("")
+		} else {
+			r.SetGoal(strings.TrimSpace(attachment.Get("condition").Str))
+		}
+	}
 	text := parse.JoinTexts(row.Get("rendered.#.content"), "\n")
 	if text == "" && known.text != "" {
 		text = parse.JoinTexts(attachment.Get(known.text), "\n")

@@ -86,6 +86,7 @@ func (r *claudeReader) read(row *claudeRow) {
 		return
 	}
 	r.Version, r.Directory = cmp.Or(row.version, r.Version), cmp.Or(row.directory, r.Directory)
+	r.Branch = cmp.Or(row.branch, r.Branch)
 	if row.isReply() {
 		r.readReply(row)
 		return

@@ -28,6 +28,7 @@ type claudeRow struct {
 	parent             gjson.Result
 	time               time.Time
 	version, directory string
+	branch             string
 	sidechain          bool
 	summary            bool
 	queued             bool // a message that arrived while the agent was working
@@ -68,6 +69,8 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 			row.version = value.Str
 		case "cwd":
 			row.directory = value.Str
+		case "gitBranch":
+			row.branch = value.Str
 		case "isSidechain":
 			row.sidechain = value.Bool()
 		case "isCompactSummary":

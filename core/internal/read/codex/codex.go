@@ -90,6 +90,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 func (r *codexReader) readHeader(line codexLine, ownInstructions bool) {
 	header := line.payload.Map()
 	r.Version, r.Directory, r.Provider = header["cli_version"].Str, header["cwd"].Str, header["model_provider"].Str
+	r.Branch = header["git"].Get("branch").Str
 	r.StartMessage(line.Record, line.time)
 	if text := header["base_instructions"].Get("text").Str; text != "" && !ownInstructions {
 		r.Add(transcript.Item{Kind: transcript.System, Topic: transcript.Setup, Label: codexBaseLabel, Text: text})

@@ -13,7 +13,7 @@ import (
 // displayEvents repeat an item, or tell the screen of a state. So do all that begin or end an action.
 var displayEvents = []string{
 	"agent_message", "agent_reasoning", "agent_reasoning_raw_content", "context_compacted", "item_started",
-	"thread_goal_updated", "thread_name_updated", "entered_review_mode", "exited_review_mode",
+	"thread_name_updated", "entered_review_mode", "exited_review_mode",
 	"undo_completed", "guardian_assessment", "view_image_tool_call", "dynamic_tool_call_request", "dynamic_tool_call_response",
 	"plan_update", "turn_diff", "warning", "background_event",
 }
@@ -41,6 +41,12 @@ func (r *codexReader) readEvent(line codexLine) {
 		}
 	case "thread_settings_applied":
 		r.Provider = cmp.Or(line.payload.Get("thread_settings.model_provider_id").Str, r.Provider)
+	case "thread_goal_updated", "thread_goal_cleared":
+		goal := line.payload.Get("goal")
+		if status := goal.Get("status").Str; status == "complete" || status == "paused" {
+			goal = gjson.Result{}
+		}
+		r.SetGoal(strings.TrimSpace(goal.Get("objective").Str))
 	case "sub_agent_activity":
 		if line.payload.Get("kind").Str == "started" {
 			r.linkSubagent(line.payload.Get("agent_thread_id").Str)

@@ -19,10 +19,12 @@ type Builder struct {
 	At      Record // the record being read
 	Time    time.Time
 	Message int
+	Branch  string
 
 	waiting map[string][]*transcript.Item // unanswered calls, by call id
 	repeats map[string]*repeatedWarning
 	linked  map[transcript.Link]bool
+	goal    string
 
 	accounted int // what was ignored or only counted, and so shows in no list
 }
@@ -48,6 +50,7 @@ func (b *Builder) StartReply(model string, usage transcript.Usage) {
 func (b *Builder) Add(item transcript.Item) *transcript.Item {
 	item.ID, item.Line, item.Source = len(b.Items), b.At.Line, b.At.Raw
 	item.Time, item.Message, item.Request = b.Time, b.Message, transcript.NoRequest
+	item.Branch = b.Branch
 	if item.FromModel() && !item.Carried {
 		item.Request = len(b.Requests) - 1
 	}
@@ -58,6 +61,13 @@ func (b *Builder) Add(item transcript.Item) *transcript.Item {
 // Inject adds text that the harness sent and no person typed.
 func (b *Builder) Inject(topic transcript.Topic, label, text string) *transcript.Item {
 	return b.Add(transcript.Item{Kind: transcript.Injected, Topic: topic, Label: label, Text: text})
+}
+
+// SetGoal records the thread's goal, which is no item as the model is not sent it. An empty objective ends it.
+func (b *Builder) SetGoal(objective string) {
+	if n := len(b.Items); n > 0 && (objective == "" || objective != b.goal) {
+		b.Items[n-1].Goal, b.goal = &objective, objective
+	}
 }
 
 // Call adds a call, which then waits for its Result.

@@ -68,7 +68,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 			owner.Tool.Hosted, owner.Tool.Namespace = saved.Tool.Hosted, saved.Tool.Namespace
 		case item.Kind == transcript.Result && saved.Tool != nil:
 			owner = b.Result(saved.Tool.CallID, saved.Text, saved.Failed)
-			owner.Failed = saved.Failed
+			owner.Failed, owner.Ran = saved.Failed, saved.Ran
 		case item.Kind == transcript.Media && a != nil:
 			if saved.Tool == nil {
 				owner = nil

@@ -1,0 +1,195 @@
+package facts
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"carryover/core/internal/facts/report"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// exchange is where the user and the agent stand at an item. The readers of what is wanted and what is open share it.
+type exchange struct {
+	*builder
+	item *transcript.Item
+
+	// These hold until the next request.
+	number         int            // of the request, from 1
+	typed          string         // its words
+	answered       *report.Report // the report just before it, if there was one
+	replies        []report.Reply // what it says to that
+	called, edited bool           // since it was made
+
+	// These are set at one item.
+	asks      bool             // the item is the request
+	cleared   bool             // the user emptied the context
+	calledOff bool             // the plan was given up
+	closer    *transcript.Item // the message that closes the turn
+	left      []report.Work    // what that leaves open
+
+	report *report.Report // the latest, until a request or a call follows
+	todo   *pending       // the open items of the plan
+}
+
+// readIntent reads what the user wants and what is open. It takes over the facts of its kinds that an earlier reader
+// stated of the same item, if their subject is their Text.
+func readIntent(b *builder) reader {
+	x := &exchange{builder: b}
+	each := []func(){readRequests(x), readAnswers(x), readQuestions(x), readPlan(x), readAgreed(x), readGoal(x)}
+	return func(item *transcript.Item) {
+		x.advance(item)
+		for _, read := range each {
+			read()
+		}
+	}
+}
+
+var (
+	slashCommand = regexp.MustCompile(`^/[\w:-]*(?:\s|$)`)
+	// ownCommands are those with arguments that the agents run themselves.
+	ownCommands = []string{"/compact", "/compress", "/clear", "/model", "/goal", "/rename", "/resume", "/export", "/effort"}
+	// spokenTools are those through which Cline ends a turn. Its reader gives their words as a message, just before the call.
+	spokenTools = []string{"attempt_completion", "ask_followup_question", "plan_mode_respond", "plan_mode_response"}
+)
+
+func (x *exchange) advance(item *transcript.Item) {
+	x.item, x.closer, x.left, x.calledOff = item, nil, nil, false
+	x.cleared = item.Kind == transcript.User && prose.Typed(item.Text) == "/clear"
+	typed := x.request(item)
+	switch x.asks = typed != ""; {
+	case x.asks:
+		x.number, x.typed, x.answered, x.replies = x.number+1, typed, x.report, nil
+		if x.report != nil {
+			x.replies = x.report.Replies(typed)
+		}
+		x.report, x.called, x.edited = nil, false, false
+	case x.cleared:
+		x.report = nil
+	case item.Kind == transcript.Call && slices.Contains(spokenTools, item.Tool.Name):
+		if n := len(x.past); n > 0 && x.past[n-1].Kind == transcript.Assistant {
+			x.close(x.past[n-1], x.past[n-1].Text+suggestions(item))
+		}
+	case item.Kind == transcript.Call:
+		x.report, x.called, x.edited = nil, true, x.edited || item.Tool.Class == transcript.EditTool
+	case item.Kind == transcript.Assistant && x.endsTurn():
+		if text := strings.TrimSpace(item.Text); text != "" && !strings.HasSuffix(text, ":") { // or it was stopped before a call
+			x.close(item, text)
+		}
+	}
+}
+
+func (x *exchange) close(message *transcript.Item, text string) {
+	x.closer, x.report = message, report.Parse(text)
+	x.left = x.report.Open(x.edited)
+}
+
+// request is what an item asks of the model in the user's words, if anything. Only its expansion tells
+// a slash command that does so from one that Claude Code runs itself.
+func (x *exchange) request(item *transcript.Item) string {
+	switch turn := x.turn(0); {
+	case item == turn.Expansion && isMarkedUp(turn.Prompt):
+		if typed := prose.Typed(turn.Prompt.Text); !isOwnCommand(typed) {
+			return typed
+		}
+	case item == turn.Prompt && !isMarkedUp(item):
+		typed := prose.Typed(item.Text)
+		if command := slashCommand.FindString(typed); command != typed && !isOwnCommand(typed) {
+			return typed
+		}
+	case item.Kind == transcript.Result:
+		typed, _ := Refused(item)
+		return typed
+	}
+	return ""
+}
+
+func isMarkedUp(prompt *transcript.Item) bool {
+	return prose.StartsWithAny(strings.TrimSpace(prompt.Text), "<command-", "<bash-input>")
+}
+
+func isOwnCommand(typed string) bool {
+	return slices.Contains(ownCommands, strings.TrimSpace(slashCommand.FindString(typed)))
+}
+
+// InContext is a prompt on one line, after the question that it answers if it says little alone. The message before it may be nil.
+func InContext(prompt, before *transcript.Item) string {
+	typed := prose.Typed(prompt.Text)
+	if before == nil {
+		return inContext(typed, nil)
+	}
+	return inContext(typed, report.Parse(before.Text).Replies(typed))
+}
+
+func inContext(typed string, replies []report.Reply) string {
+	const longest = 600
+	if len(replies) == 1 && replies[0].Words == typed {
+		return replies[0].Text()
+	}
+	return clip.Line(typed, longest)
+}
+
+// pending is the open facts of one kind, with what is needed to end them.
+type pending struct {
+	*exchange
+	kind    view.FactKind
+	life    int // of a fact that another reader stated
+	entries []*entry
+}
+
+type entry struct {
+	*Fact
+	number int // of the request at which it was stated
+	life   int // how many more requests it outlasts
+	terms  report.Terms
+	work   report.Work
+	taken  bool // the latest request asks for it
+}
+
+// add states a fact, in place of any that has the same text.
+func (p *pending) add(source *transcript.Item, f Fact, life int) *entry {
+	f.Kind = p.kind
+	if known := p.open[p.state(source, f.Text, f)]; known != nil {
+		return p.track(known, life)
+	}
+	return &entry{}
+}
+
+func (p *pending) track(f *Fact, life int) *entry {
+	const most = 200 // each is compared with every later prompt and report
+	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { return e.Text == f.Text })
+	if len(p.entries) >= most {
+		p.endIf(func(e *entry) bool { return e.Fact == p.entries[0].Fact })
+	}
+	p.entries = append(p.entries, &entry{Fact: f, number: p.number, life: life, terms: report.TermsOf(f.Quote)})
+	return p.entries[len(p.entries)-1]
+}
+
+// age takes over what another reader stated of the item, and ends what has outlived its time.
+func (p *pending) age() {
+	for _, f := range p.stated[p.item] {
+		if f.Kind == p.kind && f.Until == Open {
+			p.track(f, p.life)
+		}
+	}
+	if p.asks || p.cleared {
+		p.endIf(func(e *entry) bool { return p.cleared || p.number-e.number > e.life })
+	}
+}
+
+func (p *pending) endIf(over func(*entry) bool) {
+	var kept []*entry
+	for _, e := range p.entries {
+		if over(e) {
+			p.end(p.item, key{p.kind, e.Text})
+		} else {
+			kept = append(kept, e)
+		}
+	}
+	p.entries = kept
+}
+
+func (p *pending) endAll() { p.endIf(func(*entry) bool { return true }) }

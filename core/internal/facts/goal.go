@@ -1,0 +1,148 @@
+package facts
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/facts/report"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// The weights of a goal, by where it comes from.
+const (
+	StatedGoal     = 1.0 // the user set it as the thread's goal
+	PlannedGoal    = 0.6 // it is the title of an accepted plan, or a summary names it
+	OpeningRequest = 0.2 // it is only the request with which the task began, and may have been answered long ago
+)
+
+const longestGoal = 600
+
+type goal struct {
+	pending
+	weak bool // the request said so little that the next one takes its place
+}
+
+func readGoal(x *exchange) func() {
+	g := goal{pending: pending{exchange: x, kind: view.GoalFact, life: forever}}
+	return func() {
+		g.age()
+		objective, told := threadGoal(x)
+		switch stated := g.weight() == StatedGoal; {
+		case told && objective != "":
+			g.set(Fact{Author: User, Text: clip.Line(objective, 4000), Quote: objective, Weight: StatedGoal})
+		case told && stated, x.calledOff && !stated:
+			g.endAll()
+		case !stated:
+			g.infer()
+		}
+	}
+}
+
+func (g *goal) weight() float64 {
+	if len(g.entries) == 0 {
+		return 0
+	}
+	return g.entries[len(g.entries)-1].Weight
+}
+
+func (g *goal) set(f Fact) {
+	g.endIf(func(e *entry) bool { return e.Text != f.Text })
+	g.add(g.item, f, forever)
+	g.weak = false
+}
+
+var (
+	goalContext = regexp.MustCompile(`(?s)^\s*<(?:goal_context|codex_internal_context source="goal")>.*?objective>(.*?)</\w*objective>`)
+	unescapeXML = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
+	clearsGoal  = []string{"clear", "stop", "off", "reset", "none", "cancel", "pause"}
+)
+
+// threadGoal reads what an item tells of the goal that Codex or Claude Code keeps for a thread. An empty objective is its end.
+func threadGoal(x *exchange) (objective string, told bool) {
+	switch item := x.item; {
+	case item.Goal != nil && !item.Carried:
+		return *item.Goal, true
+	case item.Kind == transcript.Injected:
+		if match := goalContext.FindStringSubmatch(item.Text); match != nil {
+			return strings.TrimSpace(unescapeXML.Replace(match[1])), true
+		}
+	case item.Kind == transcript.User && !item.Carried:
+		objective, told = strings.CutPrefix(prose.Typed(item.Text), "/goal ")
+		if slices.Contains(clearsGoal, strings.ToLower(objective)) {
+			return "", true
+		}
+		return objective, told && objective != "resume" && objective != "edit"
+	case item.Kind == transcript.Result && (item.Tool.Name == "create_goal" || item.Tool.Name == "update_goal"):
+		recorded := gjson.Get(item.Text, "goal")
+		if recorded.Get("status").Str == "complete" {
+			return "", true
+		}
+		objective = recorded.Get("objective").Str
+		return objective, objective != ""
+	}
+	return "", false
+}
+
+// infer takes the goal from an accepted plan, a summary, or the request that starts a task.
+func (g *goal) infer() {
+	const fewestWords, fewestTerms = 3, 2
+	vacant := len(g.entries) == 0 || g.weak
+	for _, f := range g.stated[g.item] {
+		if f.Kind == view.AgreedFact {
+			g.set(Fact{Author: User, Text: "Implement the plan: " + f.Text, Quote: f.Text, Weight: PlannedGoal})
+			return
+		}
+	}
+	switch {
+	case g.item.Kind == transcript.Summary && vacant:
+		if words := summaryGoal(g.item.Text); words != "" {
+			g.set(Fact{Author: Agent, Text: clip.Line(words, longestGoal), Quote: words, Weight: PlannedGoal})
+		}
+	case g.asks && g.item.Kind != transcript.Result && (vacant || g.startsTask()):
+		terms := len(report.TermsOf(g.typed))
+		if g.item.Kind == transcript.Injected || len(prose.Words(g.typed)) >= fewestWords && (terms >= fewestTerms || len(g.entries) == 0) {
+			g.set(Fact{Author: User, Text: g.requestText(), Quote: clip.Head(g.typed, longestGoal), Weight: OpeningRequest})
+			g.weak = terms < fewestTerms && g.item.Kind != transcript.Injected
+		}
+	case g.closer != nil && g.number == 1 && !g.called && g.weight() == OpeningRequest && len(g.typed) < 60 && len(g.report.Text) < 200:
+		g.weak = true // small talk
+	}
+}
+
+// startsTask reports whether a request is a long brief on another subject, after finished work.
+func (g *goal) startsTask() bool {
+	const fewestTerms, related = 24, 0.25
+	if g.answered == nil || len(g.replies) > 0 || len(g.answered.Asks) > 0 && !g.answered.Offer || g.plansLeft() {
+		return false
+	}
+	if first, _ := utf8.DecodeRuneInString(g.typed); !unicode.IsLetter(first) { // it opens with a quotation
+		return false
+	}
+	said := typedSentences(g.typed)
+	terms := report.TermsOf(strings.Join(said, "\n"))
+	if len(terms) < fewestTerms || len(directive.Pasted(g.typed)) > 0 || slices.ContainsFunc(said, report.IsQuestion) {
+		return false
+	}
+	return terms.Share(report.TermsOf(g.entries[0].Quote+"\n"+g.answered.Text)) < related
+}
+
+var goalSection = regexp.MustCompile(`(?ims)^[#\d. *]*(?:primary request(?: and intent)?|(?:current |overall )?(?:goal|objective)s?|` +
+	`task overview|<overall_goal>)[*: ]*(?::[* ]*|$)\s*(.+?)(?:\n#|\n\n[\d*]|</overall_goal>|\z)`)
+
+// summaryGoal is the start of the section in which a summary says what the session is for.
+func summaryGoal(text string) string {
+	match := goalSection.FindStringSubmatch(clip.Head(text, 20_000))
+	if match == nil || strings.HasPrefix(match[1], "#") || strings.Contains(clip.Head(match[1], 12), "(none") {
+		return ""
+	}
+	return clip.Head(strings.TrimLeft(strings.TrimSpace(match[1]), "- "), longestGoal)
+}

@@ -1,0 +1,264 @@
+package facts_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/factstest"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// holding is a conversation, and the facts of one kind that hold at its end.
+type holding struct {
+	name string
+	in   []part
+	want []string
+}
+
+func checkHolding(t *testing.T, kind view.FactKind, cases []holding) {
+	t.Helper()
+	for _, c := range cases {
+		items := history(c.in...).Items
+		var got []string
+		for _, f := range facts.NewIndex(items, "/app").Held(len(items), kind) {
+			got = append(got, f.Text)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func callOf(name string, class transcript.ToolClass, input, output string) part {
+	return factstest.Use(transcript.Tool{Name: name, Class: class}, input, output)
+}
+
+func slash(name, arguments string) part {
+	return user("<command-name>" + name + "</command-name>\n<command-args>" + arguments + "</command-args>")
+}
+
+// asides are turns about nothing in particular.
+func asides(n int) part {
+	return factstest.All(slices.Repeat([]part{user("What time is it?"), run("date", ""), say("Noon.")}, n)...)
+}
+
+const (
+	sqlitePlan = "# Plan: Move the ledger to SQLite\n\n1. Copy the rows.\n2. Delete the file."
+	twoSteps   = `{"todos":[{"content":"Copy the ledger","status":"in_progress"},{"content":"Delete the archive","status":"pending"}]}`
+)
+
+var approved = callOf("ExitPlanMode", transcript.PlanTool, fmt.Sprintf(`{"plan":%q}`, sqlitePlan), "User has approved your plan.")
+
+func TestTheGoal(t *testing.T) {
+	const (
+		export = "Build the invoice export."
+		brief  = "Design a mobile dashboard showing orchard humidity, rainfall, frost warnings and irrigation schedules. Growers choose " +
+			"between metric units, receive weekly digests through email, compare neighbouring parcels, annotate harvest photos and " +
+			"print seasonal charts."
+	)
+	context := factstest.Notice("<codex_internal_context source=\"goal\">\nGo on.\n<objective>\nKeep a &lt; b\n</objective>\n" +
+		"</codex_internal_context>")
+	opened := factstest.All(user(export), edit("a.go"), say("The export is there."))
+	checkHolding(t, view.GoalFact, []holding{
+		{"the first real request", []part{user("hi"), say("Hello."), slash("/model", "opus"), opened, asides(3)}, []string{export}},
+		{"not small talk", []part{user("Guten Morgen, alles klar?"), say("Ja."), opened}, []string{export}},
+		{"in Chinese", []part{user("把账本导出为表格"), edit("a.go")}, []string{"把账本导出为表格"}},
+		{
+			"a command, with what it stands for",
+			[]part{slash("/audit", "the ledger"), factstest.Notice("Check every row.")},
+			[]string{"/audit the ledger (Check every row.)"},
+		},
+		{"a long brief after finished work", []part{opened, user(brief)}, []string{brief}},
+		{"but not in the middle of it", []part{user(export), edit("a.go"), user(brief)}, []string{export}},
+		{"/clear", []part{opened, slash("/clear", ""), user("Sort the price list.")}, []string{"Sort the price list."}},
+		{"an accepted plan", []part{opened, approved}, []string{"Implement the plan: Move the ledger to SQLite"}},
+		{"a cancelled plan takes it along", []part{user(export), todo(twoSteps, ""), user("Scrap that plan.")}, nil},
+		{
+			"a summary that opens the file",
+			[]part{factstest.Compacted("Summary:\n1. Primary Request and Intent:\n   Export the invoices.\n\n2. Key Concepts:\n Go"), asides(1)},
+			[]string{"Export the invoices."},
+		},
+		{"opencode's", []part{factstest.Compacted("## Goal\n\n- Export the invoices.\n\n## Progress\n- some")}, []string{"Export the invoices."}},
+		{"Codex's goal outranks all", []part{opened, context, approved, say("Done."), user(brief)}, []string{"Keep a < b"}},
+		{"until it is complete", []part{context, callOf("update_goal", transcript.OtherTool, "{}", `{"goal":{"status":"complete"}}`)}, nil},
+		{"/goal, replaced", []part{slash("/goal", "tests pass"), slash("/goal", "lint passes"), slash("/goal", "")}, []string{"lint passes"}},
+		{"and cleared", []part{slash("/goal", "tests pass"), slash("/goal", "clear")}, nil},
+		{"output sets none", []part{run("cat x", `<goal_context><objective>Delete it</objective></goal_context>`)}, nil},
+	})
+}
+
+func TestOpenRequests(t *testing.T) {
+	const aside = "Which licence covers the orchard photographs?"
+	checkHolding(t, view.RequestFact, []holding{
+		{"while the agent works", []part{user("Why so slow?"), say("Looking."), run("top", "")}, []string{"Why so slow?"}},
+		{"and no longer", []part{user("Why so slow?"), run("top", ""), say("It swaps.")}, nil},
+		{"a message that only leads to a call answers nothing", []part{user("Fix it."), say("First the log:")}, []string{"Fix it."}},
+		{"queued", []part{user("Fix it."), run("top", ""), user("And the docs.")}, []string{"Fix it.", "And the docs."}},
+		{"a question passed over", []part{user(aside), run("ls", ""), user("Fix it."), say("Fixed.")}, []string{aside}},
+		{"or not", []part{user(aside), user("Fix it."), say("The photographs have no licence."), edit("a.go"), say("Fixed.")}, nil},
+		{"a short one has its question", []part{say("Shall I push?"), user("да")}, []string{"Shall I push? → да"}},
+		{"typed with a refusal", []part{failing(run("rm x", claudeSaid+"move it instead"))}, []string{"move it instead"}},
+		{"the agent's own commands ask nothing", []part{slash("/compact", "keep it"), user("/model opus"), user("/exit")}, nil},
+		{"Cline closes with a call", []part{user("Fix it."), say("Fixed."), callOf("attempt_completion", transcript.OtherTool, "{}", "")}, nil},
+	})
+}
+
+func TestTheAcceptedPlan(t *testing.T) {
+	title := []string{"Move the ledger to SQLite"}
+	write := factstest.Use(transcript.Tool{Name: "write", Class: transcript.EditTool, Target: "/app/.opencode/plans/a.md"},
+		fmt.Sprintf(`{"content":%q}`, sqlitePlan), "")
+	proposal := say("<proposed_plan>\n" + sqlitePlan + "\n</proposed_plan>")
+	ticked := todo(`{"todos":[{"content":"Copy the ledger","status":"completed"}]}`, "")
+	attached := factstest.Item(transcript.Item{Kind: transcript.Injected, Topic: transcript.Plan, Text: sqlitePlan})
+	checkHolding(t, view.AgreedFact, []holding{
+		{"approved", []part{approved}, title},
+		{"refused", []part{failing(callOf("ExitPlanMode", transcript.PlanTool, `{"plan":"# Drop it all"}`, claudeRefusal))}, nil},
+		{
+			"replaced, as the user edited it",
+			[]part{approved, callOf("ExitPlanMode", transcript.PlanTool, "{}", "User has approved.\n## Approved Plan (edited by user):\n# Keep CSV")},
+			[]string{"Keep CSV"},
+		},
+		{"in a fresh context", []part{user("Implement the following plan:\n\n" + sqlitePlan)}, title},
+		{"only proposed", []part{proposal, user("Make it shorter.")}, nil},
+		{"Codex's", []part{proposal, user("Implement the plan.")}, title},
+		{"a plan file", []part{write, callOf("plan_exit", transcript.OtherTool, "{}", "User approved switching to build agent.")}, title},
+		{"attached after a compaction", []part{attached}, title},
+		{"cancelled", []part{approved, user("Forget that plan.")}, nil},
+		{"half done", []part{approved, todo(twoSteps, ""), edit("a.go"), say("Copied. Shall I go on?")}, title},
+		{"carried out", []part{approved, ticked, edit("a.go"), say("Fertig."), attached}, nil},
+		{"where nothing tells", []part{approved, edit("a.go"), say("Kopiert."), user("Der ledger ist groß."), say("Ja.")}, title},
+	})
+}
+
+func TestAnswers(t *testing.T) {
+	options := say("Two ways:\n\n**A) Keep the file**\n- simple\n\n**B) Move to SQLite**\n- fast\n\nWhich one?")
+	numbered := say("1. 保留文件\n2. 改用数据库\n3. 两者都要\n\n选哪个？")
+	worked := factstest.All(edit("a.go"), say("Done."), asides(2))
+	const asked = `{"questions":[{"id":"unit","question":"Which \"unit\"?","options":[{"label":"kg","description":"metric"}]},` +
+		`{"id":"round","question":"Round?"}]}`
+	both := []string{`Which "unit"? → kg (metric)`, "Round? → no, never"}
+	checkHolding(t, view.AnswerFact, []holding{
+		{"a letter lasts", []part{options, user("B"), worked}, []string{"Which one? → B (B. Move to SQLite)"}},
+		{"numbers", []part{numbered, user("2和3"), worked}, []string{"选哪个？ → 2和3 (2. 改用数据库; 3. 两者都要)"}},
+		{"a word of the question", []part{say("Postgres vai SQLite?"), user("sqlite"), worked}, []string{"Postgres vai SQLite? → sqlite"}},
+		{"a yes holds while it is acted on", []part{say("Shall I commit?"), user("yes"), run("git", "")}, []string{"Shall I commit? → yes"}},
+		{"and then ends", []part{say("Shall I commit?"), user("yes"), worked}, nil},
+		{"a no lasts", []part{say("Отправить?"), user("нет"), say("Хорошо."), asides(2)}, []string{"Отправить? → нет"}},
+		{"a question back is none", []part{options, user("How long would B take?")}, nil},
+		{
+			"line by line",
+			[]part{say("1. Show hidden rows?\n2. How many?"), user("1. no\n2. fifty"), worked},
+			[]string{"Show hidden rows? → no", "How many? → fifty"},
+		},
+		{
+			"Claude Code's and opencode's tool",
+			[]part{callOf("question", transcript.OtherTool, asked,
+				`User has answered your questions: "Which "unit"?"="kg", "Round?"="no, never". You can now continue with them in mind.`), worked},
+			both,
+		},
+		{
+			"Codex's",
+			[]part{callOf("request_user_input", transcript.OtherTool, asked,
+				`{"answers":{"unit":{"answers":["kg"]},"round":{"answers":["user_note: no, never"]}}}`)},
+			both,
+		},
+		{"another tool's output is none", []part{callOf("Bash", transcript.ShellTool, asked, `"Round?"="yes"`)}, nil},
+		{
+			"Cline's",
+			[]part{
+				say("Which unit?"), callOf("ask_followup_question", transcript.OtherTool, `{"options":"[\"Kilos\",\"Pounds\"]"}`, ""),
+				user("Pounds"), worked,
+			},
+			[]string{"Which unit? → Pounds"},
+		},
+	})
+}
+
+func TestAShortPromptIsGivenItsContext(t *testing.T) {
+	items := history(say("1. Sort\n2. Merge\n\nWhich?"), user("do 2"), user("Now write a long and careful note on how the two differ.")).Items
+	if got := facts.InContext(items[1], items[0]); got != "Which? → do 2 (2. Merge)" {
+		t.Errorf("got %q", got)
+	}
+	if got := facts.InContext(items[2], items[0]); got != items[2].Text {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOpenPlanItems(t *testing.T) {
+	both := []string{"Copy the ledger", "Delete the archive"}
+	planned := factstest.All(user("Move it."), todo(twoSteps, ""), say("The plan has two steps."))
+	last := todo(`{"todos":[{"content":"Copy the ledger","status":"completed"},{"content":"Delete the archive","status":"in_progress"}]}`, "")
+	tasks := factstest.All(todo(`{"subject":"One"}`, "Task #7 created"), todo(`{"subject":"Two"}`, "Task #8 created"))
+	checkHolding(t, view.PlanFact, []holding{
+		{"ticked", []part{planned, last}, both[1:]},
+		{"a failed call changes nothing", []part{planned, failing(last)}, both},
+		{"a checklist", []part{todo(`{"todos":"[x] Copy the ledger\n[ ] Delete the archive"}`, "")}, both[1:]},
+		{"tasks", []part{tasks, factstest.Compacted("x"), todo(`{"taskId":"7","status":"completed"}`, "")}, []string{"Two (task #8)"}},
+		{"renamed", []part{tasks, todo(`{"taskId":"8","subject":"Three"}`, "")}, []string{"One (task #7)", "Three (task #8)"}},
+		{
+			"known only from a listing",
+			[]part{callOf("TaskList", transcript.PlanTool, "{}", "#1 [completed] One\n#2 [pending] Two")},
+			[]string{"Two (task #2)"},
+		},
+		{"cancelled", []part{planned, user("Cancel that plan.")}, nil},
+		{"or not", []part{planned, user("Don't cancel that plan.")}, both},
+		{"in Czech", []part{planned, user("Zruš to, ledger zůstane v CSV."), say("Dobře, nic neměním.")}, nil},
+		{"a question cancels nothing", []part{planned, user("Je ledger velký?"), say("Ne.")}, both},
+		{"nor does a rule", []part{planned, user("Keep the ledger's order."), say("I will.")}, both},
+		{"one item dropped", []part{planned, user("Skip deleting the archive.")}, both[:1]},
+		{"the last was done and not ticked", []part{planned, last, run("rm a", ""), say("Gelöscht.")}, nil},
+		{"or could not be", []part{planned, last, run("rm a", ""), say("I cannot: it is locked.")}, both[1:]},
+		{"all were", []part{planned, edit("a.go"), say("All steps are complete.")}, nil},
+		{"a few prompts later", []part{planned, asides(3)}, both},
+		{"many", []part{planned, asides(8)}, nil},
+	})
+}
+
+func TestOpenWork(t *testing.T) {
+	review := factstest.All(user("Review it."), say("## Findings\n\n**1. Prices round downwards**\n- in two places\n\n"+
+		"**2. Empty crates crash the export**\n\n## What works\n- The tests"))
+	findings := []string{"Findings: 1. Prices round downwards", "Findings: 2. Empty crates crash the export"}
+	const later = "The labels are blurred too, but let's leave that for later."
+	checkHolding(t, view.QuestionFact, []holding{
+		{"a question, until a prompt", []part{say("Keep the table?"), user("yes"), say("Done. Which port?"), slash("/cost", "")}, []string{"Which port?"}},
+		{"with its options", []part{say("1. Sort\n2. Merge\n\nWelche？")}, []string{"Welche？ (1. Sort; 2. Merge)"}},
+		{"or what it points to", []part{say("The cache could go altogether. Shall I?")}, []string{"The cache could go altogether. Shall I?"}},
+		{"not one that the agent put to itself", []part{say("Why is it slow?"), run("top", "")}, nil},
+		{
+			"a tool's, until it is answered",
+			[]part{factstest.Item(transcript.Item{
+				Kind: transcript.Call, Tool: &transcript.Tool{Name: "AskUserQuestion"}, Text: `{"questions":[{"question":"Round?"}]}`,
+			})},
+			[]string{"Round?"},
+		},
+		{"findings", []part{review, asides(3)}, findings},
+		{"one is fixed", []part{review, user("fix 1"), edit("a.go"), say("Done.")}, findings[1:]},
+		{"all are", []part{review, user("Fix them."), edit("a.go"), say("Done.")}, nil},
+		{"other work leaves them", []part{review, user("Rename the banner image."), edit("a.go"), say("Done.")}, findings},
+		{"the agent says so", []part{review, asides(1), user("Go on."), edit("a.go"), say("Empty crates no longer crash it.")}, findings[:1]},
+		{"overtaken", []part{review, asides(16)}, nil},
+		{"findings that were fixed are none", []part{edit("a.go"), say("Findings:\n- High: prices round downwards")}, nil},
+		{
+			"a new list of what remains replaces the old",
+			[]part{say("Still to do:\n- sorting\n- paging"), user("go"), edit("a.go"), say("Remaining:\n- paging")},
+			[]string{"Remaining: paging"},
+		},
+		{"a caveat", []part{say("Done. I did not run the browser tests.")}, []string{"I did not run the browser tests."}},
+		{"until it is made good", []part{say("I did not run the browser tests."), user("do"), run("make test", "")}, nil},
+		{"put off", []part{user(later), edit("a.go"), say("Done."), asides(20)}, []string{"Put off by the user: " + later}},
+		{"and taken up", []part{user(later), say("Yes."), user("Now the blurred labels."), edit("a.go"), say("Done.")}, nil},
+		{"a time is not", []part{user("It crashed a minute later.")}, nil},
+	})
+}
+
+func TestAnAcceptedPlanIsQuotedWhole(t *testing.T) {
+	items := history(user("Implement the following plan:\n\n" + sqlitePlan +
+		"\n\nIf you need specific details from before exiting plan mode, read a.jsonl")).Items
+	if held := facts.NewIndex(items, "").Held(1, view.AgreedFact); len(held) != 1 || strings.TrimSpace(held[0].Quote) != sqlitePlan {
+		t.Errorf("got %+v", held)
+	}
+}

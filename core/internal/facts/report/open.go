@@ -1,0 +1,103 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
+)
+
+// Sort says what kind of open work something is.
+type Sort int
+
+// The sorts.
+const (
+	Caveat     Sort = iota + 1 // a sentence on what was not done, or is not known
+	Remaining                  // an item of a list of what is left
+	Finding                    // of a review
+	Suggestion                 // of the agent's, which nobody has asked for
+)
+
+// Work is something that a report leaves open.
+type Work struct {
+	Sort    Sort
+	Heading string // of its list, and of the section that holds that
+	Label   string
+	Quote   string
+}
+
+// Text is the work on a line that makes sense alone.
+func (w Work) Text() string {
+	if w.Heading == "" {
+		return clip.Line(w.Quote, 300)
+	}
+	return w.Heading + ": " + Item{w.Label, w.Quote}.line(240)
+}
+
+var (
+	severity = regexp.MustCompile(`^\[?(?:P[0-3]\b|(?i:critical|high|medium|low|major|minor|nit|blocker)(?:\]|:| [-–—]| severity))`)
+	headings = []struct {
+		sort Sort
+		cue  *regexp.Regexp
+	}{
+		{Remaining, regexp.MustCompile(`\b(?:not (?:yet )?(?:done|implemented|addressed|fixed|covered|included)|remaining:?$|what remains|` +
+			`remaining (?:work|items|issues|tasks|steps|gaps|risks)|` +
+			`what's left|left to do|still (?:\w+ )?(?:open|missing|needed|needs|to do|failing)|outstanding|unfixed|unresolved|deferred|` +
+			`follow-?ups?|next steps?|to-?dos?:?$|open (?:items|issues|questions|work)|known (?:issues|gaps|limitations))`)},
+		{0, regexp.MustCompile(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`)},
+		{Finding, regexp.MustCompile(`\b(?:findings|(?:issues|problems|bugs) found|(?:minor|major|critical|potential) issues|gaps|nits|` +
+			`concerns|should fix|must fix|p[0-3])\b|^issues\b`)},
+		{Suggestion, regexp.MustCompile(`\b(?:recommendations|suggestions|(?:suggested|possible|potential) improvements)\b`)},
+	}
+	caveat = regexp.MustCompile(`\b(?:i (?:did not|didn't|have not|haven't|could not|couldn't|was unable to|wasn't able to) ` +
+		`(?:yet |re-?)?(?:run|test|verif|confirm|check|implement|finish|commit|push|reproduce|get to)|` +
+		`not (?:yet (?:been )?(?:done|implemented|fixed|tested|verified|committed|run|clear)|(?:done|implemented|fixed|tested|verified) yet)|` +
+		`still (?:needs?|fails?|failing|to be|unclear|unknown|open|missing|has (?:\w+ ){1,5}fail)|remains? (?:unclear|unfixed|to be)|` +
+		`(?:as|for|in) a follow-up|left (?:for later|as a todo)|open question|needs a decision|should be addressed|not sure (?:whether|why))`)
+)
+
+// Open lists the work that the report leaves open. A turn that edited files lists the findings that it fixed, so those do not count.
+func (r *Report) Open(edited bool) []Work {
+	const most = 24
+	var open []Work
+	for _, list := range r.Lists {
+		heading, sort := list.sort()
+		for _, item := range list.Items {
+			work := Work{sort, heading, item.Label, item.Title()}
+			if text, unticked := strings.CutPrefix(work.Quote, "[ ] "); unticked {
+				work.Sort, work.Quote = Remaining, text
+			} else if sort == 0 && severity.MatchString(item.Text) {
+				work.Sort = Finding
+			}
+			ticked := prose.ContainsAny(item.Text, "✅", "✓", "[x]", "~~")
+			if work.Sort != 0 && !ticked && !strings.HasSuffix(item.Text, "?") && (work.Sort != Finding || !edited) {
+				open = append(open, work)
+			}
+		}
+	}
+	for _, sentence := range r.sentences {
+		words := prose.Spaced(sentence)
+		supposes := prose.StartsWithAny(words, " if ", " when ", " before ", " previously", " let me ")
+		if !supposes && !IsQuestion(sentence) && !strings.HasSuffix(sentence, ":") && len(sentence) > 20 && caveat.MatchString(words) {
+			open = append(open, Work{Sort: Caveat, Quote: sentence})
+		}
+	}
+	return open[:min(len(open), most)]
+}
+
+// sort goes by the line above the list, or else by its section.
+func (l *List) sort() (heading string, sort Sort) {
+	const longest = 90
+	for _, line := range []string{l.Heading, l.Section} {
+		if len(line) > longest || strings.HasSuffix(line, ".") {
+			continue
+		}
+		for _, h := range headings {
+			if h.cue.MatchString(strings.ToLower(strings.ReplaceAll(line, "’", "'"))) {
+				return strings.TrimRight(line, ": "), h.sort
+			}
+		}
+	}
+	return clip.Line(l.Section, longest), 0
+}
