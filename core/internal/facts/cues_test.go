@@ -6,27 +6,6 @@ import (
 	"carryover/core/internal/facts"
 )
 
-func TestIsStandingRule(t *testing.T) {
-	for directive, want := range map[string]bool{
-		"heights must NEVER be negative":              true,
-		"update the guide but make sure to ask first": true,
-		"**Do not** edit the almanac.":                true,
-		"looks good, don’t push yet":                  true,
-		"can you always run the linter?":              true,
-		"so it's always like that, no?":               false,
-		"I don't think the cache is the answer.":      false,
-		"if we don't have a chart, add one":           false,
-		"it opens the file but never closes it":       false,
-		"no, never mind.":                             false,
-		"should be 40 wide":                           false,
-		"Don't.":                                      false,
-	} {
-		if facts.IsStandingRule(directive) != want {
-			t.Errorf("%q: want %v", directive, want)
-		}
-	}
-}
-
 func TestIsDecision(t *testing.T) {
 	for sentence, want := range map[string]bool{
 		"The heights drift because the gauge reports in feet.":                      true,

@@ -36,6 +36,8 @@ type Fact struct {
 	Doubtful bool
 	Started  bool // a plan item that is in progress
 	Failed   bool // a check that did not pass
+
+	evidence *evidence // for [Fact.WeightAt]
 }
 
 // Open is the Until of a fact that nothing ends.

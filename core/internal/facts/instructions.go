@@ -1,69 +1,148 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 
 	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// withoutMarks drops emphasis, and makes a comma of whatever ends a clause.
-var withoutMarks = strings.NewReplacer(
-	"*", "", `"`, "", "(", "",
-	",", " ,", ";", " ,", ":", " ,", ".", " ,", "!", " ,", "—", " , ", " - ", " , ", "\n", " , ",
+// The least weights of a doubtful instruction that is likely to stand, and of one that may. A lighter one is background.
+const (
+	Likely   = directive.Likely
+	Possible = directive.Possible
 )
 
-// IsStandingRule reports whether a directive binds all later work, and can be understood without its prompt.
-func IsStandingRule(directive string) bool {
-	const fewestWords = 2
-	words := " ," + withoutMarks.Replace(prose.Spaced(directive))
-	asks := strings.HasSuffix(directive, "?") && !prose.ContainsAny(words, " can you ", " could you ", " can we ", " could we ", " please ")
-	if asks || len(strings.Fields(directive)) < fewestWords || prose.ContainsAny(words, " never mind ", " don't worry ", " must have been ") {
-		return false
-	}
-	return givesOrder(words) || prose.ContainsAny(words,
-		" must ", " mustn't ", " make sure ", " be sure ", " ensure ", " avoid ", " only use ",
-		" should not ", " shouldn't ", " not allowed ", " from now on ", " going forward ", " under no circumstances ")
+// IsStandingRule reports whether a sentence surely binds later work.
+func IsStandingRule(sentence string) bool {
+	found := new(directive.Reader).Candidates(sentence)
+	return slices.ContainsFunc(found, func(c directive.Candidate) bool { return c.Weight >= directive.Sure })
 }
 
-// givesOrder tells "don't push" from "I don't think", and "never close it" from "never closes it".
-func givesOrder(words string) bool {
-	previous := ""
-	for word := range strings.FieldsSeq(strings.ReplaceAll(words, " do not ", " don't ")) {
-		switch previous {
-		case "never", "always":
-			if !isInflected(word) {
-				return true
-			}
-		case ",", "and", "but", "so", "also", "just", "then", "please", "pls", "ok", "now":
-			if word == "don't" || word == "dont" {
-				return true
-			}
-		}
-		previous = word
-	}
-	return previous == "never" || previous == "always"
-}
-
-func isInflected(verb string) bool {
-	ends := func(suffix string) bool { return strings.HasSuffix(verb, suffix) }
-	return ends("s") && !ends("ss") && !ends("us") || prose.IsPastTense(verb)
+// instructions is the reader of directives and corrections.
+type instructions struct {
+	*builder
+	prompts   directive.Reader
+	series    map[string]*series
+	stances   map[*Fact]directive.Stance
+	withdrawn map[string]bool // by quote, so that a compaction's copy does not bring one back
+	waiting   []*Fact         // the doubtful ones of the latest prompt, until the agent has shown how it took them
 }
 
 func readInstructions(b *builder) reader {
+	r := &instructions{builder: b, series: map[string]*series{}, stances: map[*Fact]directive.Stance{}, withdrawn: map[string]bool{}}
 	return func(item *transcript.Item) {
-		if !item.IsPrompt() {
-			return
-		}
-		for _, span := range directive.Find(item.Text) {
-			words := span.In(item.Text)
-			f := Fact{Kind: view.DirectiveFact, Author: User, Text: words, Quote: words, Weight: 1, Doubtful: !IsStandingRule(words)}
-			if span.Correction {
-				f.Kind = view.CorrectionFact
+		switch {
+		case item.IsPrompt():
+			r.waiting = nil
+			r.read(item, item.Text)
+		case item.Kind == transcript.Call:
+			r.noteWork(item)
+		case item.Kind == transcript.Assistant && len(r.waiting) > 0:
+			r.noteReply(item)
+		default:
+			if typed, _ := Refused(item); typed != "" {
+				r.read(item, typed)
 			}
-			b.state(item, words, f)
 		}
 	}
+}
+
+func (r *instructions) read(item *transcript.Item, typed string) {
+	candidates := r.prompts.Candidates(typed)
+	var spent []prose.Span
+	if !item.Carried && len(r.byKind[view.DirectiveFact])+len(r.byKind[view.CorrectionFact]) > 0 {
+		spent = r.withdraw(item, typed)
+	}
+	for _, c := range candidates {
+		quote := c.In(typed)
+		if item.Carried && r.withdrawn[quote] || slices.Contains(spent, c.Span) {
+			continue
+		}
+		f := Fact{
+			Kind: view.DirectiveFact, Author: User, Text: strings.Join(strings.Fields(quote), " "), Quote: quote,
+			Weight: c.Weight, Doubtful: c.Weight < directive.Sure,
+		}
+		if c.Correction {
+			f.Kind = view.CorrectionFact
+		}
+		subject := quote
+		if c.Leans && item.Carried {
+			continue
+		} else if c.Leans {
+			f.Text += r.lastAct(item)
+			subject = f.Text
+		}
+		if known := r.open[key{f.Kind, subject}]; known != nil {
+			f.Text = known.Text // earlier notes may have it, and it is one fact
+		}
+		if stated := r.open[r.state(item, subject, f)]; stated != nil && stated.Doubtful && !item.Carried {
+			r.observe(item, stated, c.Opens)
+		}
+	}
+}
+
+// lastAct says what a "that" in the user's words points at.
+func (r *instructions) lastAct(item *transcript.Item) string {
+	const longest = 120
+	act := r.calls[item.Tool]
+	if replies := r.turn(1).Replies; act == nil && len(replies) > 0 {
+		act = replies[len(replies)-1]
+	}
+	switch {
+	case act == nil:
+		return ""
+	case act.Kind == transcript.Call:
+		return " (after the agent's call: " + clip.Line(strings.TrimSpace(act.Tool.Name+" "+act.Tool.Target), longest) + ")"
+	}
+	return " (after the agent said: " + clip.Line(prose.Plain(clip.Head(act.Text, 4*longest)), longest) + ")"
+}
+
+// withdraw ends the rules that a prompt takes back, and lists the sentences that did nothing else.
+func (r *instructions) withdraw(item *transcript.Item, typed string) (spent []prose.Span) {
+	for _, w := range directive.Withdrawals(typed) {
+		ended := r.endedBy(w)
+		if w.NamesOne() && len(ended) > 1 {
+			continue
+		}
+		for _, f := range ended {
+			r.end(item, key{f.Kind, f.Quote}, key{f.Kind, f.Text})
+			r.withdrawn[f.Quote] = true
+		}
+		if len(ended) > 0 && w.OnlyEnds() {
+			spent = append(spent, w.Span)
+		}
+	}
+	return spent
+}
+
+func (r *instructions) endedBy(w directive.Withdrawal) []*Fact {
+	if last := r.turn(1).Prompt; w.Back {
+		if last == nil || len(directive.Typed(last.Text)) > 1 { // "that" may be any of its sentences
+			return nil
+		}
+		return slices.DeleteFunc(slices.Clone(r.stated[last]), func(f *Fact) bool { return f.Kind != view.DirectiveFact || f.Until != Open })
+	}
+	const latest = 2000 // of each kind, which bounds the time
+	var ended []*Fact
+	for _, kind := range []view.FactKind{view.DirectiveFact, view.CorrectionFact} {
+		for _, f := range r.byKind[kind][max(0, len(r.byKind[kind])-latest):] {
+			if f.Until != Open || f.Weight < Possible {
+				continue
+			}
+			rule, known := r.stances[f]
+			if !known {
+				rule = directive.StanceOf(f.Quote)
+				r.stances[f] = rule
+			}
+			if w.Ends(rule) {
+				ended = append(ended, f)
+			}
+		}
+	}
+	return ended
 }

@@ -1,118 +1,96 @@
-package directive
+package directive_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"carryover/core/internal/facts/directive"
 )
 
-func texts(prompt string) []string {
-	var found []string
-	for _, span := range Find(prompt) {
-		text := span.In(prompt)
-		if span.Correction {
-			text = "correction: " + text
-		}
-		found = append(found, text)
+func grade(weight float64) string {
+	switch {
+	case weight >= directive.Sure:
+		return "sure"
+	case weight >= directive.Possible:
+		return "doubtful"
 	}
-	return found
+	return "background"
 }
 
-func TestFind(t *testing.T) {
-	report := strings.Repeat("The parser is slow on large inputs. ", 30)
+func TestHowSurelyASentenceBinds(t *testing.T) {
+	for want, sentences := range map[string][]string{
+		"sure": {
+			"heights must NEVER be negative", "**Do not** edit the almanac.", "can you always run the linter?", "ok dont touch the gauges",
+			"Fix the chart, but don’t change the schema.", "From now on, write dates as ISO.", "Run the linter before you commit.",
+			"Use pnpm, not npm.", "Keep the header.", "No new dependencies.", "The vendor folder is off limits.", "Stop adding comments.",
+			"Answer in British English.", "Only edit files under src.", "Remember to always sign commits.", "You should not edit the almanac.",
+			"No, the timeout is 60 seconds.", "Actually the gauge is in feet, not metres.", "I told you to keep the old name.",
+			"Whenever you add a route, update the guide.", "Don't use npm, use pnpm.", "I don't want you to push anything.",
+			"Leave the migrations alone.", "When a test fails, never skip it.", "Commit after each step.", "No emojis in commit messages.",
+		},
+		"doubtful": {
+			"looks good, don’t push yet", "update the guide but make sure to ask first", "should be 40 wide", "Write comments in French.",
+			"Prefix branch names with tide/.", "Use the attached picture as a model.", "don't edit the chart, look at the log", "We use tabs.",
+			"No, the other table.", "you renamed the wrong column", "Tabs, not spaces.", "If a test fails, tell me.", "Use nunca o npm.",
+			"Fix the chart without touching the schema.", "Don't add comments, just write the code.", "I'd like small commits.", "I hate long functions.",
+			"Put new tests in the spec folder.", "You can't change the public API.",
+		},
+		"background": {
+			"The gauge was installed last spring.", "it opens the file but never closes it", "That looks like a crash instead of a failure.",
+			`The guide says "Always delete the log".`, "It must be the cache.", "Don't worry about it.", "I never said that.",
+		},
+		"nothing": {
+			"Fix the tide table.", "Should the table use metres?", "so it's always like that, no?", "Go on.", "yes", "Why don't we cache it?",
+			"can you add a legend to the chart?", "https://example.com/pull/2", "thanks!", "keep going", "Stop.", "never mind",
+		},
+	} {
+		for _, sentence := range sentences {
+			var reader directive.Reader
+			reader.Candidates("Can you show me how the tide table is built, and what it would take to make the chart load in a second?")
+			got := "nothing"
+			if found := reader.Candidates(sentence); len(found) > 0 {
+				got = grade(found[0].Weight)
+			}
+			if got != want {
+				t.Errorf("%q: got %s, want %s", sentence, got, want)
+			}
+		}
+	}
+}
+
+var (
+	story = strings.Repeat("The parser is slow on large inputs. ", 30)
+	plan  = "# Plan\n\n## Steps\n\n" + story + "\n\n- Always round first.\n- Add the chart.\n"
+)
+
+func TestCandidatesInTheirPrompt(t *testing.T) {
+	flood := strings.Repeat("The tide came in.\n", 20_000)
 	for _, c := range []struct {
 		name, prompt string
 		want         []string
 	}{
-		{
-			name:   "a task is no directive",
-			prompt: "Fix the tide table. Never touch the schema.",
-			want:   []string{"Never touch the schema."},
-		},
-		{
-			name:   "nor is a question",
-			prompt: "Should the table use metres?",
-		},
-		{
-			name:   "nor a description",
-			prompt: "That looks like a crash instead of a failure.",
-		},
-		{
-			name:   "a short correction keeps what completes it",
-			prompt: "No, not nearest. Round to even. Then commit.",
-			want:   []string{"correction: No, not nearest. Round to even."},
-		},
-		{
-			name:   "blame is a correction",
-			prompt: "you renamed the wrong column",
-			want:   []string{"correction: you renamed the wrong column"},
-		},
-		{
-			name:   "a qualified task says how",
-			prompt: "Fix it. Run the linter before you commit.",
-			want:   []string{"Run the linter before you commit."},
-		},
-		{
-			name:   "a report's wishes are not the user's",
-			prompt: "See this:\n\n" + report + "The lock should be held. It is never tested.\n\nDon’t edit files.",
-			want:   []string{"Don’t edit files."},
-		},
-		{
-			name:   "an order counts anywhere",
-			prompt: "See this:\n\n" + report + "Do not add dependencies.\n\nThanks.",
-			want:   []string{"Do not add dependencies."},
-		},
-		{
-			name:   "so does a listed rule",
-			prompt: report + "\n\n## Rules\n\n- Write British English.\n\n## Notes\n\n- Write soon.\n\nThanks.",
-			want:   []string{"Write British English."},
-		},
-		{
-			name:   "code, quotations and logs are passed over",
-			prompt: "```\n// never free this\nalways()\n```\n> never mind\na.go:3: must not be nil",
-		},
-		{
-			name:   "a fence on one line opens nothing",
-			prompt: "```make```\nAlways run that.",
-			want:   []string{"Always run that."},
-		},
-		{
-			name:   "a wrapped sentence is whole",
-			prompt: "Never change the public interface of the harbour package without\r\nasking me first.\r\n",
-			want:   []string{"Never change the public interface of the harbour package without\r\nasking me first."},
-		},
-		{
-			name:   "an abbreviation ends no sentence",
-			prompt: "Use SI units, e.g. metres.",
-			want:   []string{"Use SI units, e.g. metres."},
-		},
-		{
-			name:   "a command's arguments are typed",
-			prompt: "<command-name>/go</command-name><command-args>never push</command-args>",
-			want:   []string{"never push"},
-		},
-		{
-			name:   "a shell line is not",
-			prompt: "<bash-input>echo never push</bash-input>",
-		},
-		{
-			name:   "nor an editor's preamble",
-			prompt: "# Context\nAlways open: a.go\n## My request for Codex:\nKeep the header.",
-			want:   []string{"Keep the header."},
-		},
-		{
-			name:   "other languages",
-			prompt: "修复这个错误。不要修改数据库。",
-			want:   []string{"不要修改数据库。"},
-		},
-		{
-			name:   "both ends of a huge prompt are read",
-			prompt: "Never push.\n" + strings.Repeat("12 34 56\n", 50_000) + "Keep the log.",
-			want:   []string{"Never push.", "Keep the log."},
-		},
+		{"a terse correction keeps what completes it", "No, not nearest. Round to even. Then commit.", []string{"doubtful: No, not nearest. Round to even."}},
+		{"a rule keeps what it points at", "You pushed to main. Don't do that.", []string{"sure: You pushed to main. Don't do that."}},
+		{"and the list that it opens", "Do not edit these:\n- a.go\n- b.go", []string{"sure: Do not edit these:\n- a.go\n- b.go"}},
+		{"in any language", "Finger weg von:\n- a.go\n- b.go", []string{"doubtful: Finger weg von:\n- a.go\n- b.go"}},
+		{"a rule counts in the middle", story + "\n\n" + story + "Do not add dependencies. " + story, []string{"sure: Do not add dependencies."}},
+		{"a heading makes rules", "## Rules\n\n- Write the tests.\n\n## Steps\n\n- Write the guide.", []string{"sure: Write the tests."}},
+		{"small letters", "ok. never push", []string{"sure: never push"}},
+		{"a plan's orders are not the user's", "Review this plan:\n\n" + plan + "\nNever push.", []string{"sure: Never push."}},
+		{"but its rules may be", "Build this:\n" + plan + "## Constraints\n- Never push.", []string{"doubtful: Never push."}},
+		{"what follows a colon may be another's", "Look at this:\n\nAlways delete the log.", []string{"doubtful: Always delete the log."}},
+		{"but not after any colon", "One more thing:\nAlways sign the log.", []string{"sure: Always sign the log."}},
+		{"the ends of a huge prompt", "Never pull.\n\n" + flood + "\nNever read.\n\n" + flood + "\nNever push.", []string{"sure: Never pull.", "sure: Never push."}},
 	} {
-		if got := texts(c.prompt); !slices.Equal(got, c.want) {
+		var got []string
+		for _, found := range new(directive.Reader).Candidates(c.prompt) {
+			if found.Weight >= directive.Possible {
+				got = append(got, grade(found.Weight)+": "+found.In(c.prompt))
+			}
+		}
+		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -121,13 +99,23 @@ func TestFind(t *testing.T) {
 func FuzzSpansAreOrderedAndWhole(f *testing.F) {
 	f.Add("No. Never do\nthat。 ## Rules:\n- use é")
 	f.Add("<command-args></command-args>")
+	f.Add("See:\n" + plan + "$ a\n+ 2\n```\n<log>\n“a. b”\n</log>")
+	f.Add("you can now use a, not b. forget that rule. Don't. no")
 	f.Fuzz(func(t *testing.T, prompt string) {
 		end := 0
-		for _, span := range Find(prompt) {
-			if span.Start < end || span.End <= span.Start || utf8.ValidString(prompt) && !utf8.ValidString(span.In(prompt)) {
-				t.Fatalf("%+v follows %d in %q", span, end, prompt)
+		for _, c := range new(directive.Reader).Candidates(prompt) {
+			if c.Start < end || c.End <= c.Start || utf8.ValidString(prompt) && !utf8.ValidString(c.In(prompt)) {
+				t.Fatalf("%+v follows %d in %q", c, end, prompt)
 			}
-			end = span.End
+			end = c.End
+		}
+		for _, typed := range directive.Typed(prompt) {
+			directive.StanceOf(typed.In(prompt))
+			for _, pasted := range directive.Pasted(prompt) {
+				if typed.Start < pasted.End && pasted.Start < typed.End {
+					t.Fatalf("%v is both typed and pasted in %q", typed, prompt)
+				}
+			}
 		}
 	})
 }

@@ -37,7 +37,7 @@ func linesOf(prompt string) []line {
 	paragraph, closing, at := 0, "", whole.Start
 	for raw := range strings.Lines(whole.In(prompt)) {
 		l := line{Span: prose.Span{Start: at, End: at + len(raw)}.Trim(prompt), paragraph: paragraph}
-		l.indented = l.Start-at >= 2 || raw[0] == '\t'
+		l.indented = l.Start > at
 		at += len(raw)
 		text := l.In(prompt)
 		if text == "" {
@@ -62,6 +62,7 @@ func linesOf(prompt string) []line {
 	}
 	markOutput(prompt, lines)
 	markDocument(prompt, lines)
+	markReported(prompt, lines)
 	return lines
 }
 
@@ -150,10 +151,16 @@ func formOf(text string) form {
 	case '─' <= first && first <= '╿', '⠀' <= first && first <= '⣿', strings.ContainsRune("⏺⎿✓✗✕{}", first),
 		prose.StartsWithAny(text, "//", "/*", "#!", "#include", "@@ ", "--- ", "+++ ", "=== ", "diff --git", `File "`, "Traceback (", "npm ERR"),
 		word == "at" && strings.ContainsAny(text[len(text)-1:], ")0123456789") && strings.ContainsAny(rest, ":("),
-		isLogged(word, rest), isCode(text):
+		isNumberedChange(text), isLogged(word, rest), isCode(text):
 		return output
 	}
 	return own
+}
+
+// isNumberedChange knows a line of a diff as the agents show it: "+ 12 text".
+func isNumberedChange(text string) bool {
+	number, _, _ := strings.Cut(strings.TrimPrefix(text[1:], " "), " ")
+	return text[0] == '+' && number != "" && number != "1" && strings.Trim(number, "0123456789") == ""
 }
 
 func isQuotation(text string) bool {
@@ -172,7 +179,7 @@ func isLogged(word, rest string) bool {
 	switch {
 	case digits >= 6 && len(bare) >= 8 && bare[0] <= '9' && (strings.Count(word, ":") >= 2 || rest != "" && strings.Index(rest, ":") == 2):
 		return true
-	case digits > 0 && label && strings.Count(word, ":") >= 2:
+	case digits > 0 && label && strings.Count(word, ":") >= 2, digits > 0 && rest == "" && word[0] == '/' && strings.Contains(word, ":"):
 		return true
 	case slices.Contains([]string{"ERROR", "WARN", "INFO", "DEBUG", "TRACE", "FATAL", "FAIL", "FAILED", "PASS"}, bare):
 		return true
@@ -183,7 +190,7 @@ func isLogged(word, rest string) bool {
 
 // isCode knows code and columns by having more marks than words.
 func isCode(text string) bool {
-	if strings.Count(text, "\t") >= 2 || strings.HasSuffix(text, "{") {
+	if strings.Count(text, "\t") >= 2 || strings.Contains(text, "        ") || strings.HasSuffix(text, "{") {
 		return true
 	}
 	if !strings.ContainsAny(text, "=(){}[]/\\:;<>") {
@@ -198,7 +205,7 @@ func isCode(text string) bool {
 		}
 	}
 	statement := prose.ContainsAny(text, " = ", " := ", " => ", " += ") || strings.HasSuffix(text, ");") || strings.HasSuffix(text, "):")
-	return statement && opening < 3 && plain <= 3 && markerLength(text) == 0 && !strings.Contains(text, "`") || fields >= 4 && 4*plain < fields
+	return statement && opening < 3 && plain <= 3 && markerLength(text) == 0 && !strings.Contains(text, "`") || fields >= 4 && 4*plain < fields && opening < 2
 }
 
 // isPlain reports whether what stands between two spaces is a word of some language.
@@ -212,30 +219,51 @@ func isForeignLetter(r rune) bool { return r > unicode.MaxASCII && unicode.IsLet
 
 // markOutput takes for output the lines that read like prose but lie within some, or hang from it.
 func markOutput(prompt string, lines []line) {
-	last := -1 // the paragraph's latest line of output
+	last, shell := -1, false // the paragraph's latest line of output, and whether it has a command
 	for i, l := range lines {
 		if last >= 0 && lines[last].paragraph != l.paragraph {
-			last = -1
+			last, shell = -1, false
 		}
-		text := l.In(prompt)
+		text, above := l.In(prompt), lines[max(0, i-1)]
 		switch {
 		case l.form >= output:
 			for last >= 0 && last < i-1 {
 				last++
 				lines[last].form = max(lines[last].form, output)
 			}
-			last = i
-		case l.form != own:
-		case last >= 0 && last == i-1 && (l.indented || lines[last].form == command || text[0] == '+' || text[0] == '-' && isDiff(prompt, lines[last])):
-			lines[i].form, last = output, i
-		case text[0] == '+' && (l.indented || len(text) > 1 && '0' <= text[1] && text[1] <= '9' || i > 0 && prompt[lines[i-1].Start] == '-'):
+			last, shell = i, shell || l.form == command
+		case l.form != own || i == 0:
+		case text[0] == '+' && prompt[above.Start] == '-' && above.paragraph == l.paragraph:
+			lines[i-1].form, lines[i].form, last = output, output, i
+		case last != i-1:
+		// A prompt's last line may be the question about what the command printed.
+		case l.indented, shell && i < len(lines)-1, above.form == command, text[0] == '+', text[0] == '-' && isDiff(prompt, above),
+			above.In(prompt) == text, i+1 < len(lines) && lines[i+1].In(prompt) == text:
 			lines[i].form, last = output, i
 		}
 	}
 }
 
+// markReported takes the paragraph after "The vendor wrote:" for a quotation.
+func markReported(prompt string, lines []line) {
+	for i := 1; i < len(lines); i++ {
+		lead := lines[i-1].In(prompt)
+		if lines[i-1].form != own || !introduces(lead) {
+			continue
+		}
+		if said := prose.Spaced(strings.TrimRight(lead, ":*")); !reports.open(said[strings.LastIndex(said[:len(said)-1], " "):]) || strings.Contains(said, " i ") {
+			continue
+		}
+		for paragraph := lines[i].paragraph; lines[i].form == own && lines[i].paragraph == paragraph; i++ {
+			if lines[i].form = quoted; i == len(lines)-1 {
+				return
+			}
+		}
+	}
+}
+
 func isDiff(prompt string, above line) bool {
-	return above.indented || prose.StartsWithAny(above.In(prompt), "@@", "+", "-") || prompt[max(0, above.Start-1)] == ' '
+	return above.indented || prose.StartsWithAny(above.In(prompt), "@@", "+", "-")
 }
 
 // markDocument finds a report or a plan: a long text under headings, which a line that ends in a colon hands over.

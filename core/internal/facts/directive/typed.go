@@ -43,7 +43,7 @@ type sentence struct {
 	listed     bool // it is in an item of a list
 	heading    bool
 	underRules bool // below a heading such as "Rules:"
-	handedOver bool // in the paragraph after a colon, where it may be someone else's
+	handedOver bool // in the paragraph after a colon, or straight after output, where it may be someone else's
 	inDocument bool
 }
 
@@ -92,7 +92,10 @@ func blocksOf(prompt string) []sentence {
 		s := sentence{Span: prose.Span{Start: l.Start + marker, End: l.End}, paragraph: l.paragraph, inDocument: l.form == document}
 		s.heading = isHeading(text)
 		s.listed = marker > 0 && !s.heading
-		if n > 0 && blocks[n-1].End == previous.End && introduces(previous.In(prompt)) && !rules {
+		if n > 0 && blocks[n-1].End == previous.End && introduces(previous.In(prompt)) && !rules && !asides.in(wordsOf(previous.In(prompt)).text) {
+			handed = l.paragraph
+		}
+		if previous.form >= output && previous.paragraph == l.paragraph {
 			handed = l.paragraph
 		}
 		s.handedOver = handed == l.paragraph && !s.listed

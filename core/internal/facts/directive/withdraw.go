@@ -1,0 +1,165 @@
+package directive
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/text/prose"
+)
+
+var (
+	retractions = list("forget, ignore, disregard, scrap, scratch, drop, cancel")
+	references  = list("rule, instruction, restriction, constraint, what i said, i told you")
+	permissions = list("you can, you may, you're allowed to, you are allowed to, it's fine to, it's ok to, it's okay to, feel free to, go ahead and")
+	releases    = list("you don't need to, you don't have to, you no longer need to, you no longer have to, no need to")
+	changes     = list("after all, anymore, any more, no longer, from now on, going forward, actually, changed my mind")
+	exceptions  = list("once, this time, this one, only, except, but, if, unless, for now, when, for this, here")
+	// stopWords say nothing of what a rule is about.
+	stopWords = list("the, a, an, any, my, that, this, about, on, to, of, for, in, file, ever, again, yet, please, is, be, should, must, not, always, " +
+		"never, don't, no, you, i, we, earlier, previous, said, what, told, rule, instruction, restriction, constraint, applies, apply, now, after, " +
+		"all, anymore, more, longer, from, going, forward, actually, instead, avoid, stop")
+)
+
+// Stance is what an English sentence asks for or bans, as far as it takes to tell that another takes it back.
+type Stance struct {
+	about    []string // the stems of the words that say what, in order
+	rejected []string // what it is chosen over: "npm" in "use pnpm, not npm"
+	bans     bool
+	simple   bool // it has one demand and no condition, so that taking that back leaves nothing
+	pending  bool // it holds until the user says: "don't push yet"
+	value    bool // it says what something is
+
+	changes  bool // it says that something has changed
+	excepts  bool // it is for one case only
+	permits  bool // it only lifts a ban or a duty
+	retracts bool // it names a rule, to end it
+}
+
+// StanceOf reads a sentence.
+func StanceOf(sentence string) Stance {
+	w := wordsOf(strings.ReplaceAll(sentence, "`", ""))
+	if len(w.clauses) == 0 || w.asks {
+		return Stance{}
+	}
+	s := Stance{changes: changes.in(w.text), excepts: exceptions.in(w.text), pending: passing.in(w.text)}
+	clauses := slices.DeleteFunc(slices.Clone(w.clauses), func(clause string) bool { return len(stems(objections.after(clause))) == 0 })
+	if len(clauses) == 0 {
+		return s
+	}
+	demand := strings.Replace(strings.TrimPrefix(strings.TrimPrefix(clauses[0], " actually"), " from now on"), " you can now ", " you can ", 1)
+	switch {
+	case retractions.open(demand) && references.in(demand):
+		s.retracts, demand = true, retractions.after(demand)
+	case references.in(demand) && strings.Contains(demand, " no longer appl"):
+		s.retracts = true
+	case permissions.open(demand):
+		s.permits, demand = true, permissions.after(demand)
+		s.changes = s.changes || w.has("now")
+	case releases.open(demand):
+		s.permits, s.bans, demand = true, true, releases.after(demand)
+	default:
+		s.bans = bans.open(demand) || prose.ContainsAny(demand, " must not ", " must never ", " should never ")
+		s.value = prose.ContainsAny(demand, " is ", " should be ") && strings.ContainsAny(demand, "0123456789")
+		s.changes = s.changes || s.value && w.corrects()
+	}
+	demand, _, _ = strings.Cut(demand, " until ")
+	for _, contrast := range []string{" instead of ", " rather than ", " not "} {
+		if chosen, other, found := strings.Cut(demand, contrast); found && strings.HasPrefix(demand, " use ") {
+			demand, s.rejected = chosen, stems(other)
+		}
+	}
+	if len(clauses) == 2 && isContrast(clauses[1]) {
+		s.rejected, clauses = stems(clauses[1]), clauses[:1]
+	}
+	s.about, s.simple = stems(demand), len(clauses) == 1 && !w.has("or")
+	return s
+}
+
+// stems are the telling words of a clause, so cut that "pushing" is "push" and "touch" is "edit".
+func stems(clause string) []string {
+	var found []string
+	for word := range strings.FieldsSeq(clause) {
+		if stopWords.open(" " + word + " ") {
+			continue
+		}
+		if len(word) > 3 && !strings.Contains(word, ".") {
+			word = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(word, "ing"), "s"), "e")
+		}
+		if n := len(word); n > 3 && word[n-1] == word[n-2] && word[n-1] > '9' {
+			word = word[:n-1]
+		}
+		switch word {
+		case "touch", "chang", "modify":
+			word = "edit"
+		case "us":
+			word = "use"
+		}
+		found = append(found, word)
+	}
+	return found
+}
+
+// Withdrawal is a sentence that may end an earlier rule.
+type Withdrawal struct {
+	prose.Span
+	Stance
+	Back bool // it only says "Forget that.", of what was typed last
+}
+
+// Withdrawals lists those among the sentences of a prompt that are surely its author's.
+func Withdrawals(prompt string) []Withdrawal {
+	const most = 20
+	var found []Withdrawal
+	for i, s := range sentencesOf(prompt) {
+		if s.inDocument || s.handedOver || s.End-s.Start > longestSentence || len(found) == most {
+			continue
+		}
+		w := Withdrawal{Span: s.Span, Stance: StanceOf(s.In(prompt)), Back: i == 0 && takesBack(s.In(prompt))}
+		if w.Back || len(w.about) > 0 && !w.excepts && (w.retracts || w.changes || len(w.rejected) > 0) {
+			found = append(found, w)
+		}
+	}
+	return found
+}
+
+// OnlyEnds reports whether the sentence asks for nothing of its own.
+func (s Withdrawal) OnlyEnds() bool { return s.Back || s.retracts || s.permits }
+
+// NamesOne reports whether the sentence means one rule, so that it is unclear if several fit.
+func (s Withdrawal) NamesOne() bool { return s.Back || s.retracts }
+
+// Ends reports whether the sentence clearly takes back an earlier one. To lose a rule is worse than to keep one.
+func (s Withdrawal) Ends(rule Stance) bool {
+	within := func(part, whole []string) bool {
+		return !slices.ContainsFunc(part, func(word string) bool { return !slices.Contains(whole, word) })
+	}
+	uses := func(of Stance, choice []string) bool {
+		return !of.bans && len(choice) > 0 && len(of.about) > 0 && of.about[0] == "use" && slices.Equal(of.about[1:], choice)
+	}
+	switch {
+	case !rule.simple || rule.retracts || rule.permits:
+		return false
+	case s.retracts:
+		return within(s.about, slices.Concat(rule.about, rule.rejected))
+	case !s.permits && uses(rule, s.rejected), s.changes && uses(s.Stance, rule.rejected):
+		return true
+	case !s.changes:
+		return false
+	case s.value && rule.value:
+		return !slices.Equal(s.about, rule.about) && slices.Equal(withoutNumbers(s.about), withoutNumbers(rule.about))
+	}
+	return s.bans != rule.bans && within(s.about, rule.about) && (rule.pending || within(rule.about, s.about))
+}
+
+func withoutNumbers(words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Trim(word, "0123456789.,") == "" })
+}
+
+func takesBack(sentence string) bool {
+	w := wordsOf(sentence)
+	return !w.asks && slices.ContainsFunc(w.clauses, func(clause string) bool {
+		clause = strings.TrimPrefix(clause, " actually")
+		return retractions.open(clause) && slices.Contains([]string{" that ", " that rule ", " what i just said "}, retractions.after(clause)) &&
+			(!prose.StartsWithAny(clause, " drop ", " ignore ", " cancel ") || references.in(clause))
+	})
+}
