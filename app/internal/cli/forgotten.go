@@ -25,8 +25,7 @@ type forgottenCommand struct {
 }
 
 var forgottenHelp = kong.Vars{
-	"reminder": "Print what the last recorded compaction lost, as a message to paste to the agent. " +
-		"With --at: the last up to that request.",
+	"reminder": "Print all that still holds and that the agent lacks, as a message to paste to it. With --at: as of that request.",
 	"forgotten_strategy": "A strategy to judge at the cut; may be repeated. One of ${strategies}, or a strategy file. " +
 		"Default: the page's columns.",
 }
@@ -46,18 +45,18 @@ func (c *forgottenCommand) Run(term *terminal) error {
 	}
 	overview := session.Overview()
 	term.warnOfReading(overview)
-	results, err := c.results(term, session)
-	if err != nil {
-		return err
-	}
 	recorded := overview.Compactions
 	if after := slices.IndexFunc(recorded, func(r view.Compaction) bool { return c.At > 0 && r.Request > int(c.At) }); after >= 0 {
 		recorded = recorded[:after]
 	}
-	switch {
-	case c.Reminder:
+	if c.Reminder {
 		return c.remind(term, session, recorded)
-	case c.Find != nil:
+	}
+	results, err := c.results(term, session)
+	if err != nil {
+		return err
+	}
+	if c.Find != nil {
 		return c.find(term, session, recorded, results)
 	}
 
@@ -99,23 +98,19 @@ func (c *forgottenCommand) results(term *terminal, session *core.Session) ([]*co
 }
 
 func (c *forgottenCommand) remind(term *terminal, session *core.Session, recorded []view.Compaction) error {
-	for i, r := range slices.Backward(recorded) {
-		if r.Partial {
-			continue
-		}
-		forgotten, err := session.Forgotten(i)
-		if err != nil {
-			return err
-		}
-		if forgotten.Reminder == "" {
-			term.note(fmt.Sprintf("The compaction at %s lost nothing that the agent still lacks.", r.Place))
-		}
-		if c.JSON {
-			return printJSON(term, map[string]string{"reminder": forgotten.Reminder})
-		}
-		return term.print(forgotten.Reminder)
+	reminder, err := session.Reminder(c.cut())
+	switch {
+	case err != nil:
+		return err
+	case len(recorded) == 0:
+		return errors.New("the transcript records no compaction up to there, so there is nothing to remind the agent of")
+	case reminder == "":
+		term.note("Nothing that still holds was found missing from the agent's context.")
 	}
-	return errors.New("the transcript records no compaction up to there, so there is nothing to remind the agent of")
+	if c.JSON {
+		return printJSON(term, map[string]string{"reminder": reminder})
+	}
+	return term.print(reminder)
 }
 
 type findReport struct {

@@ -38,7 +38,7 @@ func TestForgottenFoldsFilesAndNamesUntilTheyAreAskedFor(t *testing.T) {
 
 func TestForgottenSaysHowToSeeTheRestOfAList(t *testing.T) {
 	var rules []string
-	for _, table := range strings.Fields("apples pears plums figs limes dates melons grapes quinces cherries mangoes lemons") {
+	for _, table := range strings.Fields("apples pears plums figs limes dates melons grapes quinces cherries mangoes lemons peaches olives") {
 		rules = append(rules, "Never drop the "+table+" table.")
 	}
 	source := `[{"role":"user","content":"Tidy the schema. ` + strings.Join(rules, " ") + `"},` + chat[1:]
@@ -68,4 +68,14 @@ func TestForgottenNamesItsMistakes(t *testing.T) {
 	refuse(t, "no text to look for", chat, "forgotten", "--find", " ", "-")
 	refuse(t, "unknown strategy", chat, "forgotten", "--strategy", "x", "-")
 	refuse(t, "used together", chat, "forgotten", "--reminder", "--find", "x", "-")
+}
+
+func TestTheReminderIsOneForTheSession(t *testing.T) {
+	const twice = root + "core/testdata/codex-compacted.jsonl"
+	reminder, _ := succeed(t, "", "forgotten", "--reminder", twice)
+	out, _ := succeed(t, "", "forgotten", "--json", twice)
+	recorded := decode[forgottenReport](t, out).Recorded
+	if len(recorded) != 2 || reminder == "" || recorded[0].Reminder != reminder || recorded[1].Reminder != reminder {
+		t.Errorf("--reminder prints %q, and --json has %+v", reminder, recorded)
+	}
 }

@@ -63,7 +63,7 @@ func (out *forgottenText) recorded(f view.Forgotten) {
 	}
 	fmt.Fprintf(out, "\n%s\n", f.Headline())
 	out.facts("Lost", f.Losses())
-	out.facts("Cannot be told", f.Doubts())
+	out.facts(f.DoubtsHeading(), f.Doubts())
 	if out.all {
 		out.facts("Probably kept, in other words", f.Reworded())
 		out.facts("Not scored", slices.DeleteFunc(slices.Clone(f.Facts), func(row view.FactRow) bool { return !row.Minor }))
@@ -93,7 +93,7 @@ func (out *forgottenText) list(heading string, rows []view.FactRow, write func(v
 	}
 	shown := rows
 	if !out.all {
-		shown = rows[:min(len(rows), view.FewLosses)]
+		shown = view.Few(rows)
 	}
 	out.WriteString("\n  " + heading + "\n")
 	for _, row := range shown {

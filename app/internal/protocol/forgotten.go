@@ -39,7 +39,7 @@ type Forgotten struct {
 type Recorded struct {
 	view.Forgotten
 	Index                           int
-	Headline, Folded                string
+	Headline, WhyDoubts, Folded     string
 	Losses, Doubts, Reworded, Minor FactList
 	SummaryHTML                     string // safe to insert
 	Hindsight                       Hindsight

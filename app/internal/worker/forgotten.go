@@ -65,7 +65,7 @@ func (w *Worker) recorded(compaction int) (*protocol.Recorded, error) {
 	}
 	minor := slices.DeleteFunc(slices.Clone(a.Facts), func(row view.FactRow) bool { return !row.Minor || row.Fates[0].Verdict == view.Close })
 	recorded := &protocol.Recorded{
-		Index: compaction, Headline: a.Headline(), Folded: a.Folded(), Hindsight: hindsight(a.Needs),
+		Index: compaction, Headline: a.Headline(), WhyDoubts: a.DoubtsHeading(), Folded: a.Folded(), Hindsight: hindsight(a.Needs),
 		Losses: list(a.Losses()), Doubts: list(a.Doubts()), Reworded: list(a.Reworded()), Minor: list(minor),
 	}
 	if a.Summary != "" {
@@ -110,7 +110,7 @@ func factGroup(rows []view.FactRow, kind view.FactKind, query protocol.TableQuer
 	group := protocol.FactGroup{Kind: kind, Total: len(scored) + len(minor)}
 	switch query.Kind {
 	case "":
-		group.Rows = scored[:min(len(scored), view.FewLosses)]
+		group.Rows = view.Few(scored)
 	case kind:
 		if query.From > 0 && query.From < group.Total {
 			group.From = query.From

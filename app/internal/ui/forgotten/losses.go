@@ -16,7 +16,7 @@ func losses(s *state.App, r *protocol.Recorded) app.UI {
 	reworded := "Probably kept, in other words: " + view.Plural(r.Reworded.Total, "fact") + "."
 	return app.Div().Body(
 		ranked(s, "Lost", r.Losses),
-		ranked(s, "Cannot be told", r.Doubts),
+		ranked(s, r.WhyDoubts, r.Doubts),
 		fold(s, "reworded", el.When(r.Reworded.Total > 0, reworded), func() app.UI { return factList(s, r.Reworded, 0) }),
 		fold(s, "minor", r.Folded, func() app.UI { return factList(s, r.Minor, 0) }),
 		fold(s, "needed", el.When(h.Calls > 0, needed), func() app.UI { return needs(s, h) }),
@@ -25,7 +25,7 @@ func losses(s *state.App, r *protocol.Recorded) app.UI {
 
 // ranked lists the gravest few, with the rest one click away.
 func ranked(s *state.App, heading string, list protocol.FactList) app.UI {
-	few := list.Rows[:min(len(list.Rows), view.FewLosses)]
+	few := view.Few(list.Rows)
 	rest := list.Total - len(few)
 	return el.Group("ranked", heading).Hidden(list.Total == 0).Body(
 		app.H3().Class("overline").Text(heading),
