@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -55,9 +56,11 @@ type agreement struct {
 }
 
 func readAgreed(x *exchange) func() {
-	a := agreement{pending: pending{exchange: x, kind: view.AgreedFact, life: forever}}
+	a := agreement{pending: pending{exchange: x, kind: view.AgreedFact}}
 	return func() {
-		a.age()
+		if a.age(); x.isNotes {
+			a.endAbridged()
+		}
 		if plan := strings.TrimSpace(a.accepts(x.item)); plan != "" {
 			a.endAll()
 			a.accepted, a.proposed, a.listed, a.rounds = plan, "", false, 0
@@ -81,6 +84,8 @@ func readAgreed(x *exchange) func() {
 // accepts is the plan that an item accepts, if any.
 func (a *agreement) accepts(item *transcript.Item) string {
 	switch {
+	case a.isNotes:
+		return strings.Join(a.noted(notes.Agreed, ""), "\n")
 	case a.asks && a.typed == "Implement the plan.":
 		return a.proposed
 	case a.asks:

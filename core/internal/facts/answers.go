@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/facts/report"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -24,7 +25,7 @@ var questionTools = []string{"AskUserQuestion", "request_user_input", "question"
 // readAnswers keeps a choice. Leave to go on ends with the work that it allowed.
 func readAnswers(x *exchange) func() {
 	const choice, leave, terse = 0.8, 0.3, 4
-	open := pending{exchange: x, kind: view.AnswerFact, life: forever}
+	open := pending{exchange: x, kind: view.AnswerFact}
 	add := func(reply report.Reply) {
 		f, life := Fact{Author: User, Text: reply.Text(), Quote: reply.Words, Weight: leave}, 0
 		if len(reply.Picked) > 0 {
@@ -40,6 +41,10 @@ func readAnswers(x *exchange) func() {
 	}
 	return func() {
 		switch open.age(); {
+		case x.isNotes:
+			for _, text := range x.noted(notes.Answers, "") {
+				open.add(x.item, Fact{Author: User, Text: text, Quote: text, Weight: choice}, forever)
+			}
 		case x.asks:
 			for _, reply := range x.replies {
 				if reply.Question != "" {

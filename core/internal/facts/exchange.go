@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts/report"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -25,18 +26,20 @@ type exchange struct {
 	called, edited bool           // since it was made
 
 	// These are set at one item.
-	asks      bool             // the item is the request
-	cleared   bool             // the user emptied the context
-	calledOff bool             // the plan was given up
-	closer    *transcript.Item // the message that closes the turn
-	left      []report.Work    // what that leaves open
+	asks      bool                     // the item is the request
+	cleared   bool                     // the user emptied the context
+	calledOff bool                     // the plan was given up
+	isNotes   bool                     // it is the notes of a state
+	notes     [notes.Sections][]string // their lines, unless the transcript has the past that they sum up
+	closer    *transcript.Item         // the message that closes the turn
+	left      []report.Work            // what that leaves open
 
 	report *report.Report // the latest, until a request or a call follows
+	begun  bool           // the agent has replied at all
 	todo   *pending       // the open items of the plan
 }
 
-// readIntent reads what the user wants and what is open. It takes over the facts of its kinds that an earlier reader
-// stated of the same item, if their subject is their Text.
+// readIntent reads what the user wants and what is open.
 func readIntent(b *builder) reader {
 	x := &exchange{builder: b}
 	each := []func(){readRequests(x), readAnswers(x), readQuestions(x), readPlan(x), readAgreed(x), readGoal(x)}
@@ -59,6 +62,10 @@ var (
 func (x *exchange) advance(item *transcript.Item) {
 	x.item, x.closer, x.left, x.calledOff = item, nil, nil, false
 	x.cleared = item.Kind == transcript.User && prose.Typed(item.Text) == "/clear"
+	x.begun = x.begun || item.FromModel()
+	if x.isNotes, x.notes = notes.Are(item), [notes.Sections][]string{}; x.isNotes && !x.begun {
+		x.notes = notes.Parse(item.Text)
+	}
 	typed := x.request(item)
 	switch x.asks = typed != ""; {
 	case x.asks:
@@ -136,7 +143,6 @@ func inContext(typed string, replies []report.Reply) string {
 type pending struct {
 	*exchange
 	kind    view.FactKind
-	life    int // of a fact that another reader stated
 	entries []*entry
 }
 
@@ -151,33 +157,40 @@ type entry struct {
 
 // add states a fact, in place of any that has the same text.
 func (p *pending) add(source *transcript.Item, f Fact, life int) *entry {
-	f.Kind = p.kind
-	if known := p.open[p.state(source, f.Text, f)]; known != nil {
-		return p.track(known, life)
-	}
-	return &entry{}
-}
-
-func (p *pending) track(f *Fact, life int) *entry {
 	const most = 200 // each is compared with every later prompt and report
+	f.Kind = p.kind
+	known := p.open[p.state(source, f.Text, f)]
+	if known == nil { // the item has stated too many
+		return &entry{}
+	}
 	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { return e.Text == f.Text })
 	if len(p.entries) >= most {
-		p.endIf(func(e *entry) bool { return e.Fact == p.entries[0].Fact })
+		p.endIf(func(e *entry) bool { return e == p.entries[0] })
 	}
-	p.entries = append(p.entries, &entry{Fact: f, number: p.number, life: life, terms: report.TermsOf(f.Quote)})
+	p.entries = append(p.entries, &entry{Fact: known, number: p.number, life: life, terms: report.TermsOf(f.Quote)})
 	return p.entries[len(p.entries)-1]
 }
 
-// age takes over what another reader stated of the item, and ends what has outlived its time.
+// age ends what has outlived its time.
 func (p *pending) age() {
-	for _, f := range p.stated[p.item] {
-		if f.Kind == p.kind && f.Until == Open {
-			p.track(f, p.life)
-		}
-	}
 	if p.asks || p.cleared {
 		p.endIf(func(e *entry) bool { return p.cleared || p.number-e.number > e.life })
 	}
+}
+
+// noted lists the lines with a label in a section of a state's notes, if the item is that.
+func (x *exchange) noted(section notes.Section, label string) (texts []string) {
+	for _, line := range x.notes[section] {
+		if text, labelled := strings.CutPrefix(line, label); labelled {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// endAbridged ends what the older prompts that follow some notes have raised. The notes tell what became of it.
+func (p *pending) endAbridged() {
+	p.endIf(func(e *entry) bool { return e.Sources[0].ID > p.item.ID })
 }
 
 func (p *pending) endIf(over func(*entry) bool) {

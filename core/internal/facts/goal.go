@@ -11,6 +11,7 @@ import (
 
 	"carryover/core/internal/facts/directive"
 	"carryover/core/internal/facts/report"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -32,18 +33,33 @@ type goal struct {
 }
 
 func readGoal(x *exchange) func() {
-	g := goal{pending: pending{exchange: x, kind: view.GoalFact, life: forever}}
+	g := goal{pending: pending{exchange: x, kind: view.GoalFact}}
 	return func() {
 		g.age()
 		objective, told := threadGoal(x)
 		switch stated := g.weight() == StatedGoal; {
+		case x.isNotes:
+			g.readNotes()
 		case told && objective != "":
 			g.set(Fact{Author: User, Text: clip.Line(objective, 4000), Quote: objective, Weight: StatedGoal})
-		case told && stated, x.calledOff && !stated:
+		case told && g.weight() > OpeningRequest, x.calledOff && !stated:
 			g.endAll()
 		case !stated:
 			g.infer()
 		}
+	}
+}
+
+// readNotes lets an opening request stand where the notes name no goal, as those of version 1 do not.
+func (g *goal) readNotes() {
+	if g.weight() > OpeningRequest {
+		g.endAbridged()
+	}
+	for _, text := range g.noted(notes.Briefing, notes.Began) {
+		g.set(Fact{Author: User, Text: text, Quote: text, Weight: OpeningRequest})
+	}
+	for _, text := range g.noted(notes.Briefing, notes.Goal) {
+		g.set(Fact{Author: User, Text: text, Quote: text, Weight: PlannedGoal})
 	}
 }
 
@@ -55,7 +71,7 @@ func (g *goal) weight() float64 {
 }
 
 func (g *goal) set(f Fact) {
-	g.endIf(func(e *entry) bool { return e.Text != f.Text })
+	g.endIf(func(e *entry) bool { return e.Text != f.Text || e.Weight != f.Weight || e.Sources[0].ID > g.item.ID })
 	g.add(g.item, f, forever)
 	g.weak = false
 }

@@ -8,6 +8,8 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/factstest"
+	"carryover/core/internal/notes"
+	"carryover/core/internal/read/readtest"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -261,4 +263,24 @@ func TestAnAcceptedPlanIsQuotedWhole(t *testing.T) {
 	if held := facts.NewIndex(items, "").Held(1, view.AgreedFact); len(held) != 1 || strings.TrimSpace(held[0].Quote) != sqlitePlan {
 		t.Errorf("got %+v", held)
 	}
+}
+
+func TestASessionResumedFromNotes(t *testing.T) {
+	const later = "The labels are blurred, but leave that for later."
+	resumed := factstest.All(
+		factstest.Compacted(notes.Intro(2, "")+strings.Join([]string{
+			notes.Briefing.Heading(), "- " + notes.Goal + "Convert the weights", "- " + notes.Started + "Copy the rows (task #7)",
+			"- " + notes.ToDo + "Delete the file (task #8)", "- " + notes.Open + "Findings: 2. Empty crates crash the export",
+			notes.Answers.Heading(), "- Which unit? → kg", notes.Agreed.Heading(), notes.Bullet(sqlitePlan),
+		}, "\n")),
+		user("Why are the pear crates so heavy? "+later), say("Water."), user("Now copy the rows."),
+	)
+	kept := []string{"Convert the weights", "Move the ledger to SQLite", "Which unit? → kg", "Delete the file (task #8)"}
+	items := history(resumed,
+		todo(`{"taskId":"7","status":"completed"}`, ""), edit("a.go"), say("Empty crates no longer crash it. Go on?"), user("/exit")).Items
+	x := facts.NewIndex(items, "")
+	readtest.Same(t, "on resuming", heldTexts(x, 4, intentKinds...), []string{
+		kept[0], "Now copy the rows.", kept[1], kept[2], "Copy the rows (task #7)", kept[3], "Findings: 2. Empty crates crash the export",
+	})
+	readtest.Same(t, "later", heldTexts(x, len(items), intentKinds...), append(kept, "Empty crates no longer crash it. Go on?"))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/facts/report"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -31,10 +32,17 @@ var (
 )
 
 func readPlan(x *exchange) func() {
-	p := plan{pending: pending{exchange: x, kind: view.PlanFact, life: forever}, tasks: map[string]string{}}
+	p := plan{pending: pending{exchange: x, kind: view.PlanFact}, tasks: map[string]string{}}
 	x.todo = &p.pending
 	return func() {
 		switch p.age(); {
+		case x.isNotes:
+			for _, text := range x.noted(notes.Briefing, notes.Started) {
+				p.set(text, text, "in_progress")
+			}
+			for _, text := range x.noted(notes.Briefing, notes.ToDo) {
+				p.set(text, text, "pending")
+			}
 		case x.item.Kind == transcript.Call && x.item.Tool.Class == transcript.PlanTool:
 			if result := x.resultOf(x.item); !result.Failed {
 				p.apply(gjson.Parse(x.item.Text).Map(), result.Text)

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/facts/report"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -28,9 +29,11 @@ var openWork = map[report.Sort]struct {
 type questions struct{ pending }
 
 func readQuestions(x *exchange) func() {
-	q := questions{pending: pending{exchange: x, kind: view.QuestionFact, life: 5}}
+	q := questions{pending: pending{exchange: x, kind: view.QuestionFact}}
 	return func() {
 		switch q.age(); {
+		case x.isNotes:
+			q.readNotes()
 		case x.asks:
 			q.readRequest()
 		case x.closer != nil:
@@ -87,8 +90,29 @@ func (q *questions) readRequest() {
 			all && listed && (len(terms) <= 1 || terms.Share(report.TermsOf(e.work.Heading+" issues problems")) > 0)
 	}
 	for _, sentence := range deferred(q.typed) {
-		f := Fact{Author: User, Text: "Put off by the user: " + clip.Line(sentence, 400), Quote: sentence, Weight: 0.8}
-		q.add(q.item, f, putOffLife).terms = report.TermsOf(delays.Replace(strings.ToLower(sentence)))
+		q.putOff(sentence)
+	}
+}
+
+func (q *questions) putOff(sentence string) {
+	f := Fact{Author: User, Text: putOff + clip.Line(sentence, 400), Quote: sentence, Weight: 0.8}
+	q.add(q.item, f, putOffLife).terms = report.TermsOf(delays.Replace(strings.ToLower(sentence)))
+}
+
+func (q *questions) readNotes() {
+	q.endAbridged()
+	for _, text := range q.noted(notes.Briefing, notes.Open) {
+		if sentence, found := strings.CutPrefix(text, putOff); found {
+			q.putOff(sentence)
+			continue
+		}
+		work, sort := report.Work{Sort: report.Finding, Quote: text}, openWork[report.Finding]
+		if report.IsQuestion(text) {
+			sort.life = 0
+		} else if heading, item, listed := strings.Cut(text, ": "); listed {
+			work.Heading, work.Quote = heading, prose.Unmarked(item)
+		}
+		q.add(q.item, Fact{Author: Agent, Text: text, Quote: work.Quote, Weight: sort.weight}, sort.life).work = work
 	}
 }
 
@@ -161,7 +185,7 @@ func (x *exchange) remaining() (n int) {
 	return n
 }
 
-const putOffLife = 40
+const putOff, putOffLife = "Put off by the user: ", 40
 
 var delays = strings.NewReplacer("later", "", "leave", "", "afterwards", "", "after", "", "tomorrow", "", "another", "", "we'll", "")
 

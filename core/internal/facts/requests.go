@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts/report"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -12,19 +13,24 @@ import (
 // readRequests holds a request until the agent closes a turn. A question that another request
 // came on top of holds for one more, if the agent has said nothing to it.
 func readRequests(x *exchange) func() {
-	const fewestTerms, touched = 3, 0.34
-	open := pending{exchange: x, kind: view.RequestFact, life: 3}
+	const fewestTerms, touched, life, weight = 3, 0.34, 3, 0.9
+	open := pending{exchange: x, kind: view.RequestFact}
 	return func() {
 		switch open.age(); {
+		case x.isNotes:
+			open.endIf(func(e *entry) bool { return e.Sources[0].ID > x.item.ID && e.number < x.number })
+			for _, text := range x.noted(notes.Briefing, notes.Unanswered) {
+				open.add(x.item, Fact{Author: User, Text: text, Quote: text, Weight: weight}, life).number--
+			}
 		case x.asks:
 			if len(open.entries) > 0 && cancelsPlan(x.typed) {
 				open.endAll()
 			}
-			f := Fact{Author: User, Text: x.requestText(), Quote: clip.Head(x.typed, 600), Weight: 0.9}
+			f := Fact{Author: User, Text: x.requestText(), Quote: clip.Head(x.typed, 600), Weight: weight}
 			if plan := planIn(x.typed); plan != "" {
 				f.Text, f.Quote = "Implement the plan: "+titleOf(plan), titleOf(plan)
 			}
-			open.add(x.item, f, open.life)
+			open.add(x.item, f, life)
 		case x.item.Kind == transcript.Assistant && len(open.entries) > 1:
 			said := report.TermsOf(x.item.Text)
 			for _, e := range open.entries {
