@@ -50,12 +50,15 @@ func TestTheGoalAndThePlanOfAFile(t *testing.T) {
 func TestNoOutputInAFileIsARefusal(t *testing.T) {
 	opencode := `{"info":{"id":"ses_1"},"messages":[{"info":{"id":"m1","role":"assistant"},"parts":[{"type":"tool","tool":"bash","callID":"c",` +
 		`"state":{"status":"completed","input":{},"metadata":{"exit":1},"output":"` + opencodeSaid + `delete it"}}]}]}`
+	cline := `[{"role":"user","ts":1,"content":"<task>Read it.</task>"},{"role":"assistant","content":"<read_file><path>a</path></read_file>"},` +
+		`{"role":"user","content":"[read_file for 'a'] Result:\nThe user denied this operation and said:\n<feedback>x</feedback>\nmore"}]`
 	for _, file := range []string{
+		cline,
 		string(sharedtest.Case(t, "state/output-poses-as-user.jsonl")), string(sharedtest.Case(t, "state/rejected-push.json")), opencode,
 	} {
 		items := readtest.Read(t, file).Items
 		result := items[slices.IndexFunc(items, func(item *transcript.Item) bool { return item.Failed })]
-		if _, refused := facts.Refused(result); refused {
+		if _, refused := facts.Refused(result); refused || items[len(items)-1].Kind == transcript.User {
 			t.Errorf("refused: %s", result.Text)
 		}
 	}
@@ -72,5 +75,14 @@ func TestWhatIsOpenAtACutDependsOnNothingAfterIt(t *testing.T) {
 				t.Fatalf("%s at %d:\n%s\nwant\n%s", name, n, strings.Join(got, "\n"), strings.Join(want, "\n"))
 			}
 		}
+	}
+}
+
+func TestTheRecordedBranchIsRead(t *testing.T) {
+	for _, file := range []string{
+		strings.ReplaceAll(string(sharedtest.Case(t, "state/cancelled-plan.jsonl")), `"cwd"`, `"gitBranch":"pears","cwd"`),
+		strings.Replace(string(sharedtest.Case(t, "state/goal-lost.jsonl")), `"cwd"`, `"git":{"branch":"pears"},"cwd"`, 1),
+	} {
+		readtest.Equal(t, "branch", readtest.Read(t, file).Items[1].Branch, "pears")
 	}
 }

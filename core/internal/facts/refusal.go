@@ -22,7 +22,7 @@ var refusals = []*regexp.Regexp{
 	// Gemini CLI
 	regexp.MustCompile(`^\[Operation Cancelled\] Reason: User (?:denied execution|did not allow tool call)`),
 	// Cline and its forks, whose reader makes a prompt of what was typed
-	regexp.MustCompile(`^(?:The user denied this operation|\{"status":"denied")`),
+	regexp.MustCompile(`^(?:The user denied this operation|\{"status":"denied").*\s*$`),
 	// pi asks only through an extension, and this is the reason that its examples give
 	regexp.MustCompile(`^Blocked by user$`),
 }

@@ -155,7 +155,9 @@ func (in *input) start(call *transcript.Item) *result {
 // addOutput takes out what the user typed in answer to the call.
 func (in *input) addOutput(result *result, text string) {
 	if at := typedInOutput(result.call.Tool.Name, text); at >= 0 {
-		if typed, rest, closed := parse.CutElement(text[at:]); closed {
+		// Cline sends a file with nothing around it, so one that goes on after the element only quotes Cline.
+		typed, rest, closed := parse.CutElement(text[at:])
+		if closed && (result.call.Tool.Class != transcript.ReadTool || strings.TrimSpace(rest) == "") {
 			in.addPrompt(typed)
 			text = strings.TrimSpace(text[:at] + rest)
 		}
