@@ -110,7 +110,8 @@ func TestTheFrozenStateHasEveryFieldAndEachIsOurOwn(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range []string{"v1-every-field.json", "v1-namespace.json"} { // an optional field leaves the older file as it was
+	// An optional field leaves the older files as they were.
+	for _, name := range []string{"v1-every-field.json", "v1-namespace.json", "v1-ran.json"} {
 		var state stored.State
 		decoder := json.NewDecoder(bytes.NewReader(frozen(t, name)))
 		decoder.DisallowUnknownFields()
