@@ -16,7 +16,8 @@ import (
 
 var (
 	// planPrompt opens the prompt that Claude Code or Codex writes when a plan is accepted into a fresh context.
-	planPrompt = regexp.MustCompile(`^(?:Implement the following plan:|PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below.*)`)
+	planPrompt = regexp.MustCompile(`^(?:Implement the following plan:|PLEASE IMPLEMENT THIS PLAN:|` +
+		`A previous agent produced the plan below.*)`)
 	// approvedPlan heads Claude Code's copy of the plan, which has the user's edits.
 	approvedPlan = regexp.MustCompile(`\n## Approved Plan.*:\n`)
 	heading      = regexp.MustCompile(`(?m)^#+ +(?:(?:Implementation )?Plan ?[:–—-] *)?(.+)`)
@@ -126,7 +127,8 @@ func withoutReminder(text string) string {
 	return strings.TrimSuffix(strings.TrimSpace(text), "</system-reminder>")
 }
 
-// isCarriedOut goes by the agent's word or its to-do list. Where neither tells, a plan outlasts a few turns of work that leave nothing open.
+// isCarriedOut goes by the agent's word or its to-do list. Where neither tells,
+// a plan outlasts a few turns of work that leave nothing open.
 func (a *agreement) isCarriedOut() bool {
 	const patience = 3
 	if !a.edited || a.plansLeft() || len(a.left) > 0 {

@@ -13,9 +13,11 @@ import (
 
 var (
 	cancels = regexp.MustCompile(`\b(?:cancel|scrap|abandon|abort|forget(?: about)?|drop|discard|ditch|never ?mind) ` +
-		`(?:(?:the|that|this|your|those|these|all) (?:\w+ )?(?:plan|to-?do list|to-?dos|tasks)|(?:all (?:of )?)?(?:that|it|this)|everything)` +
+		`(?:(?:the|that|this|your|those|these|all) (?:\w+ )?(?:plan|to-?do list|to-?dos|tasks)|` +
+		`(?:all (?:of )?)?(?:that|it|this)|everything)` +
 		`(?: ?[.,;:!—]| $| and | for now| entirely| completely)`)
-	negated   = regexp.MustCompile(`\b(?:don't|do not|never|not|if|won't|shouldn't) (?:\w+ )?(?:cancel|scrap|abandon|abort|forget|drop|discard|skip)`)
+	negated = regexp.MustCompile(`\b(?:don't|do not|never|not|if|won't|shouldn't) (?:\w+ )?` +
+		`(?:cancel|scrap|abandon|abort|forget|drop|discard|skip)`)
 	cancelled = regexp.MustCompile(`\b(?:plan (?:is|has been) (?:now )?(?:cancell?ed|dropped|abandoned|scrapped)|` +
 		`(?:cancell?ed|dropped|dropping|abandoned|abandoning|scrapped|scrapping) (?:the|that) plan)\b`)
 	goesOn   = regexp.MustCompile(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
@@ -57,8 +59,8 @@ func (x *exchange) callsOff(plan report.Terms) bool {
 	if told := cancelled.MatchString(said); told || len(plan) == 0 {
 		return told
 	}
-	idle := !x.called && x.answered != nil && len(x.report.Text) <= brief && !goesOn.MatchString(said) && !negated.MatchString(prose.Spaced(x.typed))
-	if !idle || strings.ContainsAny(x.typed, "?？؟") || len(x.typed) > 2*brief {
+	idle := !x.called && x.answered != nil && len(x.report.Text) <= brief && !goesOn.MatchString(said)
+	if !idle || len(x.typed) > 2*brief || strings.ContainsAny(x.typed, "?？؟") || negated.MatchString(prose.Spaced(x.typed)) {
 		return false
 	}
 	about := report.TermsOf(x.typed + "\n" + x.report.Text)

@@ -26,7 +26,8 @@ func TestTheGoalAndThePlanOfAFile(t *testing.T) {
 	const (
 		kilograms = "Convert every weight in the pear ledger from pounds to kilograms"
 		updated   = `{"type":"event_msg","payload":{"type":"thread_goal_updated","goal":{"objective":%q,"status":%q}}}`
-		status    = `{"type":"attachment","uuid":"g1","parentUuid":"u6","attachment":{"type":"goal_status","met":false,"condition":"rows add up"}}` +
+		status    = `{"type":"attachment","uuid":"g1","parentUuid":"u6",` +
+			`"attachment":{"type":"goal_status","met":false,"condition":"rows add up"}}` +
 			"\n" + `{"type":"assistant","uuid":"g2","parentUuid":"g1","message":{"role":"assistant","content":"Adding."}}` + "\n"
 		met = `{"type":"attachment","uuid":"g3","parentUuid":"g2","attachment":{"type":"goal_status","met":true,"condition":"rows add up"}}`
 	)
@@ -48,9 +49,11 @@ func TestTheGoalAndThePlanOfAFile(t *testing.T) {
 }
 
 func TestNoOutputInAFileIsARefusal(t *testing.T) {
-	opencode := `{"info":{"id":"ses_1"},"messages":[{"info":{"id":"m1","role":"assistant"},"parts":[{"type":"tool","tool":"bash","callID":"c",` +
+	opencode := `{"info":{"id":"ses_1"},"messages":[{"info":{"id":"m1","role":"assistant"},` +
+		`"parts":[{"type":"tool","tool":"bash","callID":"c",` +
 		`"state":{"status":"completed","input":{},"metadata":{"exit":1},"output":"` + opencodeSaid + `delete it"}}]}]}`
-	cline := `[{"role":"user","ts":1,"content":"<task>Read it.</task>"},{"role":"assistant","content":"<read_file><path>a</path></read_file>"},` +
+	cline := `[{"role":"user","ts":1,"content":"<task>Read it.</task>"},` +
+		`{"role":"assistant","content":"<read_file><path>a</path></read_file>"},` +
 		`{"role":"user","content":"[read_file for 'a'] Result:\nThe user denied this operation and said:\n<feedback>x</feedback>\nmore"}]`
 	for _, file := range []string{
 		cline,

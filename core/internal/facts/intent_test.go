@@ -121,7 +121,8 @@ func TestTheAcceptedPlan(t *testing.T) {
 		{"refused", []part{failing(callOf("ExitPlanMode", transcript.PlanTool, `{"plan":"# Drop it all"}`, claudeRefusal))}, nil},
 		{
 			"replaced, as the user edited it",
-			[]part{approved, callOf("ExitPlanMode", transcript.PlanTool, "{}", "User has approved.\n## Approved Plan (edited by user):\n# Keep CSV")},
+			[]part{approved, callOf("ExitPlanMode", transcript.PlanTool, "{}",
+				"User has approved.\n## Approved Plan (edited by user):\n# Keep CSV")},
 			[]string{"Keep CSV"},
 		},
 		{"in a fresh context", []part{user("Implement the following plan:\n\n" + sqlitePlan)}, title},
@@ -226,7 +227,7 @@ func TestOpenWork(t *testing.T) {
 	findings := []string{"Findings: 1. Prices round downwards", "Findings: 2. Empty crates crash the export"}
 	const later = "The labels are blurred too, but let's leave that for later."
 	checkHolding(t, view.QuestionFact, []holding{
-		{"a question, until a prompt", []part{say("Keep the table?"), user("yes"), say("Done. Which port?"), slash("/cost", "")}, []string{"Which port?"}},
+		{"until a prompt", []part{say("Keep it?"), user("yes"), say("Done. Which port?"), slash("/cost", "")}, []string{"Which port?"}},
 		{"with its options", []part{say("1. Sort\n2. Merge\n\nWelche？")}, []string{"Welche？ (1. Sort; 2. Merge)"}},
 		{"or what it points to", []part{say("The cache could go altogether. Shall I?")}, []string{"The cache could go altogether. Shall I?"}},
 		{"not one that the agent put to itself", []part{say("Why is it slow?"), run("top", "")}, nil},

@@ -189,8 +189,10 @@ const putOff, putOffLife = "Put off by the user: ", 40
 
 var delays = strings.NewReplacer("later", "", "leave", "", "afterwards", "", "after", "", "tomorrow", "", "another", "", "we'll", "")
 
-var putsOff = regexp.MustCompile(`\b(?:for later|later on|for another (?:day|time|session|pr)|(?:separate|follow-?up|later) (?:pr|session)|` +
-	`(?:leave|park|defer|postpone|save|come back to|revisit|remind me|we'll|we will|we can|let's|i'll)\b.{0,80}\b(?:later|afterwards|after that|tomorrow))\b`)
+var putsOff = regexp.MustCompile(`\b(?:for later|later on|for another (?:day|time|session|pr)|` +
+	`(?:separate|follow-?up|later) (?:pr|session)|` +
+	`(?:leave|park|defer|postpone|save|come back to|revisit|remind me|we'll|we will|we can|let's|i'll)\b` +
+	`.{0,80}\b(?:later|afterwards|after that|tomorrow))\b`)
 
 // deferred lists the sentences of a prompt that put something off. One that only points back comes with the one before.
 func deferred(typed string) (found []string) {

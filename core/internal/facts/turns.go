@@ -65,7 +65,7 @@ func (b *builder) follow(item *transcript.Item) {
 		if !item.Carried || t.Prompt == nil || t.Prompt.Carried {
 			b.turns = append(b.turns, &Turn{Prompt: item})
 		}
-	case item.Kind == transcript.Call || item.Kind == transcript.Assistant && !blank:
+	case item.Kind == transcript.Call && !slices.Contains(spokenTools, item.Tool.Name) || item.Kind == transcript.Assistant && !blank:
 		if t.Replies = append(t.Replies, item); len(b.turns) == 0 {
 			b.turns = append(b.turns, t)
 		}

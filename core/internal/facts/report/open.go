@@ -45,7 +45,8 @@ var (
 			`remaining (?:work|items|issues|tasks|steps|gaps|risks)|` +
 			`what's left|left to do|still (?:\w+ )?(?:open|missing|needed|needs|to do|failing)|outstanding|unfixed|unresolved|deferred|` +
 			`follow-?ups?|next steps?|to-?dos?:?$|open (?:items|issues|questions|work)|known (?:issues|gaps|limitations))`)},
-		{0, regexp.MustCompile(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`)},
+		{0, regexp.MustCompile(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|` +
+			`(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`)},
 		{Finding, regexp.MustCompile(`\b(?:findings|(?:issues|problems|bugs) found|(?:minor|major|critical|potential) issues|gaps|nits|` +
 			`concerns|should fix|must fix|p[0-3])\b|^issues\b`)},
 		{Suggestion, regexp.MustCompile(`\b(?:recommendations|suggestions|(?:suggested|possible|potential) improvements)\b`)},

@@ -136,5 +136,6 @@ func (r *Report) isChoice(words []string) bool {
 	asksWhich := prose.StartsWithAny(prose.Spaced(question), " which ", " what ", " what's ", " how ", " where ")
 	// In any language, a prompt chooses if it has a word of just one of the options.
 	options := slices.DeleteFunc(slices.Clone(r.Options()), func(item Item) bool { return typed.Share(TermsOf(item.Text)) < 0.5 })
-	return len(options) == 1 && len(words) <= 2*terse || asksWhich && (about || len(r.Options()) > 0) || about && prose.ContainsAny(prose.Spaced(question), " or ")
+	return len(options) == 1 && len(words) <= 2*terse || asksWhich && (about || len(r.Options()) > 0) ||
+		about && prose.ContainsAny(prose.Spaced(question), " or ")
 }

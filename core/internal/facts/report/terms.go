@@ -26,8 +26,8 @@ func TermsOf(text string) Terms {
 	return terms
 }
 
-const commonWords = " that this then them they there these those with from have what when which will would should could want like just also " +
-	"yeah let's please your about into does some more than been were it's i'll i've "
+const commonWords = " that this then them they there these those with from have what when which will would should " +
+	"could want like just also yeah let's please your about into does some more than been were it's i'll i've "
 
 // Share is the part of the terms that the others have too, or 0 if there are none.
 func (t Terms) Share(others Terms) float64 {
