@@ -160,7 +160,7 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 	}
 	for _, f := range index.Facts(items) {
 		row, subject := factRow(f, items), index.Fact(f)
-		row.Fates, row.Minor = make([]view.Judgement, len(judges)), !index.Matters(f)
+		row.Fates, row.Minor = make([]view.Judgement, len(judges)), !index.Matters(f, items)
 		for i, c := range judges {
 			simulated := table.Columns[i].Strategy != ""
 			if simulated || f.Holds(c.Point.Items) && c.Met(subject) {

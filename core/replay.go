@@ -9,6 +9,7 @@ import (
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/compact"
+	"carryover/core/internal/facts"
 	"carryover/core/internal/read"
 	"carryover/core/internal/replay"
 	"carryover/core/internal/text/clip"
@@ -106,7 +107,7 @@ func quotes(run *replay.Result) []string {
 	}
 	var quotes []string
 	for _, gone := range [][]audit.Gone{lost, unsure} {
-		slices.SortStableFunc(gone, func(a, b audit.Gone) int { return audit.Graver(a.Fact, b.Fact) })
+		slices.SortStableFunc(gone, func(a, b audit.Gone) int { return audit.Graver(a.Fact, b.Fact, facts.Open) })
 		for _, g := range gone {
 			quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(g.Text, length)))
 		}

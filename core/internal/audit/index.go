@@ -51,6 +51,7 @@ func NewIndex(t *transcript.Transcript, index func() *facts.Index, tokens func(*
 // Facts lists what holds after so many items, with the names that are used again: by kind, and the newest first.
 func (x *Index) Facts(items int) []*facts.Fact {
 	found := append(x.facts().Held(items, view.FactKinds[:]...), x.names().After(items)...)
+	found = slices.DeleteFunc(found, func(f *facts.Fact) bool { return isBackground(f, items) })
 	slices.SortStableFunc(found, func(a, b *facts.Fact) int {
 		return cmp.Or(slices.Index(view.FactKinds[:], a.Kind)-slices.Index(view.FactKinds[:], b.Kind), b.Source(items).ID-a.Source(items).ID)
 	})

@@ -136,7 +136,7 @@ func (m *Meter) touched(items int, was *context) []statement {
 	var found []statement
 	listed := map[*facts.Fact]bool{}
 	add := func(f *facts.Fact) {
-		if listed[f] || !f.Holds(items) || !m.index.Matters(f) {
+		if listed[f] || !f.Holds(items) || !m.index.Matters(f, items) {
 			return
 		}
 		if s := (statement{f, f.Source(items)}); !m.counted[s] {

@@ -15,15 +15,21 @@ var harm = map[view.FactKind]float64{
 	view.DecisionFact: 0.4, view.FailureFact: 0.4, view.CheckFact: 0.4,
 }
 
-// Matters reports whether losing a fact would change what the agent does. A score counts only such facts.
-func (x *Index) Matters(f *facts.Fact) bool {
+// Matters reports whether losing a fact after so many items would change what the agent does. A score counts only such facts.
+func (x *Index) Matters(f *facts.Fact, items int) bool {
 	switch {
 	case harm[f.Kind] == 0 || f.Kind == view.CheckFact && !f.Failed:
 		return false
-	case f.Doubtful:
-		return !x.isEnglish(f)
+	case f.Doubtful: // in English, a sure rule is told by its words
+		return !isBackground(f, items) && !x.isEnglish(f)
 	}
-	return true
+	// The goal's weight says how it is known, and a file of rules has none.
+	return f.Weight >= facts.Likely || f.Kind == view.GoalFact || f.Kind == view.RulesFact || f.Weight == 0
+}
+
+// isBackground tells a typed sentence that is too unlikely to be an instruction to be listed at all.
+func isBackground(f *facts.Fact, items int) bool {
+	return f.Doubtful && f.WeightAt(items) < facts.Possible
 }
 
 func isInstruction(f *facts.Fact) bool {
@@ -41,7 +47,7 @@ type Fate struct {
 // view takes the compaction's score from here.
 func (c *Compaction) Score() (view.Tally, []Fate) {
 	if c.scored == nil {
-		c.scored = c.fates(slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return !c.index.Matters(f) }))
+		c.scored = c.fates(slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return !c.index.Matters(f, c.Point.Items) }))
 	}
 	var tally view.Tally
 	for _, fate := range c.scored {
@@ -54,9 +60,10 @@ func (c *Compaction) Score() (view.Tally, []Fate) {
 func (c *Compaction) Gone() []Fate {
 	x, items := c.index, c.Point.Items
 	_, scored := c.Score()
-	gone := slices.Concat(scored, c.fates(append(slices.DeleteFunc(c.held(), x.Matters), x.names().After(items)...)))
+	minor := slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return isBackground(f, items) || x.Matters(f, items) })
+	gone := slices.Concat(scored, c.fates(minor), c.fates(x.names().After(items)))
 	gone = slices.DeleteFunc(gone, func(f Fate) bool { return f.Verdict == view.Verbatim })
-	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact)) })
+	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact, items)) })
 	return gone
 }
 
@@ -64,7 +71,7 @@ func (c *Compaction) fates(held []*facts.Fact) []Fate {
 	fates := []Fate{}
 	for _, f := range held {
 		if s := c.index.Fact(f); c.Met(s) {
-			fates = append(fates, Fate{f, c.Judge(s), !c.index.Matters(f)})
+			fates = append(fates, Fate{f, c.Judge(s), !c.index.Matters(f, c.Point.Items)})
 		}
 	}
 	return fates
@@ -82,13 +89,13 @@ func (f Fate) tier() int {
 	return 0
 }
 
-// Graver orders facts by what it costs to lose them, and then the newest first.
-func Graver(a, b *facts.Fact) int {
+// Graver orders facts by what it costs to lose them after so many items, and then the newest first.
+func Graver(a, b *facts.Fact, items int) int {
 	gravity := func(f *facts.Fact) float64 {
 		if harm[f.Kind] == 0 {
 			return -float64(slices.Index(view.FactKinds[:], f.Kind))
 		}
-		return harm[f.Kind] + f.Weight
+		return harm[f.Kind] + f.WeightAt(items)
 	}
 	return cmp.Or(cmp.Compare(gravity(b), gravity(a)), b.Sources[0].ID-a.Sources[0].ID)
 }

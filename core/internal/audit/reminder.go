@@ -52,19 +52,21 @@ func (x *Index) Reminder(p transcript.Point) string {
 func (x *Index) reminder(p transcript.Point) string {
 	now := x.context(p.Items, x.transcript.Context(p))
 	encrypted := now.hasEncrypted()
+	matters := func(f *facts.Fact) bool { return x.Matters(f, p.Items) }
+	mayLack := func(f *facts.Fact) bool {
+		if isBackground(f, p.Items) || hasWording(f) && !f.Doubtful && !matters(f) || x.Fact(f).in(now) {
+			return false
+		}
+		// A paraphrase may have bent a rule, and it costs little to say it again.
+		return encrypted || isInstruction(f) || f.Kind == view.GoalFact || !near(x.Fact(f), now).close
+	}
 	var out strings.Builder
 	for _, s := range sections {
-		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
-			if f.Doubtful != s.doubtful || f.Kind == view.CheckFact && !f.Failed || x.Fact(f).in(now) {
-				return true
-			}
-			// A paraphrase may have bent a rule, and it costs little to say it again.
-			sure := !encrypted && (f.Doubtful && !x.Matters(f) || !isInstruction(f) && f.Kind != view.GoalFact)
-			return sure && near(x.Fact(f), now).close
-		})
-		if s.doubtful && slices.ContainsFunc(missing, x.Matters) { // no cue picks the rules out, so there must be room for all
+		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool { return f.Doubtful != s.doubtful || !mayLack(f) })
+		if s.doubtful && slices.ContainsFunc(missing, matters) { // no cue picks the rules out, so there must be room for all
 			s.room = 10_000
 		}
+		slices.SortStableFunc(missing, func(a, b *facts.Fact) int { return Graver(a, b, p.Items) })
 		s.write(&out, missing)
 	}
 	if out.Len() == 0 {
@@ -74,13 +76,14 @@ func (x *Index) reminder(p transcript.Point) string {
 		"Each list is oldest first. Where a later message says otherwise, the later one holds.\n" + out.String()
 }
 
+// write lists as many facts as fit, which come with the gravest first.
 func (s section) write(out *strings.Builder, missing []*facts.Fact) {
 	if len(missing) == 0 {
 		return
 	}
 	const longest = 1000
-	ranked, lines := slices.SortedStableFunc(slices.Values(missing), Graver), map[*facts.Fact]string{}
-	for _, f := range ranked {
+	lines := map[*facts.Fact]string{}
+	for _, f := range missing {
 		line := markdown.Inert(clip.Line(f.Text, longest))
 		if s.room -= clip.Units(line); s.room < 0 && len(lines) > 0 {
 			break
