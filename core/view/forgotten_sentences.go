@@ -23,6 +23,13 @@ func (f Forgotten) Doubts() []FactRow {
 // Reworded lists those that seem to be there in other words, each with its passage.
 func (f Forgotten) Reworded() []FactRow { return f.scored(func(v Verdict) bool { return v == Close }) }
 
+// Remarks lists the user's sentences that are gone, and that may have been meant only for their moment. No score counts them.
+func (f Forgotten) Remarks() []FactRow {
+	return slices.DeleteFunc(slices.Clone(f.Facts), func(row FactRow) bool {
+		return !row.Minor || !row.Fates[0].Verdict.Lost() || row.Kind != DirectiveFact && row.Kind != CorrectionFact
+	})
+}
+
 // Headline answers "What did it lose?" in a sentence or two.
 func (f Forgotten) Headline() string {
 	lost, doubts := describeFacts(f.Losses()), describeFacts(f.Doubts())

@@ -51,7 +51,7 @@ func NewIndex(t *transcript.Transcript, index func() *facts.Index, tokens func(*
 // Facts lists what holds after so many items, with the names that are used again: by kind, and the newest first.
 func (x *Index) Facts(items int) []*facts.Fact {
 	found := append(x.facts().Held(items, view.FactKinds[:]...), x.names().After(items)...)
-	found = slices.DeleteFunc(found, func(f *facts.Fact) bool { return isBackground(f, items) })
+	found = slices.DeleteFunc(found, func(f *facts.Fact) bool { return x.isUnlisted(f, items) })
 	slices.SortStableFunc(found, func(a, b *facts.Fact) int {
 		return cmp.Or(slices.Index(view.FactKinds[:], a.Kind)-slices.Index(view.FactKinds[:], b.Kind), b.Source(items).ID-a.Source(items).ID)
 	})
@@ -88,7 +88,13 @@ func (x *Index) nextSummary(item *transcript.Item) int {
 
 func (x *Index) phrase(f *facts.Fact) *phrase {
 	if x.phrases[f] == nil {
-		x.phrases[f] = newPhrase(wording(f), isInstruction(f))
+		p := newPhrase(wording(f), isInstruction(f))
+		if x.phrases[f] = p; isTask(f) || f.Author != facts.User { // a summary gives only its gist
+			p.enough *= 0.85
+		}
+		if isTask(f) {
+			p.opening = openingOf(wording(f))
+		}
 	}
 	return x.phrases[f]
 }

@@ -133,7 +133,7 @@ func (c *Compaction) explain(j *view.Judgement, s Subject) {
 	if j.Translated = translated; m.differs && !translated {
 		j.Why = "the nearest passage differs in a negation or a number"
 	}
-	if m.close || m.differs || m.terms > 0 && translated || m.terms > 1 && m.share >= faint*s.like().enough() {
+	if m.close || m.differs || m.terms > 0 && translated || m.terms > 1 && m.share >= faint*s.like().enough {
 		c.after.document().quote(j, m)
 	}
 }

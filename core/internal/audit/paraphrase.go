@@ -13,7 +13,9 @@ type phrase struct {
 	words     []word
 	terms     []term // the words that carry meaning, each once
 	sentences int
-	rule      bool // its negations and numbers must come through
+	enough    float64 // the share of it that a paraphrase has
+	opening   *phrase // a part that can stand for the whole, or nil
+	rule      bool    // its negations and numbers must come through
 }
 
 type term struct {
@@ -68,12 +70,20 @@ func newPhrase(text string, rule bool) *phrase {
 			}
 		}
 	}
+	// The longer a text is, the less of it a retelling has. One in ten unrelated sentences gets about this much of a real summary.
+	p.enough = min(0.6, max(0.25, 0.6-0.1*math.Log(float64(len(p.terms))/3)))
 	return p
 }
 
-// enough is the share of a phrase that a paraphrase has. The longer a text is, the less of it a retelling needs.
-func (p *phrase) enough() float64 {
-	return min(0.5, max(0.2, 0.5-0.09*math.Log(float64(len(p.terms))/4)))
+// openingOf is the first sentence of a longer text, if that says something.
+func openingOf(text string) *phrase {
+	const fewest = 3
+	if sentences := split(text); len(sentences) > 1 {
+		if p := newPhrase(sentences[0].In(text), false); len(p.terms) >= fewest {
+			return p
+		}
+	}
+	return nil
 }
 
 // match is the sentence of a document that is most like a phrase.
@@ -87,9 +97,9 @@ type match struct {
 
 // What a word counts for, against one in the sentence itself.
 const (
-	nearby      = 0.8
-	sameSection = 0.55
-	sameEntry   = 0.35
+	nearby      = 0.7
+	sameSection = 0.5
+	sameEntry   = 0.4
 	reversed    = 0.3
 )
 
@@ -127,8 +137,13 @@ func (d *document) search(q query) match {
 			best = m
 		}
 	}
-	best.close = best.share >= p.enough()
-	best.differs = !best.close && ignoringSense >= p.enough()
+	best.close = best.share >= p.enough
+	if !best.close && p.opening != nil {
+		if m := d.search(query{p.opening, q.until}); m.close {
+			return m
+		}
+	}
+	best.differs = !best.close && ignoringSense >= p.enough
 	return best
 }
 

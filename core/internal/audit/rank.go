@@ -10,7 +10,7 @@ import (
 
 // harm is what it costs to lose a fact of each kind, before its own weight. The kinds that are not here are never scored.
 var harm = map[view.FactKind]float64{
-	view.GoalFact: 3, view.DirectiveFact: 2, view.CorrectionFact: 2, view.AnswerFact: 1.8, view.AgreedFact: 1.8, view.RulesFact: 1.8,
+	view.GoalFact: 2.05, view.DirectiveFact: 2, view.CorrectionFact: 2, view.AnswerFact: 1.8, view.AgreedFact: 1.8, view.RulesFact: 1.8,
 	view.RequestFact: 1.2, view.PlanFact: 1.2, view.QuestionFact: 0.8, view.DeadEndFact: 0.8,
 	view.DecisionFact: 0.4, view.FailureFact: 0.4, view.CheckFact: 0.4,
 }
@@ -18,19 +18,25 @@ var harm = map[view.FactKind]float64{
 // Matters reports whether losing a fact after so many items would change what the agent does. A score counts only such facts.
 func (x *Index) Matters(f *facts.Fact, items int) bool {
 	switch {
-	case harm[f.Kind] == 0 || f.Kind == view.CheckFact && !f.Failed:
+	case harm[f.Kind] == 0 || f.Kind == view.CheckFact && !f.Failed || x.isUnlisted(f, items):
 		return false
 	case f.Doubtful: // in English, a sure rule is told by its words
-		return !isBackground(f, items) && !x.isEnglish(f)
+		return !x.isEnglish(f)
 	}
 	// The goal's weight says how it is known, and a file of rules has none.
 	return f.Weight >= facts.Likely || f.Kind == view.GoalFact || f.Kind == view.RulesFact || f.Weight == 0
 }
 
-// isBackground tells a typed sentence that is too unlikely to be an instruction to be listed at all.
-func isBackground(f *facts.Fact, items int) bool {
+// isUnlisted is true of a typed sentence that is too unlikely to be an instruction, and of a request that is also the goal.
+func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
+	if f.Kind == view.RequestFact {
+		isGoal := func(g *facts.Fact) bool { return g.Kind == view.GoalFact && g.Text == f.Text && g.Holds(items) }
+		return slices.ContainsFunc(x.facts().StatedBy(f.Sources[0]), isGoal)
+	}
 	return f.Doubtful && f.WeightAt(items) < facts.Possible
 }
+
+func isTask(f *facts.Fact) bool { return f.Kind == view.GoalFact || f.Kind == view.RequestFact }
 
 func isInstruction(f *facts.Fact) bool {
 	return f.Kind == view.DirectiveFact || f.Kind == view.CorrectionFact
@@ -60,7 +66,7 @@ func (c *Compaction) Score() (view.Tally, []Fate) {
 func (c *Compaction) Gone() []Fate {
 	x, items := c.index, c.Point.Items
 	_, scored := c.Score()
-	minor := slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return isBackground(f, items) || x.Matters(f, items) })
+	minor := slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return x.isUnlisted(f, items) || x.Matters(f, items) })
 	gone := slices.Concat(scored, c.fates(minor), c.fates(x.names().After(items)))
 	gone = slices.DeleteFunc(gone, func(f Fate) bool { return f.Verdict == view.Verbatim })
 	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact, items)) })

@@ -54,7 +54,7 @@ func (x *Index) reminder(p transcript.Point) string {
 	encrypted := now.hasEncrypted()
 	matters := func(f *facts.Fact) bool { return x.Matters(f, p.Items) }
 	mayLack := func(f *facts.Fact) bool {
-		if isBackground(f, p.Items) || hasWording(f) && !f.Doubtful && !matters(f) || x.Fact(f).in(now) {
+		if x.isUnlisted(f, p.Items) || hasWording(f) && !f.Doubtful && !matters(f) || x.Fact(f).in(now) {
 			return false
 		}
 		// A paraphrase may have bent a rule, and it costs little to say it again.

@@ -102,5 +102,12 @@ func (f factSubject) like() *phrase {
 }
 
 func (f factSubject) translatable(c *context) bool {
-	return hasWording(f.Fact) && c.retelling().mayTranslate(wording(f.Fact), f.index.isEnglish(f.Fact))
+	if !hasWording(f.Fact) {
+		return false
+	}
+	r := c.retelling()
+	if isTask(f.Fact) { // a line can give its gist, with none of its names
+		return r.text != "" && r.english != f.index.isEnglish(f.Fact)
+	}
+	return r.mayTranslate(wording(f.Fact), f.index.isEnglish(f.Fact))
 }
