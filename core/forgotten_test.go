@@ -108,7 +108,7 @@ func checkOneScore(t *testing.T, data []byte) {
 	cuts := []view.Cut{{}}
 	for i, recorded := range session.Overview().Compactions {
 		f := forgottenAt(t, session, i)
-		if len(f.Losses()) != f.Tally.Lost || len(f.Doubts())+len(f.Reworded()) != f.Tally.Unsure {
+		if len(f.Losses()) != f.Tally.Lost || len(f.Doubts()) != f.Tally.Unsure {
 			t.Errorf("line %d: the lists disagree with %+v", f.Line, f.Tally)
 		}
 		if strings.HasPrefix(f.Headline(), "It lost ") != (f.Tally.Lost > 0) {

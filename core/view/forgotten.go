@@ -66,7 +66,7 @@ type Verdict string
 // The verdicts.
 const (
 	Verbatim   Verdict = "word for word"
-	Close      Verdict = "close"                  // a passage shares most of its words, and may be a paraphrase
+	Close      Verdict = "close"                  // a passage seems to have it in other words
 	Deferred   Verdict = "left to the summariser" // it went to the stand-in, which is never scored
 	Unknowable Verdict = "unknowable"             // it went into a summary that is encrypted, or in another language
 	LeftOut    Verdict = "left out"               // the summariser saw it
@@ -84,6 +84,9 @@ var signs = map[Verdict]string{
 
 // Sign is one character that stands for the verdict.
 func (v Verdict) Sign() string { return signs[v] }
+
+// Kept reports whether the text is there in some wording.
+func (v Verdict) Kept() bool { return v == Verbatim || v == Close }
 
 // Lost reports whether the text is known to be gone.
 func (v Verdict) Lost() bool { return v == LeftOut || v == NeverSeen }
@@ -121,15 +124,15 @@ func (p Place) String() string {
 
 // Tally counts facts by what can be known of them. From Lost to Lost+Unsure are gone.
 type Tally struct {
-	Kept   int `json:"kept"`
-	Unsure int `json:"unsure"` // close, left to the summariser, or unknowable
+	Kept   int `json:"kept"`   // word for word, or in other words
+	Unsure int `json:"unsure"` // left to the summariser, or unknowable
 	Lost   int `json:"lost"`
 }
 
 // Count adds one fact.
 func (t *Tally) Count(v Verdict) {
 	switch {
-	case v == Verbatim:
+	case v.Kept():
 		t.Kept++
 	case v.Lost():
 		t.Lost++

@@ -15,9 +15,9 @@ func (f Forgotten) scored(wanted func(Verdict) bool) []FactRow {
 // Losses lists the facts that matter and are gone, the gravest first. There are Tally.Lost of them.
 func (f Forgotten) Losses() []FactRow { return f.scored(Verdict.Lost) }
 
-// Doubts lists those of which it cannot be told.
+// Doubts lists those of which it cannot be told. There are Tally.Unsure of them.
 func (f Forgotten) Doubts() []FactRow {
-	return f.scored(func(v Verdict) bool { return v != Close && !v.Lost() })
+	return f.scored(func(v Verdict) bool { return !v.Kept() && !v.Lost() })
 }
 
 // Reworded lists those that seem to be there in other words, each with its passage.

@@ -61,7 +61,7 @@ type Replay struct {
 	Unit       string  `json:"unit"`
 	InputUnits float64 `json:"cost_in_input_tokens"`
 
-	// A fact is lost once it is no longer there word for word. Directives, which are among the facts, include corrections.
+	// A fact is lost once no wording has it. Directives, which are among the facts, include corrections.
 	FactsLost      Range `json:"facts_lost"`
 	DirectivesLost Range `json:"directives_lost"`
 	// NeededAgain counts the calls that fetched again what had been dropped.
@@ -73,8 +73,8 @@ type Replay struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Range is a count that is only partly knowable. What was left to a stand-in or
-// an encrypted summary, or may have been paraphrased, counts in Most alone.
+// Range is a count that is only partly knowable. What was left to a stand-in, or
+// to a summary that is encrypted or in another language, counts in Most alone.
 type Range struct {
 	Least int `json:"least"`
 	Most  int `json:"most"`

@@ -48,7 +48,7 @@ func Measures(unit string) []Measure {
 		{
 			Title: "Facts lost",
 			About: "Instructions, the goal, open work, dead ends, decisions and failures; not files or names. " +
-				"A range’s top counts what was left to a summariser, or may have been paraphrased. " +
+				"A range’s top counts what was left to a summariser whose work cannot be read. " +
 				"Carryover’s own state is built from these facts, so they cannot rank it.",
 			Of: func(r Replay) string { return r.FactsLost.String() },
 		},

@@ -88,13 +88,7 @@ func (x *Index) nextSummary(item *transcript.Item) int {
 
 func (x *Index) phrase(f *facts.Fact) *phrase {
 	if x.phrases[f] == nil {
-		p := newPhrase(wording(f), isInstruction(f))
-		if x.phrases[f] = p; isTask(f) || f.Author != facts.User { // a summary gives only its gist
-			p.enough *= 0.85
-		}
-		if isTask(f) {
-			p.opening = openingOf(wording(f))
-		}
+		x.phrases[f] = phraseOf(f)
 	}
 	return x.phrases[f]
 }

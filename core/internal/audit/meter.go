@@ -10,7 +10,7 @@ import (
 )
 
 // Meter measures the loss of each edit in one replay. A fact is counted when it
-// stops being there word for word, and not again unless the session restates it,
+// stops being there in any wording, and not again unless the session restates it,
 // so the edits' Lost and Unsure add up.
 type Meter struct {
 	index   *Index
@@ -33,7 +33,7 @@ type statement struct {
 // Damage is what one edit cost.
 type Damage struct {
 	view.Tally        // of the facts in the entries that it changed
-	Gone       []Gone // those of them that are no longer there word for word
+	Gone       []Gone // those of them that are lost, or may be
 	// Needed counts the later calls that read again a file, or fail again as a
 	// command, whose result the edit dropped. NeededTokens is their size.
 	Needed, NeededTokens int
@@ -53,7 +53,7 @@ func (x *Index) RecordedDamage() Damage {
 		c := x.Recorded(i)
 		_, fates := c.Score()
 		for _, f := range fates {
-			if damage.Count(f.Verdict); f.Verdict != view.Verbatim {
+			if damage.Count(f.Verdict); !f.Verdict.Kept() {
 				damage.Gone = append(damage.Gone, Gone{f.Fact, f.Source(c.Point.Items), f.Verdict})
 			}
 		}
@@ -97,11 +97,11 @@ func (m *Meter) Measure(items int, changed, after []compact.Entry, author view.A
 	for _, s := range touched {
 		verdict := c.Verdict(m.index.Fact(s.fact))
 		damage.Count(verdict)
-		if m.counted[s] = verdict != view.Verbatim; m.counted[s] {
+		if m.counted[s] = !verdict.Kept(); m.counted[s] {
 			damage.Gone = append(damage.Gone, Gone{s.fact, s.source, verdict})
 		}
 		intact := func(e transcript.Entry) bool { return e.Text == e.Item.Text }
-		if verdict == view.Verbatim && !c.after.anyOf(s.fact.Sources, intact) {
+		if verdict.Kept() && !c.after.anyOf(s.fact.Sources, intact) {
 			m.inProse = append(m.inProse, s.fact)
 		}
 	}

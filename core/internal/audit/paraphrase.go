@@ -14,7 +14,7 @@ type phrase struct {
 	terms     []term // the words that carry meaning, each once
 	sentences int
 	enough    float64 // the share of it that a paraphrase has
-	opening   *phrase // a part that can stand for the whole, or nil
+	part      *phrase // that can stand for the whole, or nil
 	rule      bool    // its negations and numbers must come through
 }
 
@@ -75,17 +75,6 @@ func newPhrase(text string, rule bool) *phrase {
 	return p
 }
 
-// openingOf is the first sentence of a longer text, if that says something.
-func openingOf(text string) *phrase {
-	const fewest = 3
-	if sentences := split(text); len(sentences) > 1 {
-		if p := newPhrase(sentences[0].In(text), false); len(p.terms) >= fewest {
-			return p
-		}
-	}
-	return nil
-}
-
 // match is the sentence of a document that is most like a phrase.
 type match struct {
 	share    float64 // of the phrase's weight, in and around the sentence
@@ -138,8 +127,8 @@ func (d *document) search(q query) match {
 		}
 	}
 	best.close = best.share >= p.enough
-	if !best.close && p.opening != nil {
-		if m := d.search(query{p.opening, q.until}); m.close {
+	if !best.close && p.part != nil {
+		if m := d.search(query{p.part, q.until}); m.close {
 			return m
 		}
 	}

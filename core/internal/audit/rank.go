@@ -36,6 +36,11 @@ func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
 	return f.Doubtful && f.WeightAt(items) < facts.Possible
 }
 
+// isOpening tells a goal that is only taken from the opening prompt, and may long be reached.
+func isOpening(f *facts.Fact) bool {
+	return f.Kind == view.GoalFact && f.Weight <= facts.OpeningRequest
+}
+
 func isTask(f *facts.Fact) bool { return f.Kind == view.GoalFact || f.Kind == view.RequestFact }
 
 func isInstruction(f *facts.Fact) bool {

@@ -27,6 +27,7 @@ var instructions = []view.FactKind{view.DirectiveFact, view.CorrectionFact}
 // sections keeps the user's words, which come first, apart from the agent's and the tools'.
 var sections = []section{
 	{heading: "The goal", kinds: []view.FactKind{view.GoalFact}, room: 2000},
+	{heading: "What I asked for at the start, in case it is not done", kinds: []view.FactKind{view.GoalFact}, room: 2000, doubtful: true},
 	{heading: "What I told you, in my own words", kinds: instructions, room: 12_000},
 	{heading: "What I also said, in my own words (some of it may have been only for its moment)", kinds: instructions, room: 1500, doubtful: true},
 	{heading: "What I asked for, and is still open", kinds: []view.FactKind{view.RequestFact}, room: 1500},
@@ -58,11 +59,13 @@ func (x *Index) reminder(p transcript.Point) string {
 			return false
 		}
 		// A paraphrase may have bent a rule, and it costs little to say it again.
-		return encrypted || isInstruction(f) || f.Kind == view.GoalFact || !near(x.Fact(f), now).close
+		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f) || !near(x.Fact(f), now).close
 	}
 	var out strings.Builder
 	for _, s := range sections {
-		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool { return f.Doubtful != s.doubtful || !mayLack(f) })
+		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
+			return (f.Doubtful || isOpening(f)) != s.doubtful || !mayLack(f)
+		})
 		if s.doubtful && slices.ContainsFunc(missing, matters) { // no cue picks the rules out, so there must be room for all
 			s.room = 10_000
 		}
@@ -98,7 +101,7 @@ func (s section) write(out *strings.Builder, missing []*facts.Fact) {
 		}
 	}
 	if rest := len(missing) - len(listed); rest > 0 {
-		listed = append(listed, "("+view.Number(rest)+" more, not listed)")
+		listed = append(listed, "("+view.Number(rest)+" more: `carryover forgotten --all` on the transcript lists them)")
 	}
 	separator := "\n- "
 	if s.inline {

@@ -70,7 +70,7 @@ func TestAReminderOfThousandsOfFactsCanBePasted(t *testing.T) {
 		parts = append(parts, User(fmt.Sprintf("Never touch table t%d of the schema.", i)), Edit(fmt.Sprintf("stage%d.go", i)), Say("Noted."))
 	}
 	got := reminderOf(append(parts, Compacted("Nothing."))...)
-	if len(got) > 20_000 || !strings.Contains(got, "t1999 ") || !strings.Contains(got, "more, not listed") {
+	if len(got) > 20_000 || !strings.Contains(got, "t1999 ") || !strings.Contains(got, "more: `carryover forgotten --all`") {
 		t.Errorf("got %d bytes, ending %q", len(got), got[max(0, len(got)-200):])
 	}
 }

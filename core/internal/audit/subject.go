@@ -91,6 +91,36 @@ func wording(f *facts.Fact) string {
 	return f.Quote
 }
 
+// phraseOf asks most of the paraphrase of a sure rule. Of all else a summary gives only the gist.
+func phraseOf(f *facts.Fact) *phrase {
+	const gist, faint = 0.85, 0.6
+	p := newPhrase(wording(f), isInstruction(f))
+	switch {
+	case isOpening(f):
+		p.enough *= faint
+	case !isInstruction(f) || f.Doubtful:
+		p.enough *= gist
+	}
+	switch {
+	case isTask(f) && p.sentences > 1:
+		p.part = partOf(split(f.Quote)[0].In(f.Quote))
+	case f.Kind == view.AnswerFact:
+		p.part = partOf(f.Quote)
+	case f.Kind == view.AgreedFact:
+		p.part = partOf(f.Text) // its title
+	}
+	return p
+}
+
+// partOf is nil for a text that says too little to stand for a whole fact.
+func partOf(text string) *phrase {
+	const fewest = 3
+	if p := newPhrase(text, false); len(p.terms) >= fewest {
+		return p
+	}
+	return nil
+}
+
 // hasWording tells a fact that can be put in other words from a name, or a file that is kept whole or not at all.
 func hasWording(f *facts.Fact) bool { return harm[f.Kind] > 0 && f.Kind != view.RulesFact }
 
