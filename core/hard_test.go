@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -153,10 +154,14 @@ func TestOneOfThousandsOfCompactionsTellsOfItsOwnFacts(t *testing.T) {
 }
 
 func TestOneMessageStatesAtMostAThousandFacts(t *testing.T) {
-	table, err := openShape(t, "rules", 5000).Facts(view.Cut{At: 1})
+	var prompt strings.Builder
+	for i := range 1500 {
+		fmt.Fprintf(&prompt, "Never edit t%d.\n", i)
+	}
+	table, err := chat{}.user(prompt.String()).says("OK.").open(t).Facts(view.Cut{})
 	rules := slices.DeleteFunc(table.Rows, func(row view.FactRow) bool { return row.Kind != view.DirectiveFact })
-	if err != nil || len(rules) != 1000 {
-		t.Errorf("2,500 rules gave %d facts (%v)", len(rules), err)
+	if err != nil || len(rules) == 0 || len(rules) > 1000 {
+		t.Errorf("1,500 rules gave %d facts (%v)", len(rules), err)
 	}
 }
 

@@ -179,7 +179,8 @@ func TestHindsight(t *testing.T) {
 
 func TestTheMeterCountsEachLossOnce(t *testing.T) {
 	file := numbered("tide", 0, 40)
-	x := indexOf(User("Go"), Say("Done."), User(rule+" Always lint."), Read("a.go", file), Say("Done."), Read("a.go", file))
+	x := indexOf(User("Fix the tide tables for the spring."), Edit("b.go"), Say("Done."),
+		User(rule+" Always lint."), Read("a.go", file), Say("Done."), Read("a.go", file))
 	gone := func(items ...*transcript.Item) (entries []compact.Entry) {
 		for _, item := range items {
 			entries = append(entries, compact.Entry{Entry: transcript.Entry{Item: item, Text: item.Text}, Fate: view.Summarised})
@@ -189,22 +190,22 @@ func TestTheMeterCountsEachLossOnce(t *testing.T) {
 	summary := func(id int, text string) []compact.Entry {
 		return gone(&transcript.Item{ID: id, Kind: transcript.Summary, Text: text})
 	}
-	past, first := gone(x.transcript.Items[2:6]...), summary(-1, rule)
+	past, first := gone(x.transcript.Items[4:8]...), summary(-1, rule)
 
 	m := x.Meter()
-	got := m.Measure(6, past, first, view.Supplied)
+	got := m.Measure(8, past, first, view.Supplied)
 	if got.Tally != (view.Tally{Kept: 1, Lost: 1}) || got.Needed != 1 || got.NeededTokens < len(file)*9/10 {
 		t.Errorf("the first summary keeps one rule, and the file is needed again: %+v", got)
 	}
-	if got := m.Measure(6, first, summary(-2, "Nothing."), view.Supplied); got.Tally != (view.Tally{Lost: 1}) || got.Needed != 0 {
+	if got := m.Measure(8, first, summary(-2, "Nothing."), view.Supplied); got.Tally != (view.Tally{Lost: 1}) || got.Needed != 0 {
 		t.Errorf("the second loses what only the first held: %+v", got)
 	}
 	for _, author := range []view.Author{view.StandIn, view.Encrypted} {
-		if got := x.Meter().Measure(6, past, nil, author).Tally; got.Range() != "0 to 2" {
+		if got := x.Meter().Measure(8, past, nil, author).Tally; got.Range() != "0 to 2" {
 			t.Errorf("%s: lost %s, want 0 to 2", author, got.Range())
 		}
 	}
-	if got := x.Meter().Measure(6, past, nil, "").Tally; got.Range() != "2" {
+	if got := x.Meter().Measure(8, past, nil, "").Tally; got.Range() != "2" {
 		t.Errorf("with no summariser: lost %s, want 2", got.Range())
 	}
 }

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"carryover/core/internal/facts"
 	"carryover/core/view"
@@ -27,13 +28,18 @@ func (x *Index) Matters(f *facts.Fact, items int) bool {
 	return f.Weight >= facts.Likely || f.Kind == view.GoalFact || f.Kind == view.RulesFact || f.Weight == 0
 }
 
-// isUnlisted is true of a typed sentence that is too unlikely to be an instruction, and of a request that is also the goal.
+// isUnlisted is true of a typed sentence that is too unlikely to be an instruction, and of a prompt that other facts give in full.
 func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
-	if f.Kind == view.RequestFact {
-		isGoal := func(g *facts.Fact) bool { return g.Kind == view.GoalFact && g.Text == f.Text && g.Holds(items) }
-		return slices.ContainsFunc(x.facts().StatedBy(f.Sources[0]), isGoal)
+	if f.Kind != view.RequestFact && !isOpening(f) {
+		return f.Doubtful && f.WeightAt(items) < facts.Possible
 	}
-	return f.Doubtful && f.WeightAt(items) < facts.Possible
+	rest := f.Text
+	for _, other := range x.facts().StatedBy(f.Sources[0]) {
+		if (isInstruction(other) || other.Kind == view.GoalFact && other != f) && other.Holds(items) && x.Matters(other, items) {
+			rest = strings.Replace(rest, other.Text, "", 1)
+		}
+	}
+	return strings.TrimSpace(rest) == ""
 }
 
 // isOpening tells a goal that is only taken from the opening prompt, and may long be reached.
