@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -82,15 +83,18 @@ func withoutAsides(sentence string) string {
 	return sentence
 }
 
-func readDecisions(b *builder) reader {
-	return func(item *transcript.Item) {
-		if item.Kind != transcript.Assistant {
-			return
-		}
-		for _, sentence := range prose.Sentences(clip.Head(item.Text, 6000)) {
-			if len(sentence) <= longestSentence && IsDecision(sentence) {
-				b.say(item, Agent, view.DecisionFact, sentence)
-			}
+type findings struct{ b *builder }
+
+func (d *findings) read(item *transcript.Item) {
+	if item.Kind != transcript.Assistant {
+		return
+	}
+	for _, sentence := range prose.Sentences(clip.Head(item.Text, 6000)) {
+		if len(sentence) <= 400 && IsDecision(sentence) {
+			d.b.say(item, Agent, view.DecisionFact, sentence)
 		}
 	}
 }
+func (d *findings) adopt(*Fact)                                {}
+func (d *findings) refuse(call, item *transcript.Item)         {}
+func (d *findings) readRun(*transcript.Item, *shell.Run, bool) {}

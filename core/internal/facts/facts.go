@@ -38,13 +38,19 @@ type Fact struct {
 	Failed   bool // a check that did not pass
 
 	evidence *evidence // for [Fact.WeightAt]
+	Deleted  bool      // a changed file that is gone
+	// Revised is set on a fact that ended only in that a copy goes on, with another weight or more to say.
+	Revised bool
+
+	from     int            // the id of the item at which such a copy takes over
+	declared *[]declaration // in a changed file
 }
 
 // Open is the Until of a fact that nothing ends.
 const Open = math.MaxInt
 
 // Holds reports whether the fact is known, and has not ended, after so many items.
-func (f *Fact) Holds(items int) bool { return f.Sources[0].ID < items && items <= f.Until }
+func (f *Fact) Holds(items int) bool { return max(f.Sources[0].ID, f.from) < items && items <= f.Until }
 
 // Before lists the sources among the first so many items.
 func (f *Fact) Before(items int) []*transcript.Item {

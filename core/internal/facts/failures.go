@@ -4,111 +4,145 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/text/clip"
+	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// Failure is a call that failed. [ErrorOf] its result says why.
-type Failure struct {
-	Result   transcript.Entry
-	Remark   string // what the agent said straight afterwards
-	Fixed    bool   // the same call later succeeded
-	Blocking bool   // it is the last command that was run
+// failures keeps the commands, other than checks, that failed and have not worked since.
+type failures struct {
+	b    *builder
+	held []*failure
 }
 
-// Failures lists the failed calls, in order.
-func Failures(entries []transcript.Entry) []*Failure {
-	type call struct{ name, target string }
-	var found []*Failure
-	var unremarked, lastCommand *Failure
-	unfixed := map[call][]*Failure{}
-	for _, e := range entries {
-		switch tool := e.Item.Tool; {
-		case e.Item.Kind == transcript.Assistant && unremarked != nil:
-			said := prose.Sentences(clip.Head(e.Text, 600))
-			unremarked.Remark = clip.Line(strings.Join(slices.DeleteFunc(said[:min(2, len(said))], isNarration), " "), 260)
-			unremarked = nil
-		case e.Item.Kind == transcript.Call || e.Item.IsPrompt():
-			unremarked = nil
-		case !HasOutcome(e):
-		case HasFailed(e):
-			unremarked = &Failure{Result: e}
-			unfixed[call{tool.Name, tool.Target}] = append(unfixed[call{tool.Name, tool.Target}], unremarked)
-			if found = append(found, unremarked); tool.Class == transcript.ShellTool {
-				lastCommand = unremarked
-			}
-		default:
-			for _, failure := range unfixed[call{tool.Name, tool.Target}] {
-				failure.Fixed = true
-			}
-			if delete(unfixed, call{tool.Name, tool.Target}); tool.Class == transcript.ShellTool {
-				lastCommand = nil
-			}
+type failure struct {
+	fact           *Fact
+	action         string
+	prompts, calls int // that may still pass before the work has plainly moved on
+}
+
+// publishing are the actions that others wait for, so that their failure does not pass with time as soon.
+var publishing = []string{"push", "publish", "deploy", "release", "upload", "migrate", "pr create", "pr merge", "apply"}
+
+func isPublishing(c shell.Command) bool { return prose.ContainsAny(c.Action(), publishing...) }
+
+// age ends the failures that the session has left behind.
+func (x *failures) age(item *transcript.Item) {
+	for _, f := range x.held {
+		if item.Kind == transcript.Call {
+			f.calls--
+		} else if item.Kind == transcript.User && !item.Carried {
+			f.prompts--
 		}
 	}
-	if lastCommand != nil {
-		lastCommand.Blocking = true
-	}
-	return found
+	x.end(item, func(f *failure) bool { return f.calls < 0 || f.prompts < 0 })
 }
 
-// HasOutcome reports whether an entry is a result that still tells success from failure.
-func HasOutcome(e transcript.Entry) bool {
-	return e.Item.Kind == transcript.Result && (e.Text != clip.Cleared || e.Item.Failed) && e.Text != clip.Unrecorded && !WasInterrupted(e)
-}
-
-// WasInterrupted reports whether a call was stopped from outside, which says nothing of whether it would have worked.
-func WasInterrupted(result transcript.Entry) bool {
-	const notice = 100 // bytes, at the end
-	end := result.Text[max(0, len(result.Text)-notice):]
-	return (result.Item.Failed || len(result.Text) <= notice) && prose.ContainsAny(end, "aborted", "by user") && prose.ContainsAny(end,
-		"Command aborted", "aborted by user", "interrupted by user", "cancelled by user", "User aborted the command", "Tool execution aborted")
-}
-
-// HasFailed reports whether a result tells of a failure.
-func HasFailed(result transcript.Entry) bool {
-	tool := result.Item.Tool
-	if strings.HasPrefix(result.Text, "<tool_use_error>Cancelled") {
-		return false // only because a parallel call failed
-	}
-	if tool.Class != transcript.ShellTool {
-		return result.Item.Failed
-	}
-	command, _, _ := strings.Cut(tool.Target, " ")
-	if slices.Contains([]string{"rg", "grep", "diff", "test", "which"}, command) {
-		return false // these exit with 1 to say "no"
-	}
-	// A pipe to tail or head hides the exit status of a test run.
-	runsTests := len(tool.Paths) == 0 && strings.Contains(tool.Target, "test")
-	return result.Item.Failed || runsTests && reportsFailedTests(clip.Tail(result.Text, 4000))
-}
-
-func reportsFailedTests(output string) bool {
-	return strings.Contains(output, "FAIL") && prose.ContainsAny("\n"+output, "\n--- FAIL", "\nFAIL")
-}
-
-// isRejection reports whether a command's error is only that it was not allowed to run.
-func isRejection(result string) bool {
-	return prose.ContainsAny(strings.ToLower(result), "user doesn't want", "user rejected", "rejected by user")
-}
-
-func readCommands(b *builder) reader {
-	return func(result *transcript.Item) {
-		e := transcript.Entry{Item: result, Text: result.Text}
-		if !HasOutcome(e) || result.Tool.Class != transcript.ShellTool || result.Tool.Target == "" {
-			return
+func (x *failures) end(item *transcript.Item, over func(*failure) bool) {
+	x.held = slices.DeleteFunc(x.held, func(f *failure) bool {
+		if over(f) {
+			x.b.end(item, keyOf(f.fact))
 		}
-		command := result.Tool.Target
-		if !HasFailed(e) {
-			b.end(result, key{view.FailureFact, command})
-		} else if line, _ := ErrorOf(result.Text); line != "" && !isRejection(clip.Head(result.Text, 200)) {
-			quote := line
-			if at := strings.LastIndexByte(line, ' '); at > 0 && strings.HasSuffix(line, "…") {
-				quote = line[:at]
-			}
-			b.state(result, command, Fact{Kind: view.FailureFact, Text: "`" + clip.Line(command, 140) + "` → " + line, Quote: quote})
+		return f.fact.Until != Open
+	})
+}
+
+// read takes in a run, unless a check that failed explains it.
+func (x *failures) read(item *transcript.Item, run *shell.Run, explained bool) {
+	acting := slices.DeleteFunc(slices.Clone(run.Commands), func(c shell.Command) bool { return !acts(c) || x.b.isScratch(c.Dir) })
+	if len(x.held) > 0 && strings.Contains(run.Output, "Your branch is up to date with") {
+		x.end(item, func(f *failure) bool { return f.action == "git push" && !strings.Contains(run.Output, "fatal: ") })
+	}
+	if len(acting) == 0 || explained || run.Status == shell.Running || run.Status == shell.Stopped {
+		return
+	}
+	worked := acting
+	if line, failed := errorOfRun(run); failed {
+		at := culprit(acting, line)
+		if worked = acting[:at]; x.matters(run, acting[at], line) {
+			x.state(item, acting[at].Action(), x.b.spelled(acting[at:]), line, slices.ContainsFunc(acting[at:], isPublishing))
 		}
+	}
+	x.end(item, func(f *failure) bool {
+		return f.fact.Sources[len(f.fact.Sources)-1] != item && slices.ContainsFunc(worked, func(c shell.Command) bool { return mends(c, f.action) })
+	})
+}
+
+// mends reports whether a command that worked does what an action failed to, or gets past it.
+func mends(c shell.Command, action string) bool {
+	own := c.Action()
+	_, verb, _ := strings.Cut(action, " ")
+	if c.Program == "git" && own != action {
+		return strings.HasPrefix(action, "git ") && (own == "git push" || own == "git commit" && verb != "push" && verb != "pull")
+	}
+	return own == action || verb != "" && !strings.HasPrefix(action, "git ") && strings.HasSuffix(own, " "+verb)
+}
+
+// errorOfRun also finds the error of a command whose exit status a pipe or a script hid.
+func errorOfRun(run *shell.Run) (line string, failed bool) {
+	hidden := run.Status == shell.Unstated || slices.ContainsFunc(run.Commands, func(c shell.Command) bool { return c.Then == "|" && acts(c) })
+	if run.Status != shell.Failed && (!hidden ||
+		!prose.ContainsAny("\n"+run.Output, "\nfatal: ", "\nerror: ", "\nnpm error ", "\nnpm ERR! ", "\nTraceback (most", "\nCONFLICT (")) {
+		return "", false
+	}
+	line, _ = shell.ErrorOf(run.Output)
+	return line, true
+}
+
+// culprit is the command that an error names, or failing that the first.
+func culprit(acting []shell.Command, line string) int {
+	return max(0, slices.IndexFunc(acting, func(c shell.Command) bool {
+		action := c.Action()
+		return strings.Contains(line, action[strings.LastIndexByte(action, ' ')+1:])
+	}))
+}
+
+// matters tells a failure from a slip, a check's, and that of a probe which ended the line.
+func (x *failures) matters(run *shell.Run, c shell.Command, line string) bool {
+	_, isCheck := shell.CheckOf(c, x.b.directory)
+	last := run.Commands[len(run.Commands)-1]
+	probed := !acts(last) && len(run.Commands) > 1 && !prose.ContainsAny(strings.ToLower(line), "error", "fatal", "fail", "conflict", "denied")
+	return line != "" && !isCheck && !probed && !shell.IsSlip(line) && !prose.ContainsAny(line, "already exists", "nothing to commit")
+}
+
+// readTool takes in a call by which an MCP server was to change something.
+func (x *failures) readTool(item *transcript.Item) {
+	if item.Kind != transcript.Result || !strings.HasPrefix(item.Tool.Name, "mcp__") {
+		return
+	}
+	name := item.Tool.Name
+	if !item.Failed {
+		x.end(item, func(f *failure) bool { return f.action == name })
+	} else if prose.ContainsAny(strings.ToLower(name), "create", "update", "save", "send", "post", "merge", "deploy", "apply", "push") {
+		if line, _ := shell.ErrorOf(item.Text); line != "" && !strings.Contains(item.Text, "<tool_use_error>") {
+			x.state(item, name, "`"+name+"`", line, false)
+		}
+	}
+}
+
+func (x *failures) state(item *transcript.Item, action, what, line string, lasts bool) {
+	f := Fact{Kind: view.FailureFact, Text: what + " → " + x.b.brief(line, 240), Quote: errorQuote(line), Weight: 0.4}
+	if lasts {
+		f.Weight = 0.8
+	}
+	x.end(item, func(old *failure) bool { return old.action == action && old.fact.Text != f.Text })
+	x.hold(x.b.report(item, f), action, lasts)
+}
+
+func (x *failures) hold(fact *Fact, action string, lasts bool) {
+	f := &failure{fact: fact, action: action, prompts: 2, calls: 20}
+	if lasts {
+		f.prompts, f.calls = 6, 100
+	}
+	x.held = append(slices.DeleteFunc(x.held, func(old *failure) bool { return old.fact == fact }), f)
+}
+
+func (x *failures) adopt(f *Fact) {
+	line, _ := commandsIn(f.Text)
+	if at := slices.IndexFunc(line, acts); at >= 0 {
+		x.hold(f, line[at].Action(), slices.ContainsFunc(line, isPublishing))
+	} else {
+		x.hold(f, "", false)
 	}
 }

@@ -6,79 +6,275 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/facts/edits"
+	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pathname"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// Touch is one reading or change of a file.
-type Touch struct {
-	Call    *transcript.Item
-	Path    string
-	Changed bool
+// files follows what was read and changed, by tools and by commands.
+type files struct {
+	b       *builder
+	speller *pathname.Speller
+	known   map[string]*file
+	inside  map[string][]*file // by each folder above them
+	named   map[string]string  // the first file of each name
 }
 
-// Touches lists the files that calls read or changed, in order. A failed call did neither.
-func Touches(entries []transcript.Entry) []Touch {
-	failed := map[*transcript.Tool]bool{}
-	for _, e := range entries {
-		if e.Item.Failed {
-			failed[e.Item.Tool] = true
-		}
-	}
-	var touches []Touch
-	for _, e := range entries {
-		if tool := e.Item.Tool; e.Item.Kind == transcript.Call && !failed[tool] {
-			for _, path := range tool.Paths {
-				touches = append(touches, Touch{Call: e.Item, Path: path, Changed: tool.Class == transcript.EditTool})
-			}
-		}
-	}
-	return touches
+type file struct {
+	path     string
+	fact     *Fact // nil once it has come and gone
+	created  bool  // the session wrote it without having seen it
+	declared []declaration
+	standing map[string]int // the place in declared of each name that no edit has removed
 }
 
-func readFiles(b *builder) reader {
-	return func(result *transcript.Item) {
-		call := b.calls[result.Tool]
-		if result.Kind != transcript.Result || result.Failed || call == nil {
-			return
-		}
-		for _, file := range call.Tool.Paths {
-			file = Relative(file, b.directory)
-			f := Fact{Kind: view.ReadFact, Author: Agent, Text: file, Quote: path.Base(file)}
-			if call.Tool.Class == transcript.EditTool {
-				b.end(call, key{view.ReadFact, file})
-				f.Kind = view.ChangedFact
-			} else if b.open[key{view.ChangedFact, file}] != nil {
-				continue // reading it does not say that it was changed
-			}
-			b.state(call, file, f)
-		}
-	}
+// declaration is a name that stood in a file from one item until another.
+type declaration struct {
+	edits.Name
+	from, until int
 }
 
-// Relative is a path as it is named from directory, with forward slashes.
+// Declared lists the names that edits added to a changed file and that still stand after so many items, oldest first.
+func (f *Fact) Declared(items int) []string {
+	if f.declared == nil {
+		return nil
+	}
+	var names []string
+	for _, d := range *f.declared {
+		if d.from < items && items <= d.until {
+			names = append(names, d.String())
+		}
+	}
+	return names
+}
+
+func newFiles(b *builder) *files {
+	return &files{b, pathname.NewSpeller(b.directory), map[string]*file{}, map[string][]*file{}, map[string]string{}}
+}
+
+// Relative is a path as it is named from directory, with the separator that it has.
 func Relative(file, directory string) string {
-	file = pathname.Within(file, directory)
-	if strings.HasPrefix(file, `\\`) { // a share
-		return clip.Line(strings.ReplaceAll(file, `\`, "/"), 300)
+	if file = pathname.Within(file+"/.", directory); strings.Contains(file, `\`) {
+		return clip.Line(strings.TrimSuffix(file, "/."), 300)
 	}
-	return clip.Line(path.Clean(strings.ReplaceAll(file, `\`, "/")), 300)
+	return clip.Line(path.Clean(file), 300)
 }
 
-// tellFilesApart asks for the folder too, where one name stands for several files.
-func (b *builder) tellFilesApart() {
-	first, shared := map[string]string{}, map[string]bool{}
-	files := slices.DeleteFunc(slices.Clone(b.all), func(f *Fact) bool { return f.Kind != view.ReadFact && f.Kind != view.ChangedFact })
-	withFolder := func(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
-	for _, f := range files {
-		first[f.Quote] = cmp.Or(first[f.Quote], withFolder(f.Text))
-		shared[f.Quote] = shared[f.Quote] || first[f.Quote] != withFolder(f.Text)
+// isScratch reports whether a path is a temporary one, outside the project.
+func (b *builder) isScratch(name string) bool {
+	return name != "" && shell.IsScratch(name) && shell.IsScratch(Relative(name, b.directory)) && (b.directory != "" || name[0] != '$')
+}
+
+func (x *files) read(call, result *transcript.Item, run *shell.Run) {
+	if result.Failed {
+		return
 	}
-	for _, f := range files {
-		if shared[f.Quote] {
-			f.Quote = withFolder(f.Text)
+	if call.Tool.Class == transcript.EditTool {
+		x.edit(call)
+		return
+	}
+	var commands []shell.Command
+	if run != nil && run.Status != shell.Stopped && run.Status != shell.Running && run.Status != shell.Failed {
+		commands = run.Commands
+	}
+	for _, name := range call.Tool.Paths {
+		if at := slices.IndexFunc(commands, func(c shell.Command) bool { return slices.Contains(c.Args, name) }); at >= 0 {
+			name = commands[at].Path(name)
 		}
+		if !strings.Contains(clip.Head(result.Text, 400), "<type>directory</type>") {
+			x.touch(call, name, view.ReadFact, false)
+		}
+	}
+	for _, c := range commands {
+		written, removed := c.Files()
+		written = slices.DeleteFunc(written, func(name string) bool {
+			return x.b.isScratch(name) || len(path.Ext(name)) < 2 && x.known[x.spell(name)] == nil
+		})
+		if len(written) == 1 && len(removed) == 1 {
+			x.move(call, removed[0], written[0])
+			continue
+		}
+		for _, name := range written {
+			x.write(call, name, c.Program != "sed" && c.Program != "perl")
+		}
+		for _, name := range removed {
+			x.remove(call, name, !prose.ContainsAny(c.Text, " -r", " -R", " -f"))
+		}
+	}
+}
+
+func (x *files) edit(call *transcript.Item) {
+	if len(call.Tool.Paths) == 0 {
+		return
+	}
+	changes := edits.Read(call.Text, call.Tool.Paths[0])
+	if len(changes) == 0 {
+		for _, name := range call.Tool.Paths {
+			changes = append(changes, edits.Change{File: name, Deleted: strings.HasPrefix(strings.ToLower(call.Tool.Name), "delete")})
+		}
+	}
+	for _, c := range changes {
+		switch name := cmp.Or(c.File, call.Tool.Paths[0]); {
+		case c.Deleted:
+			x.remove(call, name, true)
+		case c.MovedTo != "":
+			x.move(call, name, c.MovedTo).declare(call, c)
+		default:
+			x.write(call, name, c.Whole).declare(call, c)
+		}
+	}
+}
+
+// spell gives a file's one name. Without a working folder, a whole path is taken for the relative one that ends it.
+func (x *files) spell(name string) string {
+	name = Relative(x.speller.Spell(name), x.b.directory)
+	for rest, more := name, x.b.directory == "" && path.IsAbs(name) && x.known[name] == nil; more; {
+		if _, rest, more = strings.Cut(rest, "/"); x.known[rest] != nil {
+			return rest
+		}
+	}
+	return name
+}
+
+// file finds a file, or starts its record. A path that turns out to have files in it was a folder.
+func (x *files) file(item *transcript.Item, name string) *file {
+	if x.known[name] == nil {
+		x.known[name] = &file{path: name}
+		for folder := parent(name); folder != ""; folder = parent(folder) {
+			if x.inside[folder] = append(x.inside[folder], x.known[name]); x.known[folder] != nil {
+				x.forget(item, x.known[folder])
+			}
+		}
+	}
+	return x.known[name]
+}
+
+func parent(name string) string {
+	folder, _ := pathname.Split(name)
+	return folder[:max(0, len(folder)-1)]
+}
+
+func (x *files) forget(item *transcript.Item, f *file) {
+	if f.fact != nil {
+		x.b.end(item, keyOf(f.fact))
+	}
+	f.fact = nil
+}
+
+func (x *files) touch(item *transcript.Item, name string, kind view.FactKind, deleted bool) *file {
+	if name = x.spell(name); name == "." || x.inside[name] != nil {
+		return &file{}
+	}
+	f := x.file(item, name)
+	next := Fact{Kind: kind, Author: Agent, Text: name, Deleted: deleted, declared: &f.declared}
+	switch old := f.fact; {
+	case old != nil && old.Kind == view.ChangedFact && kind == view.ReadFact:
+		return f // reading it does not say that it was changed
+	case old != nil && old.Kind == kind && old.Deleted == deleted:
+		next.Quote = old.Quote
+	default:
+		x.forget(item, f)
+		next.Quote = x.shortest(name)
+	}
+	f.fact = x.b.report(item, next)
+	return f
+}
+
+// shortest is a file's name, with its folder if an earlier file has that name.
+func (x *files) shortest(name string) string {
+	folder, base := pathname.Split(name)
+	if x.named[base] = cmp.Or(x.named[base], name); x.named[base] == name || folder == "" {
+		return base
+	}
+	above, _ := pathname.Split(parent(name))
+	return name[len(above):]
+}
+
+func (x *files) write(item *transcript.Item, name string, whole bool) *file {
+	unseen := x.known[x.spell(name)] == nil
+	f := x.touch(item, name, view.ChangedFact, false)
+	f.created = f.created || unseen && whole
+	return f
+}
+
+// remove takes a file, or the known files of a folder. An unknown path counts only if it is surely a file's.
+func (x *files) remove(item *transcript.Item, name string, isFile bool) {
+	name = x.spell(name)
+	gone := x.inside[name]
+	if f := x.known[name]; f != nil && gone == nil {
+		gone = []*file{f}
+	} else if gone == nil && isFile && path.Ext(name) != "" && !x.b.isScratch(name) {
+		x.touch(item, name, view.ChangedFact, true)
+	}
+	for _, f := range gone {
+		if f.declare(item, edits.Change{Whole: true}); f.created {
+			x.forget(item, f)
+		} else if f.fact != nil {
+			x.touch(item, f.path, view.ChangedFact, true)
+		}
+	}
+	if gone := x.inside[name]; gone != nil {
+		x.inside[name] = gone[:0]
+	}
+}
+
+func (x *files) move(item *transcript.Item, from, to string) *file {
+	var moved edits.Change
+	if old := x.known[x.spell(from)]; old != nil {
+		for _, d := range old.declared {
+			if d.until == Open {
+				moved.New = append(moved.New, d.Name)
+			}
+		}
+	}
+	x.remove(item, from, true)
+	f := x.write(item, to, true)
+	f.declare(item, moved)
+	return f
+}
+
+// declare notes the names that a change brought and took. One that it only passed over was not the session's.
+func (f *file) declare(item *transcript.Item, c edits.Change) {
+	const most = 400
+	if f.standing == nil {
+		f.standing = map[string]int{}
+	}
+	for name, at := range f.standing {
+		d := &f.declared[at]
+		same := func(n edits.Name) bool { return n.Name == name }
+		switch text := d.String(); {
+		case slices.Contains(c.New, d.Name):
+			continue
+		case c.Whole || slices.ContainsFunc(c.Old, same) || slices.ContainsFunc(c.New, same):
+		case c.Replaced == name || d.Value != "" && c.Replaced != "" && strings.HasSuffix(text, c.Replaced):
+			name, value, _ := strings.Cut(strings.Replace(text, c.Replaced, c.With, 1), " = ")
+			c.New = append(c.New, edits.Name{Name: name, Value: value})
+		default:
+			continue
+		}
+		d.until = item.ID
+		delete(f.standing, name)
+	}
+	for _, n := range c.New {
+		if _, stands := f.standing[n.Name]; !stands && n.Name != "" && !slices.Contains(c.Old, n) && len(f.standing) < most {
+			f.standing[n.Name], f.declared = len(f.declared), append(f.declared, declaration{n, item.ID, Open})
+		}
+	}
+}
+
+func (x *files) adopt(restated *Fact) {
+	item := restated.Sources[len(restated.Sources)-1]
+	f := x.file(item, x.spell(restated.Text))
+	switch old := f.fact; {
+	case old == restated:
+	case old != nil && (old.Kind == view.ChangedFact || restated.Kind == view.ReadFact):
+		x.b.end(item, keyOf(restated))
+	default:
+		x.forget(item, f)
+		f.fact, restated.declared = restated, &f.declared
 	}
 }

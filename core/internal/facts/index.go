@@ -27,9 +27,7 @@ var readers = []func(*builder) reader{
 	readInstructions,
 	readIntent,
 	readRules,
-	readFiles,
-	readCommands,
-	readDecisions,
+	readWork,
 }
 
 // NewIndex reads items, which are in order and may have gaps. Paths are shown relative to directory.
@@ -56,7 +54,6 @@ func NewIndex(items []*transcript.Item, directory string) *Index {
 		}
 		order.feed(item, len(b.rest) == 0, readAll)
 	}
-	b.tellFilesApart()
 	b.ended = slices.DeleteFunc(slices.Clone(b.all), func(f *Fact) bool { return f.Until == Open })
 	slices.SortStableFunc(b.ended, func(f, g *Fact) int { return f.Until - g.Until })
 	return b.Index

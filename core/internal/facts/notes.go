@@ -43,8 +43,8 @@ func readNotes(b *builder) reader {
 		for _, section := range []notes.Section{notes.Changed, notes.Read} {
 			for _, text := range texts[section] {
 				for _, file := range notes.ParseFiles(text) {
-					file, _ = strings.CutSuffix(file, notes.Deleted)
-					f := Fact{Kind: view.ReadFact, Author: Agent, Text: file, Quote: path.Base(file)}
+					file, deleted := strings.CutSuffix(file, notes.Deleted)
+					f := Fact{Kind: view.ReadFact, Author: Agent, Text: file, Quote: path.Base(file), Deleted: deleted}
 					if section == notes.Changed {
 						f.Kind = view.ChangedFact
 					}

@@ -1,4 +1,4 @@
-package facts
+package shell
 
 import (
 	"regexp"
@@ -15,9 +15,9 @@ var errorCues = []func(line string) bool{statesError, mentionsFailure}
 // statesError knows the forms in which compilers, runtimes and test runners give an error.
 func statesError(line string) bool {
 	switch {
-	case prose.StartsWithAny(line, "E  ", "Error:"), prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:"):
+	case prose.StartsWithAny(line, "E  ", "Error:", " ! [", "CONFLICT (", "ssh: "), prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:", ": error "):
 		return true
-	case strings.Contains(line, "Error:") && namedError.MatchString(line):
+	case prose.ContainsAny(line, "Error:", "Error [", "Exception:") && namedError.MatchString(line):
 		return true
 	}
 	return strings.Count(line, ":") >= 3 && position.MatchString(line) && !prose.ContainsAny(line, ": warning: ", ": note: ")
@@ -29,7 +29,7 @@ func mentionsFailure(line string) bool {
 }
 
 var (
-	namedError = regexp.MustCompile(`[a-z]Error:`)
+	namedError = regexp.MustCompile(`[a-z](?:Error|Exception)(?: \[\w+\])?:`)
 	position   = regexp.MustCompile(`^\S+:\d+:\d+: `)
 	decoration = regexp.MustCompile(`\x1b\[[0-9;]*m|</?tool_use_error>`)
 	goTestLog  = regexp.MustCompile(`^\s+\S+\.go:\d+: `)
@@ -40,12 +40,26 @@ func withItsDetail(lines []string, at int) string {
 	if announces(lines[at]) && at+1 < len(lines) {
 		return lines[at] + " " + lines[at+1]
 	}
+	if strings.HasPrefix(lines[at], " ! [") && at+1 < len(lines) && strings.HasPrefix(lines[at+1], "error: ") { // Git's reason, then its error
+		return lines[at+1] + ": " + lines[at][len(" ! "):]
+	}
 	for _, near := range []int{at + 1, at - 1} {
 		if strings.Contains(lines[at], "--- FAIL") && near >= 0 && near < len(lines) && goTestLog.MatchString(lines[near]) {
 			return lines[at] + " " + lines[near]
 		}
 	}
 	return lines[at]
+}
+
+// explained moves from a bare verdict to the line that gives its reason, if there is one.
+func explained(lines []string, at int) int {
+	if tag, bare := strings.CutSuffix(lines[at], " ERROR task failed"); bare { // mise tags each line with its task
+		return slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, tag) && !strings.HasPrefix(line, tag+" $") })
+	}
+	if strings.HasPrefix(lines[at], "FAIL\t") && at > 0 && !prose.StartsWithAny(lines[at-1], "ok ", "? ") {
+		return at - 1
+	}
+	return at
 }
 
 func announces(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), ":") }
@@ -66,7 +80,7 @@ func ErrorOf(text string) (line string, cutOff bool) {
 	}
 	for _, cue := range errorCues {
 		if at := slices.IndexFunc(lines, func(line string) bool { return cue(clip.Head(line, 120)) }); at >= 0 {
-			return clip.Line(withItsDetail(lines, at), 240), false
+			return clip.Line(withItsDetail(lines, explained(lines, at)), 240), false
 		}
 	}
 	if strings.HasSuffix(text, "[truncated]") {

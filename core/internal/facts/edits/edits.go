@@ -1,0 +1,203 @@
+// Package edits reads which names a change to a file declares and removes, in the common languages.
+package edits
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/text/prose"
+)
+
+// Change is what one call did to one file.
+type Change struct {
+	File     string // empty for the call's own
+	MovedTo  string
+	Whole    bool // nothing is left of what it held
+	Deleted  bool
+	Old, New []Name // declared in the text that it took out, and in the text that it put in
+	// Replaced is a part of one line, and what took its place.
+	Replaced, With string
+}
+
+// Name is a function, a type, a test or a constant.
+type Name struct {
+	Name  string
+	Value string // of a constant, if it is short
+}
+
+func (n Name) String() string {
+	if n.Value == "" {
+		return n.Name
+	}
+	return n.Name + " = " + n.Value
+}
+
+// Read takes apart the input of a call that edits file: its fields, or a patch in any of them.
+func Read(input, file string) []Change {
+	if !strings.HasPrefix(input, "{") {
+		if !strings.Contains(input, "*** Begin Patch\n") { // it is in a script's string literal
+			input = unescaper.Replace(input)
+		}
+		return readPatch(input)
+	}
+	var changes []Change
+	var read func(fields gjson.Result, nested bool)
+	read = func(fields gjson.Result, nested bool) {
+		var c Change
+		var before, after string
+		fields.ForEach(func(key, value gjson.Result) bool {
+			switch name := strings.ToLower(key.Str); {
+			case value.IsArray() && !nested && name == "edits":
+				for _, edit := range value.Array() {
+					read(edit, true)
+				}
+			case strings.HasPrefix(name, "old") || name == "search":
+				before = value.Str
+			case strings.HasPrefix(name, "new") || name == "replace" || name == "insert_text":
+				after = value.Str
+			case name == "content" || name == "contents" || name == "file_text":
+				after, c.Whole = value.Str, true
+			case strings.Contains(value.Raw, "*** Begin Patch"):
+				changes = append(changes, readPatch(unescaper.Replace(value.Raw))...)
+			}
+			return true
+		})
+		if before != "" && !strings.Contains(before, "\n") && !strings.Contains(after, "\n") {
+			c.Replaced, c.With = before, after
+		}
+		if c.Old, c.New = Names(before, file), Names(after, file); before != "" || after != "" {
+			changes = append(changes, c)
+		}
+	}
+	read(gjson.Parse(input), false)
+	return changes
+}
+
+var unescaper = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`, `\r`, "")
+
+func readPatch(patch string) []Change {
+	var changes []Change
+	for section := range strings.SplitSeq(patch, "\n*** ") {
+		header, body, _ := strings.Cut(section, "\n")
+		switch action, file, _ := strings.Cut(strings.TrimSpace(header), ": "); {
+		case action == "Add File" || action == "Update File" || action == "Delete File":
+			changes = append(changes, Change{File: file, Whole: action == "Add File", Deleted: action == "Delete File"})
+		case action == "Move to" && len(changes) > 0:
+			changes[len(changes)-1].MovedTo = file
+		default:
+			continue
+		}
+		var before, after strings.Builder
+		for line := range strings.Lines(body) {
+			if line[0] == '-' || line[0] == ' ' {
+				before.WriteString(line[1:])
+			}
+			if line[0] == '+' || line[0] == ' ' {
+				after.WriteString(line[1:])
+			}
+		}
+		c := &changes[len(changes)-1]
+		c.Old, c.New = Names(before.String(), c.File), Names(after.String(), c.File)
+	}
+	return changes
+}
+
+var (
+	sourceFiles = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .rs .java .kt .scala .cs .swift .dart .rb .php .c .h .cc .cpp
+		.hpp .ex .exs .lua .zig .sh .sql .proto`)
+	modifiers = strings.Fields(`export default pub pub(crate) pub(super) public private protected internal static final async abstract override
+		unsafe declare data sealed open suspend local readonly inline virtual`)
+	keywords = strings.Fields(`func def defp defmodule fn fun function function* class struct enum trait interface type record protocol message`)
+
+	identifier = regexp.MustCompile(`^(?:self\.)?([\pL_$][\pL\d_$]*)`)
+	testCase   = regexp.MustCompile(`^(?:it|test)(?:\.only)?[( ]\s*["'` + "`" + `](.{3,100}?)["'` + "`" + `](?:,| do)`)
+	// method is one without a keyword, as in Java, C#, C and JavaScript.
+	method     = regexp.MustCompile(`^(?:[\w<>\[\],.?*&:]+ +)*\*?(\w+)\([^()]*\)(?:: [^={]+| throws [\w, ]+| const)? *\{?$`)
+	assignment = regexp.MustCompile(`^(?:[\w<>\[\]]+ +)??(\w+)(?:: *[^=]+| +[\w.]+)? *= *([^=].*)?$`)
+	literal    = regexp.MustCompile(`^(?:-?\d|["']|true$|false$|True$|False$)`)
+)
+
+// mostNames bounds what is kept of one text.
+const mostNames = 100
+
+// Names lists what a piece of a source file declares.
+func Names(text, file string) []Name {
+	if !slices.Contains(sourceFiles, path.Ext(file)) {
+		return nil
+	}
+	var names []Name
+	inConstants := false // of Go's
+	for line := range strings.Lines(text) {
+		indented := line[0] == ' ' || line[0] == '\t'
+		if line = strings.TrimSpace(line); line == "const (" || line == ")" {
+			inConstants = line != ")"
+		} else if len(line) < 240 && line != "" && len(names) < mostNames {
+			if inConstants {
+				line, indented = "const "+line, false
+			}
+			if name := declaredBy(line, indented, !prose.ContainsAny(file, ".go", ".py", ".rb")); name.Name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func declaredBy(line string, indented, hasMethods bool) Name {
+	first, rest, _ := strings.Cut(line, " ")
+	modified := false
+	for slices.Contains(modifiers, first) {
+		line, modified = rest, true
+		first, rest, _ = strings.Cut(line, " ")
+	}
+	switch {
+	case slices.Contains(keywords, first):
+		if first == "func" && strings.HasPrefix(rest, "(") {
+			_, rest, _ = strings.Cut(rest, ") ")
+		}
+		if name := identifier.FindStringSubmatch(rest); name != nil && !strings.HasPrefix(rest[len(name[0]):], ",") {
+			return Name{Name: name[1]}
+		}
+	case first == "#define":
+		name, value, _ := strings.Cut(rest, " ")
+		return constant(name, strings.TrimSpace(value))
+	case prose.StartsWithAny(line, "it(", "it.", "it ", "test(", "test.", "test "):
+		if found := testCase.FindStringSubmatch(line); found != nil {
+			return Name{Name: `test "` + found[1] + `"`}
+		}
+	case first == "const" || first == "val" || (first == "var" || first == "let") && !indented:
+		if found := assignment.FindStringSubmatch(rest); found != nil && (!indented || isUpper(found[1])) {
+			return constant(found[1], found[2])
+		}
+	case strings.Contains(line, "=") && (isUpper(strings.TrimSuffix(first, ":")) || modified):
+		if found := assignment.FindStringSubmatch(line); found != nil && isUpper(found[1]) {
+			return constant(found[1], found[2])
+		}
+	case hasMethods && strings.Contains(line, "(") && (modified || strings.HasSuffix(line, "{")) && !slices.Contains(statements, first):
+		if found := method.FindStringSubmatch(line); found != nil && !slices.Contains(statements, found[1]) {
+			return Name{Name: found[1]}
+		}
+	}
+	return Name{}
+}
+
+var statements = strings.Fields(`if for while switch catch return else match function constructor foreach using lock with new await } //`)
+
+func isUpper(name string) bool {
+	return len(name) > 2 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == "" && name[0] >= 'A'
+}
+
+// constant keeps a value that is a short literal.
+func constant(name, value string) Name {
+	const longest = 40
+	value, _, _ = strings.Cut(value, " //")
+	value, _, _ = strings.Cut(value, " #")
+	if value = strings.TrimRight(value, "; "); len(value) > longest || !literal.MatchString(value) || strings.HasPrefix(value, `"""`) {
+		value = ""
+	}
+	return Name{name, value}
+}

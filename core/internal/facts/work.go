@@ -1,0 +1,125 @@
+package facts
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"carryover/core/internal/facts/shell"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pathname"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// readWork follows the calls, and what the agent concluded from them. A fact's subject is its Text, so that
+// one which earlier notes restate can be taken over, and ended like any other.
+func readWork(b *builder) reader {
+	var commands shell.Follower
+	checks, failures, git, files, findings := &checks{b: b}, &failures{b: b}, &repository{b: b}, newFiles(b), &findings{b: b}
+	adopters := map[view.FactKind]func(*Fact){
+		view.CheckFact: checks.adopt, view.FailureFact: failures.adopt, view.BranchFact: git.adoptBranch, view.CommitFact: git.adoptCommit,
+		view.ChangedFact: files.adopt, view.ReadFact: files.adopt, view.DecisionFact: findings.adopt,
+	}
+	return func(item *transcript.Item) {
+		for _, f := range b.stated[item] {
+			if adopt := adopters[f.Kind]; adopt != nil && f.Until == Open {
+				adopt(f)
+			}
+		}
+		git.readRecord(item)
+		failures.age(item)
+		findings.read(item)
+		call := b.calls[item.Tool]
+		if _, refused := Refused(item); refused {
+			findings.refuse(call, item)
+			return
+		}
+		run := commands.Next(call, item)
+		if item.Kind == transcript.Result && call != nil {
+			files.read(call, item, run)
+		}
+		if run == nil {
+			failures.readTool(item)
+			return
+		}
+		committed := git.read(item, run)
+		passed, failed := checks.read(item, run)
+		if committed {
+			checks.leaveBehind(item)
+		}
+		failures.read(item, run, failed)
+		findings.readRun(item, run, passed || committed)
+	}
+}
+
+// keyOf is the key of a fact whose subject is its Text.
+func keyOf(f *Fact) key { return key{f.Kind, f.Text} }
+
+// report states a fact whose subject is its Text, and returns it. Past mostPerItem, what it returns is in no index.
+func (b *builder) report(item *transcript.Item, f Fact) *Fact {
+	if known := b.open[b.state(item, f.Text, f)]; known != nil {
+		return known
+	}
+	return &f
+}
+
+// revise lets a changed copy of a fact go on from an item, so that earlier cuts still see it as it was.
+func (b *builder) revise(item *transcript.Item, old *Fact, change func(*Fact)) *Fact {
+	if b.open[keyOf(old)] != old {
+		return old
+	}
+	f := *old
+	f.from, f.Sources, old.Revised = item.ID, slices.Clone(old.Sources), true
+	change(&f)
+	b.end(item, keyOf(old), keyOf(&f))
+	b.open[keyOf(&f)], b.all, b.byKind[f.Kind] = &f, insert(b.all, &f, f.Sources[0]), insert(b.byKind[f.Kind], &f, f.Sources[0])
+	for _, source := range f.Sources {
+		b.stated[source] = append(b.stated[source], &f)
+	}
+	return &f
+}
+
+// spelled writes commands on a line, between backticks, with the folder that they ran in.
+func (b *builder) spelled(commands []shell.Command) string {
+	var texts []string
+	dir := "."
+	for _, c := range commands {
+		if own := Relative(c.Path("."), b.directory); own != dir {
+			texts, dir = append(texts, "cd "+quoted(own)), own
+		}
+		if len(c.Text) > 100 { // a long list of tests would crowd out what follows it
+			c.Text = choices.ReplaceAllString(clip.Head(c.Text, 1000), "$1|…$2")
+		}
+		texts = append(texts, c.Text)
+	}
+	return "`" + strings.ReplaceAll(b.brief(strings.Join(texts, " && "), 160), "`", "'") + "`"
+}
+
+func quoted(word string) string {
+	if strings.Contains(word, " ") {
+		return `"` + word + `"`
+	}
+	return word
+}
+
+// brief puts text on a short line, with its paths relative.
+func (b *builder) brief(text string, units int) string {
+	return clip.Line(pathname.Relative(clip.Head(text, 8*units), b.directory), units)
+}
+
+var choices = regexp.MustCompile(`(["'][^"' |]+)\|[^"' ]{50,}(["'])`)
+
+// commandsIn reads back what spelled wrote at the start of a text, and gives the rest.
+func commandsIn(text string) ([]shell.Command, string) {
+	line, rest, _ := strings.Cut(strings.TrimPrefix(text, "`"), "`")
+	return shell.Parse(line, ""), rest
+}
+
+// errorQuote is the part of an error's line that its output has word for word.
+func errorQuote(line string) string {
+	if at := strings.LastIndexByte(line, ' '); at > 0 && strings.HasSuffix(line, "…") {
+		return line[:at]
+	}
+	return line
+}
