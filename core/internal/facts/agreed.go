@@ -128,13 +128,16 @@ func withoutReminder(text string) string {
 }
 
 // isCarriedOut goes by the agent's word or its to-do list. Where neither tells,
-// a plan outlasts a few turns of work that leave nothing open.
+// a plan loses weight with the first turn of work that leaves nothing open, and outlasts a few more.
 func (a *agreement) isCarriedOut() bool {
 	const patience = 3
 	if !a.edited || a.plansLeft() || len(a.left) > 0 {
 		return false
 	}
-	a.rounds++
+	if a.rounds++; a.rounds == 1 {
+		a.entries[0].faded = a.item
+	}
+	a.planDone = true
 	return saysFinished(a.report.Text) || a.listed && len(a.report.Asks) == 0 || a.rounds > patience
 }
 

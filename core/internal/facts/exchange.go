@@ -29,6 +29,7 @@ type exchange struct {
 	asks      bool                     // the item is the request
 	cleared   bool                     // the user emptied the context
 	calledOff bool                     // the plan was given up
+	planDone  bool                     // the accepted plan has probably been carried out
 	isNotes   bool                     // it is the notes of a state
 	notes     [notes.Sections][]string // their lines, unless the transcript has the past that they sum up
 	closer    *transcript.Item         // the message that closes the turn
@@ -60,7 +61,7 @@ var (
 )
 
 func (x *exchange) advance(item *transcript.Item) {
-	x.item, x.closer, x.left, x.calledOff = item, nil, nil, false
+	x.item, x.closer, x.left, x.calledOff, x.planDone = item, nil, nil, false, false
 	x.cleared = item.Kind == transcript.User && prose.Typed(item.Text) == "/clear"
 	x.begun = x.begun || item.FromModel()
 	if x.isNotes, x.notes = notes.Are(item), [notes.Sections][]string{}; x.isNotes && !x.begun {

@@ -37,8 +37,9 @@ type Fact struct {
 	Started  bool // a plan item that is in progress
 	Failed   bool // a check that did not pass
 
-	evidence *evidence // for [Fact.WeightAt]
-	Deleted  bool      // a changed file that is gone
+	faded    *transcript.Item // after which it has probably been carried out, for [Fact.WeightAt]
+	evidence *evidence        // for [Fact.WeightAt]
+	Deleted  bool             // a changed file that is gone
 	// Revised is set on a fact that ended only in that a copy goes on, with another weight or more to say.
 	Revised bool
 

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +45,8 @@ func readGoal(x *exchange) func() {
 			g.set(Fact{Author: User, Text: clip.Line(objective, 4000), Quote: objective, Weight: StatedGoal})
 		case told && g.weight() > OpeningRequest, x.calledOff && !stated:
 			g.endAll()
+		case x.planDone && g.weight() == PlannedGoal:
+			g.entries[0].faded = cmp.Or(g.entries[0].faded, x.item)
 		case !stated:
 			g.infer()
 		}

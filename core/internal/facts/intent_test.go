@@ -285,3 +285,12 @@ func TestASessionResumedFromNotes(t *testing.T) {
 	})
 	readtest.Same(t, "later", heldTexts(x, len(items), intentKinds...), append(kept, "Empty crates no longer crash it. Go on?"))
 }
+
+func TestAPlanThatWasProbablyCarriedOutWeighsLess(t *testing.T) {
+	items := history(approved, edit("a.go"), say("Kopiert.")).Items
+	var got []float64
+	for _, f := range facts.NewIndex(items, "").Held(len(items), view.AgreedFact, view.GoalFact) {
+		got = append(got, f.WeightAt(len(items)-1), f.WeightAt(len(items)))
+	}
+	readtest.Same(t, "weights", got, []float64{1, facts.OpeningRequest, facts.PlannedGoal, facts.OpeningRequest})
+}

@@ -72,6 +72,9 @@ func (r *instructions) noteWork(call *transcript.Item) {
 func (f *Fact) WeightAt(items int) float64 {
 	const some, many = 4, 8
 	e, weight, alike := f.evidence, f.Weight, 0
+	if f.faded != nil && f.faded.ID < items {
+		return min(weight, OpeningRequest)
+	}
 	if e == nil {
 		return weight
 	}
