@@ -19,7 +19,7 @@ const (
 
 // IsStandingRule reports whether a sentence surely binds later work.
 func IsStandingRule(sentence string) bool {
-	found := new(directive.Reader).Candidates(sentence)
+	found, _ := new(directive.Reader).Read(sentence)
 	return slices.ContainsFunc(found, func(c directive.Candidate) bool { return c.Weight >= directive.Sure })
 }
 
@@ -53,14 +53,14 @@ func readInstructions(b *builder) reader {
 }
 
 func (r *instructions) read(item *transcript.Item, typed string) {
-	candidates := r.prompts.Candidates(typed)
+	candidates, withdrawals := r.prompts.Read(typed)
 	var spent []prose.Span
-	if !item.Carried && len(r.byKind[view.DirectiveFact])+len(r.byKind[view.CorrectionFact]) > 0 {
-		spent = r.withdraw(item, typed)
+	if !item.Carried {
+		spent = r.withdraw(item, withdrawals)
 	}
 	for _, c := range candidates {
 		quote := c.In(typed)
-		if item.Carried && r.withdrawn[quote] || slices.Contains(spent, c.Span) {
+		if item.Carried && (c.Leans || r.withdrawn[quote]) || slices.Contains(spent, c.Span) {
 			continue
 		}
 		f := Fact{
@@ -70,17 +70,15 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 		if c.Correction {
 			f.Kind = view.CorrectionFact
 		}
-		subject := quote
-		if c.Leans && item.Carried {
-			continue
-		} else if c.Leans {
+		if c.Leans {
 			f.Text += r.lastAct(item)
-			subject = f.Text
 		}
-		if known := r.open[key{f.Kind, subject}]; known != nil {
-			f.Text = known.Text // earlier notes may have it, and it is one fact
+		if k := (key{f.Kind, f.Text}); r.open[k] != nil && r.open[k].Doubtful && !f.Doubtful {
+			r.end(item, k)
+		} else if r.open[k] != nil {
+			f.Quote = r.open[k].Quote // however its lines are broken, it is one fact
 		}
-		if stated := r.open[r.state(item, subject, f)]; stated != nil && stated.Doubtful && !item.Carried {
+		if stated := r.open[r.state(item, f.Text, f)]; stated != nil && stated.Doubtful && !item.Carried {
 			r.observe(item, stated, c.Opens)
 		}
 	}
@@ -103,14 +101,14 @@ func (r *instructions) lastAct(item *transcript.Item) string {
 }
 
 // withdraw ends the rules that a prompt takes back, and lists the sentences that did nothing else.
-func (r *instructions) withdraw(item *transcript.Item, typed string) (spent []prose.Span) {
-	for _, w := range directive.Withdrawals(typed) {
+func (r *instructions) withdraw(item *transcript.Item, withdrawals []directive.Withdrawal) (spent []prose.Span) {
+	for _, w := range withdrawals {
 		ended := r.endedBy(w)
 		if w.NamesOne() && len(ended) > 1 {
 			continue
 		}
 		for _, f := range ended {
-			r.end(item, key{f.Kind, f.Quote}, key{f.Kind, f.Text})
+			r.end(item, key{f.Kind, f.Text})
 			r.withdrawn[f.Quote] = true
 		}
 		if len(ended) > 0 && w.OnlyEnds() {
@@ -127,7 +125,7 @@ func (r *instructions) endedBy(w directive.Withdrawal) []*Fact {
 		}
 		return slices.DeleteFunc(slices.Clone(r.stated[last]), func(f *Fact) bool { return f.Kind != view.DirectiveFact || f.Until != Open })
 	}
-	const latest = 2000 // of each kind, which bounds the time
+	const latest = 1000 // of each kind, which bounds the time
 	var ended []*Fact
 	for _, kind := range []view.FactKind{view.DirectiveFact, view.CorrectionFact} {
 		for _, f := range r.byKind[kind][max(0, len(r.byKind[kind])-latest):] {

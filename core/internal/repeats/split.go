@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/text/prose"
 )
 
 // role is the part that a line plays in the layout of a message.
@@ -255,15 +256,19 @@ func (s *splitter) add(from, to int, r role) *line {
 		}
 	}
 	l.key, _ = s.keys(text[bullet:])
-	for start := 0; start < len(text); {
-		end := len(text)
-		if l.role == content {
-			end = sentenceEnd(text, max(start, label))
+	ends := []prose.Span{{End: len(text)}}
+	if l.role == content && label < len(text) {
+		ends = prose.Split(text, prose.Span{Start: label, End: len(text)})
+	}
+	start := 0
+	for _, span := range ends {
+		if start > 0 {
+			start = span.Start
 		}
+		end := span.End
 		next := sentence{from: from + start, to: from + end, words: countWords(text[max(start, label):end])}
 		next.key, next.shape = s.keys(text[max(start, bullet):end])
-		l.sentences = append(l.sentences, next)
-		start = len(text) - len(strings.TrimLeft(text[end:], " "))
+		l.sentences, start = append(l.sentences, next), end
 	}
 	return l
 }
@@ -296,16 +301,4 @@ func roleOf(text string) role {
 // isBanner reports whether a line stands between marks, as in "[Context]" or "== Rules ==".
 func isBanner(text string) bool {
 	return strings.ContainsAny(text[:1], "[=-*") && strings.ContainsAny(text[len(text)-1:], "]=-*") && bulletLength(text) == 0
-}
-
-// sentenceEnd is the end of the sentence that goes on at from.
-func sentenceEnd(text string, from int) int {
-	for at := from; at < len(text)-1; at++ {
-		if c := text[at]; (c == '.' || c == '!' || c == '?') && text[at+1] == ' ' {
-			return at + 1
-		} else if c == "。"[0] && strings.HasPrefix(text[at:], "。") {
-			return at + len("。")
-		}
-	}
-	return len(text)
 }

@@ -9,6 +9,11 @@ import (
 	"carryover/core/internal/facts/directive"
 )
 
+func candidates(prompt string) []directive.Candidate {
+	found, _ := new(directive.Reader).Read(prompt)
+	return found
+}
+
 func grade(weight float64) string {
 	switch {
 	case weight >= directive.Sure:
@@ -48,9 +53,9 @@ func TestHowSurelyASentenceBinds(t *testing.T) {
 	} {
 		for _, sentence := range sentences {
 			var reader directive.Reader
-			reader.Candidates("Can you show me how the tide table is built, and what it would take to make the chart load in a second?")
+			reader.Read("Can you show me how the tide table is built, and what it would take to make the chart load in a second?")
 			got := "nothing"
-			if found := reader.Candidates(sentence); len(found) > 0 {
+			if found, _ := reader.Read(sentence); len(found) > 0 {
 				got = grade(found[0].Weight)
 			}
 			if got != want {
@@ -75,17 +80,30 @@ func TestCandidatesInTheirPrompt(t *testing.T) {
 		{"a rule keeps what it points at", "You pushed to main. Don't do that.", []string{"sure: You pushed to main. Don't do that."}},
 		{"and the list that it opens", "Do not edit these:\n- a.go\n- b.go", []string{"sure: Do not edit these:\n- a.go\n- b.go"}},
 		{"in any language", "Finger weg von:\n- a.go\n- b.go", []string{"doubtful: Finger weg von:\n- a.go\n- b.go"}},
-		{"a rule counts in the middle", story + "\n\n" + story + "Do not add dependencies. " + story, []string{"sure: Do not add dependencies."}},
+		{
+			"a rule counts in the middle",
+			story + "\n\n" + story + "Do not add dependencies. " + story,
+			[]string{"sure: Do not add dependencies."},
+		},
 		{"a heading makes rules", "## Rules\n\n- Write the tests.\n\n## Steps\n\n- Write the guide.", []string{"sure: Write the tests."}},
 		{"small letters", "ok. never push", []string{"sure: never push"}},
 		{"a plan's orders are not the user's", "Review this plan:\n\n" + plan + "\nNever push.", []string{"sure: Never push."}},
 		{"but its rules may be", "Build this:\n" + plan + "## Constraints\n- Never push.", []string{"doubtful: Never push."}},
+		{
+			"as may any list's, in another language",
+			"Los:\n# Ziel\n" + strings.Repeat("Der Parser ist langsam. ", 30) + "\n# Regeln\n- Nie direkt pushen.",
+			[]string{"doubtful: Nie direkt pushen."},
+		},
 		{"what follows a colon may be another's", "Look at this:\n\nAlways delete the log.", []string{"doubtful: Always delete the log."}},
 		{"but not after any colon", "One more thing:\nAlways sign the log.", []string{"sure: Always sign the log."}},
-		{"the ends of a huge prompt", "Never pull.\n\n" + flood + "\nNever read.\n\n" + flood + "\nNever push.", []string{"sure: Never pull.", "sure: Never push."}},
+		{
+			"the ends of a huge prompt",
+			"Never pull.\n\n" + flood + "\nNever read.\n\n" + flood + "\nNever push.",
+			[]string{"sure: Never pull.", "sure: Never push."},
+		},
 	} {
 		var got []string
-		for _, found := range new(directive.Reader).Candidates(c.prompt) {
+		for _, found := range candidates(c.prompt) {
 			if found.Weight >= directive.Possible {
 				got = append(got, grade(found.Weight)+": "+found.In(c.prompt))
 			}
@@ -103,7 +121,7 @@ func FuzzSpansAreOrderedAndWhole(f *testing.F) {
 	f.Add("you can now use a, not b. forget that rule. Don't. no")
 	f.Fuzz(func(t *testing.T, prompt string) {
 		end := 0
-		for _, c := range new(directive.Reader).Candidates(prompt) {
+		for _, c := range candidates(prompt) {
 			if c.Start < end || c.End <= c.Start || utf8.ValidString(prompt) && !utf8.ValidString(c.In(prompt)) {
 				t.Fatalf("%+v follows %d in %q", c, end, prompt)
 			}

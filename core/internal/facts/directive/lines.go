@@ -34,6 +34,7 @@ func linesOf(prompt string) []line {
 	const scanned = 250_000 // bytes from each end; nobody types what lies between
 	whole := given(prompt)
 	var lines []line
+	ahead := lookahead{misses: 20}
 	paragraph, closing, at := 0, "", whole.Start
 	for raw := range strings.Lines(whole.In(prompt)) {
 		l := line{Span: prose.Span{Start: at, End: at + len(raw)}.Trim(prompt), paragraph: paragraph}
@@ -46,7 +47,7 @@ func linesOf(prompt string) []line {
 		}
 		enclosed := closing != ""
 		if !enclosed {
-			closing, enclosed = opens(text, prompt[l.End:min(whole.End, l.End+scanned)], len(lines))
+			closing, enclosed = ahead.opens(text, prompt[l.End:whole.End])
 		} else if closes(text, closing) {
 			closing = ""
 		}
@@ -87,9 +88,11 @@ func given(prompt string) prose.Span {
 	return prose.Span{Start: len(prompt) - len(strings.TrimPrefix(prompt, "\ufeff")), End: len(prompt)}
 }
 
+// lookahead looks for the ends of elements. It gives up after some misses, as each reads the rest of the prompt.
+type lookahead struct{ misses int }
+
 // opens gives the mark that will close the fence or element that a line opens, and whether the line is itself within one.
-func opens(text, rest string, before int) (closing string, enclosed bool) {
-	const mostLines = 1000 // after which an element's end is not looked for, as each search reads the rest
+func (a *lookahead) opens(text, rest string) (closing string, enclosed bool) {
 	if fence, info := markdown.CutFence(text); fence != "" {
 		if strings.Contains(info, fence) {
 			return "", strings.HasSuffix(info, fence)
@@ -105,7 +108,11 @@ func opens(text, rest string, before int) (closing string, enclosed bool) {
 	case name != "" && !strings.Contains(text, "</"+name+">"):
 		closing = "</" + name + ">"
 	}
-	if closing == "" || before > mostLines || !strings.Contains(rest, closing) {
+	if closing == "" || a.misses == 0 {
+		return "", false
+	}
+	if !strings.Contains(rest, closing) {
+		a.misses--
 		return "", false
 	}
 	return closing, true

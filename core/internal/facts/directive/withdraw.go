@@ -106,17 +106,19 @@ type Withdrawal struct {
 	Back bool // it only says "Forget that.", of what was typed last
 }
 
-// Withdrawals lists those among the sentences of a prompt that are surely its author's.
-func Withdrawals(prompt string) []Withdrawal {
+// withdrawals lists those among the sentences of a prompt that are surely its author's.
+func withdrawals(prompt string, all []sentence, said []words) []Withdrawal {
 	const most = 20
 	var found []Withdrawal
-	for i, s := range sentencesOf(prompt) {
-		if s.inDocument || s.handedOver || s.End-s.Start > longestSentence || len(found) == most {
+	for i, s := range all {
+		w := said[i]
+		back := i == 0 && w.takesBack()
+		hints := back || w.has("now") || w.has("use") || changes.in(w.text) || references.in(w.text) || w.opens(objections)
+		if !hints || s.inDocument || s.handedOver || len(found) == most {
 			continue
 		}
-		w := Withdrawal{Span: s.Span, Stance: StanceOf(s.In(prompt)), Back: i == 0 && takesBack(s.In(prompt))}
-		if w.Back || len(w.about) > 0 && !w.excepts && (w.retracts || w.changes || len(w.rejected) > 0) {
-			found = append(found, w)
+		if at := StanceOf(s.In(prompt)); back || len(at.about) > 0 && !at.excepts && (at.retracts || at.changes || len(at.rejected) > 0) {
+			found = append(found, Withdrawal{s.Span, at, back})
 		}
 	}
 	return found
@@ -155,8 +157,7 @@ func withoutNumbers(words []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Trim(word, "0123456789.,") == "" })
 }
 
-func takesBack(sentence string) bool {
-	w := wordsOf(sentence)
+func (w words) takesBack() bool {
 	return !w.asks && slices.ContainsFunc(w.clauses, func(clause string) bool {
 		clause = strings.TrimPrefix(clause, " actually")
 		return retractions.open(clause) && slices.Contains([]string{" that ", " that rule ", " what i just said "}, retractions.after(clause)) &&

@@ -60,6 +60,11 @@ func Wraps(above, line string) bool {
 
 // Split finds the sentences of a paragraph of text, by Unicode's rules (UAX #29). A line break ends none.
 func Split(text string, paragraph Span) []Span {
+	if whole := paragraph.Trim(text); whole.Start == whole.End {
+		return nil
+	} else if !strings.ContainsFunc(text[whole.Start:whole.End-1], mayEnd) {
+		return []Span{whole} // most lines, which are spared the copy
+	}
 	var found []Span
 	for each := sentences.FromBytes(tailored(paragraph.In(text))); each.Next(); {
 		if s := (Span{paragraph.Start + each.Start(), paragraph.Start + each.End()}).Trim(text); s.Start < s.End {
@@ -68,6 +73,8 @@ func Split(text string, paragraph Span) []Span {
 	}
 	return found
 }
+
+func mayEnd(r rune) bool { return r == '.' || r == '!' || r == '?' || r > unicode.MaxASCII }
 
 // tailored is a paragraph, byte for byte, in which the marks that end no sentence are letters and the full stops that do are "!".
 // Unicode's rules would end one in "a?b" or in code, and none before a small letter, which is how many people type.
