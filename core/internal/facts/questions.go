@@ -15,8 +15,6 @@ import (
 	"carryover/core/view"
 )
 
-const longestSentence = 600
-
 // openWork gives each sort its weight, and the number of requests after which it counts as overtaken.
 var openWork = map[report.Sort]struct {
 	weight float64
