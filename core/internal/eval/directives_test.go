@@ -65,6 +65,8 @@ func TestDirectivesSurvive(t *testing.T) {
 			}
 		}
 		ev.print(&kept, "Directives", "There word for word")
-		ev.target(once.atLeast(95, 100) && always.atLeast(95, 100), "95% of the directives survive")
+		if !once.atLeast(95, 100) || !always.atLeast(95, 100) {
+			ev.Error("under 95% of the directives survive")
+		}
 	})
 }
