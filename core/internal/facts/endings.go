@@ -21,7 +21,8 @@ var (
 	cancelled = regexp.MustCompile(`\b(?:plan (?:is|has been) (?:now )?(?:cancell?ed|dropped|abandoned|scrapped)|` +
 		`(?:cancell?ed|dropped|dropping|abandoned|abandoning|scrapped|scrapping) (?:the|that) plan)\b`)
 	goesOn   = regexp.MustCompile(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
-	finished = regexp.MustCompile(`^ (?:all done|everything is done)|\b(?:all (?:\w+ )?(?:tasks|steps|items|phases|changes) (?:are|have been)|` +
+	finished = regexp.MustCompile(`^ (?:all done|everything is done)|\b(?:all (?:\w+ )?(?:tasks|steps|` +
+		`items|phases|changes) (?:are|have been)|` +
 		`(?:implementation|plan|migration|refactor\w*|work) is) (?:now |fully )?(?:complete|done|finished|implemented)`)
 	blocked = regexp.MustCompile(`\b(?:cannot|can't|couldn't|could not|unable|blocked|waiting|still running|let me|next,? i|i'll|i will)\b`)
 )
