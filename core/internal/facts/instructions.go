@@ -19,7 +19,7 @@ const (
 
 // IsStandingRule reports whether a sentence surely binds later work.
 func IsStandingRule(sentence string) bool {
-	found, _ := new(directive.Reader).Read(sentence)
+	found, _ := new(directive.Reader).Read(sentence, false)
 	return slices.ContainsFunc(found, func(c directive.Candidate) bool { return c.Weight >= directive.Sure })
 }
 
@@ -30,6 +30,7 @@ type instructions struct {
 	series    map[string]*series
 	stances   map[*Fact]directive.Stance
 	withdrawn map[string]bool // by quote, so that a compaction's copy does not bring one back
+	refused   bool            // a call, and the user has yet to say why
 	waiting   []*Fact         // the doubtful ones of the latest prompt, until the agent has shown how it took them
 }
 
@@ -45,15 +46,18 @@ func readInstructions(b *builder) reader {
 		case item.Kind == transcript.Assistant && len(r.waiting) > 0:
 			r.noteReply(item)
 		default:
-			if typed, _ := Refused(item); typed != "" {
+			typed, refused := Refused(item)
+			if r.refused = r.refused || refused; typed != "" {
 				r.read(item, typed)
 			}
 		}
+		r.refused = r.refused && !item.FromModel()
 	}
 }
 
 func (r *instructions) read(item *transcript.Item, typed string) {
-	candidates, withdrawals := r.prompts.Read(typed)
+	candidates, withdrawals := r.prompts.Read(typed, r.refused)
+	r.refused = false
 	var spent []prose.Span
 	if !item.Carried {
 		spent = r.withdraw(item, withdrawals)

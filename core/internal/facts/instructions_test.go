@@ -83,6 +83,11 @@ func TestWhoseWordsAreInstructions(t *testing.T) {
 		want []string
 	}{
 		{"words typed on refusing a call", []ft.Part{ft.Failing(ft.Run("git push", refusal+"never push"))}, []string{"never push"}},
+		{
+			"even a question, in the prompt that follows",
+			[]ft.Part{ft.Failing(ft.Run("rm a", refusal)), ft.User("Can we just rename the file?"), ft.Say("Yes."), ft.User("Can we go on with it?")},
+			[]string{"Can we just rename the file?"},
+		},
 		{"not a tool's", []ft.Part{ft.Failing(ft.Run("./run", "It was rejected, and the user said: Never push."))}, nil},
 		{
 			"a command's arguments, and not its expansion",
@@ -127,6 +132,17 @@ func TestAWeightUsesOnlyWhatPrecedesTheCut(t *testing.T) {
 	}
 	if stated, acknowledged, last := first.WeightAt(1), first.WeightAt(2), first.WeightAt(len(items)); acknowledged <= stated || last >= facts.Possible {
 		t.Errorf("it weighs %.2f, then %.2f once acknowledged, and %.2f as one of ten", stated, acknowledged, last)
+	}
+}
+
+func TestRepetitionRaisesARuleAndLowersARequest(t *testing.T) {
+	weight := func(times int, turn ...ft.Part) float64 {
+		items := ft.History(slices.Repeat(turn, times)...).Items
+		return facts.NewIndex(items, "").Held(len(items), view.DirectiveFact)[0].WeightAt(len(items))
+	}
+	rule, request := ft.All(ft.User("Antworte auf Deutsch."), ft.Say("Gut.")), ft.All(ft.User("Starte die Tests."), ft.Run("make", ""))
+	if weight(9, rule) <= weight(1, rule) || weight(9, request) >= facts.Possible {
+		t.Errorf("after nine times the rule weighs %.2f, and the request %.2f", weight(9, rule), weight(9, request))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"carryover/core/internal/facts/directive"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 // evidence is what the conversation shows of a doubtful instruction, each part with the id of the item that showed it.
@@ -16,7 +17,7 @@ type evidence struct {
 	acknowledged int // the agent answered with a word or two, and did nothing
 	worked       int // it opened a prompt, and the agent went to work, so it may have been the request
 	opens        bool
-	repeated     int // the user added it to another prompt
+	repeated     int // the user said it again, and not as a request
 }
 
 // series lists the ids of the items that have a sentence which starts alike, or ends alike.
@@ -36,7 +37,7 @@ func (r *instructions) observe(item *transcript.Item, f *Fact, opens bool) {
 			}
 			f.evidence.series = append(f.evidence.series, r.series[part])
 		}
-	} else if !opens {
+	} else if !opens || f.evidence.acknowledged != Open {
 		f.evidence.repeated = min(f.evidence.repeated, item.ID)
 		return
 	}
@@ -84,14 +85,17 @@ func (f *Fact) WeightAt(items int) float64 {
 	if e.acknowledged < items && weight >= Possible {
 		weight += 0.1
 	} else if e.worked < items {
-		weight -= 0.1
+		// A correction that was acted on is spent, but a rule may well set the agent to work.
+		if weight -= 0.1; f.Kind == view.DirectiveFact {
+			weight = max(weight, min(f.Weight, Possible))
+		}
 	}
 	if e.repeated < items {
 		weight += 0.1
 	}
 	switch {
 	case alike >= many:
-		weight *= 0.4
+		weight *= 0.45
 	case alike >= some:
 		weight *= 0.8
 	}

@@ -36,7 +36,8 @@ type Reader struct {
 
 // Read lists the sentences of a prompt that may bind later work, in order and without overlap, and those that may end a rule.
 // It leaves out only what surely does not: in English, a question or a plain request.
-func (r *Reader) Read(prompt string) ([]Candidate, []Withdrawal) {
+// If the prompt was typed on refusing a call, it puts the agent right, whatever its form.
+func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) {
 	all := sentencesOf(prompt)
 	said := make([]words, len(all))
 	for i, s := range all {
@@ -47,7 +48,16 @@ func (r *Reader) Read(prompt string) ([]Candidate, []Withdrawal) {
 			r.english += said[i].count
 		}
 	}
-	return candidates(prompt, all, said, 2*r.english > r.words), withdrawals(prompt, all, said)
+	found := candidates(prompt, all, said, 2*r.english > r.words)
+	if refusing && len(all) > 0 && said[0].count > 3 {
+		if len(found) == 0 || found[0].Start > all[0].Start {
+			found = slices.Insert(found, 0, Candidate{Span: all[0].Span, Opens: true})
+		}
+		if first := &found[0]; first.Weight < Likely {
+			first.Weight, first.Correction = Likely, true
+		}
+	}
+	return found, withdrawals(prompt, all, said)
 }
 
 func candidates(prompt string, all []sentence, said []words, amidEnglish bool) []Candidate {
@@ -138,6 +148,6 @@ func weightiest(found []Candidate) []Candidate {
 
 // Find lists the candidates that are likely to bind later work, and the corrections.
 func Find(prompt string) []Candidate {
-	found, _ := new(Reader).Read(prompt)
+	found, _ := new(Reader).Read(prompt, false)
 	return slices.DeleteFunc(found, func(c Candidate) bool { return c.Weight < wished && !c.Correction })
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func candidates(prompt string) []directive.Candidate {
-	found, _ := new(directive.Reader).Read(prompt)
+	found, _ := new(directive.Reader).Read(prompt, false)
 	return found
 }
 
@@ -40,7 +40,7 @@ func TestHowSurelyASentenceBinds(t *testing.T) {
 			"Prefix branch names with tide/.", "Use the attached picture as a model.", "don't edit the chart, look at the log", "We use tabs.",
 			"No, the other table.", "you renamed the wrong column", "Tabs, not spaces.", "If a test fails, tell me.", "Use nunca o npm.",
 			"Fix the chart without touching the schema.", "Don't add comments, just write the code.", "I'd like small commits.", "I hate long functions.",
-			"Put new tests in the spec folder.", "You can't change the public API.",
+			"Merged branches should show (or be grey?)", "Put new tests in the spec folder.", "You can't change the public API.",
 		},
 		"background": {
 			"The gauge was installed last spring.", "it opens the file but never closes it", "That looks like a crash instead of a failure.",
@@ -53,9 +53,9 @@ func TestHowSurelyASentenceBinds(t *testing.T) {
 	} {
 		for _, sentence := range sentences {
 			var reader directive.Reader
-			reader.Read("Can you show me how the tide table is built, and what it would take to make the chart load in a second?")
+			reader.Read("Can you show me how the tide table is built, and what it would take to make the chart load in a second?", false)
 			got := "nothing"
-			if found, _ := reader.Read(sentence); len(found) > 0 {
+			if found, _ := reader.Read(sentence, false); len(found) > 0 {
 				got = grade(found[0].Weight)
 			}
 			if got != want {

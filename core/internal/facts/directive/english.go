@@ -56,7 +56,7 @@ var (
 	manners   = list("use, keep, leave, prefer, stick, stay, follow, ask, treat, reply, respond, answer, be, only")
 	wishes    = list("should, shouldn't, needs to, has to, have to, make sure, ensure, want, rather, instead, only, no need, without, always, " +
 		"never, you can't, you cannot, i like, i hate")
-	qualifiers = list("all, any, every, each, first, before, after, until, unless, using, with, exactly, at most")
+	qualifiers = list("all, any, every, each, first, before, after, until, unless, using, with, including, exactly, at most")
 	passing    = list("yet, for now, right now, this time, here, for this, until")
 	idioms     = list("never mind, don't worry, don't bother, don't know, don't think, don't we, don't you, must have been, must be a, it must be, i must, never happen, never said, " +
 		"keep going, be right, should be able")

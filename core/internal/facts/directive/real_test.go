@@ -108,7 +108,7 @@ func scoreFile(t *testing.T, file sample.File, scores []*score) {
 	}
 	var reader directive.Reader
 	for _, item := range items {
-		found, _ := reader.Read(item.Text)
+		found, _ := reader.Read(item.Text, false)
 		for _, s := range scores {
 			s.add(found, labelled[item])
 		}

@@ -18,7 +18,7 @@ func weigh(text string, s sentence, w words, correction bool, place float64, ami
 		weight = max(weight, probable)
 	case correction && w.lasts():
 		weight = max(weight, Sure)
-	case correction:
+	case correction && w.count > 1:
 		weight = max(weight, Possible)
 	case cued:
 	case w.isEnglish(amidEnglish):
@@ -102,6 +102,9 @@ func placeOf(all []sentence, i int) float64 {
 }
 
 func asks(sentence string) bool {
+	if at := strings.LastIndex(sentence, " ("); at > 0 && strings.HasSuffix(sentence, ")") {
+		sentence = sentence[:at] // an aside's question is not the sentence's
+	}
 	end := strings.TrimRight(sentence, `!.*)_" `)
 	return strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || strings.HasSuffix(end, "؟") ||
 		strings.HasSuffix(end, ";") && strings.ContainsFunc(end, func(r rune) bool { return unicode.Is(unicode.Greek, r) })
