@@ -165,3 +165,17 @@ func TestAnEndpointIsRetriedTimedOutAndDistrusted(t *testing.T) {
 	p.click(send)
 	p.sees(alert.withText("sent nothing for 1s").in(transferColumn))
 }
+
+func TestADownloadSaysThatItsSummaryIsAStandInUntilOneIsPastedWhole(t *testing.T) {
+	p := withSummariser(t, "Paste")
+	caveat := role("button").withText("Its summary is a stand-in").in(transferColumn)
+	p.sees(caveat)
+	for _, summary := range []string{"§", "§" + strings.Repeat("Tide 7 is high. ", 12_500) + "§"} {
+		on[bool](p, answerField, `e => (e.value = "`+summary+`", e.dispatchEvent(new Event("change", {bubbles: true})))`)
+		p.sees(summaryLink(transfer, "supplied"))
+		p.settle()
+		if saved := contentOf(t, p.download(transfer)); !strings.Contains(saved, summary) || p.count(caveat) > 0 {
+			t.Errorf("a summary of %d bytes is not whole in the download, or is called a stand-in", len(summary))
+		}
+	}
+}
