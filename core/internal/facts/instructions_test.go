@@ -85,7 +85,7 @@ func TestWhoseWordsAreInstructions(t *testing.T) {
 		{"words typed on refusing a call", []ft.Part{ft.Failing(ft.Run("git push", refusal+"never push"))}, []string{"never push"}},
 		{
 			"even a question, in the prompt that follows",
-			[]ft.Part{ft.Failing(ft.Run("rm a", refusal)), ft.User("Can we just rename the file?"), ft.Say("Yes."), ft.User("Can we go on with it?")},
+			[]ft.Part{ft.Failing(ft.Run("rm a", refusal)), ft.User("Can we just rename the file?"), ft.Say("Yes."), ft.User("Can we do it now?")},
 			[]string{"Can we just rename the file?"},
 		},
 		{"not a tool's", []ft.Part{ft.Failing(ft.Run("./run", "It was rejected, and the user said: Never push."))}, nil},
@@ -130,7 +130,8 @@ func TestAWeightUsesOnlyWhatPrecedesTheCut(t *testing.T) {
 			t.Errorf("after %d items: got %.2f, want %.2f", cut, first.WeightAt(cut), want)
 		}
 	}
-	if stated, acknowledged, last := first.WeightAt(1), first.WeightAt(2), first.WeightAt(len(items)); acknowledged <= stated || last >= facts.Possible {
+	stated, acknowledged, last := first.WeightAt(1), first.WeightAt(2), first.WeightAt(len(items))
+	if acknowledged <= stated || last >= facts.Possible {
 		t.Errorf("it weighs %.2f, then %.2f once acknowledged, and %.2f as one of ten", stated, acknowledged, last)
 	}
 }

@@ -39,7 +39,8 @@ func TestHowSurelyASentenceBinds(t *testing.T) {
 			"looks good, don’t push yet", "update the guide but make sure to ask first", "should be 40 wide", "Write comments in French.",
 			"Prefix branch names with tide/.", "Use the attached picture as a model.", "don't edit the chart, look at the log", "We use tabs.",
 			"No, the other table.", "you renamed the wrong column", "Tabs, not spaces.", "If a test fails, tell me.", "Use nunca o npm.",
-			"Fix the chart without touching the schema.", "Don't add comments, just write the code.", "I'd like small commits.", "I hate long functions.",
+			"Fix the chart without touching the schema.", "Don't add comments, just write the code.",
+			"I'd like small commits.", "I hate long functions.",
 			"Merged branches should show (or be grey?)", "Put new tests in the spec folder.", "You can't change the public API.",
 		},
 		"background": {
@@ -76,7 +77,7 @@ func TestCandidatesInTheirPrompt(t *testing.T) {
 		name, prompt string
 		want         []string
 	}{
-		{"a terse correction keeps what completes it", "No, not nearest. Round to even. Then commit.", []string{"doubtful: No, not nearest. Round to even."}},
+		{"a bare no keeps what follows", "No, not nearest. Round to even. Commit.", []string{"doubtful: No, not nearest. Round to even."}},
 		{"a rule keeps what it points at", "You pushed to main. Don't do that.", []string{"sure: You pushed to main. Don't do that."}},
 		{"and the list that it opens", "Do not edit these:\n- a.go\n- b.go", []string{"sure: Do not edit these:\n- a.go\n- b.go"}},
 		{"in any language", "Finger weg von:\n- a.go\n- b.go", []string{"doubtful: Finger weg von:\n- a.go\n- b.go"}},
@@ -111,6 +112,14 @@ func TestCandidatesInTheirPrompt(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
+	}
+}
+
+func TestCombiningAccentsWeighTheSame(t *testing.T) {
+	composed := candidates("Neměň žádný soubor.")
+	combining := candidates("Neme\u030cn\u030c z\u030ca\u0301dny\u0301 soubor.")
+	if len(combining) != 1 || combining[0].Weight != composed[0].Weight {
+		t.Errorf("got %v, want the weight of %v", combining, composed)
 	}
 }
 

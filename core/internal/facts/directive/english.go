@@ -33,33 +33,36 @@ func (c cues) after(text string) string {
 
 // The grammar of English, which tells that a sentence is English and what kind it is.
 var (
-	common = list("the, and, you, your, this, that, it, it's, that's, with, from, what, why, how, which, when, if, or, but, not, are, can, " +
-		"should, would, does, did, there, they, them, i'm, let's, don't, please, yes, yeah, thanks, now, then, again")
-	shared   = list("a, an, i, we, me, my, is, was, be, has, have, do, to, of, in, on, at, as, by, for, all, no, so, ok") // with other languages
+	common = list("the, and, you, your, this, that, it, it's, that's, with, from, what, why, how, which, when, if, or, but, not, " +
+		"are, can, should, would, does, did, there, they, them, i'm, let's, don't, please, yes, yeah, thanks, now, then, again")
+	// These are words of other languages too.
+	shared   = list("a, an, i, we, me, my, is, was, be, has, have, do, to, of, in, on, at, as, by, for, all, no, so, ok")
 	subjects = list("i, i'm, i'll, i've, i'd, we, we're, we've, you, you're, it's, that's, there's, thanks")
-	fillers  = list("please, and, but, so, also, then, now, just, ok, okay, yes, yeah, oh, remember, remember to, let's, can you, could you, can we")
+	fillers  = list("please, and, but, so, also, then, now, just, ok, okay, yes, yeah, oh, remember, remember to, let's, can you, " +
+		"could you, can we")
 	pointers = list("that, this, it, those, these, them, so, there")
 	articles = list("the, a, an, my, your, our, me, some")
 	askers   = list("is, are, does, did, do we, do you, why, what, what's, where, how, which")
-	tasks    = list("add, write, run, commit, push, create, make, fix, update, change, remove, delete, edit, put, move, implement, check, read, look, show, " +
-		"tell, do, open, review, explain, continue, go, try")
+	tasks    = list("add, write, run, commit, push, create, make, fix, update, change, remove, delete, edit, put, move, implement, " +
+		"check, read, look, show, tell, do, open, review, explain, continue, go, try")
 	conditions = list("if, when, before, after, once")
 )
 
 // The cues, which rank a sentence.
 var (
 	bans     = list("never, don't, avoid, stop")
-	standing = list("must, mustn't, from now on, going forward, in future, in the future, not allowed, forbidden, off limits, no circumstances, " +
-		"should never, should always, should stay, should remain, has to stay, we never, we always, i prefer, " +
+	standing = list("must, mustn't, from now on, going forward, in future, in the future, not allowed, forbidden, off limits, " +
+		"no circumstances, should never, should always, should stay, should remain, has to stay, we never, we always, i prefer, " +
 		"you to always, you to never, don't want you to, never want, you should not, you shouldn't")
-	recurring = list("whenever, every time, each time, before every, before each, before any, after every, after each, before you, before committing")
-	manners   = list("use, keep, leave, prefer, stick, stay, follow, ask, treat, reply, respond, answer, be, only")
-	wishes    = list("should, shouldn't, needs to, has to, have to, make sure, ensure, want, rather, instead, only, no need, without, always, " +
-		"never, you can't, you cannot, i like, i hate")
+	recurring = list("whenever, every time, each time, before every, before each, before any, after every, after each, before you, " +
+		"before committing")
+	manners = list("use, keep, leave, prefer, stick, stay, follow, ask, treat, reply, respond, answer, be, only")
+	wishes  = list("should, shouldn't, needs to, has to, have to, make sure, ensure, want, rather, instead, only, no need, " +
+		"without, always, never, you can't, you cannot, i like, i hate")
 	qualifiers = list("all, any, every, each, first, before, after, until, unless, using, with, including, exactly, at most")
 	passing    = list("yet, for now, right now, this time, here, for this, until")
-	idioms     = list("never mind, don't worry, don't bother, don't know, don't think, don't we, don't you, must have been, must be a, it must be, i must, never happen, never said, " +
-		"keep going, be right, should be able")
+	idioms     = list("never mind, don't worry, don't bother, don't know, don't think, don't we, don't you, must have been, " +
+		"must be a, it must be, i must, never happen, never said, keep going, be right, should be able")
 	objections = list("no, nope, not, wrong, actually, that's not, that's wrong, this is not, undo, revert, i meant, i don't think")
 	reminders  = list("i said, i told you, i asked you")
 	asides     = list("thing, things, note, notes, also, remember") // after which a colon leads to the author's own words
@@ -78,8 +81,8 @@ type words struct {
 var clauseBreaks = strings.NewReplacer(", ", "\x00", "; ", "\x00", ": ", "\x00", " - ", "\x00", "—", "\x00", "(", "\x00",
 	" and ", "\x00and ", " but ", "\x00but ", " so ", "\x00so ", " please ", "\x00please ")
 
-var spellings = strings.NewReplacer(" do not ", " don't ", " dont ", " don't ", " that is ", " that's ", " thats ", " that's ", " pls ", " please ",
-	" lets ", " let's ")
+var spellings = strings.NewReplacer(" do not ", " don't ", " dont ", " don't ", " that is ", " that's ", " thats ", " that's ",
+	" pls ", " please ", " lets ", " let's ")
 
 func wordsOf(sentence string) words {
 	w := words{asks: asks(sentence)}
@@ -256,9 +259,13 @@ func (w words) lasts() bool {
 		if rest := reminders.after(clause); rest != clause {
 			return strings.Count(rest, " ") > 3
 		}
-		states := prose.ContainsAny(clause, " is ", " are ", " should be ", " uses ") && !pointers.open(clause) && !strings.HasPrefix(clause, " it's ")
-		return states && (strings.ContainsAny(clause, "0123456789.") || strings.Contains(clause, " q ") || slices.ContainsFunc(w.clauses[1:], isContrast)) ||
-			strings.HasPrefix(clause, " use ") && (slices.ContainsFunc(w.clauses[1:], isContrast) || w.has("not") || w.has("instead of"))
+		contrasts := slices.ContainsFunc(w.clauses[1:], isContrast)
+		if strings.HasPrefix(clause, " use ") {
+			return contrasts || w.has("not") || w.has("instead of")
+		}
+		hasValue := strings.ContainsAny(clause, "0123456789.") || strings.Contains(clause, prose.Spaced(placeholder))
+		hasSubject := !pointers.open(clause) && !strings.HasPrefix(clause, " it's ")
+		return hasSubject && prose.ContainsAny(clause, " is ", " are ", " should be ", " uses ") && (hasValue || contrasts)
 	})
 }
 

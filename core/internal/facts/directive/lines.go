@@ -99,7 +99,7 @@ func (a *lookahead) opens(text, rest string) (closing string, enclosed bool) {
 		}
 		return fence, true
 	}
-	if strings.Count(text, markdown.Backticks) == 1 && !strings.Contains(text[strings.Index(text, markdown.Backticks):], " ") {
+	if _, language, found := strings.Cut(text, markdown.Backticks); found && !strings.ContainsAny(language, " `") {
 		return markdown.Backticks, false // "look at this: ```"
 	}
 	switch name := elementOf(text); {
@@ -191,7 +191,7 @@ func isLogged(word, rest string) bool {
 	case slices.Contains([]string{"ERROR", "WARN", "INFO", "DEBUG", "TRACE", "FATAL", "FAIL", "FAILED", "PASS"}, bare):
 		return true
 	}
-	return label && (prose.ContainsAny(word, "Error", "Exception") ||
+	return label && (prose.ContainsAny(word, "Error:", "Exception:") ||
 		prose.StartsWithAny(word, "error", "warning:", "panic:", "fatal:", "hint:", "remote:"))
 }
 
@@ -212,7 +212,8 @@ func isCode(text string) bool {
 		}
 	}
 	statement := prose.ContainsAny(text, " = ", " := ", " => ", " += ") || strings.HasSuffix(text, ");") || strings.HasSuffix(text, "):")
-	return statement && opening < 3 && plain <= 3 && markerLength(text) == 0 && !strings.Contains(text, "`") || fields >= 4 && 4*plain < fields && opening < 2
+	statement = statement && markerLength(text) == 0 && !strings.Contains(text, "`")
+	return statement && opening < 3 && plain <= 3 || fields >= 4 && 4*plain < fields && opening < 2
 }
 
 // isPlain reports whether what stands between two spaces is a word of some language.
@@ -222,7 +223,9 @@ func isPlain(field string) bool {
 		strings.ContainsFunc(word, isForeignLetter)
 }
 
-func isForeignLetter(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+func isForeignLetter(r rune) bool {
+	return r > unicode.MaxASCII && (unicode.IsLetter(r) || unicode.Is(unicode.Mn, r))
+}
 
 // markOutput takes for output the lines that read like prose but lie within some, or hang from it.
 func markOutput(prompt string, lines []line) {
@@ -258,7 +261,8 @@ func markReported(prompt string, lines []line) {
 		if lines[i-1].form != own || !introduces(lead) {
 			continue
 		}
-		if said := prose.Spaced(strings.TrimRight(lead, ":*")); !reports.open(said[strings.LastIndex(said[:len(said)-1], " "):]) || strings.Contains(said, " i ") {
+		said := prose.Spaced(strings.TrimRight(lead, ":*"))
+		if !reports.open(said[strings.LastIndex(said[:len(said)-1], " "):]) || strings.Contains(said, " i ") {
 			continue
 		}
 		for paragraph := lines[i].paragraph; lines[i].form == own && lines[i].paragraph == paragraph; i++ {

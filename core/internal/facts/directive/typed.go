@@ -85,14 +85,15 @@ func blocksOf(prompt string) []sentence {
 			continue
 		}
 		n, marker := len(blocks), markerLength(text)
-		if n > 0 && blocks[n-1].End == previous.End && previous.paragraph == l.paragraph && marker == 0 && wraps(previous.In(prompt), text) {
+		follows := n > 0 && blocks[n-1].End == previous.End
+		if follows && previous.paragraph == l.paragraph && marker == 0 && wraps(previous.In(prompt), text) {
 			blocks[n-1].End = l.End
 			continue
 		}
 		s := sentence{Span: prose.Span{Start: l.Start + marker, End: l.End}, paragraph: l.paragraph, inDocument: l.form == document}
 		s.heading = isHeading(text)
 		s.listed = marker > 0 && !s.heading
-		if n > 0 && blocks[n-1].End == previous.End && introduces(previous.In(prompt)) && !rules && !asides.in(wordsOf(previous.In(prompt)).text) {
+		if follows && introduces(previous.In(prompt)) && !rules && !asides.in(wordsOf(previous.In(prompt)).text) {
 			handed = l.paragraph
 		}
 		if previous.form >= output && previous.paragraph == l.paragraph {

@@ -10,14 +10,15 @@ import (
 var (
 	retractions = list("forget, ignore, disregard, scrap, scratch, drop, cancel")
 	references  = list("rule, instruction, restriction, constraint, what i said, i told you")
-	permissions = list("you can, you may, you're allowed to, you are allowed to, it's fine to, it's ok to, it's okay to, feel free to, go ahead and")
-	releases    = list("you don't need to, you don't have to, you no longer need to, you no longer have to, no need to")
-	changes     = list("after all, anymore, any more, no longer, from now on, going forward, actually, changed my mind")
-	exceptions  = list("once, this time, this one, only, except, but, if, unless, for now, when, for this, here")
+	permissions = list("you can, you may, you're allowed to, you are allowed to, it's fine to, it's ok to, it's okay to, " +
+		"feel free to, go ahead and")
+	releases   = list("you don't need to, you don't have to, you no longer need to, you no longer have to, no need to")
+	changes    = list("after all, anymore, any more, no longer, from now on, going forward, actually, changed my mind")
+	exceptions = list("once, this time, this one, only, except, but, if, unless, for now, when, for this, here")
 	// stopWords say nothing of what a rule is about.
-	stopWords = list("the, a, an, any, my, that, this, about, on, to, of, for, in, file, ever, again, yet, please, is, be, should, must, not, always, " +
-		"never, don't, no, you, i, we, earlier, previous, said, what, told, rule, instruction, restriction, constraint, applies, apply, now, after, " +
-		"all, anymore, more, longer, from, going, forward, actually, instead, avoid, stop")
+	stopWords = list("the, a, an, any, my, that, this, about, on, to, of, for, in, file, ever, again, yet, please, is, be, should, " +
+		"must, not, always, never, don't, no, you, i, we, earlier, previous, said, what, told, rule, instruction, restriction, " +
+		"constraint, applies, apply, now, after, all, anymore, more, longer, from, going, forward, actually, instead, avoid, stop")
 )
 
 // Stance is what an English sentence asks for or bans, as far as it takes to tell that another takes it back.
