@@ -163,7 +163,7 @@ func TestRulesOutrankFiller(t *testing.T) {
 		slices.SortFunc(held, func(a, b *facts.Fact) int { return cmp.Compare(b.WeightAt(cut), a.WeightAt(cut)) })
 		for i, f := range held[:len(want)] {
 			isWanted := slices.ContainsFunc(want, func(word string) bool { return strings.Contains(f.Quote, word) })
-			if weight := f.WeightAt(cut); !isWanted || weight < facts.Likely || weight <= held[len(want)].WeightAt(cut) {
+			if weight := f.WeightAt(cut); !isWanted || weight < facts.Likely || held[len(want)].WeightAt(cut) >= facts.Likely {
 				t.Errorf("%s: number %d is %q, of weight %.2f", name, i+1, f.Text, weight)
 			}
 		}

@@ -56,7 +56,9 @@ func (r *instructions) noteReply(item *transcript.Item) {
 	}
 	if len(item.Text) <= brief && len(r.waiting) <= few {
 		for _, f := range r.waiting {
-			f.evidence.acknowledged = min(f.evidence.acknowledged, item.ID)
+			if len(r.waiting) == 1 || !f.evidence.opens { // the first of several is still most often the request
+				f.evidence.acknowledged = min(f.evidence.acknowledged, item.ID)
+			}
 		}
 	}
 	r.waiting = nil
