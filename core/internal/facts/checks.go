@@ -37,12 +37,18 @@ const (
 	checkUnclear outcome = " showed no error, but its exit status was hidden"
 )
 
-// read reports whether a run is of checks that passed, or that failed.
-func (k *checks) read(item *transcript.Item, run *shell.Run) (passed, failed bool) {
+// trial is what a run of checks showed.
+type trial struct {
+	passed  bool
+	mended  bool   // it ended a failure
+	failure string // the text of its fact, if it failed
+}
+
+func (k *checks) read(item *transcript.Item, run *shell.Run) (t trial) {
 	r := &result{}
 	commands, last := k.among(run.Commands, r)
 	if len(commands) == 0 {
-		return false, false
+		return t
 	}
 	r.verdict = shell.Judge(run.Output)
 	r.echoed, r.echoedAll = shell.Echoed(commands[0], run.Output, k.b.directory)
@@ -66,6 +72,7 @@ func (k *checks) read(item *transcript.Item, run *shell.Run) (passed, failed boo
 	}
 	k.held = slices.DeleteFunc(k.held, func(old *result) bool {
 		replaced := r.replaces(old)
+		t.mended = t.mended || replaced && old.fact.Failed
 		if replaced && old.fact.Text != f.Text {
 			k.b.end(item, keyOf(old.fact))
 		}
@@ -80,7 +87,10 @@ func (k *checks) read(item *transcript.Item, run *shell.Run) (passed, failed boo
 		r.fact = k.b.report(item, f)
 		k.hold(item, r)
 	}
-	return r.outcome == checkPassed, r.outcome == checkFailed
+	if t.passed = r.outcome == checkPassed || r.outcome == checkUnclear; r.outcome == checkFailed {
+		t.failure = f.Text
+	}
+	return t
 }
 
 // leaveBehind ends, at a commit, the failures in whose place the agent ran other checks.

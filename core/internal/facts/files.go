@@ -69,13 +69,14 @@ func (b *builder) isScratch(name string) bool {
 	return name != "" && shell.IsScratch(name) && shell.IsScratch(Relative(name, b.directory)) && (b.directory != "" || name[0] != '$')
 }
 
-func (x *files) read(call, result *transcript.Item, run *shell.Run) {
+// read reports whether a call changed a file.
+func (x *files) read(call, result *transcript.Item, run *shell.Run) (changed bool) {
 	if result.Failed {
-		return
+		return false
 	}
 	if call.Tool.Class == transcript.EditTool {
 		x.edit(call)
-		return
+		return true
 	}
 	var commands []shell.Command
 	if run != nil && run.Status != shell.Stopped && run.Status != shell.Running && run.Status != shell.Failed {
@@ -94,7 +95,7 @@ func (x *files) read(call, result *transcript.Item, run *shell.Run) {
 		written = slices.DeleteFunc(written, func(name string) bool {
 			return x.b.isScratch(name) || len(path.Ext(name)) < 2 && x.known[x.spell(name)] == nil
 		})
-		if len(written) == 1 && len(removed) == 1 {
+		if changed = changed || len(written) > 0; len(written) == 1 && len(removed) == 1 {
 			x.move(call, removed[0], written[0])
 			continue
 		}
@@ -105,6 +106,7 @@ func (x *files) read(call, result *transcript.Item, run *shell.Run) {
 			x.remove(call, name, !prose.ContainsAny(c.Text, " -r", " -R", " -f"))
 		}
 	}
+	return changed
 }
 
 func (x *files) edit(call *transcript.Item) {
@@ -246,12 +248,12 @@ func (f *file) declare(item *transcript.Item, c edits.Change) {
 	for name, at := range f.standing {
 		d := &f.declared[at]
 		same := func(n edits.Name) bool { return n.Name == name }
-		switch text := d.String(); {
+		switch {
 		case slices.Contains(c.New, d.Name):
 			continue
 		case c.Whole || slices.ContainsFunc(c.Old, same) || slices.ContainsFunc(c.New, same):
-		case c.Replaced == name || d.Value != "" && c.Replaced != "" && strings.HasSuffix(text, c.Replaced):
-			name, value, _ := strings.Cut(strings.Replace(text, c.Replaced, c.With, 1), " = ")
+		case c.Replaced == name || d.Value != "" && c.Replaced != "" && strings.HasSuffix(d.String(), c.Replaced):
+			name, value, _ := strings.Cut(strings.Replace(d.String(), c.Replaced, c.With, 1), " = ")
 			c.New = append(c.New, edits.Name{Name: name, Value: value})
 		default:
 			continue

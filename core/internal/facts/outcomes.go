@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/facts/reasons"
 	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
@@ -116,4 +117,14 @@ func Touches(entries []transcript.Entry) []Touch {
 		}
 	}
 	return touches
+}
+
+// IsDecision reports whether a sentence of the agent's gives a choice, a cause or a dead end.
+func IsDecision(sentence string) bool {
+	return slices.ContainsFunc(reasons.Read(reasons.Message{Text: sentence}), func(s reasons.Statement) bool { return s.Kind != reasons.Guess })
+}
+
+func isNarration(sentence string) bool {
+	words := prose.Spaced(sentence)
+	return prose.ContainsAny(words, " let me ") || prose.StartsWithAny(words, " if you want", " i'm checking", " i'm reading", " i'll check")
 }

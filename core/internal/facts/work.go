@@ -16,7 +16,7 @@ import (
 // one which earlier notes restate can be taken over, and ended like any other.
 func readWork(b *builder) reader {
 	var commands shell.Follower
-	checks, failures, git, files, findings := &checks{b: b}, &failures{b: b}, &repository{b: b}, newFiles(b), &findings{b: b}
+	checks, failures, git, files, findings := &checks{b: b}, &failures{b: b}, &repository{b: b}, newFiles(b), &findings{b: b, refused: map[string]*Fact{}}
 	adopters := map[view.FactKind]func(*Fact){
 		view.CheckFact: checks.adopt, view.FailureFact: failures.adopt, view.BranchFact: git.adoptBranch, view.CommitFact: git.adoptCommit,
 		view.ChangedFact: files.adopt, view.ReadFact: files.adopt, view.DecisionFact: findings.adopt,
@@ -29,27 +29,29 @@ func readWork(b *builder) reader {
 		}
 		git.readRecord(item)
 		failures.age(item)
-		findings.read(item)
-		call := b.calls[item.Tool]
-		if _, refused := Refused(item); refused {
-			findings.refuse(call, item)
+		if typed, refused := Refused(item); refused {
+			findings.refuse(item, typed)
 			return
 		}
+		findings.read(item)
+		call := b.calls[item.Tool]
 		run := commands.Next(call, item)
 		if item.Kind == transcript.Result && call != nil {
-			files.read(call, item, run)
+			if files.read(call, item, run) {
+				findings.noteEdit(item)
+			}
 		}
 		if run == nil {
 			failures.readTool(item)
 			return
 		}
 		committed := git.read(item, run)
-		passed, failed := checks.read(item, run)
+		checked := checks.read(item, run)
 		if committed {
 			checks.leaveBehind(item)
 		}
-		failures.read(item, run, failed)
-		findings.readRun(item, run, passed || committed)
+		failures.read(item, run, checked.failure != "")
+		findings.readRun(item, run, checked, committed)
 	}
 }
 

@@ -116,9 +116,8 @@ var (
 	identifier = regexp.MustCompile(`^(?:self\.)?([\pL_$][\pL\d_$]*)`)
 	testCase   = regexp.MustCompile(`^(?:it|test)(?:\.only)?[( ]\s*["'` + "`" + `](.{3,100}?)["'` + "`" + `](?:,| do)`)
 	// method is one without a keyword, as in Java, C#, C and JavaScript.
-	method     = regexp.MustCompile(`^(?:[\w<>\[\],.?*&:]+ +)*\*?(\w+)\([^()]*\)(?:: [^={]+| throws [\w, ]+| const)? *\{?$`)
-	assignment = regexp.MustCompile(`^(?:[\w<>\[\]]+ +)??(\w+)(?:: *[^=]+| +[\w.]+)? *= *([^=].*)?$`)
-	literal    = regexp.MustCompile(`^(?:-?\d|["']|true$|false$|True$|False$)`)
+	method  = regexp.MustCompile(`^(?:[\w<>\[\],.?*&:]+ +)*\*?(\w+)\([^()]*\)(?:: [^={]+| throws [\w, ]+| const)? *\{?$`)
+	literal = regexp.MustCompile(`^(?:-?\d|["']|true$|false$|True$|False$)`)
 )
 
 // mostNames bounds what is kept of one text.
@@ -138,6 +137,9 @@ func Names(text, file string) []Name {
 		} else if len(line) < 240 && line != "" && len(names) < mostNames {
 			if inConstants {
 				line, indented = "const "+line, false
+			}
+			if indented && path.Ext(file) == ".go" { // it is local, or a string's text
+				continue
 			}
 			if name := declaredBy(line, indented, !prose.ContainsAny(file, ".go", ".py", ".rb")); name.Name != "" {
 				names = append(names, name)
@@ -170,13 +172,14 @@ func declaredBy(line string, indented, hasMethods bool) Name {
 			return Name{Name: `test "` + found[1] + `"`}
 		}
 	case first == "const" || first == "val" || (first == "var" || first == "let") && !indented:
-		if found := assignment.FindStringSubmatch(rest); found != nil && (!indented || isUpper(found[1])) {
-			return constant(found[1], found[2])
+		_, value, _ := strings.Cut(rest, "= ")
+		if upper, name := upperConstant(rest), identifier.FindString(rest); upper.Name != "" || indented {
+			return upper
+		} else if name != "_" {
+			return constant(name, value)
 		}
-	case strings.Contains(line, "=") && (isUpper(strings.TrimSuffix(first, ":")) || modified):
-		if found := assignment.FindStringSubmatch(line); found != nil && isUpper(found[1]) {
-			return constant(found[1], found[2])
-		}
+	case strings.Contains(line, " = ") && (isUpper(strings.TrimSuffix(first, ":")) || modified):
+		return upperConstant(line)
 	case hasMethods && strings.Contains(line, "(") && (modified || strings.HasSuffix(line, "{")) && !slices.Contains(statements, first):
 		if found := method.FindStringSubmatch(line); found != nil && !slices.Contains(statements, found[1]) {
 			return Name{Name: found[1]}
@@ -187,6 +190,16 @@ func declaredBy(line string, indented, hasMethods bool) Name {
 
 var statements = strings.Fields(`if for while switch catch return else match function constructor foreach using lock with new await } //`)
 
+// upperConstant finds a name in capitals, which its type may precede or follow.
+func upperConstant(line string) Name {
+	left, value, _ := strings.Cut(line, " = ")
+	left, _, _ = strings.Cut(left, ":")
+	if words := strings.Fields(left); len(words) > 0 && len(words) <= 2 && isUpper(words[len(words)-1]) {
+		return constant(words[len(words)-1], value)
+	}
+	return Name{}
+}
+
 func isUpper(name string) bool {
 	return len(name) > 2 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == "" && name[0] >= 'A'
 }
@@ -196,7 +209,7 @@ func constant(name, value string) Name {
 	const longest = 40
 	value, _, _ = strings.Cut(value, " //")
 	value, _, _ = strings.Cut(value, " #")
-	if value = strings.TrimRight(value, "; "); len(value) > longest || !literal.MatchString(value) || strings.HasPrefix(value, `"""`) {
+	if value = strings.TrimRight(value, ";, "); len(value) > longest || !literal.MatchString(value) || strings.HasPrefix(value, `"""`) {
 		value = ""
 	}
 	return Name{name, value}

@@ -108,3 +108,9 @@ func IsSlip(errorLine string) bool {
 		"flag provided but not", "usage:", "missing script", "no rule to make", "no task ", "file or directory not found", "directory not found",
 		"syntax error near", "parse error near", "unexpected eof while", "<tool_use_error>", "inputvalidationerror", "no version is set")
 }
+
+// Undoes reports whether a command throws changes away.
+func (c Command) Undoes() bool {
+	return c.Is("git", "revert") || c.Is("git", "restore") && !c.Has("--staged") || c.Is("git", "reset") && c.Has("--hard") ||
+		c.Is("git", "checkout") && (slices.Contains(c.Args, "--") || slices.Contains(c.Args, "."))
+}

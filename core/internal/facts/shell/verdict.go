@@ -128,7 +128,7 @@ func (v *Verdict) readCounts(line string, continues bool) bool {
 	}
 	line = strings.Trim(line, "=#ℹ✖ .:")
 	switch {
-	case continues && len(v.counts) < 60:
+	case continues && len(found) == 1 && len(v.counts) < 60:
 		v.counts += ", " + line
 	case v.counts == "" || found[0][1] != "0" && (len(found) > 1 || !strings.Contains(v.counts, ",")): // a last line may say less
 		v.counts = line
@@ -158,6 +158,9 @@ func (v Verdict) Counts() string { return clip.Line(v.counts, 100) }
 func (v Verdict) Complaint(errorLine string) string {
 	const named = 3
 	var parts []string
+	if v.counts != "" && len(errorLine) < 20 && count.MatchString(errorLine) { // it only counts again
+		errorLine = ""
+	}
 	if counts := v.Counts(); !strings.Contains(errorLine, counts) && !strings.HasPrefix(counts, "0 ") {
 		parts = append(parts, counts)
 	}

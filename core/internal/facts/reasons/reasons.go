@@ -1,0 +1,190 @@
+// Package reasons finds the sentences in which an agent gives a cause, a choice or a verdict, or takes one back.
+// Emphasis and a sentence's place are evidence in any language. The cue words are English, but for "because".
+package reasons
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
+)
+
+// Kind is what a sentence does.
+type Kind int
+
+// The kinds. Two sentences that belong together are of the earlier one.
+const (
+	Abandoned  Kind = iota + 1 // says what was tried and does not work
+	Cause                      // says what is wrong
+	Choice                     // prefers one way, or gives its cost
+	Reason                     // says why something else is so
+	Verdict                    // is stressed, or rules something out in answer to a question
+	Guess                      // says what may be wrong
+	Retraction                 // takes back a cause
+)
+
+// Statement is a sentence of one of the kinds.
+type Statement struct {
+	Kind  Kind
+	Quote string // the sentence
+	Text  string // with the neighbour that it needs to make sense
+
+	Overrules bool // a cause that is called the real one
+	RulesOut  bool // a verdict that answers a question
+	Symptom   bool // a cause that is told as a check's present failure, which a fix makes untrue
+}
+
+// Message is one of the agent's.
+type Message struct {
+	Text    string
+	Closes  bool // it ends its turn
+	Answers bool // and that turn was a question, for which nothing was changed
+}
+
+// Read lists a message's statements, in order.
+func Read(m Message) []Statement {
+	text := withoutThinking(clip.Head(m.Text, 8000))
+	if !m.Closes && !hasCue(prose.Spaced(text)) {
+		return nil
+	}
+	r := reading{Message: m, sentences: sentencesOf(text)}
+	for i := range r.sentences {
+		r.read(i)
+	}
+	return r.found
+}
+
+type reading struct {
+	Message
+	sentences []sentence
+	found     []Statement
+	causeBy   int // the sentence before which an announced cause is due
+}
+
+func (r *reading) read(i int) {
+	const opening = 4 // sentences, among which is the answer to a question
+	own, last := r.sentences[i], len(r.found)-1
+	words := withoutAsides(prose.Spaced(own.text))
+	s := Statement{Kind: kindOf(words), Quote: own.text, Text: own.text}
+	plain := s.Kind == 0 && own.isWhole() && !own.listed && !prose.ContainsAny(words, hedges...)
+	answers := r.Answers && i < opening && prose.ContainsAny(words, denials...) && strings.Contains(words, "`")
+	switch {
+	case s.Kind == Retraction:
+		s.Text = withNext(r.sentences, i)
+		r.found = append(r.found, s)
+		return
+	case announcesCause(own.text, words):
+		if r.causeBy = i + 3; last >= 0 && r.found[last].Kind == Cause && prose.ContainsAny(words, overruling...) { // "That is the real cause."
+			r.found[last].Overrules, r.causeBy = true, 0
+		}
+		return
+	case s.Kind == 0 && !r.Answers && !own.stressed && i >= r.causeBy, !own.isStatement(), isChatter(words):
+		return
+	case (plain || s.Kind == Reason) && i < r.causeBy:
+		s.Kind = Cause
+	case plain && r.Closes && (own.stressed || answers):
+		s.Kind, s.RulesOut = Verdict, answers
+	}
+	if r.causeBy, r.Answers = 0, false; s.Kind == 0 {
+		return
+	}
+	s.Overrules, s.Symptom = prose.ContainsAny(words, overruling...), prose.ContainsAny(words, " failing ", " fails ", " fail ")
+	if leans(words) {
+		if i == 0 || len(r.sentences[i-1].text) < shortest || leans(prose.Spaced(r.sentences[i-1].text)) {
+			return
+		}
+		before := r.sentences[i-1].text
+		if s.Text = before + " " + s.Text; last >= 0 && r.found[last].Quote == before && r.found[last].Kind != Retraction {
+			s.Kind, r.found = min(s.Kind, r.found[last].Kind), r.found[:last]
+		}
+	}
+	r.found = append(r.found, s)
+}
+
+func kindOf(words string) Kind {
+	if !hasCue(words) {
+		return 0
+	}
+	blames, reasoned := prose.ContainsAny(words, causes...), prose.ContainsAny(words, because...)
+	switch {
+	case prose.ContainsAny(words, retractions...) && !prose.ContainsAny(words, " if ", " whether ", "?", "not ruled", "n't ruled", " be ruled"):
+		return Retraction
+	case prose.ContainsAny(words, hedges...):
+		if blames || reasoned || prose.ContainsAny(words, suspicions...) {
+			return Guess
+		}
+	case (prose.ContainsAny(words, failures...) || prose.StartsWithAny(words, " revert", " rolled back", " tried ")) && (reasoned || prose.ContainsAny(words, " but ", " since ")):
+		return Abandoned
+	case prose.ContainsAny(words, choices...), weighs(words), (reasoned || prose.ContainsAny(words, purposes...)) && prose.ContainsAny(words, choosers...):
+		return Choice
+	case blames, reasoned && prose.ContainsAny(words, troubles...):
+		return Cause
+	case reasoned, prose.ContainsAny(strings.TrimPrefix(words, " "), purposes...) && strings.Contains(words, "`"):
+		return Reason
+	}
+	return 0
+}
+
+// weighs reports whether one way is preferred to another. With no chooser and no reason, "instead of" only describes a change.
+func weighs(words string) bool {
+	return prose.ContainsAny(words, " instead", " rather than ") &&
+		(prose.StartsWithAny(words, " i'll ", " using ", " keeping ", " switching ", " restoring ") || prose.ContainsAny(words, choosers...) ||
+			prose.ContainsAny(words, purposes...) || prose.ContainsAny(words, because...))
+}
+
+// announcesCause is true of a heading or an exclamation, such as "Root cause:" or "Found it!", which the cause itself follows.
+func announcesCause(sentence, words string) bool {
+	const heading = 45
+	leadsIn := strings.HasSuffix(sentence, ":")
+	if len(sentence) > heading && !leadsIn || !prose.ContainsAny(words, announcements...) || prose.ContainsAny(words, hedges...) {
+		return false
+	}
+	_, predicate, _ := strings.Cut(strings.Replace(words, " was ", " is ", 1), " is ")
+	namesIt := strings.Contains(sentence, "`") || len(strings.Fields(predicate)) > 1 && !prose.ContainsAny(predicate, announcements...)
+	return (leadsIn || !namesIt) && !prose.ContainsAny(words, " let me ", "?", " phase ", " possible ")
+}
+
+// isChatter is true of a sentence on how the work is going, or on the agent's handling of its tools.
+func isChatter(words string) bool {
+	return prose.ContainsAny(words, chatter...) || prose.StartsWithAny(words, " if you", " want me", " now ", " you're ", " good ", " great ")
+}
+
+// leans reports whether a sentence points back at the one before it.
+func leans(words string) bool {
+	return prose.StartsWithAny(words, " this ", " that", " it ", " it's ", " they ", " these ", " those ", " so ", " but ", " both ", " which ") ||
+		prose.StartsWithAny(words, " the downside", " the trade", " the catch", " otherwise", " instead,") ||
+		strings.HasSuffix(words, " instead. ")
+}
+
+// Rebuttal is the sentence with which a prompt opens by rejecting what the agent said, or empty.
+func Rebuttal(prompt string) string {
+	sentences := prose.Sentences(clip.Head(prose.Typed(prompt), 400))
+	for _, sentence := range sentences[:min(2, len(sentences))] {
+		if prose.ContainsAny(prose.Spaced(clip.Head(sentence, 80)), rebuttals...) {
+			return sentence
+		}
+	}
+	return ""
+}
+
+// Topic is the words that say what a sentence is about.
+type Topic []string
+
+// TopicOf leaves out short words, and those that every diagnosis has.
+func TopicOf(sentence string) Topic {
+	words := slices.DeleteFunc(prose.Words(sentence), func(word string) bool { return len(word) < 4 || slices.Contains(commonplace, word) })
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// Shared is the part of the smaller topic that is in the other.
+func (t Topic) Shared(other Topic) float64 {
+	shared := 0
+	for _, word := range t {
+		if _, found := slices.BinarySearch(other, word); found {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(1, min(len(t), len(other))))
+}
