@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/shell"
 	"carryover/core/transcript"
 )
 
@@ -52,7 +53,7 @@ func findRepeats(t *transcript.Transcript) [][]repeat {
 
 func sameError(a, b *transcript.Item) bool {
 	errorOf := func(item *transcript.Item) string {
-		line, _ := facts.ErrorOf(item.Text)
+		line, _ := shell.ErrorOf(item.Text)
 		return strings.Map(func(r rune) rune { // times and line numbers differ from run to run
 			if '0' <= r && r <= '9' {
 				return -1

@@ -71,42 +71,41 @@ func (b *builder) isScratch(name string) bool {
 
 // read reports whether a call changed a file.
 func (x *files) read(call, result *transcript.Item, run *shell.Run) (changed bool) {
-	if result.Failed {
-		return false
-	}
-	if call.Tool.Class == transcript.EditTool {
+	if call.Tool.Class == transcript.EditTool && !result.Failed {
 		x.edit(call)
 		return true
 	}
-	var commands []shell.Command
-	if run != nil && run.Status != shell.Stopped && run.Status != shell.Running && run.Status != shell.Failed {
-		commands = run.Commands
-	}
+	commands := run.Done()
 	for _, name := range call.Tool.Paths {
 		if at := slices.IndexFunc(commands, func(c shell.Command) bool { return slices.Contains(c.Args, name) }); at >= 0 {
 			name = commands[at].Path(name)
 		}
-		if !strings.Contains(clip.Head(result.Text, 400), "<type>directory</type>") {
+		if !result.Failed && !strings.Contains(clip.Head(result.Text, 400), "<type>directory</type>") {
 			x.touch(call, name, view.ReadFact, false)
 		}
 	}
 	for _, c := range commands {
-		written, removed := c.Files()
-		written = slices.DeleteFunc(written, func(name string) bool {
-			return x.b.isScratch(name) || len(path.Ext(name)) < 2 && x.known[x.spell(name)] == nil
-		})
-		if changed = changed || len(written) > 0; len(written) == 1 && len(removed) == 1 {
-			x.move(call, removed[0], written[0])
-			continue
-		}
-		for _, name := range written {
-			x.write(call, name, c.Program != "sed" && c.Program != "perl")
-		}
-		for _, name := range removed {
-			x.remove(call, name, !prose.ContainsAny(c.Text, " -r", " -R", " -f"))
-		}
+		changed = x.readCommand(call, c) || changed
 	}
 	return changed
+}
+
+func (x *files) readCommand(call *transcript.Item, c shell.Command) (wrote bool) {
+	written, removed := c.Files()
+	written = slices.DeleteFunc(written, func(name string) bool { // what may be a folder, or only holds output, is left out
+		return x.b.isScratch(name) || slices.Contains([]string{"", ".", ".log", ".out"}, path.Ext(name)) && x.known[x.spell(name)] == nil
+	})
+	if len(written) == 1 && len(removed) == 1 {
+		x.move(call, removed[0], written[0])
+		return true
+	}
+	for _, name := range written {
+		x.write(call, name, c.Program != "sed" && c.Program != "perl")
+	}
+	for _, name := range removed {
+		x.remove(call, name, !prose.ContainsAny(c.Text, " -r", " -R"))
+	}
+	return len(written) > 0
 }
 
 func (x *files) edit(call *transcript.Item) {

@@ -8,6 +8,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/factstest"
+	"carryover/core/internal/notes"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -101,6 +102,10 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 		{
 			"a task that says what it ran", []part{broken("npx tsc", "a.ts(1,2): error TS1: no"), run("npm run ready:check", "> sea@1 x\n> tsc && eslint .")},
 			[]string{"`npm run ready:check` passed"},
+		},
+		{
+			"a run that leaves the failure out", []part{broken("pytest", totalFails), run("pytest --ignore tests/test_sum.py", "")},
+			[]string{"`pytest`" + totalFailed, "`pytest --ignore tests/test_sum.py` passed"},
 		},
 		{"tests compile", []part{broken("cargo build", "error[E0425]: no"), run("cargo test", "")}, []string{"`cargo test` passed"}},
 		{
@@ -248,6 +253,7 @@ func TestFilesAndWhatWasDeclaredInThem(t *testing.T) {
 			"by commands", []part{run("cd web && cat > a.css <<'EOF'\np > b.c {}\nEOF\nsed -i '' 's/a/b.c/' x.js y.js; echo 'a > b.txt' > /tmp/n.txt", "")},
 			[]string{"web/a.css", "web/x.js", "web/y.js"},
 		},
+		{"written, and then run", []part{broken("cat > a.py <<EOF\nx\nEOF\npython a.py > a.log", "NameError: x")}, []string{"a.py"}},
 		{"a folder is no file", []part{read("/app/src", ""), read("src/a.go", ""), read("/app", "")}, []string{"src/a.go"}},
 		{
 			"a patch",
@@ -271,4 +277,25 @@ func FuzzAnyWorkIsIndexed(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhatNotesRestateCanStillEnd(t *testing.T) {
+	const cause = "The root cause is the rounding in the gauge parser."
+	noted := factstest.Item(transcript.Item{Kind: transcript.Summary, Text: strings.Join([]string{
+		notes.Intro(0, "/app"),
+		notes.Commits.Heading(), "- " + notes.Branch + "tide", "- 1111aaa One",
+		notes.Checks.Heading(), "- `go test ./...`" + neapFailure,
+		notes.Failures.Heading(), "- `git push` → fatal: no route",
+		notes.Decisions.Heading(), "- " + cause,
+	}, "\n")})
+	checkWork(t, []workRule{
+		{
+			"as they were", []part{noted},
+			[]string{"tide", "1111aaa One", "`go test ./...`" + neapFailure, "`git push` → fatal: no route", "decision 0.8: " + cause},
+		},
+		{
+			"after more work", []part{noted, user("Go on."), edit("a.go"), run("go test ./tide -run TestNeap", goPasses), run("git push", "")},
+			[]string{"tide", "1111aaa One (pushed)", "`go test ./tide -run TestNeap` passed", "decision 0.3: Since fixed: " + cause},
+		},
+	}, view.BranchFact, view.CommitFact, view.CheckFact, view.FailureFact, view.DecisionFact)
 }

@@ -188,3 +188,12 @@ func (t Topic) Shared(other Topic) float64 {
 	}
 	return float64(shared) / float64(max(1, min(len(t), len(other))))
 }
+
+// IsPassing reports whether a sentence is a guess, or only announces the agent's next move.
+func IsPassing(sentence string) bool {
+	words := withoutAsides(prose.Spaced(sentence))
+	if prose.ContainsAny(words, hedges...) || prose.ContainsAny(words, chatter...) {
+		return true
+	}
+	return prose.StartsWithAny(words, " now i", " now let", " let's ", " i'll ", " i will ", " first, i", " next, ") && kindOf(words) == 0
+}

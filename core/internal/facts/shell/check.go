@@ -107,10 +107,12 @@ var (
 	filterFlags  = []string{"-run", "-k", "-t", "--testNamePattern", "--grep", "-g", "--filter", "--tests", "-Dtest", "--example", "-R", "-m"}
 	variantFlags = []string{"-tags", "--tags", "--features", "--config", "-c"}
 	folderFlags  = []string{"-C", "--prefix", "--dir", "--cwd", "-w", "--workspace", "-pl", "--project", "--package"}
+	excludeFlags = []string{"-skip", "--skip", "--ignore", "--deselect", "--exclude", "--testPathIgnorePatterns"}
 	otherFlags   = []string{
-		"-o", "-j", "-n", "-f", "-p", "-count", "-timeout", "--timeout", "-coverprofile", "-bench", "-skip", "--ignore", "--deselect", "--reporter",
+		"-o", "-j", "-n", "-f", "-p", "-count", "-timeout", "--timeout", "-coverprofile", "-bench", "--reporter",
 		"--tb", "--cov", "--format", "--max-warnings", "-scheme", "-destination", "-project", "-workspace", "-configuration",
 	}
+	valueFlags = slices.Concat(filterFlags, variantFlags, folderFlags, excludeFlags, otherFlags)
 )
 
 // CheckOf reports whether a command is a check. The session ran in directory.
@@ -123,8 +125,13 @@ func CheckOf(c Command, directory string) (Check, bool) {
 		return check, false
 	}
 	check.filter, check.variant = c.Value(filterFlags...), c.Value(variantFlags...)
+	if left := c.Value(excludeFlags...); left != "" || c.Has("-short", "--changed", "--onlyChanged") {
+		check.filter = "all but " + left // which selects no test for certain
+	}
 	if check.language == "rust" {
 		c.Dir = c.Path(c.Value("-p"))
+	} else if check.language == "js" {
+		check.variant = cmp.Or(check.variant, c.Value("-p"))
 	}
 	c.Dir = c.Path(c.Value(folderFlags...))
 	for _, operand := range operands {
@@ -156,8 +163,7 @@ func identify(c Command) (Check, []string) {
 	for i := 0; i < len(c.Args); i++ {
 		if arg := c.Args[i]; !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") && !strings.Contains(arg, "=") {
 			operands = append(operands, arg)
-		} else if slices.Contains(filterFlags, arg) || slices.Contains(variantFlags, arg) || slices.Contains(folderFlags, arg) ||
-			slices.Contains(otherFlags, arg) {
+		} else if slices.Contains(valueFlags, arg) {
 			i++
 		}
 	}

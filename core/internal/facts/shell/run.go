@@ -33,6 +33,19 @@ type Run struct {
 	Status   Status
 }
 
+// Done lists the commands that surely did their work. Of a line that failed, that is a file written out at its start.
+func (r *Run) Done() []Command {
+	switch {
+	case r == nil || r.Status == Running || r.Status == Stopped:
+		return nil
+	case r.Status != Failed:
+		return r.Commands
+	case len(r.Commands) > 1 && r.Commands[0].Program == "cat" && len(r.Commands[0].Args) == 0 && !IsSlip(r.Output):
+		return r.Commands[:1]
+	}
+	return nil
+}
+
 // Follower follows each command from its call, through any polls, to its end.
 type Follower struct {
 	running []job
