@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -70,12 +71,33 @@ func TestForgottenNamesItsMistakes(t *testing.T) {
 	refuse(t, "used together", chat, "forgotten", "--reminder", "--find", "x", "-")
 }
 
+// compactedAfterEach is a Claude Code session in which each prompt is answered, and then lost to a compaction.
+func compactedAfterEach(prompts ...string) string {
+	var rows strings.Builder
+	for i, prompt := range prompts {
+		fmt.Fprintf(&rows, `{"type":"user","uuid":"u%[1]d","parentUuid":"s%[2]d","message":{"role":"user","content":%[3]q}}
+{"type":"assistant","uuid":"a%[1]d","parentUuid":"u%[1]d","message":{"id":"m%[1]d","role":"assistant","content":"It is done."}}
+{"type":"system","subtype":"compact_boundary","uuid":"b%[1]d","parentUuid":null,"logicalParentUuid":"a%[1]d"}
+{"type":"user","uuid":"s%[1]d","parentUuid":"b%[1]d","isCompactSummary":true,"message":{"role":"user","content":"The work goes on."}}
+`, i+1, i, prompt)
+	}
+	return rows.String()
+}
+
 func TestTheReminderIsOneForTheSession(t *testing.T) {
-	const twice = root + "core/testdata/codex-compacted.jsonl"
-	reminder, _ := succeed(t, "", "forgotten", "--reminder", twice)
-	out, _ := succeed(t, "", "forgotten", "--json", twice)
-	recorded := decode[forgottenReport](t, out).Recorded
-	if len(recorded) != 2 || reminder == "" || recorded[0].Reminder != reminder || recorded[1].Reminder != reminder {
+	const first, second = "Never edit the fares.", "Always run the linter."
+	source := compactedAfterEach(first, second)
+	reminder, _ := succeed(t, source, "forgotten", "--reminder", "-")
+	holds(t, reminder, first, second)
+	out, _ := succeed(t, source, "forgotten", "--json", "-")
+	if recorded := decode[forgottenReport](t, out).Recorded; len(recorded) != 2 || recorded[0].Reminder != reminder {
 		t.Errorf("--reminder prints %q, and --json has %+v", reminder, recorded)
 	}
+}
+
+func TestARemarkThatIsGoneIsShownApartFromTheLosses(t *testing.T) {
+	const remark = "The harbour office reads these files on an old laptop."
+	out, _ := succeed(t, compactedAfterEach("Mend the timetable.", "Export the sailings. "+remark), "forgotten", "-")
+	_, remarks, _ := strings.Cut(out, view.RemarksHeading)
+	holds(t, remarks, remark)
 }
