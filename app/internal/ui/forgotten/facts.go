@@ -97,6 +97,9 @@ func columnHeading(c view.FactColumn) app.UI {
 func groupHeading(f *state.Forgotten, group protocol.FactGroup, width int) app.UI {
 	paged, end := f.Table.Kind != "", group.From+len(group.Rows)
 	shown := fmt.Sprintf("%s to %s of %s", view.Number(group.From+1), view.Number(end), view.Number(group.Total))
+	if group.From == 0 {
+		shown = view.Number(end) + " of " + view.Number(group.Total)
+	}
 	return app.Tr().Class("heading").Body(app.Th().Scope("rowgroup").ColSpan(width).Body(
 		app.Text(group.Kind.Heading()),
 		el.Span("about", el.When(len(group.Rows) < group.Total, shown)),
