@@ -51,7 +51,8 @@ func (d *findings) supersede(item *transcript.Item, cause *finding) {
 	}
 	rival := func(old *finding) bool { return earlier(old) && old.topic.Shared(cause.topic) < 0.3 }
 	if at := d.latest(earlier); at != nil && cause.Overrules && at.closes && rival(at) {
-		d.giveUp(item, "the agent then found: “"+d.b.brief(cause.Text, 240)+"”", false, func(f *finding) bool { return rival(f) && f.source == at.source })
+		d.giveUp(item, "the agent then found: “"+d.b.brief(cause.Text, 240)+"”", false,
+			func(f *finding) bool { return rival(f) && f.source == at.source })
 	}
 	d.drop(item, func(old *finding) bool { return rival(old) && (old.fact == nil || !old.closes) })
 	d.lapse(item, func(old *finding) bool { return earlier(old) || old.Kind == reasons.Verdict && old.source != item })
@@ -88,7 +89,8 @@ func (d *findings) readRun(item *transcript.Item, run *shell.Run, checked trial,
 		d.drop(item, func(f *finding) bool {
 			return tried(f) && f.Symptom && (!checked.mended || strings.Contains(f.Quote, " because it"))
 		})
-		d.lapse(item, func(f *finding) bool { return tried(f) && (f.fact == nil || f.turn < len(d.b.turns)-1) }) // the edits may be for something else
+		// Edits that come long after a diagnosis may be for something else.
+		d.lapse(item, func(f *finding) bool { return tried(f) && (f.fact == nil || f.turn < len(d.b.turns)-1) })
 		for _, f := range d.held {
 			if tried(f) {
 				d.markFixed(item, f)

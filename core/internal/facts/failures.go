@@ -65,7 +65,8 @@ func (x *failures) read(item *transcript.Item, run *shell.Run, explained bool) {
 		}
 	}
 	x.end(item, func(f *failure) bool {
-		return f.fact.Sources[len(f.fact.Sources)-1] != item && slices.ContainsFunc(worked, func(c shell.Command) bool { return mends(c, f.action) })
+		return f.fact.Sources[len(f.fact.Sources)-1] != item &&
+			slices.ContainsFunc(worked, func(c shell.Command) bool { return mends(c, f.action) })
 	})
 }
 

@@ -32,26 +32,6 @@ type file struct {
 	standing map[string]int // the place in declared of each name that no edit has removed
 }
 
-// declaration is a name that stood in a file from one item until another.
-type declaration struct {
-	edits.Name
-	from, until int
-}
-
-// Declared lists the names that edits added to a changed file and that still stand after so many items, oldest first.
-func (f *Fact) Declared(items int) []string {
-	if f.declared == nil {
-		return nil
-	}
-	var names []string
-	for _, d := range *f.declared {
-		if d.from < items && items <= d.until {
-			names = append(names, d.String())
-		}
-	}
-	return names
-}
-
 func newFiles(b *builder) *files {
 	return &files{b, pathname.NewSpeller(b.directory), map[string]*file{}, map[string][]*file{}, map[string]string{}}
 }
@@ -238,35 +218,6 @@ func (x *files) move(item *transcript.Item, from, to string) *file {
 	return f
 }
 
-// declare notes the names that a change brought and took. One that it only passed over was not the session's.
-func (f *file) declare(item *transcript.Item, c edits.Change) {
-	const most = 400
-	if f.standing == nil {
-		f.standing = map[string]int{}
-	}
-	for name, at := range f.standing {
-		d := &f.declared[at]
-		same := func(n edits.Name) bool { return n.Name == name }
-		switch {
-		case slices.Contains(c.New, d.Name):
-			continue
-		case c.Whole || slices.ContainsFunc(c.Old, same) || slices.ContainsFunc(c.New, same):
-		case c.Replaced == name || d.Value != "" && c.Replaced != "" && strings.HasSuffix(d.String(), c.Replaced):
-			name, value, _ := strings.Cut(strings.Replace(d.String(), c.Replaced, c.With, 1), " = ")
-			c.New = append(c.New, edits.Name{Name: name, Value: value})
-		default:
-			continue
-		}
-		d.until = item.ID
-		delete(f.standing, name)
-	}
-	for _, n := range c.New {
-		if _, stands := f.standing[n.Name]; !stands && n.Name != "" && !slices.Contains(c.Old, n) && len(f.standing) < most {
-			f.standing[n.Name], f.declared = len(f.declared), append(f.declared, declaration{n, item.ID, Open})
-		}
-	}
-}
-
 func (x *files) adopt(restated *Fact) {
 	item := restated.Sources[len(restated.Sources)-1]
 	f := x.file(item, x.spell(restated.Text))
@@ -276,6 +227,6 @@ func (x *files) adopt(restated *Fact) {
 		x.b.end(item, keyOf(restated))
 	default:
 		x.forget(item, f)
-		f.fact, restated.declared = restated, &f.declared
+		f.fact, restated.declared, restated.Quote = restated, &f.declared, x.shortest(f.path)
 	}
 }

@@ -121,7 +121,8 @@ func Touches(entries []transcript.Entry) []Touch {
 
 // IsDecision reports whether a sentence of the agent's gives a choice, a cause or a dead end.
 func IsDecision(sentence string) bool {
-	return slices.ContainsFunc(reasons.Read(reasons.Message{Text: sentence}), func(s reasons.Statement) bool { return s.Kind != reasons.Guess })
+	return slices.ContainsFunc(reasons.Read(reasons.Message{Text: sentence}),
+		func(s reasons.Statement) bool { return s.Kind != reasons.Guess })
 }
 
 func isNarration(sentence string) bool {

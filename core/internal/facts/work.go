@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts/shell"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pathname"
 	"carryover/core/transcript"
@@ -16,7 +17,8 @@ import (
 // one which earlier notes restate can be taken over, and ended like any other.
 func readWork(b *builder) reader {
 	var commands shell.Follower
-	checks, failures, git, files, findings := &checks{b: b}, &failures{b: b}, &repository{b: b}, newFiles(b), &findings{b: b, refused: map[string]*Fact{}}
+	checks, failures, git := &checks{b: b}, &failures{b: b}, &repository{b: b}
+	files, findings := newFiles(b), &findings{b: b, refused: map[string]*Fact{}}
 	adopters := map[view.FactKind]func(*Fact){
 		view.CheckFact: checks.adopt, view.FailureFact: failures.adopt, view.BranchFact: git.adoptBranch, view.CommitFact: git.adoptCommit,
 		view.ChangedFact: files.adopt, view.ReadFact: files.adopt, view.DecisionFact: findings.adopt,
@@ -26,6 +28,9 @@ func readWork(b *builder) reader {
 			if adopt := adopters[f.Kind]; adopt != nil && f.Until == Open {
 				adopt(f)
 			}
+		}
+		if notes.Are(item) {
+			files.adoptNames(item)
 		}
 		git.readRecord(item)
 		failures.age(item)

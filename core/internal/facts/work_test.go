@@ -80,7 +80,10 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 			"a narrower pass elsewhere", []part{broken("pytest", totalFails), run("pytest tests/test_io.py", "")},
 			[]string{"`pytest`" + totalFailed, "`pytest tests/test_io.py` passed"},
 		},
-		{"the file that failed", []part{broken("pytest", totalFails), run("pytest tests/test_sum.py", "")}, []string{"`pytest tests/test_sum.py` passed"}},
+		{
+			"the file that failed", []part{broken("pytest", totalFails), run("pytest tests/test_sum.py", "")},
+			[]string{"`pytest tests/test_sum.py` passed"},
+		},
 		{
 			"the test that failed", []part{broken("go test ./...", neapFails), run("go test ./tide -run Neap", goPasses)},
 			[]string{"`go test ./tide -run Neap` passed"},
@@ -89,7 +92,10 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 			"another test", []part{broken("go test ./...", neapFails), run("go test ./tide -run Spring", goPasses)},
 			[]string{"`go test ./...`" + neapFailure, "`go test ./tide -run Spring` passed"},
 		},
-		{"from a subfolder", []part{broken("go test ./tide", neapFails), run("cd /app/tide && go test", goPasses)}, []string{"`cd tide && go test` passed"}},
+		{
+			"from a subfolder", []part{broken("go test ./tide", neapFails), run("cd /app/tide && go test", goPasses)},
+			[]string{"`cd tide && go test` passed"},
+		},
 		{"a task", []part{broken("go test ./tide", neapFails), run("make test", goPasses)}, []string{"`make test` passed"}},
 		{
 			"a task of another language", []part{broken("pytest", totalFails), run("npm test", "")},
@@ -100,7 +106,8 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 			[]string{"`go test -tags=e2e ./...`" + neapFailure, "`go test ./...` passed"},
 		},
 		{
-			"a task that says what it ran", []part{broken("npx tsc", "a.ts(1,2): error TS1: no"), run("npm run ready:check", "> sea@1 x\n> tsc && eslint .")},
+			"a task that says what it ran",
+			[]part{broken("npx tsc", "a.ts(1,2): error TS1: no"), run("npm run ready:check", "> sea@1 x\n> tsc && eslint .")},
 			[]string{"`npm run ready:check` passed"},
 		},
 		{
@@ -112,7 +119,10 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 			"one linter is not another", []part{broken("ruff check", "error: no"), run("pylint", "")},
 			[]string{"`ruff check` FAILED: error: no", "`pylint` passed"},
 		},
-		{"a failure ends a pass", []part{run("go test ./...", goPasses), broken("go test ./tide", neapFails)}, []string{"`go test ./tide`" + neapFailure}},
+		{
+			"a failure ends a pass", []part{run("go test ./...", goPasses), broken("go test ./tide", neapFails)},
+			[]string{"`go test ./tide`" + neapFailure},
+		},
 		{
 			"a stopped run ends nothing", []part{broken("go test", neapFails), failing(run("go test", "Command aborted"))},
 			[]string{"`go test`" + neapFailure},
@@ -122,7 +132,8 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 			[]string{"`go test` passed"},
 		},
 		{
-			"a commit after other checks", []part{broken("make lint", "error: no"), run("make test", ""), run("git commit -m x", "[main 1234abc] x")},
+			"a commit after other checks",
+			[]part{broken("make lint", "error: no"), run("make test", ""), run("git commit -m x", "[main 1234abc] x")},
 			[]string{"`make test` passed"},
 		},
 		{
@@ -141,7 +152,10 @@ func TestAHiddenExitStatusIsNotTakenForAPass(t *testing.T) {
 		{"a head that was filled", []part{run("go test ./... | head -2", goPasses+goPasses)}, nil},
 		{"a count", []part{broken("go test", neapFails), run("go test | wc -l", "4")}, []string{"`go test`" + neapFailure}},
 		{"silence", []part{run("tsc 2>&1 | head", "")}, []string{"`tsc` showed no error, but its exit status was hidden"}},
-		{"a grep that found no failure", []part{broken("go test | grep FAIL", "")}, []string{"`go test` showed no error, but its exit status was hidden"}},
+		{
+			"a grep that found no failure", []part{broken("go test | grep FAIL", "")},
+			[]string{"`go test` showed no error, but its exit status was hidden"},
+		},
 		{"errors that a passing test logs", []part{run("go test | tail", "error: expected\n"+goPasses)}, []string{"`go test` passed"}},
 	}, view.CheckFact, view.FailureFact)
 }
@@ -149,7 +163,8 @@ func TestAHiddenExitStatusIsNotTakenForAPass(t *testing.T) {
 func TestACommandIsFollowedToItsEnd(t *testing.T) {
 	const script = `const r = await tools.exec_command({cmd: "go test", workdir: "/app"}); text(r);`
 	shell, other := transcript.ShellTool, transcript.OtherTool
-	started := tool("exec_command", shell, `{"cmd":"go test"}`, "Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n"+neapFails[:28])
+	started := tool("exec_command", shell, `{"cmd":"go test"}`,
+		"Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n"+neapFails[:28])
 	background := tool("Bash", shell, `{"command":"go test"}`, "Command running in background with ID: b1. Output is in b1.output")
 	checkWork(t, []workRule{
 		{"not yet collected", []part{background}, []string{"`go test` was still running when last seen"}},
@@ -166,7 +181,10 @@ func TestACommandIsFollowedToItsEnd(t *testing.T) {
 			},
 			[]string{"`go test` passed"},
 		},
-		{"a script is no command line", []part{tool("exec", shell, "text(names.filter(n => /tide/i.test(n)))", "Script completed\nOutput:\n")}, nil},
+		{
+			"a script is no command line", []part{tool("exec", shell, "text(names.filter(n => /tide/i.test(n)))", "Script completed\nOutput:\n")},
+			nil,
+		},
 		{
 			"a task's output",
 			[]part{background, tool("TaskOutput", other, `{"task_id":"b1"}`, "<status>failed</status><output>\n"+neapFails+"</output>")},
@@ -223,9 +241,18 @@ func TestCommitsFollowGit(t *testing.T) {
 			[]string{"tide", "One"},
 		},
 		{"rewritten by the user", []part{one, run("git log --oneline", "9999fff (HEAD -> tide) One")}, []string{"tide", "9999fff One"}},
-		{"quiet", []part{run("git commit -q -m \"$(cat <<'EOF'\nDon't drift\n\nBody.\nEOF\n)\" && git push -q", "")}, []string{"Don't drift (pushed)"}},
-		{"another branch", []part{one, run("git switch main", "Switched to branch 'main'"), run("git push", "")}, []string{"main", "1111aaa One"}},
-		{"a recorded branch", []part{one, factstest.Item(transcript.Item{Kind: transcript.User, Text: "go", Branch: "ebb"})}, []string{"ebb", "1111aaa One"}},
+		{
+			"quiet", []part{run("git commit -q -m \"$(cat <<'EOF'\nDon't drift\n\nBody.\nEOF\n)\" && git push -q", "")},
+			[]string{"Don't drift (pushed)"},
+		},
+		{
+			"another branch", []part{one, run("git switch main", "Switched to branch 'main'"), run("git push", "")},
+			[]string{"main", "1111aaa One"},
+		},
+		{
+			"a recorded branch", []part{one, factstest.Item(transcript.Item{Kind: transcript.User, Text: "go", Branch: "ebb"})},
+			[]string{"ebb", "1111aaa One"},
+		},
 		{"a test's own repository", []part{run("go test", "Switched to a new branch 'x'"), run("cd /tmp/r && git commit", "[x 1111aaa] y")}, nil},
 		{
 			"a pull request", []part{run(`gh pr create --title "Fix drift"`, "https://example.com/sea/tide/pull/4\n")},
@@ -250,7 +277,8 @@ func TestFilesAndWhatWasDeclaredInThem(t *testing.T) {
 		{"come and gone", []part{tide, run("rm tide.go", "")}, nil},
 		{"deleted with its folder", []part{read("old/a.go", ""), run("rm -rf old dist.d", "")}, []string{"old/a.go (deleted)"}},
 		{
-			"by commands", []part{run("cd web && cat > a.css <<'EOF'\np > b.c {}\nEOF\nsed -i '' 's/a/b.c/' x.js y.js; echo 'a > b.txt' > /tmp/n.txt", "")},
+			"by commands",
+			[]part{run("cd web && cat > a.css <<'EOF'\np > b.c {}\nEOF\nsed -i '' 's/a/b.c/' x.js y.js; echo 'a > b.txt' > /tmp/n.txt", "")},
 			[]string{"web/a.css", "web/x.js", "web/y.js"},
 		},
 		{"written, and then run", []part{broken("cat > a.py <<EOF\nx\nEOF\npython a.py > a.log", "NameError: x")}, []string{"a.py"}},
@@ -283,6 +311,7 @@ func TestWhatNotesRestateCanStillEnd(t *testing.T) {
 	const cause = "The root cause is the rounding in the gauge parser."
 	noted := factstest.Item(transcript.Item{Kind: transcript.Summary, Text: strings.Join([]string{
 		notes.Intro(0, "/app"),
+		notes.Changed.Heading(), "- sea/tide.go", notes.Declared.Heading(), "- tide.go: depth = 8, Neap",
 		notes.Commits.Heading(), "- " + notes.Branch + "tide", "- 1111aaa One",
 		notes.Checks.Heading(), "- `go test ./...`" + neapFailure,
 		notes.Failures.Heading(), "- `git push` → fatal: no route",
@@ -298,4 +327,5 @@ func TestWhatNotesRestateCanStillEnd(t *testing.T) {
 			[]string{"tide", "1111aaa One (pushed)", "`go test ./tide -run TestNeap` passed", "decision 0.3: Since fixed: " + cause},
 		},
 	}, view.BranchFact, view.CommitFact, view.CheckFact, view.FailureFact, view.DecisionFact)
+	checkWork(t, []workRule{{"names", []part{noted}, []string{"sea/tide.go: depth = 8, Neap"}}}, view.ChangedFact)
 }

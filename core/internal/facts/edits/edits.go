@@ -107,11 +107,12 @@ func readPatch(patch string) []Change {
 }
 
 var (
-	sourceFiles = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .rs .java .kt .scala .cs .swift .dart .rb .php .c .h .cc .cpp
-		.hpp .ex .exs .lua .zig .sh .sql .proto`)
-	modifiers = strings.Fields(`export default pub pub(crate) pub(super) public private protected internal static final async abstract override
-		unsafe declare data sealed open suspend local readonly inline virtual`)
-	keywords = strings.Fields(`func def defp defmodule fn fun function function* class struct enum trait interface type record protocol message`)
+	sourceFiles = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .rs .java .kt .scala .cs .swift .dart .rb .php .c
+		.h .cc .cpp .hpp .ex .exs .lua .zig .sh .sql .proto`)
+	modifiers = strings.Fields(`export default pub pub(crate) pub(super) public private protected internal static final async abstract
+		override unsafe declare data sealed open suspend local readonly inline virtual`)
+	keywords = strings.Fields(`func def defp defmodule fn fun function function* class struct enum trait interface type record protocol
+		message`)
 
 	identifier = regexp.MustCompile(`^(?:self\.)?([\pL_$][\pL\d_$]*)`)
 	testCase   = regexp.MustCompile(`^(?:it|test)(?:\.only)?[( ]\s*["'` + "`" + `](.{3,100}?)["'` + "`" + `](?:,| do)`)

@@ -108,15 +108,18 @@ func kindOf(words string) Kind {
 	}
 	blames, reasoned := prose.ContainsAny(words, causes...), prose.ContainsAny(words, because...)
 	switch {
-	case prose.ContainsAny(words, retractions...) && !prose.ContainsAny(words, " if ", " whether ", "?", "not ruled", "n't ruled", " be ruled"):
+	case prose.ContainsAny(words, retractions...) &&
+		!prose.ContainsAny(words, " if ", " whether ", "?", "not ruled", "n't ruled", " be ruled"):
 		return Retraction
 	case prose.ContainsAny(words, hedges...):
 		if blames || reasoned || prose.ContainsAny(words, suspicions...) {
 			return Guess
 		}
-	case (prose.ContainsAny(words, failures...) || prose.StartsWithAny(words, " revert", " rolled back", " tried ")) && (reasoned || prose.ContainsAny(words, " but ", " since ")):
+	case (prose.ContainsAny(words, failures...) || prose.StartsWithAny(words, " revert", " rolled back", " tried ")) &&
+		(reasoned || prose.ContainsAny(words, " but ", " since ")):
 		return Abandoned
-	case prose.ContainsAny(words, choices...), weighs(words), (reasoned || prose.ContainsAny(words, purposes...)) && prose.ContainsAny(words, choosers...):
+	case prose.ContainsAny(words, choices...), weighs(words), (reasoned || prose.ContainsAny(words, purposes...)) &&
+		prose.ContainsAny(words, choosers...):
 		return Choice
 	case blames, reasoned && prose.ContainsAny(words, troubles...):
 		return Cause
@@ -152,7 +155,8 @@ func isChatter(words string) bool {
 
 // leans reports whether a sentence points back at the one before it.
 func leans(words string) bool {
-	return prose.StartsWithAny(words, " this ", " that", " it ", " it's ", " they ", " these ", " those ", " so ", " but ", " both ", " which ") ||
+	return prose.StartsWithAny(words, " this ", " that", " it ", " it's ", " they ", " these ", " those ", " so ", " but ", " both ",
+		" which ") ||
 		prose.StartsWithAny(words, " the downside", " the trade", " the catch", " otherwise", " instead,") ||
 		strings.HasSuffix(words, " instead. ")
 }

@@ -128,9 +128,10 @@ func CheckOf(c Command, directory string) (Check, bool) {
 	if left := c.Value(excludeFlags...); left != "" || c.Has("-short", "--changed", "--onlyChanged") {
 		check.filter = "all but " + left // which selects no test for certain
 	}
-	if check.language == "rust" {
+	switch check.language {
+	case "rust":
 		c.Dir = c.Path(c.Value("-p"))
-	} else if check.language == "js" {
+	case "js":
 		check.variant = cmp.Or(check.variant, c.Value("-p"))
 	}
 	c.Dir = c.Path(c.Value(folderFlags...))
@@ -207,7 +208,8 @@ func identifyTask(c Command, language string, operands []string) (Check, []strin
 }
 
 // managing are the subcommands by which a runner looks after packages or its own tasks.
-var managing = []string{"install", "i", "add", "remove", "uninstall", "update", "view", "info", "ls", "list", "why", "use", "tasks", "require"}
+var managing = []string{"install", "i", "add", "remove", "uninstall", "update", "view", "info", "ls", "list", "why", "use", "tasks",
+	"require"}
 
 func withoutRun(operands []string) []string {
 	if len(operands) > 0 && (operands[0] == "run" || operands[0] == "analyse") {
@@ -218,7 +220,8 @@ func withoutRun(operands []string) []string {
 
 // Covers reports whether the check does all that another does.
 func (c Check) Covers(other Check) bool {
-	return c.standsFor(other) && c.takesIn(other.targets) && (c.filter == "" || c.filter == other.filter || c.selects(strings.Split(other.filter, "|")))
+	return c.standsFor(other) && c.takesIn(other.targets) &&
+		(c.filter == "" || c.filter == other.filter || c.selects(strings.Split(other.filter, "|")))
 }
 
 // Retries reports whether the check runs all that failed in another, though it may be narrower.

@@ -65,12 +65,14 @@ func IsScratch(name string) bool {
 
 var (
 	// probes only look, or are plumbing whose failure the agent sees to at once.
-	probes = strings.Fields(`ls ll dir cat bat head tail less nl wc grep egrep rg ag find fd tree stat file du df pwd which where type command test
-		[ [[ diff cmp sed awk jq yq cut sort uniq tr xargs tee echo printf true false sleep wait ps pgrep pkill kill lsof date export set source . for
-		read exit mkdir rm cp mv ln touch chmod open curl wget ping nc dig xxd od strings readlink realpath basename dirname printenv man gofmt
-		get-content get-childitem get-command select-string select-object test-path write-output write-host findstr`)
-	lookingVerbs = strings.Fields(`show log diff status blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file merge-base merge-tree
-		branch remote config describe check-ignore reflog add view list ls get info search api checks version help doc env logs ps inspect why outdated`)
+	probes = strings.Fields(`ls ll dir cat bat head tail less nl wc grep egrep rg ag find fd tree stat file du df pwd which where
+		type command test [ [[ diff cmp sed awk jq yq cut sort uniq tr xargs tee echo printf true false sleep
+		wait ps pgrep pkill kill lsof date export set source . for read exit mkdir rm cp mv ln touch chmod open
+		curl wget ping nc dig xxd od strings readlink realpath basename dirname printenv man gofmt get-content
+		get-childitem get-command select-string select-object test-path write-output write-host findstr`)
+	lookingVerbs = strings.Fields(`show log diff status blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file merge-base
+		merge-tree branch remote config describe check-ignore reflog add view list ls get info search api checks
+		version help doc env logs ps inspect why outdated`)
 )
 
 // Action names what a command sets out to do, in any spelling: "git push". It is empty for one that only looks or tries something out.

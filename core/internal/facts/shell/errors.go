@@ -15,7 +15,8 @@ var errorCues = []func(line string) bool{statesError, mentionsFailure}
 // statesError knows the forms in which compilers, runtimes and test runners give an error.
 func statesError(line string) bool {
 	switch {
-	case prose.StartsWithAny(line, "E  ", "Error:", " ! [", "CONFLICT (", "ssh: "), prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:", ": error "):
+	case prose.StartsWithAny(line, "E  ", "Error:", " ! [", "CONFLICT (", "ssh: "),
+		prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:", ": error "):
 		return true
 	case prose.ContainsAny(line, "Error:", "Error [", "Exception:") && namedError.MatchString(line):
 		return true
@@ -40,8 +41,8 @@ func withItsDetail(lines []string, at int) string {
 	if announces(lines[at]) && at+1 < len(lines) {
 		return lines[at] + " " + lines[at+1]
 	}
-	if strings.HasPrefix(lines[at], " ! [") && at+1 < len(lines) && strings.HasPrefix(lines[at+1], "error: ") { // Git's reason, then its error
-		return lines[at+1] + ": " + lines[at][len(" ! "):]
+	if strings.HasPrefix(lines[at], " ! [") && at+1 < len(lines) && strings.HasPrefix(lines[at+1], "error: ") {
+		return lines[at+1] + ": " + lines[at][len(" ! "):] // Git gives its reason ahead of its error
 	}
 	for _, near := range []int{at + 1, at - 1} {
 		if strings.Contains(lines[at], "--- FAIL") && near >= 0 && near < len(lines) && goTestLog.MatchString(lines[near]) {

@@ -200,7 +200,8 @@ func unwrap(result *transcript.Item) (output string, status Status, id string) {
 
 // unwrapTask reads Claude Code's report on a command in the background.
 func unwrapTask(report string) (output string, status Status, id string) {
-	output = cmp.Or(between(report, "<output>", "</output>"), between(report, "<stdout>", "</stdout>")+between(report, "<stderr>", "</stderr>"))
+	output = cmp.Or(between(report, "<output>", "</output>"),
+		between(report, "<stdout>", "</stdout>")+between(report, "<stderr>", "</stderr>"))
 	switch between(report, "<status>", "<") {
 	case "running":
 		return output, Running, ""

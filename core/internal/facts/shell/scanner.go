@@ -59,7 +59,8 @@ func (s *scanner) take(prefix string) (found bool) {
 }
 
 func (s *scanner) skipBlanks() {
-	for s.take(" ") || s.take("\t") || s.take("\r") || s.take("\\\n") || s.take("\\\r\n") || s.take("`\n") {
+	for more := true; more; more = s.take("\\\n") || s.take("\\\r\n") || s.take("`\n") {
+		s.rest = strings.TrimLeft(s.rest, " \t\r")
 	}
 }
 

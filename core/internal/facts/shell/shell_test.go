@@ -76,7 +76,8 @@ func TestEachRunnersVerdict(t *testing.T) {
 }
 
 func FuzzAnyTextIsRead(f *testing.F) {
-	for _, seed := range []string{`"`, "$(", "<<", "a >", "[x] ", "cd", "git -C", "docker exec -e", "$(cat <<", "> $ ;", "mv a", "2>&", "env \"\""} {
+	for _, seed := range []string{`"`, "$(", "<<", "a >", "[x] ", "cd", "git -C", "docker exec -e", "$(cat <<", "> $ ;", "mv a", "2>&",
+		"env \"\""} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

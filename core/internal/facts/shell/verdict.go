@@ -23,11 +23,13 @@ type Verdict struct {
 var (
 	// failedTest is the line that names one in Go, pytest, unittest, Cargo, Jest, Vitest, Node, TAP, RSpec, .NET and Gradle.
 	failedTest = regexp.MustCompile(`^(?:--- FAIL: (\S+)|(?:FAILED|ERROR) (\S+::\S+)|(?:FAIL|ERROR): (\w+) \(|test (\S+) \.\.\. FAILED|` +
-		`FAIL +(\S+ > .+)|[✕×✗✖] (\pL.+?)(?: \(?[\d.]+ ?m?s\)?)?$|● (.+ › .+)|not ok \d+ - (.+)|rspec \S+ # (.+)|Failed (\S+) \[|(\S+ > .+) FAILED$)`)
+		`FAIL +(\S+ > .+)|[✕×✗✖] (\pL.+?)(?: \(?[\d.]+ ?m?s\)?)?$|● (.+ › .+)|not ok \d+ - (.+)|` +
+		`rspec \S+ # (.+)|Failed (\S+) \[|(\S+ > .+) FAILED$)`)
 	// numberedTest is how Mocha marks one in its list, ahead of the counts.
 	numberedTest = regexp.MustCompile(`^ {4,}\d+\) (.+)`)
 	failedPlace  = regexp.MustCompile(`^FAIL\s+(\S+)`)
-	count        = regexp.MustCompile(`(?i)\b(\d+) (?:tests? |specs? |examples? )?(pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|issues?|problems?)\b`)
+	count        = regexp.MustCompile(`(?i)\b(\d+) (?:tests? |specs? |examples? )?` +
+		`(pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|issues?|problems?)\b`)
 	// countAfter is as Node, Maven and .NET put it.
 	countAfter = regexp.MustCompile(`(?i)(?:^[#ℹ] |\b)(pass(?:ed)?|fail(?:ed|ures)?|errors):? +(\d+)(?:,|$)`)
 	opensCount = regexp.MustCompile(`^(?:[\W\d]|Test|Found |test result|Passed!|Failed!|Executed |Ran |Summary|Results?:)`)
@@ -49,7 +51,8 @@ func Judge(output string) Verdict {
 		}
 		flush := line != "" && line[0] != ' ' && line[0] != '\t'
 		switch line = strings.TrimSpace(line[:min(len(line), 300)]); {
-		case line == "PASS" || line == "OK" || prose.StartsWithAny(line, "ok  ", "OK (", "PASS ", "BUILD SUCCESS", "All checks passed", "All tests passed"):
+		case line == "PASS" || line == "OK" || prose.StartsWithAny(line, "ok  ", "OK (", "PASS ", "BUILD SUCCESS", "All checks passed",
+			"All tests passed"):
 			v.Passed = true
 		case prose.StartsWithAny(line, "=== ", "--- PASS", "✓", "✔", "√") && !strings.Contains(line, " in "):
 		case v.readFailure(line):
