@@ -13,6 +13,7 @@ import (
 func judged(rule, summary string) view.Judgement {
 	x := indexOf(User(rule), Say("OK."), Compacted(summary))
 	f := &facts.Fact{Kind: view.DirectiveFact, Author: facts.User, Text: rule, Quote: rule, Sources: x.transcript.Items[:1], Until: facts.Open}
+	f.Doubtful = !facts.IsStandingRule(rule)
 	return x.Recorded(0).Judge(x.Fact(f))
 }
 

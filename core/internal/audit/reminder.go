@@ -55,16 +55,19 @@ func (x *Index) reminder(p transcript.Point) string {
 	encrypted := now.hasEncrypted()
 	matters := func(f *facts.Fact) bool { return x.Matters(f, p.Items) }
 	mayLack := func(f *facts.Fact) bool {
-		if x.isUnlisted(f, p.Items) || hasWording(f) && !f.Doubtful && !matters(f) || x.Fact(f).in(now) {
+		if x.isUnlisted(f, p.Items) || f.Kind == view.CheckFact && !f.Failed || x.Fact(f).in(now) {
+			return false
+		}
+		if f.WeightAt(p.Items) <= light && (f.Kind == view.QuestionFact || f.Kind == view.AgreedFact || f.Kind == view.PlanFact) {
 			return false
 		}
 		// A paraphrase may have bent a rule, and it costs little to say it again.
-		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f) || !near(x.Fact(f), now).close
+		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) || !near(x.Fact(f), now).close
 	}
 	var out strings.Builder
 	for _, s := range sections {
 		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
-			return (f.Doubtful || isOpening(f)) != s.doubtful || !mayLack(f)
+			return (f.Doubtful || isOpening(f, p.Items)) != s.doubtful || !mayLack(f)
 		})
 		if s.doubtful && slices.ContainsFunc(missing, matters) { // no cue picks the rules out, so there must be room for all
 			s.room = 10_000

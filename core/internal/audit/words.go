@@ -40,7 +40,7 @@ type sentence struct {
 	prose.Span
 	words   []word
 	section int  // counts the headings above it
-	open    bool // whether it forbids or asks for a word that it does not negate is open
+	open    bool // it may forbid even the words that it does not negate
 }
 
 // split reads a text, line by line.
