@@ -35,7 +35,7 @@ var sections = []section{
 	{heading: "Project rules to read again", kinds: []view.FactKind{view.RulesFact}, room: 1500},
 	{heading: "Your plan, which I accepted", kinds: []view.FactKind{view.AgreedFact}, room: 2000},
 	{heading: "Still open in your plan", kinds: []view.FactKind{view.PlanFact}, room: 2500},
-	{heading: "What you had left open, in your words", kinds: []view.FactKind{view.QuestionFact}, room: 1000},
+	{heading: "What you had left open, in your words", kinds: []view.FactKind{view.QuestionFact}, room: 2500},
 	{heading: "Dead ends, not to be tried again", kinds: []view.FactKind{view.DeadEndFact}, room: 1500},
 	{heading: "What you had found and decided, in your words", kinds: []view.FactKind{view.DecisionFact}, room: 1500},
 	{heading: "Commands that failed, with their own output", kinds: []view.FactKind{view.FailureFact, view.CheckFact}, room: 1000},
@@ -70,10 +70,10 @@ func (x *Index) reminder(p transcript.Point) string {
 			return (f.Doubtful || isOpening(f, p.Items)) != s.doubtful || !mayLack(f)
 		})
 		if s.doubtful && slices.ContainsFunc(missing, matters) { // no cue picks the rules out, so there must be room for all
-			s.room = 10_000
+			s.room = 12_000
 		}
 		slices.SortStableFunc(missing, func(a, b *facts.Fact) int { return Graver(a, b, p.Items) })
-		s.write(&out, missing)
+		s.write(&out, missing, func(f *facts.Fact) string { return x.line(f, p.Items) })
 	}
 	if out.Len() == 0 {
 		return ""
@@ -82,15 +82,31 @@ func (x *Index) reminder(p transcript.Point) string {
 		"Each list is oldest first. Where a later message says otherwise, the later one holds.\n" + out.String()
 }
 
+// line is a fact as a reminder gives it. A prompt loses the rules that have since been withdrawn.
+func (x *Index) line(f *facts.Fact, items int) string {
+	const longest = 2000
+	text := f.Text
+	switch {
+	case f.Kind == view.AgreedFact:
+		text = f.Quote
+	case isTask(f):
+		for _, rule := range x.facts().StatedBy(f.Sources[0]) {
+			if isInstruction(rule) && rule.Until < items {
+				text = strings.Replace(text, rule.Text, "", 1)
+			}
+		}
+	}
+	return markdown.Inert(clip.Line(text, longest))
+}
+
 // write lists as many facts as fit, which come with the gravest first.
-func (s section) write(out *strings.Builder, missing []*facts.Fact) {
+func (s section) write(out *strings.Builder, missing []*facts.Fact, lineOf func(*facts.Fact) string) {
 	if len(missing) == 0 {
 		return
 	}
-	const longest = 1000
 	lines := map[*facts.Fact]string{}
 	for _, f := range missing {
-		line := markdown.Inert(clip.Line(f.Text, longest))
+		line := lineOf(f)
 		if s.room -= clip.Units(line); s.room < 0 && len(lines) > 0 {
 			break
 		}
