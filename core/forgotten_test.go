@@ -98,7 +98,8 @@ func TestOneCompactionHasOneScore(t *testing.T) {
 	if err != nil || len(cases) == 0 {
 		t.Fatal("no cases", err)
 	}
-	forEachFile(t, append(ownFiles(), slices.DeleteFunc(cases, func(path string) bool { return filepath.Ext(path) == ".jsonc" })...), checkOneScore)
+	cases = slices.DeleteFunc(cases, func(path string) bool { return filepath.Ext(path) == ".jsonc" }) // a config
+	forEachFile(t, append(ownFiles(), cases...), checkOneScore)
 }
 
 func checkOneScore(t *testing.T, data []byte) {

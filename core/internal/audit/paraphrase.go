@@ -212,7 +212,7 @@ func (d *document) shareAround(anchor int, p *phrase, hits []hit, weights []floa
 	return share, loose
 }
 
-// hasAnotherNumber reports whether a sentence lacks a number of a short phrase, and has another after its first word in common.
+// hasAnotherNumber reports whether a sentence lacks a number of a one-sentence phrase, and has another after a word in common.
 func (d *document) hasAnotherNumber(anchor int, p *phrase, hits []hit) bool {
 	lacks := false
 	for i, t := range p.terms {

@@ -29,7 +29,7 @@ var sections = []section{
 	{heading: "The goal", kinds: []view.FactKind{view.GoalFact}, room: 2000},
 	{heading: "What I asked for at the start, in case it is not done", kinds: []view.FactKind{view.GoalFact}, room: 2000, doubtful: true},
 	{heading: "What I told you, in my own words", kinds: instructions, room: 12_000},
-	{heading: "What I also said, in my own words (some of it may have been only for its moment)", kinds: instructions, room: 1500, doubtful: true},
+	{heading: "What I also said, in my own words (some may have been only for its moment)", kinds: instructions, room: 1500, doubtful: true},
 	{heading: "What I asked for, and is still open", kinds: []view.FactKind{view.RequestFact}, room: 1500},
 	{heading: "Your questions → my answers", kinds: []view.FactKind{view.AnswerFact}, room: 2000},
 	{heading: "Project rules to read again", kinds: []view.FactKind{view.RulesFact}, room: 1500},
