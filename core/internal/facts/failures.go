@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts/shell"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -103,7 +104,8 @@ func culprit(acting []shell.Command, line string) int {
 func (x *failures) matters(run *shell.Run, c shell.Command, line string) bool {
 	_, isCheck := shell.CheckOf(c, x.b.directory)
 	last := run.Commands[len(run.Commands)-1]
-	probed := !acts(last) && len(run.Commands) > 1 && !prose.ContainsAny(strings.ToLower(line), "error", "fatal", "fail", "conflict", "denied")
+	end := strings.ToLower(clip.Tail(run.Output, 600))
+	probed := !acts(last) && !prose.ContainsAny(end, "error", "fatal", "fail", "conflict", "denied")
 	return line != "" && !isCheck && !probed && !shell.IsSlip(line) && !prose.ContainsAny(line, "already exists", "nothing to commit")
 }
 

@@ -58,6 +58,9 @@ func (x *files) read(call, result *transcript.Item, run *shell.Run) (changed boo
 	commands := run.Done()
 	for _, name := range call.Tool.Paths {
 		if at := slices.IndexFunc(commands, func(c shell.Command) bool { return slices.Contains(c.Args, name) }); at >= 0 {
+			if commands[at].Is("sed", name) && !commands[at].Has("-e", "-f") { // it is the script
+				continue
+			}
 			name = commands[at].Path(name)
 		}
 		if !result.Failed && !strings.Contains(clip.Head(result.Text, 400), "<type>directory</type>") {

@@ -114,6 +114,10 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 			"a run that leaves the failure out", []part{broken("pytest", totalFails), run("pytest --ignore tests/test_sum.py", "")},
 			[]string{"`pytest`" + totalFailed, "`pytest --ignore tests/test_sum.py` passed"},
 		},
+		{
+			"a task and a project's file", []part{broken("tsc -p a.json", "error: no"), run("tsc -p b.json", ""), run("npm run build", "")},
+			[]string{"`npm run build` passed"},
+		},
 		{"tests compile", []part{broken("cargo build", "error[E0425]: no"), run("cargo test", "")}, []string{"`cargo test` passed"}},
 		{
 			"one linter is not another", []part{broken("ruff check", "error: no"), run("pylint", "")},
@@ -208,6 +212,10 @@ func TestAFailureHoldsWhileItMatters(t *testing.T) {
 		{"until it works in any spelling", []part{push, run("git -C /app push -u origin HEAD", "")}, nil},
 		{"or somebody else did it", []part{push, run("git status", "Your branch is up to date with 'origin/main'.")}, nil},
 		{"behind a pipe", []part{run("git push 2>&1 | tail -1", "fatal: no route")}, []string{"`git push` → fatal: no route"}},
+		{
+			"ahead of a probe", []part{broken("git push && git status", "ssh: timed out\nfatal: no remote")},
+			[]string{"`git push` → ssh: timed out"},
+		},
 		{"a script", []part{seed}, []string{"`./seed.sh --all` → Error: the database is locked"}},
 		{"by its interpreter", []part{seed, run("bash seed.sh", "")}, nil},
 		{"left behind", []part{seed, user("a"), user("b"), user("c")}, nil},

@@ -128,11 +128,8 @@ func CheckOf(c Command, directory string) (Check, bool) {
 	if left := c.Value(excludeFlags...); left != "" || c.Has("-short", "--changed", "--onlyChanged") {
 		check.filter = "all but " + left // which selects no test for certain
 	}
-	switch check.language {
-	case "rust":
+	if check.language == "rust" || check.language == "js" { // a package, or a project's file
 		c.Dir = c.Path(c.Value("-p"))
-	case "js":
-		check.variant = cmp.Or(check.variant, c.Value("-p"))
 	}
 	c.Dir = c.Path(c.Value(folderFlags...))
 	for _, operand := range operands {

@@ -72,7 +72,7 @@ func Parse(line, dir string) []Command { return parse(line, dir, true) }
 func parse(line, dir string, outermost bool) []Command {
 	var commands []Command
 	var outer []string // the folders to return to after subshells
-	for s := (scanner{rest: line}); s.rest != "" && len(commands) < mostCommands; {
+	for s, read := (scanner{rest: line}), 0; s.rest != "" && len(commands) < mostCommands && read < 4*mostCommands; read++ {
 		words, outputs, then := s.command()
 		c := newCommand(words, dir)
 		c.Outputs, c.Then = outputs, then

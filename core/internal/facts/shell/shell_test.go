@@ -95,3 +95,9 @@ func FuzzAnyTextIsRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEndlessLineIsNotFollowed(t *testing.T) {
+	if got := shell.Parse(strings.Repeat("cd a;", 100_000)+"make", ""); len(got) != 0 {
+		t.Errorf("got %d commands", len(got))
+	}
+}
