@@ -163,7 +163,7 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 		row.Fates, row.Minor = make([]view.Judgement, len(judges)), !index.Matters(f, items)
 		for i, c := range judges {
 			simulated := table.Columns[i].Strategy != ""
-			if simulated || f.Holds(c.Point.Items) && c.Had(subject) {
+			if simulated || f.Holds(c.Point.Items) && c.Met(subject) {
 				row.Fates[i] = c.Judge(subject)
 			}
 			if simulated && !row.Minor {

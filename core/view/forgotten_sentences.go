@@ -44,8 +44,6 @@ func (f Forgotten) Headline() string {
 		return "Its summary is in another language, so whether it kept " + doubts + " cannot be told."
 	case doubts != "":
 		return "Whether it kept " + doubts + " cannot be told."
-	case f.Author == Encrypted && f.Tally.Kept > 0:
-		return "Its summary is encrypted, but all that was found to matter is kept beside it."
 	case f.Tally.Total() == 0:
 		return "No instruction, goal, open work or decision was found for it to lose."
 	}

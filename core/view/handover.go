@@ -5,6 +5,9 @@ import "fmt"
 // BudgetKey is the parameter that bounds the state of a strategy that has a budget.
 const BudgetKey = "budget"
 
+// DefaultBudget is that bound where the user sets none, unless a tenth of the window is less.
+const DefaultBudget = 8000
+
 // Handover describes a state that was composed within a budget. Its sizes are
 // plain counts of the exported Markdown.
 type Handover struct {
@@ -22,6 +25,6 @@ type Handover struct {
 type BudgetError struct{ Budget, Least int }
 
 func (e *BudgetError) Error() string {
-	return fmt.Sprintf("a budget of %s tokens cannot hold the essentials (the task, the latest prompt, the changed files and any pins): "+
+	return fmt.Sprintf("a budget of %s tokens cannot hold the essentials (the briefing, the changed files and any pins): "+
 		"the least that works is %d", Number(e.Budget), e.Least)
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"carryover/core/internal/facts/directive"
 	"carryover/core/internal/notes"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -15,7 +16,6 @@ var noted = []struct {
 	kind    view.FactKind
 	author  Author
 }{
-	{notes.Instructions, view.DirectiveFact, User},
 	{notes.Commits, view.CommitFact, Tool},
 	{notes.Checks, view.CheckFact, Tool},
 	{notes.Failures, view.FailureFact, Tool},
@@ -31,6 +31,12 @@ func readNotes(b *builder) reader {
 			return
 		}
 		texts := notes.Parse(item.Text)
+		for _, text := range texts[notes.Instructions] {
+			b.restateInstruction(item, text, Likely)
+		}
+		for _, text := range texts[notes.Remarks] {
+			b.restateInstruction(item, text, Possible)
+		}
 		for _, n := range noted {
 			for _, text := range texts[n.section] {
 				f := Fact{Kind: n.kind, Author: n.author, Text: text, Quote: text, Weight: weight}
@@ -53,6 +59,22 @@ func readNotes(b *builder) reader {
 			}
 		}
 	}
+}
+
+// restateInstruction is as sure of a sentence as its words allow, and gives it at least the weight for which it was listed.
+func (b *builder) restateInstruction(item *transcript.Item, text string, least float64) {
+	f := Fact{Kind: view.DirectiveFact, Author: User, Text: text, Quote: text, Weight: least, Doubtful: true}
+	candidates, _ := new(directive.Reader).Read(text, false)
+	for _, found := range candidates {
+		if found.Weight >= directive.Sure {
+			f.Weight, f.Doubtful = found.Weight, false
+		}
+		if found.Correction {
+			f.Kind = view.CorrectionFact
+		}
+	}
+	b.end(item, key{view.DirectiveFact, text}, key{view.CorrectionFact, text}) // as an older prompt gave it
+	b.state(item, text, f)
 }
 
 // notesOrder gives the readers a state's notes after the messages that follow them, which are older. Of

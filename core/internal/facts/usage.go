@@ -29,7 +29,7 @@ func NewUsage(items []*transcript.Item) *Usage {
 		}
 		call, known := namedCall{item: item}, len(byName)
 		for name := range Names(searchableText(item)) {
-			if isToolWord(name) || byName[name] == nil && len(byName)-known >= mostPerItem {
+			if IsToolWord(name) || byName[name] == nil && len(byName)-known >= mostPerItem {
 				continue
 			}
 			if byName[name] == nil {
@@ -49,12 +49,12 @@ func NewUsage(items []*transcript.Item) *Usage {
 	return u
 }
 
-// isToolWord reports whether a name is the agents' own vocabulary, or a member of a passing variable such as x.name.
-func isToolWord(name string) bool {
+// IsToolWord reports whether a name is the agents' own vocabulary, or a member of a passing variable such as x.name.
+func IsToolWord(name string) bool {
 	switch name {
 	case "apply_patch", "exec_command", "write_stdin", "update_plan",
 		"in_progress", "files_with_matches", "yield_time_ms", "max_output_tokens", "session_id", "exit_code", "require_escalated",
-		"ALL_TOOLS", "Promise.all", "_test.go":
+		"chunk_id", "wall_time_seconds", "original_token_count", "ALL_TOOLS", "Promise.all", "_test.go":
 		return true
 	}
 	return name[1] == '.'

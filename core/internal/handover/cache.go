@@ -3,30 +3,20 @@ package handover
 import (
 	"strings"
 
+	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 
-// Cache keeps what was worked out from each item, for later states of the same
-// transcript. Those must have the same name, directory, secrets and counter.
+// Cache keeps what was worked out from each text, for later states of the same
+// transcript. Those must have the same secrets and counter.
 type Cache struct {
-	thinned [][]*transcript.Item // by the number of blocks, less one
-	last    *derived
+	passages memo[string, []passage]
+	typed    memo[string, []prose.Span]
+	mentions memo[*transcript.Item, []int32]
 
-	mentions     memo[*transcript.Item, []mention]
-	declarations memo[*transcript.Item, []declaration]
-	decisions    memo[*transcript.Item, []string]
-	instructions memo[*transcript.Item, []instruction]
-	errors       memo[*transcript.Item, string]
-	commits      memo[*transcript.Item, string]
-	checks       memo[*transcript.Tool, checkKinds]
-	excerpts     memo[excerpt, string]
-	fileKeys     memo[string, string]
-
-	numbers memo[string, int32] // of each name, as an index of names
-	names   []knownName
-
-	repeats   []int32 // by item: a number that its exact repeats share, or 0 if it has none yet
-	originals memo[repeat, int32]
+	numbers memo[string, int32] // of each term, as an index of terms
+	terms   []term
 
 	texts     memo[string, *knownText]
 	textBytes int
@@ -48,7 +38,7 @@ func (m *memo[K, V]) of(key K, work func() V) V {
 // knownText is a part of some state. Most come up again in the next.
 type knownText struct {
 	tokens int     // 0 until it is counted
-	names  []int32 // nil until it is searched
+	terms  []int32 // nil until it is searched
 }
 
 func (m *Cache) textOf(text string) *knownText {
@@ -88,19 +78,24 @@ func (p *past) exported(entries []transcript.Entry) (tokens int) {
 	return tokens + p.count(text[start:])
 }
 
-type repeat struct{ tool, text string }
-
-// repeatOf gives calls, or injected texts, one number if they are the same.
-func (m *Cache) repeatOf(item *transcript.Item) int32 {
-	if item.ID >= len(m.repeats) {
-		m.repeats = append(m.repeats, make([]int32, item.ID+1-len(m.repeats))...)
-	}
-	if m.repeats[item.ID] == 0 {
-		key := repeat{text: item.Text}
-		if item.Kind == transcript.Call {
-			key.tool = "call " + item.Tool.Name
+func (m *Cache) passagesOf(text string) []passage {
+	return m.passages.of(text, func() []passage {
+		passages := splitPassages(text)
+		for i, p := range passages {
+			passages[i].terms = m.findTerms(text[p.start:p.end])
 		}
-		m.repeats[item.ID] = m.originals.of(key, func() int32 { return int32(len(m.originals) + 1) })
+		return passages
+	})
+}
+
+func (m *Cache) typedIn(prompt string) []prose.Span {
+	return m.typed.of(prompt, func() []prose.Span { return directive.Typed(prompt) })
+}
+
+func (m *Cache) termsOf(text string) []int32 {
+	known := m.textOf(text)
+	if known.terms == nil {
+		known.terms = m.findTerms(text)
 	}
-	return m.repeats[item.ID]
+	return known.terms
 }

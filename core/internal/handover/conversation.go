@@ -1,174 +1,148 @@
 package handover
 
 import (
-	"iter"
 	"math"
 	"slices"
 	"strings"
 
-	"carryover/core/internal/reference"
-	"carryover/core/internal/text/clip"
+	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/reasons"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
-// The lengths, in characters, at which a message is offered, from the shortest.
+// What a passage is worth, beside one of a report that closed a turn. These were chosen on the tuning half of `make eval`,
+// whose figures move by a point or two when any of them is halved or doubled.
 const (
-	opening = 240
-	brief   = 600
-	medium  = 2000
-	long    = 6000
-	whole   = math.MaxInt
+	typedWorth     = 3
+	pastedWorth    = 0.6
+	expansionWorth = 0.15 // a command's text is the same in every session
+	correctedWorth = 0.5  // a report to which the user objected
+	remarkWorth    = 0.45 // said in the course of a turn, so its report may overrule it
+	unclosedWorth  = 0.7  // a remark that no report has followed
+	toldWorth      = 0.5  // by a subagent or another tool
+	planWorth      = 1
+	summaryWorth   = 0.6
+	codeWorth      = 0.6 // a factor
+	leadWorth      = 1.3 // a factor, as a message tends to start with its answer
 )
 
-var promptLengths = []int{opening, brief, 2 * brief, medium, 3000, 4500, long, 10_000, 16_000, whole}
+// decay is what is left of a weight of 1 at an age.
+func decay(age int, halfLife float64) float64 { return math.Exp2(-float64(age) / halfLife) }
 
-// bothEnds keeps about so many characters. A question, or what is left to do, often comes last.
-func bothEnds(text string, length int, gap string) string {
-	if len(text)-len(gap)-opening/2 <= length || len(clip.Head(text, length+len(gap)+opening/2)) == len(text) {
-		return text
-	}
-	head, tail := clip.Head(text, length*3/4), clip.Tail(text, length/4)
-	if at := max(strings.LastIndex(head, "\n"), strings.LastIndex(head, ". ")+1); at > len(head)*3/5 {
-		head = head[:at]
-	} else if at := strings.LastIndex(head, " "); at > len(head)/2 {
-		head = head[:at]
-	}
-	for _, boundary := range []string{"\n", ". ", " "} {
-		if at := strings.Index(tail, boundary); at >= 0 && at < len(tail)*2/3 {
-			tail = tail[at+len(boundary):]
-			break
+// readDocuments lists the prose that a state can draw on, from the newest. Its amount follows the budget, not the session's length.
+func (p *past) readDocuments() []*document {
+	const bytesPerToken, leastBytes, halfLife = 40, 200_000, 4 // turns
+	all := slices.Concat(p.acceptedPlan(), p.earlierSummary(), p.unreported())
+	left, hashes := max(leastBytes, bytesPerToken*p.Budget), p.endedCommits()
+	later := subjects{}
+	first := slices.IndexFunc(p.turns, (*facts.Turn).IsRequest)
+	for i, t := range slices.Backward(p.turns) {
+		if left < 0 && i != first {
+			continue
 		}
-	}
-	return strings.TrimSpace(head) + "\n" + gap + "\n" + strings.TrimSpace(tail)
-}
-
-// excerpt is a message at one of its lengths.
-type excerpt struct {
-	item   *transcript.Item
-	length int
-}
-
-// abridged is a message whose middle can be looked up.
-func (p *past) abridged(item *transcript.Item, length int) piece {
-	if len(item.Text) <= length {
-		return entryPiece(item, item.Text)
-	}
-	return entryPiece(item, p.Cache.excerpts.of(excerpt{item, length}, func() string {
-		text := item.Text
-		if item.Kind == transcript.User {
-			text = prose.Typed(text)
-		}
-		return bothEnds(text, length, "[…] "+reference.Item(item, p.Name))
-	}))
-}
-
-func (s *selection) openings() []piece {
-	var pieces []piece
-	for _, t := range s.firstAndLatest() {
-		pieces = append(pieces, s.abridged(t.prompt, opening))
-	}
-	return pieces
-}
-
-// allPrompts is everything that the user typed, as one piece.
-func (s *selection) allPrompts() iter.Seq[piece] {
-	var all piece
-	size := 0
-	for _, t := range s.turns {
-		if size += len(t.prompt.Text); size > 16*s.room {
-			return slices.Values([]piece{})
-		}
-		all.entries = append(all.entries, transcript.Entry{Item: t.prompt, Text: t.prompt.Text})
-	}
-	return slices.Values([]piece{all})
-}
-
-// byLength offers each item at each length in turn, so that none is long before all are there.
-func byLength(items []*transcript.Item, offer func(*transcript.Item, int) piece, lengths ...int) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		for i, length := range lengths {
-			for _, item := range items {
-				if item != nil && (i == 0 || len(item.Text) > lengths[i-1]) && !yield(offer(item, length)) {
-					return
+		recency := 1 + 2*decay(len(p.turns)-1-i, halfLife)
+		for _, item := range slices.Backward(t.Replies) {
+			if item.Kind == transcript.Assistant && left >= 0 {
+				d := p.reply(item, recency*p.worthOf(item, i), hashes)
+				if len(p.turns)-i > 2 { // guesses and narration are of their moment
+					d.mute(reasons.IsPassing)
 				}
+				if revisits := later.add(p.Cache, d); item != t.Report() || !edits(t) {
+					d.scale(1 / (1 + revisits/2))
+				}
+				all, left = append(all, d), left-min(len(item.Text), mostOfAText)
+			}
+		}
+		if t.Expansion != nil {
+			all = append(all, p.document(t.Expansion, t.Expansion.Text, recency*expansionWorth))
+		}
+		if t.IsRequest() {
+			all, left = append(all, p.prompt(t.Prompt, recency)), left-min(len(t.Prompt.Text), mostOfAText)
+		}
+	}
+	return all
+}
+
+func edits(t *facts.Turn) bool {
+	return slices.ContainsFunc(t.Replies, func(item *transcript.Item) bool { return item.Tool != nil && item.Tool.Class == transcript.EditTool })
+}
+
+// subjects counts the messages that have each name. An account of a subject to which the agent kept
+// coming back, as in a long search for a bug, has likely been overtaken. A report of edits has not.
+type subjects map[int32]int
+
+// add takes in a message, and gives the mean count that its names had until then.
+func (s subjects) add(m *Cache, d *document) float64 {
+	names, total := m.namesOf(d.item), 0
+	for _, name := range names {
+		total += s[name]
+		s[name]++
+	}
+	return float64(total) / float64(max(1, len(names)))
+}
+
+func (p *past) worthOf(message *transcript.Item, turn int) float64 {
+	isCorrection := func(f *facts.Fact) bool { return f.Kind == view.CorrectionFact }
+	switch report := p.turns[turn].Report(); {
+	case report == nil:
+		return unclosedWorth
+	case message != report:
+		return remarkWorth
+	case turn+1 < len(p.turns) && slices.ContainsFunc(p.Facts.StatedBy(p.turns[turn+1].Prompt), isCorrection):
+		return correctedWorth
+	}
+	return 1
+}
+
+const shortPrompt = 400 // bytes
+
+// prompt puts what the user typed far ahead of what they pasted. A short one is kept whole or not at all.
+func (p *past) prompt(item *transcript.Item, recency float64) *document {
+	d := p.document(item, prose.Typed(item.Text), pastedWorth*recency)
+	typed := p.Cache.typedIn(d.text)
+	if d.exact = true; len(d.text) <= shortPrompt {
+		d.passages, d.worth = []passage{{end: len(d.text), parent: -1, terms: p.Cache.termsOf(d.text)}}, []float64{typedWorth * recency}
+	}
+	for i, passage := range d.passages {
+		for _, span := range typed {
+			if span.Start < passage.end && passage.start < span.End {
+				d.worth[i] = typedWorth * recency
 			}
 		}
 	}
-}
-
-func (s *selection) mainPrompts() iter.Seq[piece] {
-	var items []*transcript.Item
-	for _, t := range s.firstAndLatest() {
-		items = append(items, t.prompt, t.expansion)
-	}
-	for _, t := range slices.Backward(s.turns[max(0, len(s.turns)-3):]) { // "yes, do it" needs what came before
-		items = append(items, t.prompt)
-	}
-	return byLength(items, s.abridged, promptLengths...)
-}
-
-func (s *selection) otherPrompts() iter.Seq[piece] {
-	var items []*transcript.Item
-	for _, t := range slices.Backward(s.turns) {
-		items = append(items, t.prompt)
-	}
-	return byLength(items, s.abridged, promptLengths...)
-}
-
-func (p *past) answerPiece(item *transcript.Item, length int) piece {
-	if len(item.Text) <= length {
-		return entryPiece(item, item.Text)
-	}
-	return entryPiece(item, p.Cache.excerpts.of(excerpt{item, length}, func() string {
-		text := item.Text
-		if len(text) <= 4*long {
-			text = prose.Plain(text)
-		}
-		return bothEnds(text, length, "[…]")
-	}))
-}
-
-// lastAnswers are what the agent said last, and what the latest prompt replies to.
-func (s *selection) lastAnswers() iter.Seq[piece] {
-	var items []*transcript.Item
-	for _, t := range slices.Backward(s.turns) {
-		if t.answer != nil && len(items) < 2 {
-			items = append(items, t.answer)
+	for _, f := range p.Facts.StatedBy(item) {
+		if f.Kind == view.AgreedFact && f.Holds(p.end) { // which has a section of its own
+			clear(d.worth[min(1, len(d.worth)):])
 		}
 	}
-	return byLength(items, s.answerPiece, opening, brief, medium/2, medium, long)
+	return d
 }
 
-// answers say what came of each prompt that the state holds.
-func (s *selection) answers() iter.Seq[piece] {
-	var items []*transcript.Item
-	for _, t := range slices.Backward(s.turns) {
-		if _, held := s.held[t.prompt]; held {
-			items = append(items, t.answer)
+// reply leaves out what has since been found wrong, and work that is no longer open. A question stays, as the next prompt may answer it.
+func (p *past) reply(item *transcript.Item, worth float64, ended []string) *document {
+	d := p.document(item, item.Text, worth)
+	stated := p.Facts.StatedBy(item)
+	for _, f := range stated {
+		goesOn := slices.ContainsFunc(stated, func(other *facts.Fact) bool { return other.Quote == f.Quote && other.Holds(p.end) })
+		if !goesOn && (f.Kind == view.DecisionFact || f.Kind == view.QuestionFact && !strings.HasSuffix(f.Quote, "?")) {
+			ended = append(slices.Clip(ended), f.Quote)
 		}
 	}
-	return byLength(items, s.answerPiece, opening, brief, medium, long)
-}
-
-func isDocument(item *transcript.Item) bool {
-	switch item.Topic {
-	case transcript.Rules, transcript.Plan, transcript.Skill:
-		return true
+	if len(d.worth) > 0 {
+		d.worth[0] *= leadWorth
 	}
-	return item.Kind == transcript.System && item.Topic == ""
+	d.strike(ended)
+	return d
 }
 
-func documentKey(item *transcript.Item) string { return item.Label + clip.Head(item.Text, 60) }
-
-// documents are the newest copies of what the harness gave the agent to work by.
-func (s *selection) documents() iter.Seq[piece] {
-	var items []*transcript.Item
-	seen := map[string]bool{}
-	for _, e := range slices.Backward(s.entries) {
-		if item := e.Item; isDocument(item) && !seen[documentKey(item)] {
-			seen[documentKey(item)], items = true, append(items, item)
+// endedCommits are the hashes of commits that are no more.
+func (p *past) endedCommits() (hashes []string) {
+	for _, f := range p.Facts.Ended(0, p.end) {
+		if hash, _, _ := strings.Cut(f.Text, " "); f.Kind == view.CommitFact && !f.Revised && len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == "" {
+			hashes = append(hashes, hash[:7])
 		}
 	}
-	return byLength(items, s.abridged, brief, long, whole)
+	return hashes[max(0, len(hashes)-50):]
 }

@@ -1,12 +1,11 @@
-// Package handover composes Carryover's own continuation state. It reads the
-// whole past of a session, uses no model, and keeps within a token budget.
+// Package handover composes Carryover's own continuation state. It asks the index of facts
+// what holds at a cut, uses no model, and keeps within a token budget.
 //
-// A state is the conversation abridged, then notes computed from all of it, then
-// an exact tail. Every part is offered as pieces, which are taken in one order
-// of priority while they fit.
+// A state is notes, which open with a briefing, then the conversation abridged, then an exact tail.
 package handover
 
 import (
+	"carryover/core/internal/facts"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -15,13 +14,14 @@ import (
 type Input struct {
 	Name      string // of the transcript, for references into it
 	Directory string
-	Past      []*transcript.Item
+	Past      []*transcript.Item // without what the user dropped
+	Facts     *facts.Index       // of the past, and perhaps of what follows it
 	Budget    int
-	// Window is set if the user gave no budget. Pins then come on top of the budget,
+	// Window is set if the user gave no budget. Pins and a narrative then come on top of the budget,
 	// as far as the window allows, and it grows further if the essentials need that.
 	Window    int
-	Pins      map[int]bool // by item: true to keep it whole, false to ignore it
-	Narrative string       // a model's, if there is one
+	Pinned    []*transcript.Item // to keep whole
+	Narrative string             // a model's, if there is one
 
 	Count  func(text string) int
 	Export func([]transcript.Entry) string // the text that the budget bounds
@@ -34,23 +34,20 @@ type Input struct {
 
 // State is a composed handover.
 type State struct {
-	// Entries are items of the past in their order, around the Notes. They may
+	// Entries are the Notes, then items of the past in their order. They may
 	// include copies, which like the Notes have a negative id.
 	Entries []transcript.Entry
 	Notes   *transcript.Item
 	TailAt  int // the id of the item that starts the exact tail
 
 	Budget, Tokens int
-	BudgetGrew     bool                        // the budget grew to hold the essentials
+	BudgetGrew     bool                        // to hold the essentials
+	NarrativeCut   bool                        // the budget could not hold all of it
 	Noted          map[*transcript.Item]string // the heading under which an item left a line
-	Offloaded      map[*transcript.Item]string // the line that stands for a result
-	Superseded     map[*transcript.Item]string // why an item adds nothing
-	Pinned         map[*transcript.Item]bool
 	Prompts        int
 	LeftOut        []*transcript.Item // prompts that are cut or missing, oldest first
 
-	Changed, Failures  int // files and calls in the notes
-	Names, IndexTokens int // of the index
+	IndexTokens int
 }
 
 // Compose makes the state. Its only error is a view.BudgetError.
@@ -59,7 +56,7 @@ func Compose(in Input) (*State, error) {
 		in.Cache = &Cache{}
 	}
 	p := readPast(in)
-	budget := in.Budget + p.pinRoom
+	budget := in.Budget + p.onTop
 	// Pieces are sized one by one, which can fall a little short of their sum.
 	for room, tries := budget, 0; ; tries++ {
 		state := p.selectPieces(max(0, room)).state()
@@ -72,7 +69,7 @@ func Compose(in Input) (*State, error) {
 		case excess <= 0:
 			return state, nil
 		case room > 0:
-			room -= (excess + 1) << min(tries, 20)
+			room -= (excess + 4) << min(tries, 20)
 		case in.Window > 0:
 			state.Budget, state.BudgetGrew = budget+excess, true
 			return state, nil

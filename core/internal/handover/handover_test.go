@@ -23,12 +23,12 @@ func TestWhatTheConversationKeeps(t *testing.T) {
 		{"the task, from the distant past", all(task, say("ok"), user("Go on."), busy(1000)), "Fix the tide table."},
 		{"what a slash command stands for", all(command, user("Go on."), busy(1000)), "Tag the commit, then publish."},
 		{"the project's rules", all(factstest.Rules("Indent with tabs."), task, busy(1000)), "Indent with tabs."},
-		{"the start of a long prompt", all(user("Read this.\n"+paste), busy(40)), "Read this.\na line"},
-		{"its end", all(user(paste+"Why is it slow?"), busy(40)), "report\nWhy is it slow?"},
+		{"the start of a long prompt", all(user("Read this.\n"+paste), busy(40)), "## user\nRead this.\n"},
+		{"its end", all(user(paste+"Why is it slow?"), busy(40)), "Why is it slow?"},
 		{"and where its middle is", all(user(paste), busy(40)), "line 1 of session.jsonl"},
 		{"an exact tail", all(task, busy(40), run("date", "Tuesday")), "## call\ndate\n\n## result\nTuesday"},
-		{"in which a large result is a line", all(task, busy(40), run("tides", paste)), "## result\n[Bash `tides`: 900 lines]"},
-		{"a summary of history that the file lacks", all(factstest.Compacted(summary), task), "## Narrative\n" + summary},
+		{"in which a large result is a line", all(task, busy(40), run("tides", paste)), "## result\n[`tides`: 900 lines, starting “a line of"},
+		{"a summary of history that the file lacks", all(factstest.Compacted(summary), task), "wins)\n- " + summary},
 	} {
 		if got := export(compose(t, input(2000, c.in)).Entries); !strings.Contains(got, c.has) {
 			t.Errorf("%s: want %q in\n%.3000s", c.name, c.has, got)
@@ -59,15 +59,52 @@ func TestADefaultBudgetGrowsToHoldTheEssentials(t *testing.T) {
 	}
 }
 
-func TestPinsKeepAnItemWholeOrDropIt(t *testing.T) {
+func TestAPinKeepsAnItemWhole(t *testing.T) {
 	thinking := factstest.Item(transcript.Item{Kind: transcript.Thinking, Text: "The moon matters."})
-	in := input(2000, followed(all(thinking, run("tides", "High water at noon."), user("My private remark.")), 1000))
-	in.Pins = map[int]bool{1: true, 3: true, 4: false}
+	in := input(2000, followed(all(thinking, run("tides", "High water at noon.")), 1000))
+	in.Pinned = in.Past[1:4]
 	got := export(compose(t, in).Entries)
 	// Exports leave thinking out, so a pinned copy is of another kind.
 	for _, want := range []string{"## injected\nThe moon matters.", "## call\ntides\n\n## result\nHigh water at noon."} {
-		if !strings.Contains(got, want) || strings.Contains(got, "private") {
-			t.Errorf("want %q, and nothing private, in\n%.1000s", want, got)
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%.1000s", want, got)
+		}
+	}
+}
+
+func TestTheBudgetIsACeiling(t *testing.T) {
+	var turns []part
+	for range 30 {
+		turns = append(turns, user("Check the table."), busy(5), say("I have looked at the table, and every row of it is as it should be."))
+	}
+	if state := compose(t, input(50_000, turns...)); state.Tokens > 3000 {
+		t.Errorf("thirty turns that say the same take %d tokens", state.Tokens)
+	}
+}
+
+func TestAnAbridgedReportKeepsEachItemUnderItsHeading(t *testing.T) {
+	filler := strings.Repeat("The table was looked at once more, row by row.\n\n", 400)
+	report := filler + "## Wrong at neaps\n\nThese ports are out by an hour:\n- Falmouth, in `portOffsets`\n\n## Also tried:\n\n" + filler
+	got := export(compose(t, input(600, task, say(report), user("Go on."), busy(40))).Entries)
+	if !strings.Contains(got, "Wrong at neaps:\nThese ports are out by an hour:\n- Falmouth, in `portOffsets`") || len(got) > 2400 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestWhatASubagentHasJustFoundIsKept(t *testing.T) {
+	found := "The neap offset is applied twice in tide.go.\n" + paste
+	subagent := factstest.Use(transcript.Tool{Name: "Task", Class: transcript.OtherTool, Target: "Look"}, "Look", found)
+	if got := export(compose(t, input(1000, task, subagent, busy(40))).Entries); !strings.Contains(got, "## injected\nThe neap offset is") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAnEarlierSummaryLosesWhatItSaidOfItsOwnMoment(t *testing.T) {
+	summary := factstest.Compacted("## Key Decisions\n- Heights are kept in centimetres.\n\n## Next Steps\n1. Rename the moon table.")
+	for session, current := range map[int]bool{0: true, 40: false} {
+		got := compose(t, input(2000, summary, task, busy(session))).Notes.Text
+		if !strings.Contains(got, "kept in centimetres") || strings.Contains(got, "Rename the moon table") != current {
+			t.Errorf("after %d calls:\n%s", session, got)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/factstest"
 	"carryover/core/internal/handover"
 	"carryover/core/transcript"
@@ -46,7 +47,10 @@ func export(entries []transcript.Entry) string {
 
 func input(budget int, parts ...part) handover.Input {
 	t := factstest.History(parts...)
-	return handover.Input{Name: "session.jsonl", Directory: t.Directory, Past: t.Items, Budget: budget, Count: count, Export: export}
+	return handover.Input{
+		Name: "session.jsonl", Directory: t.Directory, Past: t.Items, Facts: facts.NewIndex(t.Items, t.Directory),
+		Budget: budget, Count: count, Export: export,
+	}
 }
 
 func compose(t *testing.T, in handover.Input) *handover.State {
@@ -65,7 +69,18 @@ func under(state *handover.State, heading string) string {
 	return lines
 }
 
-// earlier is the notes with which a resumed session starts.
-func earlier(notes string) part {
-	return factstest.Item(transcript.Item{Kind: transcript.Summary, Text: notes})
+// resumed is a session that starts from a state.
+func resumed(state *handover.State) part {
+	var parts []part
+	for _, e := range state.Entries {
+		item := *e.Item
+		item.Text, item.Carried = e.Text, false
+		parts = append(parts, factstest.Item(item))
+	}
+	return all(parts...)
+}
+
+// followed puts a later turn of so many calls after some work.
+func followed(work part, calls int) part {
+	return all(task, work, say("Done."), user("Go on."), busy(calls))
 }

@@ -1,106 +1,123 @@
 package handover
 
 import (
+	"cmp"
+	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"carryover/core/internal/facts"
-	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/notes"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
 )
 
-// indexRoom is what the less urgent parts leave for the index.
-func (p *past) indexRoom(room int) int {
-	return min(max(0, room-p.pinRoom)/4, largestIndex, 4*len(p.names))
+// name is a file name or an identifier, with how likely it is to be needed next.
+type name struct {
+	term  int32
+	score float64
+	used  bool // by the agent, or shown to it just now
 }
 
-// index lists the best names that the state does not yet hold, by file. It is at most a quarter of the state.
-func (s *selection) index(state *State) string {
-	const opening = "\n" + indexHeading + "\n"
-	if s.used == 0 || s.used >= s.room {
-		return ""
-	}
-	rest := s.exported(state.Entries)
-	room := min(s.room-rest, rest*33/100, largestIndex) - s.count(opening)
-	m := s.Cache
-	var numbers []int32
-	for _, e := range state.Entries {
-		numbers = append(numbers, m.namesIn(e.Text)...)
-	}
-	held := make([]bool, len(m.names))
-	for _, number := range numbers {
-		held[number] = true
-	}
-
-	var labels []string
-	groups := map[string][]string{}
-	for _, n := range s.names {
-		if held[n.number] {
-			continue
+// rankNames lists the names that are in use, by their mentions, which fade with age.
+func (p *past) rankNames() []name {
+	const oldest, justNow, shortHalfLife, longHalfLife = 150, 8, 6, 30 // calls
+	var names []name
+	places, age := map[int32]int{}, 0
+	for _, item := range slices.Backward(p.Past) {
+		if item.Kind == transcript.Call {
+			age++
 		}
-		text, cost := m.names[n.number].text, s.costInIndex(&m.names[n.number])
-		if cost < 0 {
-			continue
-		}
-		label := labelOf(text, n.file)
-		if groups[label] == nil {
-			cost += s.count(label+":") + 1
-		}
-		if cost > room {
+		if age > oldest {
 			break
 		}
-		if groups[label] == nil {
-			for found := range facts.Names(label) {
-				if number, known := m.numbers[found]; known {
-					held[number] = true
-				}
+		weight := weightOf(item) * (decay(age, shortHalfLife) + decay(age, longHalfLife))
+		if weight == 0 {
+			continue
+		}
+		for _, term := range p.Cache.namesOf(item) {
+			at, known := places[term]
+			if !known {
+				at, places[term], names = len(names), len(names), append(names, name{term: term})
 			}
-			labels = append(labels, label)
+			n := &names[at]
+			n.score, n.used = n.score+weight, n.used || item.FromModel() || age < justNow && (item.Tool == nil || item.Tool.Class != transcript.OtherTool)
 		}
-		room, groups[label] = room-cost, append(groups[label], text)
-		state.Names++
 	}
-	if len(labels) == 0 {
-		return ""
+	names = slices.DeleteFunc(names, func(n name) bool { return !n.used })
+	for i, n := range names {
+		names[i].score *= priorOf(p.Cache.nameText(n.term))
 	}
-	var text strings.Builder
-	text.WriteString(opening)
-	for _, label := range labels {
-		text.WriteString(markdown.Inert(label+": "+strings.Join(groups[label], " ")) + "\n")
-	}
-	state.IndexTokens = s.count(text.String())
-	return text.String()
+	slices.SortStableFunc(names, func(a, b name) int { return cmp.Compare(b.score, a.score) })
+	return names
 }
 
-// namesIn lists the names in a part of a state.
-func (m *Cache) namesIn(text string) []int32 {
-	known := m.textOf(text)
-	if known.names == nil {
-		known.names = []int32{}
+func (m *Cache) nameText(term int32) string { return m.terms[term].text[len(nameMark):] }
+
+func weightOf(item *transcript.Item) float64 {
+	switch {
+	case item.Topic != "" || item.Kind == transcript.Summary:
+		return 0
+	case item.Kind == transcript.Call && item.Tool.Class != transcript.EditTool:
+		return 2
+	case item.Kind == transcript.Result && len(item.Tool.Paths) > 0, item.Kind == transcript.Injected:
+		return 0.5
+	}
+	return 1
+}
+
+// priorOf weighs a name by its text alone. It favours short names, and marks down tests, which are seldom named twice.
+func priorOf(text string) float64 {
+	factor := math.Pow(1+float64(len(text))/5.5, -0.6)
+	if prose.StartsWithAny(text, "Test", "test_") {
+		factor /= 2
+	}
+	return factor
+}
+
+func (m *Cache) namesOf(item *transcript.Item) []int32 {
+	const mostOfAnItem, longestName = 40_000, 48
+	return m.mentions.of(item, func() (terms []int32) {
+		text := item.Text
+		if len(text) > mostOfAnItem {
+			text = clip.Head(text, mostOfAnItem/2) + "\n" + clip.Tail(text, mostOfAnItem/2)
+		}
+		if item.Kind == transcript.Call {
+			text = facts.InputText(text)
+		} else if strings.HasPrefix(text, "Script completed\n") { // Codex prints what a script's commands gave as JSON
+			text = facts.Unescaped(text)
+		}
 		for found := range facts.Names(text) {
-			known.names = append(known.names, m.numberOf(found))
+			if len(found) <= longestName && !facts.IsToolWord(found) && !isHost(found) && !strings.Contains(found, "__") {
+				terms = append(terms, m.nameOf(found))
+			}
+		}
+		slices.Sort(terms)
+		return slices.Compact(terms)
+	})
+}
+
+// indexRoom is what the rest of a state leaves for the index.
+func (s *selection) indexRoom() int {
+	const share, most = 0.16, 600 // tokens
+	return min(int(share*float64(max(0, s.room-s.onTop))), most, 4*len(s.names))
+}
+
+// index offers the best names that the state does not yet hold.
+func (s *selection) index() []piece {
+	const most = 150
+	var pieces []piece
+	for _, n := range s.names {
+		text := s.Cache.nameText(n.term)
+		if s.mentions[n.term] == 0 && len(pieces) < most && (s.HoldsSecret == nil || !s.HoldsSecret(text)) {
+			pieces = append(pieces, piece{section: notes.Index, text: text, listed: true})
 		}
 	}
-	return known.names
+	return pieces
 }
 
-// costInIndex is negative for a credential, or a part of one.
-func (p *past) costInIndex(n *knownName) int {
-	switch {
-	case n.tokens != 0:
-	case p.HoldsSecret != nil && p.HoldsSecret(n.text):
-		n.tokens = -1
-	default:
-		n.tokens = int32(p.Count(" " + n.text))
-	}
-	return int(n.tokens)
-}
-
-func labelOf(name, file string) string {
-	switch {
-	case isFileName(name) || path.Base(file) == name:
-		return "other files"
-	case file == "":
-		return "elsewhere"
-	}
-	return path.Base(strings.ReplaceAll(file, `\`, "/"))
+func isHost(name string) bool {
+	return slices.Contains([]string{".com", ".org", ".net", ".io", ".dev"}, path.Ext(name))
 }

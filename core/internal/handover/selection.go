@@ -1,193 +1,199 @@
 package handover
 
 import (
-	"iter"
-	"slices"
-	"strings"
-
+	"carryover/core/internal/facts"
+	"carryover/core/internal/notes"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
-// piece is what is taken or left as one: entries of the conversation, or a line of the notes.
+// piece is what is taken or left as one: some items, a passage of a document, or a line of the notes.
 type piece struct {
-	entries []transcript.Entry // each replaces a shorter form of its item
+	entries []transcript.Entry
 
-	section section
-	order   int // its place in the section; it replaces a line at the same place
-	line    string
+	document *document
+	passage  int
+
+	section notes.Section
+	order   int // its place in the section
+	text    string
+	listed  bool   // it joins the others at its place
+	label   string // of that list
 	source  *transcript.Item
-	// quote is what the line repeats of its source. The line is needless once the state holds that.
-	quote string
+	fact    *facts.Fact
 }
 
-// part is one row of the order of priority.
+// part is a kind of piece, best first, and the most of the budget that it takes.
 type part struct {
-	pieces func(*selection) iter.Seq[piece]
-	share  float64 // of the budget, at most
-	urgent bool    // it may take the room that is set aside for the index
+	pieces func(*selection) []piece
+	share  float64
 }
 
-// parts is the order in which room is given, and so the reverse of that in which
-// a state shrinks.
-var parts = []part{
-	{(*selection).allPrompts, 0.75, true},
-	{(*selection).mainPrompts, 0.25, true},
-	{instructions(instructionClass{rule: true}), 0.4, true},
-	{instructions(instructionClass{rule: true, pasted: true}), 0.12, true},
-	{instructions(instructionClass{}), 0.4, true},
-	{(*selection).wholePaths, 0.15, true},
-	{instructions(instructionClass{pasted: true}), 0.12, true},
-	{(*selection).openPlan, 0.12, true},
-	{(*selection).checks, 0.08, true},
-	{(*selection).lastAnswers, 0.14, true},
-	{(*selection).narrative, 0.25, true},
-	{(*selection).otherPrompts, 0.45, false},
-	{(*selection).openQuestions, 0.04, false},
-	{(*selection).filesRead, 0.06, false},
-	{(*selection).failureLines, 0.12, false},
-	{(*selection).commits, 0.04, false},
-	{(*selection).signatures, 0.12, false},
-	{(*selection).tail, 0.12, false},
-	{lastSteps(10), 0.08, false},
-	{(*selection).decisions, 0.08, false},
-	{(*selection).answers, 0.12, false},
-	{(*selection).offloaded, 0.08, false},
-	{(*selection).documents, 0.2, false},
-	{(*selection).tail, 1, false},
-	{(*selection).otherPrompts, 1, false},
-	{(*selection).failureLines, 1, false},
-	{(*selection).offloaded, 1, false},
-	{(*selection).answers, 1, false},
-	{(*selection).decisions, 1, false},
-	{(*selection).filesRead, 1, false},
-	{lastSteps(80), 1, false},
+// urgent gets room first, in this order. All else competes for what is left: see cover.
+var urgent = []part{
+	{(*selection).instructions, 0.3},
+	{(*selection).narrative, 1},
+	{(*selection).mainPrompts, 0.15},
+	{(*selection).openWork, 0.12},
+	{(*selection).checks, 0.07},
+	{section(notes.Commits, 0, view.BranchFact, view.CommitFact), 0.05},
+	{section(notes.Answers, facts.Likely, view.AnswerFact), 0.06},
+	{section(notes.DeadEnds, 0, view.DeadEndFact), 0.06},
+	{section(notes.Failures, 0, view.FailureFact), 0.04},
+	{(*selection).allPrompts, 0.45},
+	{(*selection).standingTexts, 0.1},
+	{section(notes.Decisions, facts.Likely, view.DecisionFact), 0.06},
 }
 
 // selection is the pieces taken so far.
 type selection struct {
 	*past
 	room, used int
-	limit      int // on used, for the part being filled
-	held       map[*transcript.Item]string
-	lines      [sections]map[int]piece
-	quoting    map[*transcript.Item][]piece
-	tailAt     int // an index of entries
+	whole      map[*transcript.Item]string // what is not abridged, though a result may be a line
+	taken      map[*document][]bool
+	written    [notes.Sections]map[int][]piece
+	mentions   map[int32]int // of each term
+	tailAt     int           // an index of Past
 }
 
 func (p *past) selectPieces(room int) *selection {
-	s := &selection{past: p, room: room, held: map[*transcript.Item]string{}, quoting: map[*transcript.Item][]piece{}, tailAt: len(p.entries)}
-	for i := range s.lines {
-		s.lines[i] = map[int]piece{}
+	s := &selection{
+		past: p, room: room, tailAt: len(p.Past),
+		whole: map[*transcript.Item]string{}, taken: map[*document][]bool{}, mentions: map[int32]int{},
 	}
-	for _, essential := range slices.Concat(s.openings(), s.changedFiles(), []piece{{entries: p.pinned}}) {
+	for i := range s.written {
+		s.written[i] = map[int][]piece{}
+	}
+	for _, essential := range p.essentials {
 		s.take(essential)
 	}
-	s.used = p.exported(s.state().Entries)
-	for _, part := range parts {
-		s.limit = min(room, s.used+int(part.share*float64(max(0, room-p.pinRoom))))
-		if !part.urgent {
-			s.limit = min(s.limit, room-p.indexRoom(room))
-		}
-		s.fill(part.pieces(s))
+	if s.measure(); s.used >= room {
+		return s
 	}
+	for _, part := range urgent {
+		s.fill(part.pieces(s), s.upTo(part.share))
+	}
+	s.extendTail(s.upTo(0.06))
+	s.fill(s.lastResults(), s.upTo(0.08))
+	limit := room - s.indexRoom()
+	for range 2 { // the first round's estimates leave some room
+		s.cover(limit)
+		s.measure()
+	}
+	s.fill(s.wholeMessages(), limit)
+	s.fill(s.lastResults(), limit)
+	s.fill(s.standingTexts(), limit)
+	s.extendTail(min(limit, s.upTo(0.25)))
+	s.measure()
+	s.fill(s.index(), min(room, s.used+min(s.indexRoom()+40, s.used/4)))
 	return s
 }
 
-// fill takes the pieces that fit. It gives up after a run of misses, so that its cost follows the budget.
-func (s *selection) fill(pieces iter.Seq[piece]) {
-	const mostMisses = 12
-	if s.used >= s.limit {
-		return
+func (s *selection) measure() { s.used = s.exported(s.state().Entries) }
+
+// upTo is the limit on what is used, for a part that may take a share of the budget.
+func (s *selection) upTo(share float64) int {
+	if share == 1 {
+		return s.room
 	}
+	return min(s.room, s.used+int(share*float64(max(0, s.room-s.onTop))))
+}
+
+// fill takes the pieces that fit. It gives up after a run of misses, so that its cost follows the budget.
+func (s *selection) fill(pieces []piece, limit int) {
+	const mostMisses = 12
 	misses := 0
-	for p := range pieces {
-		switch cost, fits := s.fits(p); {
-		case fits:
-			s.take(p)
-			s.used += cost
-		case misses == mostMisses:
-			return
-		default:
-			misses++
+	for _, p := range pieces {
+		if !s.tryTake(p, limit) {
+			if misses++; misses > mostMisses {
+				return
+			}
 		}
 	}
 }
 
-// fits says what a piece would add.
-func (s *selection) fits(p piece) (cost int, fits bool) {
+func (s *selection) tryTake(p piece, limit int) bool {
 	const mostBytesPerToken = 16 // past which counting is not worth its time
-	if p.line != "" {
-		if s.holds(p.source, p.quote) {
-			return 0, false
+	if s.cost(p, func(text string) int { return len(text) / mostBytesPerToken }) > limit-s.used {
+		return false
+	}
+	cost := s.cost(p, s.count)
+	if s.used+cost > limit {
+		return false
+	}
+	s.take(p)
+	s.used += cost
+	return true
+}
+
+// cost is about what a piece would add, by some measure of text.
+func (s *selection) cost(p piece, size func(string) int) (cost int) {
+	const framing = 8 // what the Markdown export puts around a message, or the notes around a section
+	if d := p.document; d != nil {
+		for at := p.passage; at >= 0 && !s.has(d, at); at = d.passages[at].parent {
+			cost += size(s.passageText(d, at)) + 1
 		}
-		cost = s.lineCost(p.line) - s.lineCost(s.lines[p.section][p.order].line)
-		if len(s.lines[p.section]) == 0 {
-			cost += s.lineCost(headings[p.section]) + 2
+		if s.taken[d] == nil && cost > 0 {
+			if cost += framing; d.exact && len(d.passages) > 1 {
+				cost += size(s.pointer(d))
+			}
+		}
+		return cost
+	}
+	if p.text != "" {
+		if cost = size(p.text) + 1; len(s.written[p.section][p.order]) == 0 {
+			cost += size(p.label) + 1
+		}
+		if len(s.written[p.section]) == 0 {
+			cost += size(p.section.Heading()) + 2
 		}
 	}
 	for _, e := range p.entries {
-		old, held := s.held[e.Item]
-		switch {
-		case held && len(old) >= len(e.Text):
-			continue
-		case len(e.Text)-len(old) > mostBytesPerToken*(s.limit-s.used):
-			return 0, false
-		case held:
-			cost -= s.count(old)
-		default:
-			cost += framing(e.Item)
-		}
-		cost += s.count(e.Text)
-		for _, quoting := range s.quoting[e.Item] {
-			if strings.Contains(e.Text, quoting.quote) {
-				cost -= s.lineCost(s.lines[quoting.section][quoting.order].line)
+		if old, held := s.whole[e.Item]; held {
+			if len(old) < len(e.Text) {
+				cost += size(e.Text) - size(old)
 			}
+			continue
+		}
+		if cost += size(e.Text) + framing; e.Item.Kind == transcript.Call || e.Item.Kind == transcript.Injected {
+			cost += framing
+		}
+		if d := s.documentOf[e.Item]; s.taken[d] != nil {
+			cost -= size(s.abridged(d, s.taken[d])) + framing
 		}
 	}
-	return cost, s.used+cost <= s.limit
+	return cost
+}
+
+func (s *selection) has(d *document, passage int) bool {
+	_, whole := s.whole[d.item]
+	return whole && !d.inNotes || s.taken[d] != nil && s.taken[d][passage]
 }
 
 func (s *selection) take(p piece) {
-	if p.line != "" {
-		if _, again := s.lines[p.section][p.order]; !again && p.quote != "" {
-			s.quoting[p.source] = append(s.quoting[p.source], p)
+	if d := p.document; d != nil {
+		if s.taken[d] == nil {
+			s.taken[d] = make([]bool, len(d.passages))
 		}
-		s.lines[p.section][p.order] = p
+		for at := p.passage; at >= 0 && !s.has(d, at); at = d.passages[at].parent {
+			s.taken[d][at] = true
+			s.mention(d.passages[at].terms)
+		}
+	}
+	if p.text != "" {
+		s.written[p.section][p.order] = append(s.written[p.section][p.order], p)
+		s.mention(s.Cache.termsOf(p.label + p.text))
 	}
 	for _, e := range p.entries {
-		if old, held := s.held[e.Item]; held && len(old) >= len(e.Text) {
-			continue
-		}
-		s.held[e.Item] = e.Text
-		for _, quoting := range s.quoting[e.Item] {
-			if strings.Contains(e.Text, quoting.quote) {
-				delete(s.lines[quoting.section], quoting.order)
-			}
+		if old, held := s.whole[e.Item]; !held || len(old) < len(e.Text) {
+			s.whole[e.Item] = e.Text
+			s.mention(s.Cache.termsOf(e.Text))
 		}
 	}
 }
 
-func (s *selection) holds(item *transcript.Item, quote string) bool {
-	return quote != "" && strings.Contains(s.held[item], quote)
-}
-
-func (s *selection) lineCost(line string) int {
-	if line == "" {
-		return 0
+func (s *selection) mention(terms []int32) {
+	for _, term := range terms {
+		s.mentions[term]++
 	}
-	return s.count(line + "\n")
-}
-
-// framing is what the Markdown export puts around an item.
-func framing(item *transcript.Item) int {
-	switch item.Kind {
-	case transcript.User, transcript.Assistant, transcript.Result:
-		return 8
-	default:
-		return 15
-	}
-}
-
-func entryPiece(item *transcript.Item, text string) piece {
-	return piece{entries: []transcript.Entry{{Item: item, Text: text}}}
 }

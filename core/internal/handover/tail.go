@@ -2,58 +2,85 @@ package handover
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
+	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/reference"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-// largeResult is the size, in bytes, from which a result is worth a line in its place.
-const largeResult = 1000
-
-// tail reaches back a round at a time, until one does not fit. A result that
-// would take over a third of the room left becomes one line.
-func (s *selection) tail() iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		for s.tailAt > 0 && s.entries[s.tailAt-1].Item.ID >= s.recent {
-			start := s.roundStart()
-			var round piece
-			for _, e := range s.entries[start:s.tailAt] {
-				if !s.belongsInTail(e.Item) {
-					continue
-				}
-				if e.Item.Kind == transcript.Result && len(e.Text) > largeResult && s.isTooLarge(e) {
-					e.Text = "[" + s.describeResult(e.Item) + "] " + reference.Item(e.Item, s.Name)
-				}
+// extendTail reaches back a round at a time, within the last request that the agent worked on, and short of what is no longer true.
+// A result that is superseded, or would take over a third of the room left, becomes one line.
+func (s *selection) extendTail(limit int) {
+	const largeResult = 600  // bytes, from which a result is worth a line in its place
+	const bytesPerToken = 40 // of the items that a tail could reach, most of whose results become lines
+	first, size, earliest := s.tailAt, 0, s.lastAnsweredRequest()
+	for ; first > 0 && size < bytesPerToken*s.room && s.Past[first-1].ID >= earliest; first-- {
+		size += min(len(s.Past[first-1].Text), largeResult)
+	}
+	superseded := Superseded(s.Past[first:])
+	for s.tailAt > first {
+		start, left := s.roundStart(), limit-s.used
+		if slices.ContainsFunc(s.Past[start:s.tailAt], s.isPartlyStruck) {
+			return
+		}
+		var round piece
+		for _, item := range s.Past[start:s.tailAt] {
+			e, stale := transcript.Entry{Item: item, Text: item.Text}, superseded[item] != ""
+			isLarge := item.Kind == transcript.Result && len(e.Text) > largeResult
+			if isLarge && (stale || len(e.Text) > 4*left || 3*s.count(e.Text) > left) {
+				e.Text = s.offloaded(item)
+			}
+			if belongsInTail(item, stale) {
 				round.entries = append(round.entries, e)
 			}
-			if _, fits := s.fits(round); !fits {
-				return
-			}
-			if s.tailAt = start; !yield(round) {
-				return
-			}
 		}
+		if !s.tryTake(round, limit) {
+			return
+		}
+		s.tailAt = start
 	}
 }
 
-func (s *selection) isTooLarge(result transcript.Entry) bool {
-	left := s.room - s.indexRoom(s.room) - s.used
-	return s.superseded[result.Item] != "" || len(result.Text) > 4*left || 3*s.count(result.Text) > left
+func (p *past) lastAnsweredRequest() int {
+	for _, t := range slices.Backward(p.turns) {
+		if t.Prompt != nil && len(t.Replies) > 0 {
+			return t.Prompt.ID
+		}
+	}
+	return 0
+}
+
+func (p *past) isPartlyStruck(item *transcript.Item) bool {
+	d := p.documentOf[item]
+	return d != nil && slices.Contains(d.struck, true)
+}
+
+// lastResults offers whole those of the last round, which the agent has yet to act on.
+func (s *selection) lastResults() []piece {
+	var pieces []piece
+	for _, item := range slices.Backward(s.Past[s.tailAt:]) {
+		if item.FromModel() {
+			break
+		}
+		if item.Kind == transcript.Result {
+			pieces = append(pieces, wholly(item))
+		}
+	}
+	return pieces
 }
 
 // roundStart is where the reply or the message that ends at the tail begins, with every call beside its result.
 func (s *selection) roundStart() int {
 	waiting := map[*transcript.Tool]bool{}
 	for i := s.tailAt - 1; i > 0; i-- {
-		item, before := s.entries[i].Item, s.entries[i-1].Item
+		item, before := s.Past[i], s.Past[i-1]
 		if item.Kind == transcript.Call {
 			delete(waiting, item.Tool)
-		} else if s.called[item.Tool] > 0 {
+		} else if item.Tool != nil && item.Request != transcript.NoRequest {
 			waiting[item.Tool] = true
 		}
 		sameReply := item.FromModel() && before.Request == item.Request && item.Request != transcript.NoRequest
@@ -64,100 +91,37 @@ func (s *selection) roundStart() int {
 	return 0
 }
 
-func (s *selection) belongsInTail(item *transcript.Item) bool {
-	if item.Tool != nil && item.Request != transcript.NoRequest && s.called[item.Tool] == 0 { // its call was thinned away
-		return false
-	}
+func belongsInTail(item *transcript.Item, superseded bool) bool {
+	const longestNotice = 6000
 	switch item.Kind {
 	case transcript.User, transcript.Assistant, transcript.Call, transcript.Result, transcript.Media:
 		return true
 	case transcript.Injected: // such as a subagent's report
-		return item.Topic == "" && s.superseded[item] == "" && !strings.HasPrefix(item.Text, "<system-reminder>") && len(item.Text) <= long
+		return item.Topic == "" && !superseded && !strings.HasPrefix(item.Text, "<system-reminder>") && len(item.Text) <= longestNotice
 	default:
 		return false
 	}
 }
 
-func (p *past) describeResult(result *transcript.Item) string {
-	what := result.Tool.Name
-	if target := p.targetOf(result.Tool); target != "" {
-		what += " `" + target + "`"
-	}
+// offloaded is the line that stands for a result.
+func (p *past) offloaded(result *transcript.Item) string {
+	what := p.callOf(result.Tool)
 	if result.Failed {
 		what += ", failed"
 	}
-	return fmt.Sprintf("%s: %s", what, view.Plural(1+strings.Count(strings.TrimSpace(outputOf(result.Original())), "\n"), "line"))
+	lines := view.Plural(1+strings.Count(strings.TrimSpace(result.Original()), "\n"), "line")
+	return fmt.Sprintf("[%s: %s, starting “%s”] %s", what, lines, p.opening(result), reference.Item(result, p.Name))
 }
 
-// lastSteps says what the agent was doing for the latest prompt, where the tail is too short to show it.
-func lastSteps(most int) func(*selection) iter.Seq[piece] {
-	return func(s *selection) iter.Seq[piece] { return s.steps(most) }
+func (p *past) opening(result *transcript.Item) string {
+	const shown = 140
+	return p.line(strings.Join(shell.OutputLines(clip.Head(outputOf(result), 1000)), " "), shown)
 }
 
-func (s *selection) steps(most int) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		failed, listed := map[*transcript.Tool]bool{}, map[string]bool{}
-		for i, e := range slices.Backward(s.entries) {
-			item, tool := e.Item, e.Item.Tool
-			if item.Kind == transcript.User || s.age[item.ID] >= most {
-				return
-			}
-			failed[tool] = failed[tool] || item.Failed
-			if item.Kind != transcript.Call || i >= s.tailAt || tool.Class == transcript.PlanTool || tool.Target == "" || isPoll(tool) {
-				continue
-			}
-			line := "- " + s.callOf(tool)
-			if failed[tool] {
-				line += ", failed"
-			}
-			if !listed[line] && !yield(piece{section: stepsSection, order: item.ID, line: line, source: item, quote: e.Text}) {
-				return
-			}
-			listed[line] = true
-		}
+// outputOf is a result without the header that Codex puts ahead of what a command printed.
+func outputOf(result *transcript.Item) string {
+	if at := strings.Index(clip.Head(result.Text, 400), "Output:\n"); at >= 0 {
+		return result.Text[at+len("Output:\n"):]
 	}
-}
-
-// isPoll is true of a call that only waits for a command that is running.
-func isPoll(tool *transcript.Tool) bool {
-	return tool.Name == "wait" || tool.Name == "write_stdin" || strings.Contains(tool.Target, "tools.write_stdin(")
-}
-
-// placeOf cannot be taken for a line of the file that the item shows.
-func placeOf(item *transcript.Item) string {
-	if item.Origin != nil {
-		return "at " + item.Place()
-	}
-	return "transcript " + item.Place()
-}
-
-// offloaded gives each large result a line, from the newest.
-func (s *selection) offloaded() iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		polled := false // of a run of polls, the last tells how the command ended
-		for i, e := range slices.Backward(s.entries[:s.tailAt]) {
-			item := e.Item
-			if item.Kind == transcript.Result {
-				again := polled
-				if polled = isPoll(item.Tool); polled && again {
-					continue
-				}
-			}
-			if item.Kind != transcript.Result || len(e.Text) <= largeResult || s.superseded[item] != "" || s.held[item] != "" ||
-				item.Tool.Class == transcript.EditTool || item.Tool.Class == transcript.PlanTool { // these only echo their input
-				continue
-			}
-			_, callIsListed := s.lines[stepsSection][s.called[item.Tool]-1]
-			if callIsListed && item.Tool.Class != transcript.OtherTool {
-				continue
-			}
-			line := fmt.Sprintf("- %s, %s", s.describeResult(item), placeOf(item))
-			if item.Tool.Class == transcript.OtherTool { // its name says little, and it may not run again
-				line += ": “" + clip.Line(outputOf(e.Text), 80) + "”"
-			}
-			if !yield(piece{section: offloadedSection, order: i, line: line, source: item, quote: e.Text}) {
-				return
-			}
-		}
-	}
+	return result.Text
 }

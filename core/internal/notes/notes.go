@@ -24,6 +24,7 @@ type Section int
 const (
 	Briefing Section = iota
 	Instructions
+	Remarks
 	Answers
 	Agreed
 	Narrative
@@ -44,6 +45,7 @@ const (
 var headings = [Sections]string{
 	Briefing:     "Briefing",
 	Instructions: "The user's instructions (a later one wins)",
+	Remarks:      "Also from the user, perhaps for one turn only",
 	Answers:      "The user's answers",
 	Agreed:       "The accepted plan",
 	Narrative:    "Narrative",

@@ -87,5 +87,5 @@ func isFraming(line string) bool {
 	case "", "---", "(none)", "None", "None.", "Summary:", leftToAModel, StandInNotice, claudeOpening, CodexPrefix:
 		return true
 	}
-	return prose.StartsWithAny(line, reference.TranscriptOpening, notesIntro) || strings.HasSuffix(line, leftOut)
+	return prose.StartsWithAny(line, reference.TranscriptOpening, "Computed from the whole session.") || strings.HasSuffix(line, leftOut)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -14,11 +15,6 @@ import (
 const (
 	summaryLabel = "[Summary of the conversation so far]\n"
 	contextLabel = "[Context, not typed by the user: "
-
-	// NotesOpening starts Carryover's own notes. The line that it ends on may close with NotesDirectory and a path.
-	NotesOpening   = "# Handover notes\n" + notesIntro
-	NotesDirectory = " Paths are relative to "
-	notesIntro     = "Computed from the whole session."
 
 	// ClaudeCodeOpening is how Claude Code itself starts a summary.
 	ClaudeCodeOpening = "This session is being continued from a previous conversation"
@@ -40,7 +36,7 @@ func Labelled(item *transcript.Item, text string) string {
 func Recognise(text string) (item transcript.Item, known bool) {
 	item = transcript.Item{Kind: transcript.Injected, Text: text}
 	switch {
-	case prose.StartsWithAny(text, NotesOpening, ClaudeCodeOpening, claudeOpening, CodexPrefix, StandInNotice):
+	case prose.StartsWithAny(text, notes.Opening, ClaudeCodeOpening, claudeOpening, CodexPrefix, StandInNotice):
 		item.Kind = transcript.Summary
 	case strings.HasPrefix(text, summaryLabel):
 		item.Kind, item.Text = transcript.Summary, text[len(summaryLabel):]
@@ -55,15 +51,4 @@ func Recognise(text string) (item transcript.Item, known bool) {
 		return item, false
 	}
 	return item, true
-}
-
-// Directory is the working folder that Carryover's notes name, for a format that has no place for one.
-func Directory(text string) string {
-	intro, isNotes := strings.CutPrefix(text, NotesOpening)
-	if !isNotes {
-		return ""
-	}
-	intro, _, _ = strings.Cut(intro, "\n")
-	_, directory, _ := strings.Cut(intro, NotesDirectory)
-	return strings.TrimSpace(directory)
 }

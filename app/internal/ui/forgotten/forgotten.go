@@ -47,10 +47,12 @@ func sourceLink(s *state.App, place view.Place, mark string) app.UI {
 
 func verdictClass(v view.Verdict) string {
 	switch {
-	case v.Kept():
+	case v == view.Verbatim:
 		return "judged held"
 	case v.Lost():
 		return "judged lost"
+	case v == view.Close:
+		return "judged near"
 	}
 	return "judged"
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"carryover/core/internal/notes"
 	"carryover/core/internal/summary"
 	"carryover/core/transcript"
 )
@@ -30,7 +31,7 @@ func (b *Builder) RecogniseLabels() {
 				item.Label = was.Label
 			}
 			item.Kind, item.Topic, item.Text, item.Request = was.Kind, was.Topic, was.Text, transcript.NoRequest
-			b.Directory = cmp.Or(b.Directory, summary.Directory(item.Text))
+			b.Directory = cmp.Or(b.Directory, notes.Directory(item.Text))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/compact"
+	"carryover/core/internal/facts"
 	"carryover/core/internal/handover"
 	"carryover/core/internal/strategy/steps"
 	"carryover/core/internal/summary"
@@ -17,13 +18,13 @@ import (
 // Strategy is Carryover's own.
 var Strategy = compact.Strategy{
 	ID: "carryover", Name: "Carryover", Default: true,
-	About: "Our own: your words, computed notes, an index and an exact tail, from the whole transcript and with no model.",
+	About: "A briefing, what still holds, the conversation abridged and an exact tail, from the whole transcript and with no model.",
 	Parameters: []view.Parameter{
 		compact.Number(view.BudgetKey, 0, 0, view.MaxTokens, compact.Chosen,
-			"Most o200k_base tokens in the exported Markdown; 0 for a tenth of the window, with any pins on top."),
+			"Most o200k_base tokens in the exported Markdown; 0 for the lesser of 8,000 and a tenth of the window, with any pins on top."),
 		steps.TriggerPercent,
 	},
-	Presets: []compact.Preset{{ID: "default", About: "Within a tenth of the window."}},
+	Presets: []compact.Preset{{ID: "default", About: "Within 8,000 tokens, or a tenth of a small window."}},
 	Trigger: steps.PercentTrigger,
 	Steps: []compact.Step{
 		steps.PercentNotice,
@@ -31,7 +32,7 @@ var Strategy = compact.Strategy{
 		{ID: "words", Job: compact.Preserve, Title: "Keep your words", Run: withHandover(keepWords)},
 		{ID: "offload", Job: compact.Offload, Title: "Offload large results", Run: withHandover(offloadToLines)},
 		{ID: "tail", Job: compact.Boundary, Title: "Choose the tail", Run: withHandover(exactTail)},
-		{ID: "notes", Job: compact.Apply, Title: "Write notes and index", Run: withHandover(writeNotes)},
+		{ID: "notes", Job: compact.Apply, Title: "Write the notes", Run: withHandover(writeNotes)},
 	},
 }
 
@@ -48,6 +49,7 @@ var narrativeTemplate = summary.Own("narrative", view.Prompt{
 type composed struct {
 	*handover.State
 	narrative *compact.Summary
+	pinned    map[*transcript.Item]bool
 	held      map[*transcript.Item]string
 	dropped   dropped
 }
@@ -74,23 +76,54 @@ func compose(c *compact.Context) (*composed, error) {
 		narrative.Author = view.Computed
 	}
 	in := handover.Input{
-		Name: c.Name, Directory: c.Transcript.Directory, Past: past, Budget: c.Value(view.BudgetKey),
-		Pins: c.Plan.Pins, Narrative: narrative.Text, Cache: c.Cache, Count: c.Estimator.Count, Export: c.Markdown,
-		HoldsSecret: c.HoldsSecret, MaskingRoom: c.MaskingRoom,
+		Name: c.Name, Directory: c.Transcript.Directory, Budget: c.Value(view.BudgetKey), Narrative: dropped.strike(narrative.Text),
+		Cache: c.Cache, Count: c.Estimator.Count, Export: c.Markdown, HoldsSecret: c.HoldsSecret, MaskingRoom: c.MaskingRoom,
 	}
-	if in.Budget == 0 {
-		in.Budget, in.Window = c.Cut.Window/10, c.Cut.Window
+	if in.Past = dropped.removeFrom(past); len(dropped.items) == 0 {
+		in.Facts = c.Facts()
+	} else {
+		in.Facts = facts.NewIndex(in.Past, in.Directory)
 	}
-	dropped.removeFrom(&in, c.Plan.Unpinned)
+	if in.Pinned = pinned(in.Past, c.Plan); in.Budget == 0 {
+		in.Budget, in.Window = defaultBudget(c), c.Cut.Window
+	}
 	state, err := handover.Compose(in)
 	if err != nil {
 		return nil, err
 	}
-	h := &composed{State: state, narrative: narrative, held: map[*transcript.Item]string{}, dropped: dropped}
+	h := &composed{State: state, narrative: narrative, pinned: map[*transcript.Item]bool{}, held: map[*transcript.Item]string{}, dropped: dropped}
+	for _, item := range in.Pinned {
+		h.pinned[item] = true
+	}
+	if state.NarrativeCut {
+		narrative.Warnings = append(narrative.Warnings, fmt.Sprintf("A budget of %s tokens cannot hold the whole summary, so its end is cut. "+
+			"Raise the budget by %s to keep it all.", view.Number(state.Budget), view.Number(c.Estimator.Count(in.Narrative))))
+	}
 	for _, e := range state.Entries {
 		h.held[e.Item] = e.Text
 	}
 	return h, nil
+}
+
+func defaultBudget(c *compact.Context) int { return min(view.DefaultBudget, c.Cut.Window/10) }
+
+// pinned lists what the user has pinned, now or in a saved state. A call and its result go together.
+func pinned(past []*transcript.Item, plan compact.Plan) []*transcript.Item {
+	items, tools := map[*transcript.Item]bool{}, map[*transcript.Tool]bool{}
+	for _, item := range past {
+		if item.Pinned || len(plan.Pins) > 0 && plan.Pins[item.ID] {
+			items[item], tools[item.Tool] = true, item.Tool != nil
+		}
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	for _, item := range past {
+		if slices.Contains(plan.Unpinned, item.ID) {
+			items[item], tools[item.Tool] = false, false
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(past), func(item *transcript.Item) bool { return !tools[item.Tool] && (item.Tool != nil || !items[item]) })
 }
 
 // isSetup is true of what the agent sends in any case, and no export counts.
@@ -104,12 +137,13 @@ func (h *composed) holds(e compact.Entry) bool {
 }
 
 func dropSuperseded(c *compact.Context, h *composed) compact.Outcome {
-	outcome := steps.Drop(c.Entries, func(e compact.Entry) bool { return h.Superseded[e.Item] != "" && !h.holds(e) && !isSetup(e) }, "")
+	superseded := handover.Superseded(compact.ItemsOf(c.Entries))
+	outcome := steps.Drop(c.Entries, func(e compact.Entry) bool { return superseded[e.Item] != "" && !h.holds(e) && !isSetup(e) }, "")
 	if len(outcome.Changes) == 0 {
 		return compact.Skipped("nothing repeats", "Outside the tail, no file was read twice, no call repeated and no text injected again.")
 	}
 	for i, change := range outcome.Changes {
-		outcome.Changes[i].Reason = h.Superseded[change.Item]
+		outcome.Changes[i].Reason = superseded[change.Item]
 	}
 	outcome.Brief = view.Plural(len(outcome.Changes), "item")
 	outcome.Note = fmt.Sprintf("Dropped %s that later ones replace: older reads of a file, repeated calls, and text injected again.",
@@ -118,7 +152,7 @@ func dropSuperseded(c *compact.Context, h *composed) compact.Outcome {
 }
 
 func keepWords(c *compact.Context, h *composed) compact.Outcome {
-	words := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && (e.Item.Kind == transcript.User || h.Pinned[e.Item]) })
+	words := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && (e.Item.Kind == transcript.User || h.pinned[e.Item]) })
 	outcome := compact.Outcome{
 		Changes: compact.Mark(words, view.Stays, "the user typed it, or pinned it"),
 		Brief:   fmt.Sprintf("%s of %s", view.Number(h.Prompts-len(h.LeftOut)), view.Number(h.Prompts)),
@@ -128,8 +162,8 @@ func keepWords(c *compact.Context, h *composed) compact.Outcome {
 		outcome.Note = fmt.Sprintf(
 			"Your messages do not all fit: %s stay whole. The task, the latest prompt, directives and corrections come first.", outcome.Brief)
 	}
-	if len(h.Pinned) > 0 {
-		outcome.Brief += ", " + view.Number(len(h.Pinned)) + " pinned"
+	if len(h.pinned) > 0 {
+		outcome.Brief += ", " + view.Number(len(h.pinned)) + " pinned"
 	}
 	return outcome
 }
@@ -137,16 +171,12 @@ func keepWords(c *compact.Context, h *composed) compact.Outcome {
 func offloadToLines(c *compact.Context, h *composed) compact.Outcome {
 	var changes []compact.Change
 	for _, e := range compact.Results(c.Entries) {
-		text, held := h.held[e.Item]
-		if !held {
-			text = h.Offloaded[e.Item]
-		}
-		if text != "" && text != e.Item.Text {
+		if text := h.held[e.Item]; text != "" && text != e.Item.Text {
 			changes = append(changes, compact.Replace(e, text, view.Offloaded, "one line says what it was, and how to get it back"))
 		}
 	}
 	if len(changes) == 0 {
-		return compact.Skipped("none", "No large result gets a line: each is in the tail or superseded, or the budget has no room for its line.")
+		return compact.Skipped("none", "The tail has no result that is too large to keep.")
 	}
 	count := view.Plural(len(changes), "result")
 	return compact.Outcome{
@@ -163,13 +193,13 @@ func exactTail(c *compact.Context, h *composed) compact.Outcome {
 	}
 	return compact.Outcome{
 		Changes: compact.Mark(tail, view.Stays, "part of the exact tail"), Brief: view.Plural(len(tail), "item"),
-		Note: fmt.Sprintf("What is left of the budget keeps the last %s exactly, from %s on.",
+		Note: fmt.Sprintf("The last %s stay exactly, from %s on.",
 			view.Plural(len(tail), "item"), tail[0].Item.Place()),
 	}
 }
 
 func writeNotes(c *compact.Context, h *composed) compact.Outcome {
-	outcome := compact.Outcome{Summary: h.narrative, Handover: h.describe(), Brief: view.Plural(h.Names, "name")}
+	outcome := compact.Outcome{Summary: h.narrative, Handover: h.describe(), Brief: view.Plural(h.Tokens, "token")}
 	present := map[*transcript.Item]compact.Entry{}
 	for _, e := range slices.Concat(c.Entries, c.Gone) {
 		present[e.Item] = e
@@ -191,12 +221,12 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 		fate, reason := h.departure(e.Item)
 		outcome.Changes = append(outcome.Changes, compact.Replace(e, e.Text, fate, reason))
 	}
-	outcome.Note = fmt.Sprintf("Notes from the whole transcript name %s and %s, and index %s. The state takes %s of its %s tokens.",
-		view.Plural(h.Changed, "changed file"), view.Plural(h.Failures, "failure"), outcome.Brief, view.Number(h.Tokens), view.Number(h.Budget))
+	outcome.Note = fmt.Sprintf("The notes open with a briefing, and list what still holds. The state takes %s of its %s tokens.",
+		view.Number(h.Tokens), view.Number(h.Budget))
 	if h.BudgetGrew {
 		outcome.Warning = fmt.Sprintf(
-			"A tenth of the window, %s tokens, cannot hold the essentials, so the budget is the least that does: %s.",
-			view.Number(c.Cut.Window/10), view.Number(h.Budget))
+			"The default of %s tokens cannot hold the essentials, so the budget is the least that does: %s.",
+			view.Number(defaultBudget(c)), view.Number(h.Budget))
 	}
 	return outcome
 }
@@ -204,7 +234,7 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 func (h *composed) changeOf(e transcript.Entry, inContext bool) compact.Change {
 	change := compact.Change{Item: e.Item, Text: e.Text, Fate: view.Kept, Reason: "brought back whole"}
 	if e.Text != e.Item.Text {
-		if change.Fate, change.Reason = view.Shortened, "cut to its two ends, for the budget"; e.Item.Kind == transcript.Result {
+		if change.Fate, change.Reason = view.Shortened, "abridged to what the state does not say elsewhere"; e.Item.Kind == transcript.Result {
 			change.Fate, change.Reason = view.Offloaded, "one line says how to get it back"
 		}
 	}
@@ -218,7 +248,7 @@ func (h *composed) departure(item *transcript.Item) (view.Fate, string) {
 	switch {
 	case h.dropped.items[item]:
 		return view.Dropped, "you dropped it"
-	case h.Pinned[item]:
+	case h.pinned[item]:
 		return view.Summarised, "a copy of it is kept as text, since exports leave out its kind"
 	case h.Noted[item] != "":
 		return view.Summarised, "it left a line in the notes, under “" + h.Noted[item] + "”"
@@ -232,7 +262,7 @@ func (h *composed) describe() *view.Handover {
 	described := &view.Handover{
 		Budget: h.Budget, Tokens: h.Tokens, Index: h.IndexTokens, Pinned: []int{}, LeftOut: []int{}, Dropped: h.dropped.ids(),
 	}
-	for item := range h.Pinned {
+	for item := range h.pinned {
 		described.Pinned = append(described.Pinned, item.ID)
 	}
 	slices.Sort(described.Pinned)

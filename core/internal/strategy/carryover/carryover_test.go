@@ -19,7 +19,7 @@ var work = History(User("Never push."), Round("read a", 40_000), Round("read a",
 func TestSteps(t *testing.T) {
 	Check(t, id, []Rule{
 		{Name: "an older read of a file is dropped", In: work, Set: "budget=2000", Step: "supersede", Fates: "read a: dropped"},
-		{Name: "a large result becomes a line", In: work, Set: "budget=2000", Step: "offload", Sends: "transcript line 7"},
+		{Name: "a large result becomes a line", In: History(User("go"), Round("bash make", 40_000)), Step: "offload", Sends: "All of it is at line 3"},
 		{Name: "what the user typed stays", In: work, Set: "budget=2000", Sends: "Never push.", Says: "stays word for word: 2 messages"},
 		{
 			Name:  "even from before an earlier compaction",
@@ -31,7 +31,7 @@ func TestSteps(t *testing.T) {
 			In:    History(User("go"), Sized(Answer("done"), 400)),
 			Sends: "done" + Filler(396), Says: "exactly, from line",
 		},
-		{Name: "the budget is a tenth of the window", In: work, Window: 50_000, Says: "of its 5,000 tokens"},
+		{Name: "the budget is a tenth of a small window", In: work, Window: 50_000, Says: "of its 5,000 tokens"},
 		{Name: "or the least that holds the essentials", In: work, Window: 1000, Says: "cannot hold the essentials"},
 	})
 }

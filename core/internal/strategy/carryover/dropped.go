@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"carryover/core/internal/compact"
-	"carryover/core/internal/handover"
+	"carryover/core/internal/notes"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -14,12 +15,15 @@ import (
 // dropped is what the user has removed, with what the harness made of it.
 type dropped struct {
 	items     map[*transcript.Item]bool
-	summaries map[*transcript.Item]bool // written after one of the items, so they may tell of it in any words
+	summaries map[*transcript.Item]bool // that may quote one of the items
 	quotes    []string                  // the sentences of the dropped messages, by which a summary's line is known to repeat one
 }
 
 // shortestQuote keeps a dropped "yes" from taking every text that has the word.
 const shortestQuote = 12
+
+// longestQuote lets a sentence be known where the notes have shortened it.
+const longestQuote = 60
 
 func findDropped(past []*transcript.Item, pins map[int]bool) dropped {
 	d := dropped{items: map[*transcript.Item]bool{}, summaries: map[*transcript.Item]bool{}}
@@ -49,8 +53,10 @@ func findDropped(past []*transcript.Item, pins map[int]bool) dropped {
 		case d.items[item] || tools[item.Tool]:
 			d.items[item], seen = true, true
 		case pinned[item]:
-		case item.Kind == transcript.Summary || handover.IsNotes(item):
-			if seen || handover.IsNotes(item) || d.strike(item.Text) != item.Text { // notes also tell of the tail below them
+		case item.Kind == transcript.Summary && seen && !notes.Are(item): // a model may have put it in any words
+			d.items[item] = true
+		case item.Kind == transcript.Summary:
+			if notes.Are(item) || d.strike(item.Text) != item.Text { // notes also tell of the tail below them
 				d.summaries[item] = true
 			}
 		case isCopy(item, texts) || i > 0 && d.items[past[i-1]] && expands(item, past[i-1]):
@@ -78,7 +84,7 @@ func quotesOf(text string) []string {
 		quotes = append(quotes, line)
 	}
 	for i, quote := range quotes {
-		quotes[i] = strings.TrimRight(strings.TrimSpace(quote), ".!?")
+		quotes[i] = clip.Head(strings.TrimRight(strings.TrimSpace(quote), ".!?"), longestQuote)
 	}
 	return slices.DeleteFunc(quotes, func(quote string) bool { return len(quote) < shortestQuote || strings.HasPrefix(quote, "#") })
 }
@@ -96,42 +102,23 @@ func (d dropped) has(e compact.Entry) bool { return d.items[e.Item] }
 func (d dropped) hides(e compact.Entry) bool { return d.items[e.Item] || d.summaries[e.Item] }
 
 // removeFrom takes what was dropped out of all that a state is made from. A drop wins over any pin.
-func (d dropped) removeFrom(in *handover.Input, unpinned []int) {
-	if len(d.items)+len(unpinned) == 0 {
-		return
+func (d dropped) removeFrom(past []*transcript.Item) []*transcript.Item {
+	if len(d.items) == 0 {
+		return past
 	}
-	pins, past := map[int]bool{}, slices.Clone(in.Past)
-	maps.Copy(pins, in.Pins)
-	for _, id := range unpinned {
-		for _, item := range withItsTool(past, id) {
-			if (item.Pinned || in.Pins[item.ID]) && !d.items[item] {
-				pins[id] = false // which cancels the pin
-			}
+	var kept []*transcript.Item
+	for _, item := range past {
+		switch {
+		case d.items[item]:
+		case d.summaries[item]:
+			edited := *item
+			edited.Text, edited.Full, edited.Pinned = d.strike(item.Text), "", false
+			kept = append(kept, &edited)
+		default:
+			kept = append(kept, item)
 		}
 	}
-	edit := func(item *transcript.Item, text string) {
-		edited := *item
-		edited.Text, edited.Full, edited.Pinned, past[item.ID] = text, "", false, &edited
-	}
-	for item := range d.items {
-		if pins[item.ID] = false; item.Pinned || handover.IsNotes(item) {
-			edit(item, "")
-		}
-	}
-	for item := range d.summaries {
-		if text := d.strike(item.Text); text != item.Text || item.Pinned {
-			edit(item, text)
-		}
-	}
-	if in.Pins, in.Narrative = pins, d.strike(in.Narrative); !slices.Equal(past, in.Past) {
-		in.Past, in.Cache = past, nil // the cache knows the items as they were
-	}
-}
-
-func withItsTool(past []*transcript.Item, id int) []*transcript.Item {
-	return slices.DeleteFunc(slices.Clone(past), func(item *transcript.Item) bool {
-		return id < 0 || id >= len(past) || item.ID != id && (item.Tool == nil || item.Tool != past[id].Tool)
-	})
+	return kept
 }
 
 func (d dropped) ids() []int {

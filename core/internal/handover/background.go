@@ -1,0 +1,66 @@
+package handover
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/notes"
+	"carryover/core/internal/summary"
+	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+func (p *past) acceptedPlan() []*document {
+	for _, f := range p.held(view.AgreedFact) {
+		d := p.document(f.Source(p.end), f.Quote, planWorth)
+		d.inNotes, d.section = true, notes.Agreed
+		return []*document{d}
+	}
+	return nil
+}
+
+// earlierSummary is the latest that a model wrote, less what it said of its own moment if work has gone on since.
+// It is worth most where the transcript lacks the history that it stands for.
+func (p *past) earlierSummary() []*document {
+	item := p.lastOf(func(item *transcript.Item) bool { return item.Kind == transcript.Summary })
+	if item == nil {
+		return nil
+	}
+	isModels := func(other *transcript.Item) bool { return other.FromModel() && !other.Carried }
+	first, last := slices.IndexFunc(p.Past, isModels), p.lastOf(isModels)
+	isAllThereIs, worth := first < 0 || p.Past[first].ID > item.ID, summaryWorth
+	if isAllThereIs {
+		worth = typedWorth
+	}
+	texts := slices.Concat(p.earlier[notes.Narrative], p.earlier[notes.Summary])
+	if !notes.Are(item) {
+		texts = nil
+		for _, s := range summary.Sections(item.Text) {
+			isCurrent := last == nil || last.ID < item.ID
+			if s.Scope == summary.Lasting || s.Scope == summary.Messages && isAllThereIs || s.Scope == summary.Moment && isCurrent {
+				texts = append(texts, strings.TrimPrefix("# "+s.Heading+"\n", "# \n")+s.Text)
+			}
+		}
+	}
+	d := p.document(item, strings.Join(texts, "\n"), worth)
+	d.inNotes, d.section = true, notes.Summary
+	return []*document{d}
+}
+
+// unreported is what subagents and other tools have told the agent since it last reported. Running them again may not be possible.
+func (p *past) unreported() []*document {
+	const most, shortest = 12, 300
+	var found []*document
+	for _, item := range slices.Backward(p.Past) {
+		if p.latest.Prompt == nil || p.latest.Report() != nil || item.ID < p.latest.Prompt.ID || len(found) == most {
+			break
+		}
+		isMessage := item.Kind == transcript.Injected && item != p.latest.Expansion && belongsInTail(item, false)
+		isResult := item.Kind == transcript.Result && item.Tool.Class == transcript.OtherTool && !item.Failed
+		if (isMessage || isResult) && len(item.Text) >= shortest && !prose.StartsWithAny(item.Text, "{", "[", "Script ") {
+			found = append(found, p.document(item, item.Text, toldWorth))
+		}
+	}
+	return found
+}

@@ -1,0 +1,170 @@
+package handover
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/facts"
+	"carryover/core/internal/notes"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// The places of the briefing's lines. What is open follows them.
+const (
+	goalLine = iota
+	requestLine
+	doingLine
+	nextLine
+	failingLine
+	firstOpenLine
+)
+
+// briefing says what the session is for, where it stood at the cut, and what comes next.
+func (p *past) briefing() []piece {
+	const longest = 260
+	var pieces []piece
+	add := func(order int, label, text string, source *transcript.Item) {
+		if text != "" {
+			pieces = append(pieces, piece{section: notes.Briefing, order: order, text: label + text, source: source})
+		}
+	}
+	request := ""
+	if p.latest.Prompt != nil {
+		request = p.request(longest)
+	}
+	for _, goal := range p.held(view.GoalFact) {
+		label, length := notes.Goal, 2*longest
+		if goal.Weight <= facts.OpeningRequest {
+			label, length = notes.Began, longest
+		}
+		if add(goalLine, label, p.bothEnds(goal.Text, length), goal.Source(p.end)); goal.Source(p.end) == p.latest.Prompt {
+			request = "the same."
+		}
+	}
+	add(requestLine, "Latest request: ", request, p.latest.Prompt)
+	add(doingLine, "At the cut: ", p.doing(longest), nil)
+	add(nextLine, "Next: ", p.next(), nil)
+	return pieces
+}
+
+// request is the latest prompt, with the question that it answers if it says little alone.
+func (p *past) request(length int) string {
+	var before *transcript.Item
+	if at := slices.Index(p.turns, p.latest); at > 0 {
+		before = p.turns[at-1].Report()
+	}
+	if typed := prose.Typed(p.latest.Prompt.Text); len(typed) > length {
+		return p.bothEnds(typed, length)
+	}
+	return p.line(facts.InContext(p.latest.Prompt, before), 2*length)
+}
+
+// bothEnds shortens a text to a line. What is asked often comes last, after whatever was pasted.
+func (p *past) bothEnds(text string, length int) string {
+	if whole := p.line(text, 2*length); clip.Units(whole) <= length+length/4 {
+		return whole
+	}
+	end := p.line(clip.Tail(text, length/2), length)
+	if _, words, found := strings.Cut(end, " "); found {
+		end = words
+	}
+	return p.line(text, length/2) + " " + end
+}
+
+// doing is the agent's last word on the latest request, and its calls since.
+func (p *past) doing(length int) string {
+	replies := p.latest.Replies
+	if len(replies) == 0 {
+		return ""
+	}
+	if report := p.latest.Report(); report != nil {
+		return "the agent had replied: “" + p.line(firstOf(prose.Sentences(clip.Head(report.Text, 2*length)), length/3), length) + "”"
+	}
+	text := "the agent was at work."
+	for _, item := range slices.Backward(replies) {
+		if item.Kind == transcript.Assistant {
+			text += " It last said: “" + p.bothEnds(prose.Plain(item.Text), length) + "”"
+			break
+		}
+	}
+	return text + " Its last call: " + p.callOf(replies[len(replies)-1].Tool) + "."
+}
+
+// firstOf joins the first sentences, until they have so many bytes.
+func firstOf(sentences []string, least int) string {
+	text := ""
+	for _, sentence := range sentences {
+		if text += sentence + " "; len(text) >= least {
+			break
+		}
+	}
+	return text
+}
+
+func (p *past) next() string {
+	switch asked := p.asked(); {
+	case len(p.latest.Replies) == 0 && p.latest.Prompt != nil:
+		return "answer the latest request, which has had no reply."
+	case len(p.latest.Replies) > 0 && p.latest.Report() == nil:
+		return "go on with the latest request, from the last step."
+	case asked != nil:
+		return "wait for the user's answer to “" + p.line(asked.Text, 300) + "”"
+	case len(p.held(view.PlanFact)) > 0:
+		return "go on with the plan, unless the user says otherwise."
+	}
+	return "wait for the user, unless the last reply leaves work to do."
+}
+
+// asked is the question with which the agent ended, if it did.
+func (p *past) asked() *facts.Fact {
+	for _, f := range slices.Backward(p.Facts.StatedBy(p.latest.Report())) {
+		if f.Kind == view.QuestionFact && f.Holds(p.end) && strings.ContainsAny(f.Text, "?？") {
+			return f
+		}
+	}
+	return nil
+}
+
+// openWork offers what is left of the plan, requests that were passed over, failing checks, and what the agent left open.
+func (p *past) openWork() []piece {
+	const longest, mostOfEach = 240, 8
+	var pieces []piece
+	add := func(label string, f *facts.Fact) {
+		pieces = append(pieces, piece{
+			section: notes.Briefing, order: firstOpenLine + len(pieces), text: label + p.line(f.Text, longest), source: f.Source(p.end),
+		})
+	}
+	plan := p.held(view.PlanFact)
+	for _, started := range []bool{true, false} {
+		for _, f := range plan {
+			if f.Started == started {
+				add(map[bool]string{true: notes.Started, false: notes.ToDo}[started], f)
+			}
+		}
+	}
+	for _, f := range p.held(view.CheckFact) {
+		if command, _, found := strings.Cut(f.Text, " FAILED"); f.Failed && found {
+			pieces = append(pieces, piece{section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(command, 80), listed: true})
+		}
+	}
+	for _, f := range p.best(p.held(view.RequestFact), mostOfEach) {
+		if f.Source(p.end) != p.latest.Prompt {
+			add(notes.Unanswered, f)
+		}
+	}
+	for _, f := range p.best(p.held(view.QuestionFact), mostOfEach) {
+		if f == p.asked() {
+			continue
+		}
+		add(notes.Open, f)
+		if heading, item, found := strings.Cut(pieces[len(pieces)-1].text[len(notes.Open):], ": "); found { // those of one list share a line
+			last := &pieces[len(pieces)-1]
+			last.label, last.text, last.listed = notes.Open+heading+": ", strings.TrimSuffix(item, "."), true
+			last.order = pieces[slices.IndexFunc(pieces, func(other piece) bool { return other.label == last.label })].order
+		}
+	}
+	return pieces
+}

@@ -1,0 +1,129 @@
+package handover
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/notes"
+	"carryover/core/internal/reference"
+	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/text/pathname"
+	"carryover/core/internal/text/prose"
+	"carryover/core/transcript"
+)
+
+// document is a text that a state may hold some passages of: a message, the accepted plan or an earlier summary.
+type document struct {
+	item     *transcript.Item
+	text     string
+	passages []passage
+	worth    []float64 // of each passage
+	struck   []bool    // a passage that is no longer true
+	exact    bool      // it is the user's, so nothing in it is reworded, and every gap is marked
+
+	inNotes bool
+	section notes.Section
+}
+
+const gap = "[…]"
+
+// document values each passage of a text. A heading or an intro is only taken with what it leads to.
+func (p *past) document(item *transcript.Item, text string, worth float64) *document {
+	d := &document{item: item, text: text, passages: p.Cache.passagesOf(text)}
+	d.worth, d.struck = make([]float64, len(d.passages)), make([]bool, len(d.passages))
+	for i, passage := range d.passages {
+		d.worth[i] = worth * [...]float64{sentence: 1, code: codeWorth, codeLine: codeWorth}[passage.form]
+	}
+	return d
+}
+
+// mute makes some sentences worthless alone. They may still lead to others.
+func (d *document) mute(isWorthless func(sentence string) bool) {
+	for i, passage := range d.passages {
+		if passage.form == sentence && isWorthless(d.text[passage.start:passage.end]) {
+			d.worth[i] = 0
+		}
+	}
+}
+
+func (d *document) scale(factor float64) {
+	for i := range d.worth {
+		d.worth[i] *= factor
+	}
+}
+
+// strike keeps out the passages that have any of some words, and what stands under those.
+func (d *document) strike(ended []string) {
+	for i, passage := range d.passages {
+		text := prose.Plain(d.text[passage.start:passage.end])
+		for _, words := range ended {
+			if words = prose.Plain(words); strings.Contains(text, words) || len(text) > 30 && strings.Contains(words, prose.Unmarked(text)) {
+				d.struck[i] = true
+			}
+		}
+		if d.struck[i] = d.struck[i] || passage.parent >= 0 && d.struck[passage.parent]; d.struck[i] {
+			d.worth[i] = 0
+		}
+	}
+}
+
+// passageText is a passage as a state gives it.
+func (p *past) passageText(d *document, at int) string {
+	text := d.text[d.passages[at].start:d.passages[at].end]
+	switch form := d.passages[at].form; {
+	case d.exact || form == code:
+		return text
+	case form == heading:
+		return strings.TrimSuffix(prose.Plain(prose.Unmarked(strings.TrimSpace(text))), ":") + ":"
+	case form == codeLine:
+		return markdown.Span(text)
+	case strings.HasPrefix(text, "|"):
+		text = strings.Join(strings.Fields(strings.Trim(text, "|")), " ")
+	}
+	return pathname.Relative(prose.Plain(text), p.Directory)
+}
+
+// abridged is the passages of a document that were taken, in their order.
+func (p *past) abridged(d *document, taken []bool) string {
+	if d.exact && !slices.Contains(taken, false) && isAllRead(d) {
+		return d.item.Text
+	}
+	var text strings.Builder
+	last := -1
+	for at, passage := range d.passages {
+		if !taken[at] {
+			continue
+		}
+		separator := "\n"
+		if last >= 0 && !strings.Contains(d.text[d.passages[last].end:passage.start], "\n") {
+			separator = " "
+		}
+		switch skips := at > last+1; {
+		case skips && d.exact && last < 0:
+			text.WriteString(gap + separator)
+		case skips && d.exact:
+			text.WriteString(separator + gap + separator)
+		case skips && last >= 0 && d.passages[last].form == sentence:
+			text.WriteString(" …" + separator)
+		case last >= 0:
+			text.WriteString(separator)
+		}
+		text.WriteString(p.passageText(d, at))
+		last = at
+	}
+	if d.exact {
+		text.WriteString(p.pointer(d))
+	}
+	return text.String()
+}
+
+// isAllRead reports whether a document is short enough that its passages leave nothing out.
+func isAllRead(d *document) bool {
+	size := 0
+	for _, passage := range d.passages {
+		size += passage.end - passage.start
+	}
+	return len(d.text)-size <= 40+4*len(d.passages)
+}
+
+func (p *past) pointer(d *document) string { return "\n" + gap + " " + reference.Item(d.item, p.Name) }

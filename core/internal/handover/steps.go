@@ -1,0 +1,50 @@
+package handover
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"carryover/core/internal/facts"
+	"carryover/core/internal/notes"
+	"carryover/core/transcript"
+	"carryover/core/view"
+)
+
+// lastSteps offers the latest calls that worked, with what they gave if that is short. Files, checks and commits have their own lists.
+func (s *selection) lastSteps() []piece {
+	const most, latest, furthest, short = 30, 3, 400, 140
+	isListed := func(f *facts.Fact) bool { return f.Kind != view.BranchFact }
+	var pieces []piece
+	seen := map[string]bool{}
+	for _, item := range slices.Backward(s.Past[max(0, len(s.Past)-furthest):]) {
+		tool := item.Tool
+		if item.Kind != transcript.Result || item.Failed || slices.ContainsFunc(s.Facts.StatedBy(item), isListed) || !isStep(tool) {
+			continue
+		}
+		line := s.callOf(tool)
+		isLatest := len(seen) < latest
+		if seen[line] || tool.Class == transcript.SearchTool && !isLatest {
+			continue
+		}
+		seen[line] = true
+		output := outputOf(item)
+		if gave := s.opening(item); gave != "" && (len(output) <= short || isLatest) {
+			line += " → " + gave
+		} else if len(output) <= 10*short && link.MatchString(output) { // such as that of what it has made
+			line += " → " + s.line(link.FindString(output), short)
+		}
+		if pieces = append(pieces, piece{section: notes.Steps, order: item.ID, text: line, source: item}); len(pieces) == most {
+			break
+		}
+	}
+	return pieces
+}
+
+var link = regexp.MustCompile(`https?://[^\s"'<>)\\]+`)
+
+// isStep is false of a call that only waits for a command that is running.
+func isStep(tool *transcript.Tool) bool {
+	isPoll := tool.Name == "wait" || tool.Name == "write_stdin" || strings.Contains(tool.Target, "tools.write_stdin(")
+	return !isPoll && tool.Class != transcript.PlanTool && len(tool.Paths) == 0 && tool.Target != ""
+}
