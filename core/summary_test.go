@@ -202,7 +202,7 @@ func TestTheFirstCycleSurvives22CompactionsThroughExportAndReopening(t *testing.
 	}
 	checkHas(t, "the last handover", handover.Text,
 		"\n- “Never lock table 1 while the shops are open.”\n",
-		"\n1. bash `migrate --step 1`",
+		"\n1. `migrate --step 1`",
 		"\n2. Copying table 1 in batches did not work, because its trigger fires once for every row.",
 		"\n44. Copying table 22 in batches",
 		"First request: Migrate table 1 of")

@@ -11,15 +11,15 @@ import (
 // accumulate lays out the two lists that a handover accumulates, which get room
 // before all else. Failures shrink before anything goes. If even then they do
 // not fit, the oldest and the newest stay.
-func (g *gatherer) accumulate(room int) (chosen [slots][]line, omitted [slots]int, used int) {
+func (d *draft) accumulate(room int) (chosen [slots][]line, omitted [slots]int, used int) {
 	var rules []string
 	known := map[string]bool{}
-	for _, text := range slices.Concat(g.earlier[directives], g.fresh[directives]) {
+	for _, text := range slices.Concat(d.earlier[directives], d.fresh[directives]) {
 		if key := normal(wordingOf(text)); !known[key] {
 			known[key], rules = true, append(rules, "- "+strings.TrimPrefix(text, userDirective))
 		}
 	}
-	if !g.template.has(directives) {
+	if !d.template.has(directives) {
 		rules = nil
 	}
 
@@ -27,7 +27,7 @@ func (g *gatherer) accumulate(room int) (chosen [slots][]line, omitted [slots]in
 	var failed []string
 	for _, length := range []int{600, 300, 200, 140, 100, 70, 48} {
 		failed = failed[:0]
-		for _, a := range g.attempts {
+		for _, a := range d.attempts {
 			failed = append(failed, fmt.Sprintf("%d. %s", a.number, clip.Line(a.text, length)))
 		}
 		if size := sizeOf(failed); size <= min(room*2/5, most-sizeOf(rules)) || length <= 200 && size <= most-sizeOf(rules) {

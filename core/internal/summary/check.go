@@ -23,7 +23,7 @@ func (t *Template) Check(summary, previous string) view.Summary {
 	text, failed := normal(summary), now.failures()
 	for _, b := range outlineOf(previous, t).blocks {
 		switch {
-		case b.code != nil:
+		case b.code != nil || strings.HasPrefix(b.text, userWish):
 		case (b.slot == directives || strings.HasPrefix(b.text, userDirective)) && found.Directives < most:
 			if wording := wordingOf(b.text); wording != "" && !strings.HasSuffix(wording, ":") {
 				if found.Directives++; !strings.Contains(text, normal(wording)) {
@@ -44,7 +44,7 @@ func (t *Template) Check(summary, previous string) view.Summary {
 // wordingOf is the user's own words in a line: what it quotes, or all of it.
 func wordingOf(line string) string {
 	line = strings.TrimPrefix(line, userDirective)
-	for _, note := range directiveNotes {
+	for _, note := range []string{" (after the agent said: ", fromSummary, withdrawn} {
 		line, _, _ = strings.Cut(line, note)
 	}
 	for _, marks := range [][2]string{{"“", "”"}, {`"`, `"`}} {

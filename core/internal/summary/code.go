@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
 	"carryover/core/internal/text/prose"
@@ -21,56 +20,50 @@ type snippet struct{ caption, language, body string }
 // The bounds of a snippet. Less is trivial, and more is better read from its file.
 const shortestCode, longestCode = 60, 1400
 
-// gatherCode takes the code that the agent showed the user, and those of its edits
+// addCode takes the code that the agent showed the user, and those of its edits
 // that look hard to write again. A snippet goes once an edit removes one of its lines.
-func (g *gatherer) gatherCode(seen []transcript.Entry) {
-	edited := map[*transcript.Item][]string{}
-	for _, touch := range facts.Touches(seen) {
-		if touch.Changed {
-			edited[touch.Call] = append(edited[touch.Call], g.relative(touch.Path))
-		}
-	}
-	for _, e := range seen {
+func (d *draft) addCode() {
+	for _, e := range d.Seen {
 		if e.Item.Kind == transcript.Assistant && strings.Contains(e.Text, markdown.Backticks) {
-			g.gatherShownCode(clip.Head(e.Text, 12_000))
+			d.keepShownCode(clip.Head(e.Text, 12_000))
 		}
-		for _, change := range changesOf(e.Text, edited[e.Item]) {
+		for _, change := range d.changesBy(e) {
 			caption := "Written to `" + change.path + "`:"
-			g.snippets = slices.DeleteFunc(g.snippets, func(s snippet) bool {
+			d.snippets = slices.DeleteFunc(d.snippets, func(s snippet) bool {
 				sameFile, shown := s.caption == caption, !strings.HasPrefix(s.caption, "Written to")
 				return change.whole && sameFile || (sameFile || shown) && change.supersedes(s.body)
 			})
 			isTestOrDoc := prose.ContainsAny(strings.ToLower(change.path), "test", ".md", "spec.")
 			if !isTestOrDoc && len(change.added) <= longestCode && isHardToRewrite(change.added) {
-				g.keep(snippet{caption, strings.TrimPrefix(path.Ext(change.path), "."), change.added})
+				d.keep(snippet{caption, strings.TrimPrefix(path.Ext(change.path), "."), change.added})
 			}
 		}
 	}
-	for _, s := range g.snippets {
+	for _, s := range d.snippets {
 		if len(s.body) <= longestCode {
-			g.add(code, s.listed())
+			d.add(code, s.listed())
 		}
 	}
 }
 
-func (g *gatherer) keep(s snippet) {
+func (d *draft) keep(s snippet) {
 	const most = 40 // no summary has room for more
 	if len(s.body) >= shortestCode && len(s.body) <= longestCode {
-		g.snippets = append(g.snippets[max(0, len(g.snippets)-most):], s)
+		d.snippets = append(d.snippets[max(0, len(d.snippets)-most):], s)
 	}
 }
 
-func (g *gatherer) gatherShownCode(reply string) {
+func (d *draft) keepShownCode(reply string) {
 	caption := ""
-	for _, b := range outlineOf(reply, g.template).blocks {
+	for _, b := range outlineOf(reply, d.template).blocks {
 		if b.code == nil {
-			caption = g.relative(clip.Line(prose.Plain(b.text), 160))
+			caption = d.relative(clip.Line(prose.Plain(b.text), 160))
 			continue
 		}
 		isOld := prose.StartsWithAny(prose.Spaced(caption), " before", " old", " current", " was", " bad", " wrong")
 		if !isOld && !slices.Contains([]string{"", "text", "txt", "console", "log", "diff", "output"}, b.code.language) {
 			b.code.caption = "The agent showed: " + caption
-			g.keep(*b.code)
+			d.keep(*b.code)
 		}
 	}
 }
@@ -87,19 +80,9 @@ func isHardToRewrite(code string) bool {
 
 // listed is the snippet as the text of a list item, in a fence that it cannot close.
 func (s snippet) listed() string {
-	lines := strings.Split(strings.Trim(markdown.Newlines(s.body), "\n"), "\n")
-	indent := lines[0][:len(lines[0])-len(strings.TrimLeft(lines[0], " \t"))]
-	for _, line := range lines {
-		for !strings.HasPrefix(line, indent) && strings.TrimSpace(line) != "" {
-			indent = indent[:len(indent)-1]
-		}
-	}
 	fence := markdown.FenceFor(s.body, markdown.Backticks)
-	text := cmp.Or(clip.Line(s.caption, 200), "Code:") + "\n  " + fence + strings.ReplaceAll(s.language, "`", "")
-	for _, line := range lines {
-		text += "\n  " + strings.TrimPrefix(line, indent)
-	}
-	return text + "\n  " + fence
+	block := fence + strings.ReplaceAll(s.language, "`", "") + "\n" + dedented(markdown.Newlines(s.body)) + "\n" + fence
+	return cmp.Or(clip.Line(s.caption, 200), "Code:") + strings.ReplaceAll("\n"+block, "\n", "\n  ")
 }
 
 // change is one edit of a file.
@@ -118,11 +101,19 @@ func (c change) supersedes(code string) bool {
 	return false
 }
 
-// changesOf reads the input of a call that changed the files: a replacement, a whole file or a patch.
-func changesOf(input string, paths []string) []change {
+// changesBy reads the input of a call that changed files: a replacement, a whole file or a patch.
+func (d *draft) changesBy(call transcript.Entry) []change {
+	if call.Item.Kind != transcript.Call || call.Item.Tool.Class != transcript.EditTool || d.failed[call.Item.Tool] {
+		return nil
+	}
+	paths := slices.Clone(call.Item.Tool.Paths)
+	for i := range paths {
+		paths[i] = d.relative(paths[i])
+	}
 	if len(paths) == 0 {
 		return nil
 	}
+	input := call.Text
 	fields := gjson.Parse(input).Map()
 	replacement := change{
 		path:    paths[0],

@@ -4,15 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"carryover/core/internal/secret"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
 
-// gatherEnvironment lists the services that the work used, and the files that
-// hold each credential. It never gives a credential's value.
-func (g *gatherer) gatherEnvironment(seen []transcript.Entry) {
+// addCredentials lists the files that hold each credential. It never gives a value.
+func (d *draft) addCredentials() {
 	type credential struct {
 		kind  string
 		files []string
@@ -20,25 +21,19 @@ func (g *gatherer) gatherEnvironment(seen []transcript.Entry) {
 	const most = 50 // more than that is data, not configuration
 	var credentials []*credential
 	byValue := map[string]*credential{}
-	for _, e := range seen {
+	for _, e := range d.Seen {
 		tool := e.Item.Tool
-		switch {
-		case e.Item.IsPrompt() || e.Item.Kind == transcript.Assistant:
-			g.addAddresses(e.Text, hasPort)
-		case e.Item.Kind == transcript.Call && tool.Class == transcript.ShellTool:
-			g.addAddresses(tool.Target, func(address string) bool { return hasPort(address) || strings.Contains(tool.Target, "curl ") })
-		}
-		if tool == nil || len(tool.Paths) != 1 || prose.ContainsAny(strings.ToLower(g.relative(tool.Paths[0])), "test", "spec.") {
+		if tool == nil || len(tool.Paths) != 1 || prose.ContainsAny(strings.ToLower(d.relative(tool.Paths[0])), "test", "spec.") {
 			continue
 		}
-		file := "`" + g.relative(tool.Paths[0]) + "`"
+		file := "`" + d.relative(tool.Paths[0]) + "`"
 		if tool.Class == transcript.EditTool && e.Item.Kind == transcript.Result {
 			continue // it may quote what was replaced
 		}
 		text := e.Text
 		if tool.Class == transcript.EditTool {
 			text = ""
-			for _, change := range changesOf(e.Text, tool.Paths) {
+			for _, change := range d.changesBy(e) {
 				text += change.added + "\n"
 				for value, c := range byValue {
 					if change.whole || strings.Contains(change.removed, value) {
@@ -66,15 +61,35 @@ func (g *gatherer) gatherEnvironment(seen []transcript.Entry) {
 			line += ", which hold the same value"
 		}
 		if len(c.files) > 0 {
-			g.add(environment, line+".")
+			d.add(environment, line+".")
 		}
 	}
 }
 
-func (g *gatherer) addAddresses(text string, wanted func(string) bool) {
-	for _, address := range addressesIn(clip.Head(text, 6000)) {
-		if wanted(address) {
-			g.add(environment, addressUsed+"`"+address+"`")
+// addAddresses lists the services that the work used, and the pages that it opened, cited or searched for.
+func (d *draft) addAddresses() {
+	for _, e := range d.Seen {
+		tool, opening := e.Item.Tool, "Cited "
+		switch {
+		case e.Item.IsPrompt() || e.Item.Kind == transcript.Assistant:
+		case e.Item.Kind != transcript.Call || tool.Class == transcript.EditTool:
+			continue
+		case tool.Class != transcript.ShellTool || prose.ContainsAny(tool.Target, "curl ", "wget "):
+			opening = "Asked for "
+		default:
+			opening = "" // any command can name a service
+		}
+		for _, address := range addressesIn(clip.Head(e.Text, 6000)) {
+			if d.template.has(environment) && (hasPort(address) || tool != nil && strings.Contains(tool.Target, "curl ")) {
+				d.add(environment, addressUsed+"`"+address+"`")
+			} else if d.template.has(sources) && opening != "" && !hasPort(address) {
+				d.add(sources, opening+address)
+			}
+		}
+		if tool != nil && d.template.has(sources) && strings.Contains(strings.ToLower(tool.Name), "web") {
+			if query := gjson.Get(e.Text, "query").Str; query != "" {
+				d.add(sources, "Searched the web for “"+clip.Line(query, 160)+"”")
+			}
 		}
 	}
 }

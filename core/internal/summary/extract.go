@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"carryover/core/internal/text/clip"
-	"carryover/core/transcript"
 )
 
 // weights share out a summary's room when not everything fits.
 var weights = [slots]float64{
-	task: 12, directives: 12, prompts: 8, current: 6, next: 6, plan: 6, changed: 8,
-	failures: 4, blocked: 4, decisions: 4, done: 4, read: 2, concepts: 1, background: 6,
-	agreed: 6, planCounts: 6, code: 8, settled: 5, environment: 3, sources: 5, learned: 8, questions: 5,
+	task: 12, directives: 12, wishes: 5, prompts: 8, current: 6, next: 6, plan: 6, changed: 8,
+	failures: 4, blocked: 4, decisions: 4, done: 6, read: 2, concepts: 1, background: 6,
+	agreed: 6, code: 8, checks: 5, environment: 3, sources: 5, reports: 8, questions: 5,
 }
 
 const (
@@ -34,15 +33,15 @@ type line struct {
 const bytesPerToken = 3.5 // paths and names are denser than prose
 
 // Extract fills a template from what the summariser is given, in about so many
-// tokens. It only quotes and lists. Paths are shown relative to directory.
-func Extract(template *Template, seen []transcript.Entry, directory string, tokens int) string {
-	return gather(template, seen, directory).write(int(float64(tokens) * bytesPerToken))
+// tokens. It only quotes and lists.
+func Extract(template *Template, given Given, tokens int) string {
+	return gather(template, given).write(int(float64(tokens) * bytesPerToken))
 }
 
 // ExtractWithin is Extract held to the number of tokens, as size counts them,
 // unless the headings alone take more.
-func ExtractWithin(template *Template, seen []transcript.Entry, directory string, tokens int, size func(string) int) string {
-	found, bytes := gather(template, seen, directory), int(float64(tokens)*bytesPerToken)
+func ExtractWithin(template *Template, given Given, tokens int, size func(string) int) string {
+	found, bytes := gather(template, given), int(float64(tokens)*bytesPerToken)
 	for {
 		text := found.write(bytes)
 		got := size(text)
@@ -54,23 +53,23 @@ func ExtractWithin(template *Template, seen []transcript.Entry, directory string
 }
 
 // write lays out the gathered lines in about so many bytes.
-func (g *gatherer) write(bytes int) string {
+func (d *draft) write(bytes int) string {
 	var chosen [slots][]line
 	var omitted [slots]int
-	room := bytes - len(render(g.template, chosen, omitted))
+	room := bytes - len(render(d.template, chosen, omitted))
 	longest := max(80, room/8) // so that no line crowds out a whole section
-	if g.template.Accumulates() {
+	if d.template.Accumulates() {
 		var used int
-		chosen, omitted, used = g.accumulate(room)
+		chosen, omitted, used = d.accumulate(room)
 		room -= used
 		longest = max(80, room/8)
 	}
 
 	var lines []line
-	for _, section := range g.template.sections {
+	for _, section := range d.template.sections {
 		for _, s := range section.slots {
-			if s != directives || !g.template.Accumulates() {
-				lines = slices.Concat(lines, rank(s, g.fresh[s], longest, false), rank(s, g.earlier[s], longest, true))
+			if s != directives || !d.template.Accumulates() {
+				lines = slices.Concat(lines, rank(s, d.fresh[s], longest, false), rank(s, d.earlier[s], longest, true))
 			}
 		}
 	}
@@ -88,11 +87,11 @@ func (g *gatherer) write(bytes int) string {
 			chosen[l.slot] = append(chosen[l.slot], l)
 		}
 	}
-	quotes := slices.Concat(chosen[done], chosen[failures], chosen[attempts], chosen[blocked], chosen[current])
+	quotes := slices.Concat(chosen[reports], chosen[done], chosen[failures], chosen[attempts], chosen[blocked], chosen[current])
 	chosen[decisions] = slices.DeleteFunc(chosen[decisions], func(decision line) bool {
 		return slices.ContainsFunc(quotes, func(quote line) bool { return strings.Contains(quote.text, decision.text) })
 	})
-	return render(g.template, chosen, omitted)
+	return render(d.template, chosen, omitted)
 }
 
 // rank gives the newest lines of a slot room first. An earlier summary is read

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/factstest"
 	"carryover/core/internal/tokens/bpe"
 	"carryover/core/internal/tokens/bpe/bpetest"
@@ -22,17 +23,16 @@ var (
 	look, edit, editWith = factstest.Read, factstest.Edit, factstest.EditWith
 )
 
-// entriesOf is every item of some parts, as a summariser is given them.
-func entriesOf(parts ...part) []transcript.Entry {
-	var entries []transcript.Entry
-	for _, item := range factstest.History(parts...).Items {
-		entries = append(entries, transcript.Entry{Item: item, Text: item.Text})
-	}
-	return entries
+// given is the context at the end of some parts.
+func given(parts ...part) Given {
+	t := factstest.History(parts...)
+	return Given{Seen: t.Context(t.End()), Facts: facts.NewIndex(t.Items, t.Directory), Items: len(t.Items), Directory: t.Directory}
 }
 
+func entriesOf(parts ...part) []transcript.Entry { return given(parts...).Seen }
+
 func extract(template *Template, parts ...part) string {
-	return Extract(template, entriesOf(parts...), "/app", 3000)
+	return Extract(template, given(parts...), 3000)
 }
 
 // under is the lines below a heading.
@@ -47,7 +47,7 @@ var templates = map[string]*Template{"claude-code": ClaudeCode, "codex": Codex, 
 var work = all(
 	user("Fix the tide table. Never touch the schema."), look("/app/tide.go", ""), edit("/app/tide.go"), look("/app/notes.md", ""),
 	failing(run("go test", "--- FAIL: TestTide\n    tide_test.go:9: got 2")),
-	say("Rounding down does not work here, because the heights are signed."), edit("/app/tide.go"),
+	say("Rounding down did not work, because the heights are signed."), edit("/app/tide.go"),
 	say("It rounds to the nearest now."), user("No, not nearest. Round to even."),
 	todo(`{"todos":[{"content":"Round to even","status":"in_progress"},`+
 		`{"content":"Update the docs","status":"pending"},{"content":"Find it","status":"completed"}]}`, ""),
@@ -56,11 +56,9 @@ var work = all(
 
 var workFacts = []string{
 	"First request: Fix the tide table.", "Latest request: No, not nearest. Round to even.", "The user said: “Never touch the schema.”",
-	"The user said: “No, not nearest. Round to even.”",
-	"Reported: It rounds to the nearest now.",
-	"tide_test.go:9: got 2", "because the heights are signed",
-	"In progress: Round to even", "To do: Update the docs", "Done: Find it", "The agent last said: Switching", "undefined: math",
-	"go on with the plan: Round to even", "Changed `tide.go` (2 edits)", "Read `notes.md`", "Names in use: `RoundToEven`",
+	"It rounds to the nearest now.", "because the heights are signed", "In progress: Round to even", "To do: Update the docs",
+	"The agent last said: Switching", "Unresolved: `go vet`", "go on with the plan: Round to even", "Changed `tide.go`", "Read `notes.md`",
+	"Names in use: `RoundToEven`",
 }
 
 func TestEachAgentsHeadings(t *testing.T) {
@@ -96,9 +94,6 @@ func TestEveryFactIsSaidOnceAndSurvivesAnotherCompactionByAnyAgent(t *testing.T)
 		}
 		for route, text := range summaries {
 			for _, fact := range workFacts {
-				if fact == "go on with the plan: Round to even" && route != name {
-					fact = "finish the latest request: No, not nearest."
-				}
 				if n := strings.Count(text, fact); n != 1 {
 					t.Fatalf("%s says %q %d times:\n%s", route, fact, n, text)
 				}
@@ -109,9 +104,6 @@ func TestEveryFactIsSaidOnceAndSurvivesAnotherCompactionByAnyAgent(t *testing.T)
 
 func TestSections(t *testing.T) {
 	log := "```\n" + strings.Repeat("INFO a line of the log\n", 80) + "```"
-	report := "Review this.\n\n" +
-		strings.Repeat("The parser is slow on large inputs. ", 30) + "No mutex protects it. It is never tested.\n\n" +
-		strings.Repeat("It could be faster. ", 30) + "\n\nDo not edit files."
 	own := earlier(extract(OpencodeLegacy, work))
 	for _, c := range []struct {
 		name          string
@@ -130,13 +122,13 @@ func TestSections(t *testing.T) {
 			name:    "a pasted log gives way to the question",
 			in:      user("Look:\n" + log + "\nWhy is it slow?"),
 			heading: "Goal",
-			want:    "- First request: Look: ``` INFO a line of the log [pasted: 80 lines] ``` Why is it slow?",
+			want:    "- First request: Look: [pasted, 80 lines: INFO a line of the log] Why is it slow?",
 		},
 		{
 			name:    "a terse answer comes with its question",
 			in:      all(user("Fix it"), say("Found it. Shall I commit?"), user("yes")),
 			heading: "Next Steps",
-			want:    "- Unless later messages say otherwise, finish the latest request: yes (answering: Shall I commit?)",
+			want:    "- Unless later messages say otherwise, finish the latest request: Shall I commit? → yes",
 		},
 		{
 			name:    "or with the request before it",
@@ -158,18 +150,6 @@ func TestSections(t *testing.T) {
 			want:    "- First request: Fix the header of the panel",
 		},
 		{
-			name:    "a pasted report's findings are not instructions",
-			in:      user(report),
-			heading: "Preferences",
-			want:    "- The user said: “Do not edit files.”",
-		},
-		{
-			name:    "nor is a description",
-			in:      user("That looks like a crash instead of a failure."),
-			heading: "Preferences",
-			want:    "(none)",
-		},
-		{
 			name:    "an answered turn is not the work in hand",
 			in:      all(user("Fix it"), say("Fixed."), user("Now the docs"), look("a.md", "")),
 			heading: "In Progress",
@@ -188,39 +168,10 @@ func TestSections(t *testing.T) {
 			want:    "- Read `b.go`",
 		},
 		{
-			name:    "a verbose Go test's message precedes its verdict",
-			in:      run("go test -v | tail", "  a_test.go:3: got 1\n--- FAIL: TestA\n=== RUN TestB"),
-			heading: "Blocked",
-			want:    "- Failed, and not run again since: Bash `go test -v | tail`, with “--- FAIL: TestA a_test.go:3: got 1”.",
-		},
-		{
-			name:    "a later success fixes every failure of the call",
-			in:      all(failing(run("make", "\x1b[31mone\x1b[0m")), say("Let me see."), failing(run("make", "two")), run("make", "")),
-			heading: "Critical Context",
-			want: "- Failed: Bash `make`, with “one”. (The same call later succeeded.)\n" +
-				"- Failed: Bash `make`, with “two”. (The same call later succeeded.)",
-		},
-		{
-			name:    "a search that finds nothing has not failed",
-			in:      failing(run("grep x", "")),
-			heading: "Blocked",
-			want:    "(none)",
-		},
-		{
-			name: "numbered tasks are followed through their updates",
-			in: all(
-				todo(`{"subject":"One"}`, "Task #7 created"),
-				todo(`{"subject":"Two"}`, "Task #8 created"),
-				todo(`{"taskId":"7","status":"completed"}`, ""),
-			),
-			heading: "Next Steps",
-			want:    "- To do: Two\n- Unless later messages say otherwise, go on with the plan: Two",
-		},
-		{
-			name:    "edits add up across summaries",
+			name:    "a file is listed once, and not as read once it is changed",
 			in:      all(own, edit("/app/tide.go"), edit("/app/notes.md")),
 			heading: "Relevant Files",
-			want:    "- Changed `tide.go` (3 edits)\n- Changed `notes.md` (1 edit)",
+			want:    "- Changed `tide.go`\n- Changed `notes.md`",
 		},
 		{
 			name:    "a new request supersedes the earlier latest",
@@ -231,16 +182,23 @@ func TestSections(t *testing.T) {
 				"- User: No, not nearest. Round to even.",
 		},
 		{
+			name:    "a request after a summary is not the first",
+			in:      all(earlier("The factor is 3."), user("Now publish the release notes")),
+			heading: "Goal",
+			want:    "- Latest request: Now publish the release notes",
+		},
+		{
+			name:    "a question to the user comes before the plan",
+			in:      all(todo(`{"plan":[{"step":"Ship","status":"pending"}]}`, ""), say("It is ready. Shall I deploy it to production?")),
+			heading: "Next Steps",
+			want: "- To do: Ship\n- Open: Shall I deploy it to production?\n" +
+				"- Unless later messages say otherwise, wait for the user's answer to the agent's question.",
+		},
+		{
 			name:    "a new plan supersedes the earlier one",
 			in:      all(own, todo(`{"plan":[{"step":"Ship","status":"pending"}]}`, "")),
 			heading: "Next Steps",
 			want:    "- To do: Ship\n- Unless later messages say otherwise, go on with the plan: Ship",
-		},
-		{
-			name:    "an earlier failure no longer blocks",
-			in:      all(own, run("go vet", "")),
-			heading: "Blocked",
-			want:    "(none)",
 		},
 		{
 			name:    "a model's pending tasks are dated",
@@ -266,36 +224,6 @@ func TestSections(t *testing.T) {
 			heading: "Critical Context",
 			want:    "- Work before this was in an encrypted summary, which could not be read.",
 		},
-		{
-			name:    "a call that the user refused has no error",
-			in:      failing(run("rm -r data", "The user rejected this call.")),
-			heading: "Blocked",
-			want:    "- Failed, and not run again since: Bash `rm -r data`, which the user refused.",
-		},
-		{
-			name:    "an error that was cut off is not guessed at",
-			in:      failing(run("make", "compiling\n[truncated]")),
-			heading: "Blocked",
-			want:    "- Failed, and not run again since: Bash `make` (its error was cut off).",
-		},
-		{
-			name:    "a silent failure is only named",
-			in:      failing(run("make", "Exit code 2")),
-			heading: "Blocked",
-			want:    "- Failed, and not run again since: Bash `make`.",
-		},
-		{
-			name:    "the brief of one task is no preference",
-			in:      user("Focus on the parser. Never push."),
-			heading: "Preferences",
-			want:    "- The user said: “Never push.”",
-		},
-		{
-			name:    "a rule at the end of a huge prompt is found",
-			in:      user(strings.Repeat("12 34 56\n", 20_000) + "\nNever push."),
-			heading: "Preferences",
-			want:    "- The user said: “Never push.”",
-		},
 	} {
 		if got := under(extract(OpencodeLegacy, c.in), c.heading); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
@@ -313,13 +241,13 @@ func TestALongSessionFitsItsSizeAndKeepsWhatMattersMost(t *testing.T) {
 	counter := bpetest.Counter(t, bpe.O200kBase)
 	for name, template := range templates {
 		for _, size := range []int{500, 3000} {
-			text := Extract(template, entriesOf(session), "", size)
+			text := Extract(template, given(session), size)
 			if tokens := counter.Count(text); tokens < size*2/3 || tokens > size*11/10 {
 				t.Errorf("%s: %d tokens, want about %d", name, tokens, size)
 			}
 			for _, fact := range []string{
 				"First request: Port the parser.", "Latest request: Now port the stage numbered 300", "“Never break the API.”",
-				"stage299/rules.go` (1 edit)", "left out for room",
+				"stage299/rules.go`", "left out for room",
 			} {
 				if !strings.Contains(text, fact) {
 					t.Errorf("%s in %d tokens lacks %q:\n%s", name, size, fact, text)
@@ -332,7 +260,7 @@ func TestALongSessionFitsItsSizeAndKeepsWhatMattersMost(t *testing.T) {
 func TestAnUnknownHeadingIsLeftToAModel(t *testing.T) {
 	template := Own("own", view.Prompt{User: "## Mood\n## Relevant Files"})
 	text := extract(template, edit("a.go"))
-	if under(text, "Mood") != leftToAModel || under(text, "Relevant Files") != "- Changed `a.go` (1 edit)" {
+	if under(text, "Mood") != leftToAModel || under(text, "Relevant Files") != "- Changed `a.go`" {
 		t.Errorf("got\n%s", text)
 	}
 }

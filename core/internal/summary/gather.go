@@ -2,189 +2,208 @@ package summary
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pathname"
-	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
-// gatherer collects the lines that each slot could hold, oldest first.
-type gatherer struct {
-	fresh, earlier [slots][]string
+// Given is what the stand-in writes from.
+type Given struct {
+	Seen      []transcript.Entry // what the real summariser would be sent
+	Facts     *facts.Index
+	Items     int    // the cut
+	Directory string // that paths are shown relative to
+}
+
+// draft is the lines that each slot could hold, oldest first.
+type draft struct {
+	Given
 	template       *Template
-	directory      string
+	fresh, earlier [slots][]string
 	attempts       []attempt
-	rejected       map[*transcript.Item]string // replies, with the user's words
 	snippets       []snippet
-
-	first, latest             string // the user's requests; latest is empty if it is the first
-	firstPrompt, latestPrompt int    // their places among the fresh prompts, counted from 1
-
-	files   map[string]fileUse
-	touches int
+	failed         map[*transcript.Tool]bool
+	latest         string // the user's latest request, if it is not the first
 }
 
-type fileUse struct{ edits, last int }
-
-func (g *gatherer) add(s slot, line string) { g.fresh[s] = append(g.fresh[s], line) }
-
-func (g *gatherer) touch(path string, edits int) {
-	g.touches++
-	g.files[path] = fileUse{edits: g.files[path].edits + edits, last: g.touches}
+// attempt is a failed approach. Its number never changes.
+type attempt struct {
+	number int
+	text   string
 }
 
-func (g *gatherer) relative(text string) string { return pathname.Relative(text, g.directory) }
+func (d *draft) add(s slot, line string) {
+	s = d.template.place(s)
+	d.fresh[s] = append(d.fresh[s], line)
+}
 
-func gather(template *Template, seen []transcript.Entry, directory string) *gatherer {
-	g := &gatherer{template: template, directory: directory, files: map[string]fileUse{}}
-	g.readEarlier(Previous(seen))
-	if slices.ContainsFunc(seen, func(e transcript.Entry) bool { return e.Item.Kind == transcript.Opaque }) {
-		g.add(background, "Work before this was in an encrypted summary, which could not be read.")
-	}
-	if template.Accumulates() {
-		g.findRejections(seen)
-	}
-	g.gatherPrompts(seen)
-	g.gatherReplies(seen)
-	g.gatherFiles(seen)
-	g.gatherFailures(seen)
-	g.gatherState(seen, g.gatherPlan(seen))
-	for _, extra := range []struct {
-		wanted bool
-		gather func([]transcript.Entry)
-	}{
-		{template.has(attempts), g.gatherAttempts},
-		{template.has(agreed), g.gatherAgreedPlan},
-		{template.has(code), g.gatherCode},
-		{template.has(settled), g.gatherSettled},
-		{template.has(environment), g.gatherEnvironment},
-		{template.has(sources) || template.has(learned) || template.has(questions), g.gatherResearch},
-	} {
-		if extra.wanted {
-			extra.gather(seen)
+func (d *draft) relative(text string) string { return pathname.Relative(text, d.Directory) }
+
+func gather(template *Template, given Given) *draft {
+	d := &draft{Given: given, template: template, failed: map[*transcript.Tool]bool{}}
+	for _, e := range given.Seen {
+		if e.Item.Failed {
+			d.failed[e.Item.Tool] = true
 		}
 	}
-	if template.pairs(task, prompts) {
-		g.omitRequestsFromPrompts()
+	known := d.known()
+	d.readEarlier(known)
+	for _, f := range known {
+		if s, line := d.lineOf(f); line != "" && d.isNew(f, s) {
+			d.add(s, line)
+		}
 	}
-	return g
+	d.addTurns()
+	d.numberAttempts()
+	if template.has(concepts) {
+		d.addNames()
+	}
+	if template.has(code) {
+		d.addCode()
+	}
+	if template.has(environment) || template.has(sources) {
+		d.addAddresses()
+	}
+	if template.has(environment) {
+		d.addCredentials()
+	}
+	return d
 }
 
-// gatherReplies takes decisions from the agent's commentary, and what was done
-// from the answers that ended its turns.
-func (g *gatherer) gatherReplies(seen []transcript.Entry) {
-	mentions := map[string]int{}
-	answer, turnStart := "", 0 // the number of decisions before this turn
-	for i, e := range seen {
-		if e.Item.IsPrompt() {
-			turnStart = len(g.fresh[decisions])
+// known lists the facts that hold at the cut and that the summariser can still read, in the order of their last sources.
+func (g Given) known() []*facts.Fact {
+	inputs := map[*transcript.Tool]string{}
+	for _, e := range g.Seen {
+		if e.Item.Kind == transcript.Call {
+			inputs[e.Item.Tool] = e.Text
 		}
-		switch {
-		case g.rejected[e.Item] != "": // it is a failed approach now, and so is what the turn chose
-			isChoice := func(decision string) bool { return strings.Contains(decision, " instead") }
-			kept := slices.DeleteFunc(g.fresh[decisions][turnStart:], isChoice)
-			answer, g.fresh[decisions] = "", g.fresh[decisions][:turnStart+len(kept)]
-		case e.Item.Kind == transcript.Assistant:
-			answer = e.Text
-			for _, sentence := range prose.Sentences(clip.Head(e.Text, 6000)) {
-				if facts.IsDecision(sentence) && (!g.template.Accumulates() || !announcesWork(sentence)) {
-					g.add(decisions, g.relative(clip.Line(sentence, 320)))
-				}
-				for _, name := range prose.CodeSpans(sentence) {
-					mentions[g.relative(name)]++
-				}
+	}
+	var known []*facts.Fact
+	listed := map[*facts.Fact]bool{}
+	for _, e := range slices.Backward(g.Seen) {
+		left := sync.OnceValue(func() string { return normal(e.Text + " " + facts.Unescaped(inputs[e.Item.Tool])) })
+		for _, f := range slices.Backward(g.Facts.StatedBy(e.Item)) {
+			if listed[f] || !f.Holds(g.Items) || e.Text == clip.Cleared && f.Kind == view.CheckFact {
+				continue
 			}
-		case e.Item.Kind == transcript.Call:
-			answer = ""
-		case answer != "" && isRequest(seen, i):
-			const bare = 50 // a handover has no room for "Understood."
-			if said := prose.Sentences(clip.Head(answer, 2000)); len(said) > 0 && (len(answer) > bare || !g.template.Accumulates()) {
-				g.add(done, reported+wholeSentences(g.relative(strings.Join(said, " ")), 450))
-			}
-			answer = ""
-		}
-	}
-	names := slices.SortedFunc(maps.Keys(mentions), func(a, b string) int { return cmp.Or(mentions[b]-mentions[a], cmp.Compare(a, b)) })
-	if len(names) > 0 {
-		g.add(concepts, namesInUse+"`"+strings.Join(names[:min(len(names), 20)], "`, `")+"`")
-	}
-}
-
-// announcesWork reports whether a sentence is narration, which a handover leaves out even if it names a choice.
-func announcesWork(sentence string) bool {
-	words := prose.Spaced(sentence)
-	return prose.ContainsAny(words, " i'm ", " i'll ") && !prose.ContainsAny(words, " because ", " going with ")
-}
-
-// wholeSentences shortens text, at the end of a sentence where one is near.
-func wholeSentences(text string, length int) string {
-	line := clip.Line(text, length)
-	if end := strings.LastIndex(line, ". "); strings.HasSuffix(line, "…") && end > len(line)/2 {
-		return line[:end+1] + " …"
-	}
-	return line
-}
-
-func (g *gatherer) gatherFiles(seen []transcript.Entry) {
-	for _, touch := range facts.Touches(seen) {
-		edits := 0
-		if touch.Changed {
-			edits = 1
-		}
-		g.touch(clip.Line(g.relative(touch.Path), 300), edits)
-	}
-	for _, path := range slices.SortedFunc(maps.Keys(g.files), func(a, b string) int { return g.files[a].last - g.files[b].last }) {
-		switch edits := g.files[path].edits; edits {
-		case 0:
-			g.add(read, readFile+path+"`")
-		case 1:
-			g.add(changed, changedFile+path+"` (1 edit)")
-		default:
-			g.add(changed, fmt.Sprintf("%s%s` (%d edits)", changedFile, path, edits))
-		}
-	}
-}
-
-// gatherState says where the latest request stood, and what would come next.
-func (g *gatherer) gatherState(seen []transcript.Entry, open []string) {
-	said, answered, movedOn := "", false, false
-	var calls []string // since then
-	for i, e := range seen {
-		switch tool := e.Item.Tool; {
-		case isRequest(seen, i):
-			said, calls, answered, movedOn = "", nil, false, true
-		case e.Item.Kind == transcript.Assistant:
-			said, calls, answered, movedOn = e.Text, nil, true, true
-		case e.Item.Kind == transcript.Call:
-			if answered = false; tool.Class != transcript.PlanTool {
-				calls, movedOn = append(calls, fmt.Sprintf("%s `%s`", tool.Name, g.relative(clip.Line(tool.Target, 160)))), true
+			if e.Text == e.Item.Text || strings.Contains(left(), normal(f.Quote)) {
+				listed[f], known = true, append(known, f)
 			}
 		}
 	}
-	if movedOn {
-		g.earlier[current] = nil
-	}
-	if said != "" {
-		g.add(current, lastSaid+wholeSentences(g.relative(prose.Plain(clip.Head(said, 6000))), 1300))
-	}
-	if len(calls) > 0 {
-		g.add(current, lastCalls+strings.Join(calls[max(0, len(calls)-4):], "; "))
-	}
+	slices.Reverse(known)
+	return known
+}
 
-	switch request := cmp.Or(g.latest, g.first); {
-	case len(open) > 0:
-		g.add(next, nextStep+"go on with the plan: "+open[0])
-	case answered:
-		g.add(next, nextStep+"ask what comes next: the latest request was answered.")
-	case request != "":
-		g.add(next, nextStep+"finish the latest request: "+bothEnds(request, 200))
+// layouts give each kind of fact its slot, and the words that open its line.
+var layouts = map[view.FactKind]struct {
+	slot    slot
+	opening string
+}{
+	view.GoalFact:     {task, theGoal},
+	view.RequestFact:  {plan, openRequest},
+	view.AgreedFact:   {agreed, agreedPlan},
+	view.AnswerFact:   {decisions, userAnswer},
+	view.PlanFact:     {plan, planOpen},
+	view.QuestionFact: {questions, openQuestion},
+	view.DeadEndFact:  {failures, deadEnd},
+	view.DecisionFact: {decisions, ""},
+	view.FailureFact:  {blocked, unresolved},
+	view.CheckFact:    {checks, lastCheck},
+	view.BranchFact:   {done, onBranch},
+	view.CommitFact:   {done, committed},
+	view.ChangedFact:  {changed, changedFile},
+	view.ReadFact:     {read, readFile},
+}
+
+func isInstruction(f *facts.Fact) bool {
+	return f.Kind == view.DirectiveFact || f.Kind == view.CorrectionFact
+}
+
+// lineOf is a fact as the stand-in writes it, or empty if it has no line.
+func (d *draft) lineOf(f *facts.Fact) (slot, string) {
+	layout, has := layouts[f.Kind]
+	switch text := d.relative(clip.Line(f.Text, 600)); {
+	case isInstruction(f) && f.Doubtful && f.WeightAt(d.Items) < facts.Likely:
+		return wishes, userWish + quoted(f)
+	case isInstruction(f):
+		return directives, userDirective + quoted(f)
+	case !has:
+		return unfilled, ""
+	case f.Started:
+		return plan, planStarted + text
+	case f.Failed:
+		return blocked, unresolved + text
+	case f.Deleted:
+		return changed, changedFile + text + "`" + notes.Deleted
+	case layout.slot == changed || layout.slot == read:
+		return layout.slot, layout.opening + text + "`"
+	case f.Kind == view.AgreedFact:
+		return agreed, agreedPlan + cmp.Or(d.relative(stepsOf(f.Quote)), text)
+	case f.Kind == view.FailureFact && d.template.Accumulates():
+		return failures, text
 	default:
-		g.add(next, nextStep+"go on from where the work stood.")
+		return layout.slot, layout.opening + strings.TrimPrefix(text, layout.opening)
+	}
+}
+
+// quoted keeps what the index added to the user's words outside the quotation marks.
+func quoted(f *facts.Fact) string {
+	words := clip.Line(f.Quote, 1000)
+	if added, found := strings.CutPrefix(f.Text, words); found {
+		return "“" + words + "”" + added
+	}
+	return "“" + words + "”"
+}
+
+// stepsOf outlines a plan by its headings.
+func stepsOf(plan string) string {
+	steps := headingsOf(clip.Head(plan, 40_000))
+	for i := range steps {
+		steps[i] = strings.TrimLeft(steps[i], "# ")
+	}
+	return strings.Join(steps, "; ")
+}
+
+// isNew reports whether a fact adds to the requests, which are quoted anyway, and to an earlier summary.
+func (d *draft) isNew(f *facts.Fact, s slot) bool {
+	source := f.Source(d.Items)
+	switch {
+	case s == wishes:
+		return f.WeightAt(d.Items) >= facts.Possible && len(source.Text) > promptLength
+	case f.Kind == view.GoalFact:
+		return f.Weight > facts.OpeningRequest && (source.Kind != transcript.Summary || notes.Are(source))
+	case f.Kind == view.RequestFact:
+		return slices.ContainsFunc(d.Seen, func(e transcript.Entry) bool { return e.Item.IsPrompt() && e.Item.ID > source.ID })
+	}
+	return true
+}
+
+// numberAttempts moves what failed to the numbered list, if there is one, after those that already have a number.
+func (d *draft) numberAttempts() {
+	if !d.template.Accumulates() {
+		return
+	}
+	for _, line := range slices.Concat(d.earlier[failures], d.fresh[failures]) {
+		d.attempts = append(d.attempts, attempt{text: strings.TrimPrefix(line, deadEnd)})
+	}
+	last, listed := 0, map[string]bool{}
+	d.attempts = slices.DeleteFunc(d.attempts, func(a attempt) bool {
+		again := listed[normal(a.text)] && a.number == 0
+		last, listed[normal(a.text)] = max(last, a.number), true
+		return again
+	})
+	for i, a := range d.attempts {
+		if a.number == 0 {
+			last++
+			d.attempts[i].number = last
+		}
 	}
 }

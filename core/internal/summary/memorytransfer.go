@@ -22,7 +22,7 @@ var (
 			"The hard-won code itself, and each fact that took effort to learn: causes, quirks, limits.",
 			[]slot{decisions, code, background},
 		},
-		{"## How Things Work Now", "The settled state, as direct instructions: \"Run X. Call Y before Z.\" No history.", []slot{settled}},
+		{"## How Things Work Now", "The settled state, as direct instructions: \"Run X. Call Y before Z.\" No history.", []slot{checks}},
 		accomplished,
 		{"## Relevant files / environment", "Each file that matters, and whether it is modified, new or only read. Endpoints and ports. " +
 			"Each credential, with every place where it must be kept in sync.", []slot{changed, read, environment}},
@@ -39,10 +39,10 @@ var (
 		User: handoverOrder,
 	}, handoverMerge, slices.Concat(handoverOpening, []section{
 		{"## Sources", "Each source that was consulted: where it is, what it gave, and how far to trust it.", []slot{sources, read}},
-		{"## Findings", "What is now known, each with its source.", []slot{learned, background}},
+		{"## Findings", "What is now known, each with its source.", []slot{reports, background}},
 		{"## Decisions", "Each decision as it now stands, with its reason and what it ruled out.", []slot{decisions}},
 		{"## Open Questions", "What is unknown or undecided, and who or what could settle it.", []slot{questions}},
-		{accomplished.heading, accomplished.asks + " Name each document that was written, and where it is.", []slot{done, planCounts, changed}},
+		{accomplished.heading, accomplished.asks + " Name each document that was written, and where it is.", []slot{done, changed}},
 	}))
 )
 
@@ -74,7 +74,7 @@ var handoverOpening = []section{
 		"## User Directives",
 		"A bullet for each standing rule, preference and correction, in the user's own words. " +
 			"Instructions for one task belong under Objective or Plan.",
-		[]slot{directives},
+		[]slot{directives, wishes},
 	},
 	{
 		"## Plan",
@@ -84,4 +84,4 @@ var handoverOpening = []section{
 	{"## Failed Approaches", "The most valuable section. A numbered list: what was tried, how it failed, and why.", []slot{attempts}},
 }
 
-var accomplished = section{"## Accomplished", "Three lists: completed, in progress, remaining.", []slot{done, planCounts}}
+var accomplished = section{"## Accomplished", "Three lists: completed, in progress, remaining.", []slot{done}}

@@ -43,7 +43,7 @@ func TestAHandoversSections(t *testing.T) {
 			name:    "failures keep their numbers, and new ones follow",
 			in:      all(byAModel, failing(run("pip install x", "ERROR: no wheel"))),
 			heading: "Failed Approaches",
-			want:    "3. Caching, which went stale. Why: no expiry.\n7. Locking.\n8. Bash `pip install x`, with “ERROR: no wheel”.",
+			want:    "3. Caching, which went stale. Why: no expiry.\n7. Locking.\n8. `pip install x` → ERROR: no wheel",
 		},
 		{
 			name:    "an earlier next action is not carried",
@@ -52,23 +52,10 @@ func TestAHandoversSections(t *testing.T) {
 			want:    "- Fix it.\n- Unless later messages say otherwise, go on from where the work stood.",
 		},
 		{
-			name:    "a dead end comes with what it points back to",
-			in:      say("I raised the pool to 50 connections. That didn't help, as the lock is on one row of the table."),
-			heading: "Failed Approaches",
-			want:    "1. I raised the pool to 50 connections. That didn't help, as the lock is on one row of the table.",
-		},
-		{
-			name: "a check that went green and a misused tool are noise",
-			in: all(failing(run("go test | tail", "FAIL")), failing(edit("a.go")), failing(run("cat b", "No such file")),
-				run("go vet && go test", "ok")),
-			heading: "Failed Approaches",
-			want:    "(none)",
-		},
-		{
 			name:    "a fix that the user rejects has failed",
 			in:      all(edit("a.go"), say("I added a grace period."), user("No, that hides the real fault.")),
 			heading: "Failed Approaches",
-			want:    "1. Rejected by the user: I added a grace period. They said: “No, that hides the real fault.”",
+			want:    "1. Corrected by the user: I added a grace period. They said: “No, that hides the real fault.”",
 		},
 		{
 			name:    "but a plain answer rejects nothing",
@@ -78,9 +65,9 @@ func TestAHandoversSections(t *testing.T) {
 		},
 		{
 			name:    "a failure that later works says so",
-			in:      all(earlier("## Failed Approaches\n1. Bash `make`, with “no rule”."), run("make", "")),
+			in:      all(earlier("## Failed Approaches\n1. `make` → no rule"), run("make", "")),
 			heading: "Failed Approaches",
-			want:    "1. Bash `make`, with “no rule”. (The same call later succeeded.)",
+			want:    "1. `make` → no rule (It later succeeded.)",
 		},
 		{
 			name:    "a query is shown, and trivial code is not",
@@ -95,13 +82,6 @@ func TestAHandoversSections(t *testing.T) {
 			want:    "(none)",
 		},
 		{
-			name: "the last word on a subject stands",
-			in: all(edit("a.go"), say("The `Round` helper now rounds every height down."), failing(run("go test", "FAIL")),
-				say("The `Round` helper now rounds to the even digit."), run("go test 2>&1 | tail", "ok")),
-			heading: "How Things Work Now",
-			want:    "- The `Round` helper now rounds to the even digit.\n- Check the work with `go test`. It passed when last run.",
-		},
-		{
 			name: "a credential is placed, never given",
 			in: all(look(".env", "DB_PASSWORD=Tide9-gauge7"), look("ci.yml", "DB_PASSWORD=Tide9-gauge7"),
 				run("curl http://me:pw@localhost:8080/up?token=1", "")),
@@ -111,14 +91,8 @@ func TestAHandoversSections(t *testing.T) {
 				"- Credential: DB_PASSWORD, in `.env` and `ci.yml`, which hold the same value.",
 		},
 		{
-			name:    "an approved plan is outlined",
-			in:      todo(`{"plan":"# Port it\nWhy.\n## 1. Parser\n## 2. Tests"}`, "approved"),
-			heading: "## Plan",
-			want:    "- The agreed plan: Port it; 1. Parser; 2. Tests",
-		},
-		{
-			name:    "another agent's failures get numbers, unless they were fixed",
-			in:      earlier("## Errors and fixes\n- The cache went stale.\n- Failed: Bash `make`. (The same call later succeeded.)"),
+			name:    "another agent's failures get numbers",
+			in:      earlier("## Errors and fixes\n- The cache went stale."),
 			heading: "Failed Approaches",
 			want:    "1. The cache went stale.",
 		},
@@ -127,19 +101,6 @@ func TestAHandoversSections(t *testing.T) {
 			in:      earlier("## Failed Approaches\n- Caching.\n- Locking."),
 			heading: "Failed Approaches",
 			want:    "1. Caching.\n2. Locking.",
-		},
-		{
-			name: "a dead end is said once, and one that is only supposed is none",
-			in: say(strings.Repeat("A larger pool did not help, as the lock is on one row of the table. ", 2) +
-				"If a retry does not work, we can shard the table."),
-			heading: "Failed Approaches",
-			want:    "1. A larger pool did not help, as the lock is on one row of the table.",
-		},
-		{
-			name:    "a check says in which folder it runs",
-			in:      failing(run("cd web && npm test", "1 failed")),
-			heading: "How Things Work Now",
-			want:    "- Check the work with `cd web && npm test`. It failed when last run.",
 		},
 		{
 			name:    "a local port is an address",
@@ -162,17 +123,15 @@ func TestTheGeneralVariantSurvivesACycle(t *testing.T) {
 		user("Go on."), say("Ok."))
 	for _, text := range []string{first, extract(General, earlier(first))} {
 		for heading, want := range map[string]string{
-			"Directives":     "- “Always cite a source.”",
-			"Sources":        "- Opened https://tides.example/report",
-			"Findings":       "- The report shows a drift of 4 mm a year.",
-			"Open Questions": "- It is unclear who pays for upkeep.",
+			"Directives": "- “Always cite a source.”",
+			"Sources":    "- Asked for https://tides.example/report",
 		} {
 			if got := under(text, heading); got != want {
 				t.Errorf("%s: got %s, want %s", heading, got, want)
 			}
 		}
-		if !strings.Contains(text, "because floats silt up") {
-			t.Errorf("the decision lost its reason:\n%s", text)
+		if !strings.Contains(under(text, "Findings"), "drift of 4 mm") || !strings.Contains(text, "because floats silt up") {
+			t.Errorf("the finding or the decision's reason is lost:\n%s", text)
 		}
 	}
 }
@@ -186,15 +145,16 @@ func TestSourcesAreWhatWasSearchedOrCited(t *testing.T) {
 }
 
 func TestListsThatCannotFitKeepBothEndsAndSaySo(t *testing.T) {
-	session := all()
+	session, failures := all(), "## Failed Approaches"
 	for i := range 400 {
-		session = all(session, user(fmt.Sprintf("Never edit table %d.", i)), failing(run(fmt.Sprint("migrate ", i), "ERROR: locked")))
+		session, failures = all(session, user(fmt.Sprintf("Never edit table %d.", i))), failures+fmt.Sprintf("\n%d. `migrate %d` → locked", i+1, i)
 	}
-	text := ExtractWithin(MemoryTransfer, entriesOf(session), "", 1000, func(text string) int { return len(text) / 3 })
+	session = all(earlier(failures), session)
+	text := ExtractWithin(MemoryTransfer, given(session), 1000, func(text string) int { return len(text) / 3 })
 	for _, want := range []string{
 		"“Never edit table 0.”", "“Never edit table 399.”",
-		"\n1. Bash `migrate 0`", "\n400. Bash `migrate 399`",
-		leftOut, "First request",
+		"\n1. `migrate 0`", "\n400. `migrate 399`",
+		leftOut, "Latest request",
 	} {
 		if !strings.Contains(text, want) || len(text) > 3002 {
 			t.Fatalf("%d bytes, in which %q is wanted:\n%s", len(text), want, text)

@@ -44,8 +44,6 @@ var headingSlots = func() map[string]slot {
 		// Gemini CLI
 		"overall goal": task, "active constraints": directives, "key knowledge": background, "artifact trail": changed,
 		"file system state": changed, "recent actions": current, "task state": plan, "current plan": plan,
-		// Carryover's own notes
-		"handover notes": background, "the user's instructions": directives, "files changed": changed, "files read": read, "next": next,
 	}
 	for _, template := range slices.Backward(Templates) {
 		for _, section := range template.sections {

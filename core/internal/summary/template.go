@@ -16,17 +16,17 @@ type slot int
 const (
 	task slot = iota
 	directives
+	wishes // what the user said that may have been for one turn
 	prompts
+	reports // with which the agent closed its turns
 	done
-	planCounts // of the plan's steps
 	decisions
-	learned
 	code
-	settled
+	checks
 	failures
 	attempts // numbered, and kept from one summary to the next
 	questions
-	agreed // the outline of a plan that the user gave or approved
+	agreed // a plan that the user accepted
 	current
 	blocked
 	plan
@@ -41,31 +41,45 @@ const (
 	slots
 )
 
+// fallbacks say where lines go if the template has no place for their slot.
+var fallbacks = map[slot]slot{
+	reports: done, checks: done, attempts: failures, agreed: plan, questions: plan, environment: background, sources: background,
+}
+
 // The openings of the stand-in's lines, by which a later summary sorts them again.
 const (
+	theGoal        = "The goal: "
 	firstRequest   = "First request: "
 	latestRequest  = "Latest request: "
+	openRequest    = "Not yet answered: "
 	userMessage    = "User: "
 	userDirective  = "The user said: "
+	userWish       = "The user said, perhaps for that turn only: "
+	userAnswer     = "The user answered: "
 	reported       = "Reported: "
-	planDone       = "Done: "
+	agreedPlan     = "The agreed plan: "
 	planStarted    = "In progress: "
 	planOpen       = "To do: "
-	failedCall     = "Failed: "
-	lastFailure    = "Failed, and not run again since: "
+	openQuestion   = "Open: "
+	deadEnd        = "Given up: "
+	corrected      = "Corrected by the user: "
+	unresolved     = "Unresolved: "
+	lastCheck      = "Last run: "
+	onBranch       = "Branch: "
+	committed      = "Commit: "
 	lastSaid       = "The agent last said: "
 	lastCalls      = "Its last calls: "
 	nextStep       = "Unless later messages say otherwise, "
 	changedFile    = "Changed `"
 	readFile       = "Read `"
 	namesInUse     = "Names in use: "
-	agreedPlan     = "The agreed plan: "
-	planSteps      = "Of the plan's steps, "
-	checkWith      = "Check the work with `"
 	addressUsed    = "Address: "
 	credentialKept = "Credential: "
 	stillOpen      = "As of the earlier summary: "
 )
+
+// What may follow a directive's own words, or a failure's.
+const fromSummary, withdrawn, laterSucceeded = " (as an earlier summary gave it)", " (since withdrawn)", " (It later succeeded.)"
 
 // Template is a way to ask for a summary: a prompt for a model, and the same
 // headings with what the stand-in puts under each.
@@ -134,6 +148,14 @@ func (t *Template) Edited(prompt view.Prompt) *Template {
 func (t *Template) Accumulates() bool { return t.has(attempts) }
 
 func (t *Template) has(s slot) bool { return t.pairs(s, s) }
+
+// place is the slot that takes the lines of s.
+func (t *Template) place(s slot) slot {
+	if into, found := fallbacks[s]; found && !t.has(s) {
+		return into
+	}
+	return s
+}
 
 // pairs reports whether one heading covers both slots.
 func (t *Template) pairs(a, b slot) bool {

@@ -49,11 +49,12 @@ func ChosenSummary(c *compact.Context, own *summary.Template, given []compact.En
 func standIn(c *compact.Context, s *compact.Summary) string {
 	const smallest = 500
 	size := min(c.Value(SummaryTokens.Key), max(smallest, c.Cut.Window/10))
+	given := summary.Given{Seen: s.Seen, Facts: c.Facts(), Items: c.Point.Items, Directory: c.Transcript.Directory}
 	if !s.Template.Accumulates() {
-		return summary.Extract(s.Template, s.Seen, c.Transcript.Directory, size)
+		return summary.Extract(s.Template, given, size)
 	}
 	// A handover only grows, so its size is a limit and not an aim.
-	return summary.ExtractWithin(s.Template, s.Seen, c.Transcript.Directory, size, func(text string) int {
+	return summary.ExtractWithin(s.Template, given, size, func(text string) int {
 		return c.Estimator.Measure([]transcript.Entry{{Item: compact.NewItem(transcript.Summary, "", "", text), Text: text}}).Each[0]
 	})
 }
