@@ -175,6 +175,9 @@ func (r *result) replaces(old *result) bool {
 		})
 	}
 	old.own = slices.DeleteFunc(old.own, repeats)
+	if old.verdict.OfTests() && slices.ContainsFunc(old.echoed, func(c shell.Check) bool { return c.Role == shell.Tests }) {
+		return len(old.own) == 0 || !slices.ContainsFunc(old.echoed, func(c shell.Check) bool { return c.Role == shell.Tests && !repeats(c) })
+	}
 	return len(old.own) == 0 || old.echoedAll && !slices.ContainsFunc(old.echoed, func(c shell.Check) bool { return !repeats(c) })
 }
 

@@ -40,7 +40,8 @@ const (
 	bygone  = 0.3
 )
 
-const fixedMark = "Since fixed: "
+// The marks of a cause for which files were changed, with and without a check that passed.
+const fixedMark, actedMark = "Since fixed: ", "Acted on: "
 
 // isDiagnosis reports whether it is a cause, or a guess at one, that nothing has borne out yet.
 func (f *finding) isDiagnosis() bool {
@@ -200,6 +201,7 @@ func (d *findings) adopt(fact *Fact) {
 	}
 	source := fact.Sources[len(fact.Sources)-1]
 	text, fixed := strings.CutPrefix(fact.Text, fixedMark)
+	fixed = fixed || strings.HasPrefix(text, actedMark)
 	f := &finding{fact: fact, source: source, topic: reasons.TopicOf(text), turn: len(d.b.turns), closes: true, done: true, fixed: fixed}
 	f.Kind, f.Text, f.Quote = reasons.Choice, text, text
 	if read := reasons.Read(reasons.Message{Text: text, Closes: true}); len(read) > 0 && read[0].Kind == reasons.Cause {

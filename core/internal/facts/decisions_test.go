@@ -57,6 +57,7 @@ func TestADiagnosisHoldsUntilItFalls(t *testing.T) {
 			"no help", []part{broken("go test", neapFails), say(blame), edit("a.go"), broken("go test", neapFails)},
 			[]string{"dead end 0.4: " + givenUp + "the check failed in the same way after the change"},
 		},
+		{"acted on", then(edit("a.go"), user("Thanks.")), []string{"decision 0.3: Acted on: " + blame}},
 		{"fixed and checked", then(user("Fix it."), edit("a.go"), run("go test", goPasses)), []string{"decision 0.3: Since fixed: " + blame}},
 		{
 			"a failure's reason outlasts it",
@@ -88,6 +89,10 @@ func TestADecisionMakesSenseAlone(t *testing.T) {
 		{
 			"what was tried", []part{say("I tried a longer timeout, but the buoy never answers.")},
 			[]string{"dead end 0.7: I tried a longer timeout, but the buoy never answers."},
+		},
+		{
+			"an attempt outlasts the next", []part{say("Sorting by date does not work, because retries are redated."), edit("a.go"), user("Good.")},
+			[]string{"dead end 0.7: Sorting by date does not work, because retries are redated."},
 		},
 		{"narration", []part{say("I’m reading the tests first, because the tree is large. Let me look, because it may fail.")}, nil},
 		{"a change", []part{say("Updated the legend to use metres instead of feet everywhere.")}, nil},

@@ -26,6 +26,11 @@ func (d *findings) readPrompt(item *transcript.Item) {
 			})
 		}
 	}
+	for _, f := range d.held {
+		if f.isDiagnosis() && f.edited && f.turn == now-1 && f.fact != nil && !f.Announced && !f.Symptom {
+			d.settle(item, f, actedMark)
+		}
+	}
 	d.lapse(item, func(f *finding) bool { return f.isSpent(now - f.turn) })
 }
 
@@ -93,7 +98,7 @@ func (d *findings) readRun(item *transcript.Item, run *shell.Run, checked trial,
 		d.lapse(item, func(f *finding) bool { return tried(f) && (f.fact == nil || f.turn < len(d.b.turns)-1) })
 		for _, f := range d.held {
 			if tried(f) {
-				d.markFixed(item, f)
+				d.settle(item, f, fixedMark)
 			}
 		}
 	case committed:
@@ -104,13 +109,13 @@ func (d *findings) readRun(item *transcript.Item, run *shell.Run, checked trial,
 	}
 }
 
-// markFixed keeps a cause as history. Of "it fails because…" only the reason is still true.
-func (d *findings) markFixed(item *transcript.Item, f *finding) {
+// settle keeps a cause as history. Of "it fails because…" only the reason is still true.
+func (d *findings) settle(item *transcript.Item, f *finding, mark string) {
 	old, text, quote := f.fact, f.fact.Text, f.Quote
 	if _, reason, found := strings.Cut(f.Quote, " because "); found && f.Symptom {
 		text, quote = d.b.brief(reason, 500), reason
 	}
-	f.fixed, f.fact = true, d.b.revise(item, old, func(fact *Fact) { fact.Text, fact.Quote, fact.Weight = fixedMark+text, quote, bygone })
+	f.fixed, f.fact = true, d.b.revise(item, old, func(fact *Fact) { fact.Text, fact.Quote, fact.Weight = mark+text, quote, bygone })
 	old.Revised = !f.Symptom
 }
 

@@ -118,6 +118,11 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 			"a task and a project's file", []part{broken("tsc -p a.json", "error: no"), run("tsc -p b.json", ""), run("npm run build", "")},
 			[]string{"`npm run build` passed"},
 		},
+		{
+			"another setting", []part{broken("TZ=CET pytest", totalFails), run("TZ=UTC pytest", "")},
+			[]string{"`TZ=CET pytest`" + totalFailed, "`TZ=UTC pytest` passed"},
+		},
+		{"what a task ran", []part{broken("npm test", "> rm -r out; jest\n1 failed"), run("npx jest", "")}, []string{"`npx jest` passed"}},
 		{"tests compile", []part{broken("cargo build", "error[E0425]: no"), run("cargo test", "")}, []string{"`cargo test` passed"}},
 		{
 			"one linter is not another", []part{broken("ruff check", "error: no"), run("pylint", "")},

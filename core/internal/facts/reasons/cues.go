@@ -17,7 +17,7 @@ var (
 		" bug is", " bug was", " problem is", " problem was", " the issue is", " the issue was", " real issue", " actual issue",
 	}
 	troubles = []string{
-		" fail", " bug ", " broke", " break", " crash", " error", " wrong", " hang", " loses ", " lost ", " missing", " null", " stale",
+		" fail", " bug ", " broke", " break", " crash", " error", " wrong", " hang", " loses ", " lost ", " missing", " null",
 		" flak",
 	}
 	announcements = []string{
@@ -30,7 +30,7 @@ var (
 	}
 	hedges = []string{
 		" maybe ", " perhaps ", " might ", " may be ", " may have ", " could be ", " could have ", " could there ", " i bet ",
-		" i wonder ", " i suspect ", " my guess", " possibly ", " should now ", " should let ",
+		" i wonder ", " i suspect ", " my guess", " possibly ", " should now ", " should let ", " first try ",
 	}
 	suspicions = []string{
 		" i bet ", " i suspect ", " my guess", " could have been ", " might be ", " would explain ",
@@ -58,6 +58,7 @@ var (
 		" i reverted ", " i'm reverting ", " i rolled back ", " backed out ", " gave up ", " giving up ", " abandon", " i'm dropping ",
 		" i dropped ",
 	}
+	setbacks    = []string{" not work", "n't work", " not help", "n't help", " not fix", "n't fix", " it worse", " no difference"}
 	retractions = []string{
 		" i was wrong", " i was mistaken", " i misread", " i misdiagnosed", " red herring", " ruled out", " rules out", " rules that out",
 		" scratch that", "not the cause", "n't the cause", "not the root cause", "n't the root cause", "not the problem",
@@ -88,7 +89,7 @@ var (
 
 // cuesByStart has every cue that gives a sentence a kind, by a hash of its first four bytes.
 var cuesByStart = func() (table [1024][]string) {
-	for _, cue := range slices.Concat(because, causes, announcements, suspicions, choices, purposes, failures, retractions,
+	for _, cue := range slices.Concat(because, causes, announcements, suspicions, choices, purposes, failures, setbacks, retractions,
 		[]string{" revert", " rolled back", " tried ", " instead", " rather than "}) {
 		table[start(cue)] = append(table[start(cue)], cue)
 	}

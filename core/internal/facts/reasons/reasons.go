@@ -30,6 +30,7 @@ type Statement struct {
 	Quote string // the sentence
 	Text  string // with the neighbour that it needs to make sense
 
+	Announced bool // a cause that only its place marks as one
 	Overrules bool // a cause that is called the real one
 	RulesOut  bool // a verdict that answers a question
 	Symptom   bool // a cause that is told as a check's present failure, which a fix makes untrue
@@ -82,7 +83,7 @@ func (r *reading) read(i int) {
 	case s.Kind == 0 && !r.Answers && !own.stressed && i >= r.causeBy, !own.isStatement(), isChatter(words):
 		return
 	case (plain || s.Kind == Reason) && i < r.causeBy:
-		s.Kind = Cause
+		s.Kind, s.Announced = Cause, true
 	case plain && r.Closes && (own.stressed || answers):
 		s.Kind, s.RulesOut = Verdict, answers
 	}
@@ -115,8 +116,7 @@ func kindOf(words string) Kind {
 		if blames || reasoned || prose.ContainsAny(words, suspicions...) {
 			return Guess
 		}
-	case (prose.ContainsAny(words, failures...) || prose.StartsWithAny(words, " revert", " rolled back", " tried ")) &&
-		(reasoned || prose.ContainsAny(words, " but ", " since ")):
+	case abandons(words, reasoned):
 		return Abandoned
 	case prose.ContainsAny(words, choices...), weighs(words), (reasoned || prose.ContainsAny(words, purposes...)) &&
 		prose.ContainsAny(words, choosers...):
@@ -129,10 +129,21 @@ func kindOf(words string) Kind {
 	return 0
 }
 
+// abandons reports whether an attempt is said to have failed. "Sorting does not work" names one, and "Export does not work" a bug.
+func abandons(words string, reasoned bool) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(words), " ")
+	if strings.HasSuffix(first, "ing") && !strings.HasSuffix(first, "thing") && prose.ContainsAny(words, setbacks...) {
+		return true
+	}
+	return (prose.ContainsAny(words, failures...) || prose.StartsWithAny(words, " revert", " rolled back", " tried ")) &&
+		(reasoned || prose.ContainsAny(words, " but ", " since ")) ||
+		prose.StartsWithAny(words, " restoring ", " reverting ") && strings.Contains(words, " instead")
+}
+
 // weighs reports whether one way is preferred to another. With no chooser and no reason, "instead of" only describes a change.
 func weighs(words string) bool {
 	return prose.ContainsAny(words, " instead", " rather than ") &&
-		(prose.StartsWithAny(words, " i'll ", " using ", " keeping ", " switching ", " restoring ") || prose.ContainsAny(words, choosers...) ||
+		(prose.StartsWithAny(words, " i'll ", " using ", " keeping ", " switching ") || prose.ContainsAny(words, choosers...) ||
 			prose.ContainsAny(words, purposes...) || prose.ContainsAny(words, because...))
 }
 

@@ -32,6 +32,7 @@ type Check struct {
 	targets  []string // folders and files, from the session's folder; "/..." ends one that includes what is below it
 	filter   string   // selects tests by name
 	variant  string   // brings in code that a plain run leaves out
+	env      []string
 }
 
 type tool struct {
@@ -124,7 +125,7 @@ func CheckOf(c Command, directory string) (Check, bool) {
 	if check.Role == 0 || c.Has("--help", "-h", "--version", "-list", "--list", "--collect-only", "--co", "--watch", "--dry-run", "--init") {
 		return check, false
 	}
-	check.filter, check.variant = c.Value(filterFlags...), c.Value(variantFlags...)
+	check.filter, check.variant, check.env = c.Value(filterFlags...), c.Value(variantFlags...), c.Env
 	if left := c.Value(excludeFlags...); left != "" || c.Has("-short", "--changed", "--onlyChanged") {
 		check.filter = "all but " + left // which selects no test for certain
 	}
@@ -246,7 +247,7 @@ func (c Check) Overlaps(other Check) bool {
 // standsFor reports whether the check looks for the same faults as another, in whatever part of the project.
 func (c Check) standsFor(other Check) bool {
 	switch {
-	case other.variant != "" && c.variant != other.variant:
+	case other.variant != "" && c.variant != other.variant, slices.ContainsFunc(other.env, c.contradicts):
 		return false
 	case c.language != other.language && c.language != "" && other.language != "":
 		return false
@@ -259,6 +260,14 @@ func (c Check) standsFor(other Check) bool {
 	}
 	narrowed := strings.ContainsAny(c.name, ":-_") && !prose.ContainsAny(c.name, "all", "ci", "type")
 	return c.isTask && !narrowed && (c.Role == other.Role || c.Role == Mixed && other.Role != Tests)
+}
+
+// contradicts reports whether the check gives a variable another value than a setting does, such as another time zone.
+func (c Check) contradicts(setting string) bool {
+	name, _, _ := strings.Cut(setting, "=")
+	return slices.ContainsFunc(c.env, func(own string) bool {
+		return own != setting && strings.HasPrefix(own, name+"=") && !strings.Contains(own+setting, "$")
+	})
 }
 
 func (c Check) takesIn(targets []string) bool {

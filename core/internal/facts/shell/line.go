@@ -16,6 +16,7 @@ type Command struct {
 	Text    string   // as it was written, with its environment and launcher
 	Dir     string   // where it ran, with forward slashes; empty for the session's own folder
 	Local   bool     // the program was named by its path, as a project's script is
+	Env     []string // as NAME=value
 	Outputs []string // the files that its output was sent to
 	Then    string   // the operator that follows it: "&&", "||", "|", "&" or ";". It is empty for the last.
 }
@@ -123,6 +124,9 @@ func newCommand(words []word, dir string) Command {
 	for len(c.Args) > 0 && c.Program == "" {
 		first := c.Args[0]
 		c.Args = c.Args[1:]
+		if strings.Index(first, "=") > 0 && first[0] != '-' {
+			c.Env = append(c.Env, first)
+		}
 		if first == "" || strings.Contains(first, "=") || first[0] == '-' || strings.Trim(first, "0123456789.smh") == "" && first[0] <= '9' {
 			continue // a variable, or a launcher's flag or time limit
 		}

@@ -131,6 +131,7 @@ func (v *Verdict) readCounts(line string, continues bool) bool {
 	}
 	line = strings.Trim(line, "=#ℹ✖ .:")
 	switch {
+	case strings.Contains(v.counts, line):
 	case continues && len(found) == 1 && len(v.counts) < 60:
 		v.counts += ", " + line
 	case v.counts == "" || found[0][1] != "0" && (len(found) > 1 || !strings.Contains(v.counts, ",")): // a last line may say less
