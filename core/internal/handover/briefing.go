@@ -37,10 +37,10 @@ func (p *past) briefing() []piece {
 	}
 	for _, goal := range p.held(view.GoalFact) {
 		label, length := notes.Goal, 2*longest
-		if goal.Weight <= facts.OpeningRequest {
+		if goal.WeightAt(p.end) <= facts.OpeningRequest {
 			label, length = notes.Began, longest
 		}
-		if add(goalLine, label, p.bothEnds(goal.Text, length), goal.Source(p.end)); goal.Source(p.end) == p.latest.Prompt {
+		if add(goalLine, label, p.line(goal.Text, length), goal.Source(p.end)); goal.Source(p.end) == p.latest.Prompt && len(p.latest.Prompt.Text) <= length {
 			request = "the same."
 		}
 	}
@@ -114,6 +114,8 @@ func (p *past) next() string {
 		return "wait for the user's answer to “" + p.line(asked.Text, 300) + "”"
 	case len(p.held(view.PlanFact)) > 0:
 		return "go on with the plan, unless the user says otherwise."
+	case slices.ContainsFunc(p.held(view.GoalFact), func(goal *facts.Fact) bool { return goal.Weight == facts.StatedGoal }):
+		return "go on towards the goal, which has not been reached."
 	}
 	return "wait for the user, unless the last reply leaves work to do."
 }

@@ -37,13 +37,14 @@ func (p *past) rankNames() []name {
 		if weight == 0 {
 			continue
 		}
+		isFresh := age < justNow && p.latest.Report() == nil && (item.Tool == nil || item.Tool.Class != transcript.OtherTool)
 		for _, term := range p.Cache.namesOf(item) {
 			at, known := places[term]
 			if !known {
 				at, places[term], names = len(names), len(names), append(names, name{term: term})
 			}
 			n := &names[at]
-			n.score, n.used = n.score+weight, n.used || item.FromModel() || age < justNow && (item.Tool == nil || item.Tool.Class != transcript.OtherTool)
+			n.score, n.used = n.score+weight, n.used || item.FromModel() || isFresh
 		}
 	}
 	names = slices.DeleteFunc(names, func(n name) bool { return !n.used })
