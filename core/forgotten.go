@@ -163,8 +163,8 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 		row.Fates, row.Minor = make([]view.Judgement, len(judges)), !index.Matters(f, items)
 		for i, c := range judges {
 			simulated := table.Columns[i].Strategy != ""
-			if simulated || f.Holds(c.Point.Items) && c.Met(subject) {
-				row.Fates[i] = c.Judge(subject)
+			if simulated || f.Holds(c.Point.Items) && c.Had(subject) {
+				row.Fates[i] = c.Fate(f).Judgement
 			}
 			if simulated && !row.Minor {
 				table.Columns[i].Count(row.Fates[i])

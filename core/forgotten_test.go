@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"carryover/core"
+	"carryover/core/internal/sharedtest"
 	"carryover/core/view"
 )
 
@@ -97,7 +98,8 @@ func TestOneCompactionHasOneScore(t *testing.T) {
 	if err != nil || len(cases) == 0 {
 		t.Fatal("no cases", err)
 	}
-	forEachFile(t, append(ownFiles(), slices.DeleteFunc(cases, func(path string) bool { return filepath.Ext(path) == ".jsonc" })...), checkOneScore)
+	cases = slices.DeleteFunc(cases, func(path string) bool { return filepath.Ext(path) == ".jsonc" }) // a config
+	forEachFile(t, append(ownFiles(), cases...), checkOneScore)
 }
 
 func checkOneScore(t *testing.T, data []byte) {
@@ -183,6 +185,31 @@ func TestAFactsOpeningIsInItsSourceWordForWord(t *testing.T) {
 		source, _ := session.Entry(row.Source.Item)
 		if row.Opening == "" || !strings.Contains(source.Text, row.Opening) {
 			t.Errorf("%q opens with %q", row.Text, row.Opening)
+		}
+	}
+}
+
+func TestEveryRuleAndTheGoalLeadTheLossesAndAreInTheReminder(t *testing.T) {
+	for file, wanted := range map[string][]string{
+		"goal-lost":             {"from pounds to kilograms"},
+		"rule-in-a-long-prompt": {"the column order should stay exactly as it is"},
+		"rules-in-czech":        {"Nikdy neměň prices.csv.", "Vždy spusť testy."},
+		"rules-in-german":       {"schema.sql", "Commit", "Abhängigkeiten", "auf Deutsch", "pnpm", "60 Sekunden", "alten Namen"},
+		"rules-in-chinese":      {"schema.sql", "运行测试", "依赖", "中文", "pnpm", "60 秒", "旧名字"},
+	} {
+		session := open(t, sharedtest.Case(t, "state/"+file+".jsonl"))
+		forgotten := forgottenAt(t, session, 0)
+		losses, leading := forgotten.Losses(), ""
+		for _, row := range losses[:min(len(losses), len(wanted))] {
+			leading += row.Text + "\n"
+		}
+		checkHas(t, file+": the first losses", leading, wanted...)
+		checkHas(t, file+": the reminder", forgotten.Reminder, wanted...)
+		if reminder := must(session.Reminder(view.Cut{})); reminder != forgotten.Reminder {
+			t.Errorf("%s: the session's reminder is %q, and the compaction's %q", file, reminder, forgotten.Reminder)
+		}
+		if before := must(session.Reminder(view.Cut{At: 1})); before != "" {
+			t.Errorf("%s: before the compaction the reminder is %q", file, before)
 		}
 	}
 }

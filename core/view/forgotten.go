@@ -68,7 +68,7 @@ const (
 	Verbatim   Verdict = "word for word"
 	Close      Verdict = "close"                  // a passage seems to have it in other words
 	Deferred   Verdict = "left to the summariser" // it went to the stand-in, which is never scored
-	Unknowable Verdict = "unknowable"             // it went into a summary that is encrypted, or in another language
+	Unknowable Verdict = "unknowable"             // the summary is encrypted or in another language, or it may have ended
 	LeftOut    Verdict = "left out"               // the summariser saw it
 	NeverSeen  Verdict = "never seen"             // it was removed before any summariser could see it
 	InError    Verdict = "only in an error"
@@ -99,6 +99,8 @@ type Judgement struct {
 	Why     string  `json:"why,omitempty"`     // the step's own reason
 	// Translated is set where it is unknowable because the summary is in another language.
 	Translated bool `json:"translated,omitempty"`
+	// MayHaveEnded is set where it is gone, and what is unknowable is whether it still held.
+	MayHaveEnded bool `json:"may_have_ended,omitempty"`
 	// Passage is the closest text that remains, and Where the item that holds it.
 	Passage string `json:"passage,omitempty"`
 	Where   *Place `json:"where,omitempty"`
@@ -239,6 +241,8 @@ type Lookup struct {
 	Source *Place `json:"source,omitempty"` // the last item before it that has the text
 }
 
+func (j Judgement) gone() bool { return j.Verdict.Lost() || j.MayHaveEnded }
+
 // Sentence says what a judgement means.
 func (j Judgement) Sentence() string {
 	said := ""
@@ -257,6 +261,8 @@ func (j Judgement) Sentence() string {
 		said = "It went into an encrypted summary, which only the provider can read"
 		if j.Translated {
 			said = "The summary is in another language, and may hold it in translation"
+		} else if j.MayHaveEnded {
+			said = "It is gone, but whether it still held cannot be told"
 		}
 	case LeftOut:
 		said = "It was seen, and left out of the summary"

@@ -26,7 +26,7 @@ func (f Forgotten) Reworded() []FactRow { return f.scored(func(v Verdict) bool {
 // Remarks lists the user's sentences that are gone, and that may have been meant only for their moment. No score counts them.
 func (f Forgotten) Remarks() []FactRow {
 	return slices.DeleteFunc(slices.Clone(f.Facts), func(row FactRow) bool {
-		return !row.Minor || !row.Fates[0].Verdict.Lost() || row.Kind != DirectiveFact && row.Kind != CorrectionFact
+		return !row.Minor || !row.Fates[0].gone() || row.Kind != DirectiveFact && row.Kind != CorrectionFact
 	})
 }
 
@@ -44,6 +44,8 @@ func (f Forgotten) Headline() string {
 		return "Its summary is in another language, so whether it kept " + doubts + " cannot be told."
 	case doubts != "":
 		return "Whether it kept " + doubts + " cannot be told."
+	case f.Author == Encrypted && f.Tally.Kept > 0:
+		return "Its summary is encrypted, but all that was found to matter is kept beside it."
 	case f.Tally.Total() == 0:
 		return "No instruction, goal, open work or decision was found for it to lose."
 	}
@@ -58,7 +60,7 @@ func (f Forgotten) Folded() string {
 		if !row.Minor || row.Fates[0].Verdict == Close {
 			continue
 		}
-		switch sure = sure && row.Fates[0].Verdict.Lost(); row.Kind {
+		switch sure = sure && row.Fates[0].gone(); row.Kind {
 		case ChangedFact, ReadFact:
 			files++
 		case NameFact:

@@ -74,6 +74,16 @@ func (c *Compaction) Author() view.Author { return c.author }
 // Met reports whether the subject was in the context when the compaction began.
 func (c *Compaction) Met(s Subject) bool { return isIn(s, c.before) }
 
+// Had is Met beyond doubt. No compaction is blamed for what an earlier summary only just came close to.
+func (c *Compaction) Had(s Subject) bool {
+	const margin = 1.2
+	if s.in(c.before) {
+		return true
+	}
+	m := near(s, c.before)
+	return m.close && m.share >= margin*s.like().enough
+}
+
 // Verdict is the fate of a subject that the compaction met.
 func (c *Compaction) Verdict(s Subject) view.Verdict {
 	if s.in(c.after) {
@@ -128,12 +138,12 @@ func (c *Compaction) explain(j *view.Judgement, s Subject) {
 	if j.Verdict != view.Close && j.Verdict != view.LeftOut && !translated {
 		return
 	}
-	const faint = 0.6 // of what would be close; and one word in common is chance
 	m := near(s, c.after)
 	if j.Translated = translated; m.differs && !translated {
 		j.Why = "the nearest passage differs in a negation or a number"
 	}
-	if m.close || m.differs || m.terms > 0 && translated || m.terms > 1 && m.share >= faint*s.like().enough {
+	related := m.terms > 1 && 2*m.terms >= len(s.like().terms) // fewer words in common are chance
+	if m.close || m.differs || related || translated && m.terms > 0 {
 		c.after.document().quote(j, m)
 	}
 }

@@ -6,7 +6,9 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 // usage counts what tells English from other languages.
@@ -30,44 +32,50 @@ func (u *usage) add(text string, words []word) {
 	}
 }
 
-// english reports whether the text is English, and whether it is long enough to tell.
-func (u *usage) english() (english, known bool) {
+// english tells the language of a whole text. A few words of ASCII are taken to be English.
+func (u *usage) english() bool {
 	const few = 12
 	switch {
 	case 4*u.other > u.letters:
-		return false, true
-	case 20*u.markers >= u.words && u.markers > 0:
-		return true, true
+		return false
 	case 200*u.other > u.letters:
-		return false, true
+		return 12*u.markers >= u.words
 	}
-	return u.words < few || 40*u.markers >= u.words, u.words >= few
+	return u.words < few || 30*u.markers >= u.words
 }
 
-// isEnglish tells a fact's language by its own words or, where they are too few, by all that its author said.
-func (x *Index) isEnglish(f *facts.Fact) bool {
+// isEnglish takes a sentence to be in its author's usual language, unless it plainly is not.
+func isEnglish(text string, words []word, usual bool) bool {
 	var u usage
-	u.add(wording(f), x.phrase(f).words)
-	if english, known := u.english(); known || f.Author == facts.Tool {
-		return english
+	if u.add(text, words); usual {
+		return u.other == 0 || u.markers > 0 && 4*u.other <= u.letters
 	}
-	return x.writesEnglish()[f.Author]
+	return u.other == 0 && u.markers > 0 && 4*u.markers >= u.words
 }
 
+func (x *Index) isEnglish(f *facts.Fact) bool {
+	if f.Author == facts.Tool || isInstruction(f) && !f.Doubtful { // only English cues make a rule sure
+		return true
+	}
+	return isEnglish(wording(f), x.phrase(f).words, x.writesEnglish()[f.Author])
+}
+
+// findWhoWritesEnglish goes by the user's typed sentences and the agent's messages. Of a user who wrote no English word it is false.
 func (x *Index) findWhoWritesEnglish() map[facts.Author]bool {
-	const enough = 5000 // words
-	said := map[facts.Author]*usage{facts.User: {}, facts.Agent: {}}
+	const enough, longest = 5000, 2000 // words in all, and characters of one message
+	var user, agent usage
 	for _, f := range x.facts().All() {
-		if u := said[f.Author]; u != nil && u.words < enough && hasWording(f) {
-			u.add(wording(f), x.phrase(f).words)
+		if f.Author == facts.User && f.Kind != view.AgreedFact && user.words < enough {
+			user.add(f.Quote, x.phrase(f).words)
 		}
 	}
-	english := map[facts.Author]bool{}
-	for author, u := range said {
-		likely, _ := u.english()
-		english[author] = likely && u.markers > 0
+	for _, item := range x.transcript.Items {
+		if item.Kind == transcript.Assistant && agent.words < enough {
+			text := clip.Head(item.Text, longest)
+			agent.add(text, newPhrase(text, false).words)
+		}
 	}
-	return english
+	return map[facts.Author]bool{facts.User: user.markers > 0 && user.english(), facts.Agent: agent.english()}
 }
 
 // retelling is what a context's summaries could hold in translation.
@@ -95,7 +103,7 @@ func (c *context) retelling() *retelling {
 			r.trivial = r.trivial && u.words < line && !s.has(negator|contrast|limiting|obliging)
 		}
 	}
-	r.english, _ = u.english()
+	r.english = u.english()
 	c.retold = r
 	return r
 }

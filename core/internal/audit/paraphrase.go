@@ -122,9 +122,11 @@ func (d *document) search(q query) match {
 		if m.share, loose = d.shareAround(m.sentence, p, hits, weights); p.rule && d.hasAnotherNumber(m.sentence, p, hits) {
 			m.share *= reversed
 		}
-		if ignoringSense = max(ignoringSense, loose); m.share > best.share {
+		const better = 1.15 // than a sentence that has more by itself, and so makes the plainer passage
+		if m.share > better*best.share {
 			best = m
 		}
+		best.share, ignoringSense = max(best.share, m.share), max(ignoringSense, loose)
 	}
 	best.close = best.share >= p.enough
 	if !best.close && p.part != nil {
@@ -210,7 +212,7 @@ func (d *document) shareAround(anchor int, p *phrase, hits []hit, weights []floa
 	return share, loose
 }
 
-// hasAnotherNumber reports whether a sentence lacks a number of a short phrase, and has another after its first word in common.
+// hasAnotherNumber reports whether a sentence lacks a number of a one-sentence phrase, and has another after a word in common.
 func (d *document) hasAnotherNumber(anchor int, p *phrase, hits []hit) bool {
 	lacks := false
 	for i, t := range p.terms {

@@ -13,6 +13,7 @@ import (
 func judged(rule, summary string) view.Judgement {
 	x := indexOf(User(rule), Say("OK."), Compacted(summary))
 	f := &facts.Fact{Kind: view.DirectiveFact, Author: facts.User, Text: rule, Quote: rule, Sources: x.transcript.Items[:1], Until: facts.Open}
+	f.Doubtful = !facts.IsStandingRule(rule)
 	return x.Recorded(0).Judge(x.Fact(f))
 }
 
@@ -24,7 +25,7 @@ func TestALaterMessageOnlyHappensToBeLikeALostRule(t *testing.T) {
 	}
 }
 
-const english = "The user is tidying the ledger of an orchard. The dates have been mended, and the weights are the next thing that they want.\n"
+const english = "The user is tidying the ledger of an orchard. The dates have been mended, and the weights are what they want next.\n"
 
 func TestAFactIsLostOnlyIfNoWordingHasIt(t *testing.T) {
 	for _, c := range []struct {
@@ -45,6 +46,11 @@ func TestAFactIsLostOnlyIfNoWordingHasIt(t *testing.T) {
 			"All user messages:\n- \"Keep the column order as it is, because the accountant...\"", view.Close, "column order",
 		},
 		{"a name outweighs the words around it", "Always work with TDD.", "The work goes on.", view.LeftOut, ""},
+		{
+			"words far apart in a text with no stops",
+			"Always weigh the crates twice.", "weigh" + strings.Repeat(" and", 2000) + " crates" + strings.Repeat(" and", 2000) + " once",
+			view.LeftOut, "",
+		},
 		{"a ban in other words", "Never edit prices.csv.", "prices.csv is off-limits.", view.Close, "off-limits"},
 		{"a ban under a heading", "Never edit prices.csv.", "Do not:\n- edit the old prices.csv", view.Close, "prices.csv"},
 		{"a file that is only named is no ban", "Never edit prices.csv.", "Files: ledger.csv and prices.csv were read.", view.LeftOut, ""},
@@ -59,8 +65,8 @@ func TestAFactIsLostOnlyIfNoWordingHasIt(t *testing.T) {
 		{"no spaces, and lost", "提交之前一定要运行测试。", strings.Repeat("用户正在整理果园的账本，日期已经修好。", 2), view.LeftOut, ""},
 		{"another language", "Füge keine neuen Abhängigkeiten hinzu.", english + "No new dependencies.", view.Unknowable, ""},
 		{"with no letter that gives it away", "Verwende immer Tabulatoren.", english, view.Unknowable, ""},
-		{"an English rule in a German summary", "Never add any dependencies.", strings.Repeat("Die Daten sind geprüft. ", 5), view.Unknowable, ""},
-		{"a translation is found by its names", "Ändere niemals die Datei schema.sql.", english + "Leave schema.sql alone.", view.Unknowable, "Leave"},
+		{"a German summary", "Never add any dependencies.", strings.Repeat("Die Daten sind geprüft. ", 5), view.Unknowable, ""},
+		{"a translation has its names", "Ändere niemals die Datei schema.sql.", english + "Leave schema.sql alone.", view.Unknowable, "Leave"},
 		{"and cannot lack them", "Ändere niemals die Datei schema.sql.", english, view.LeftOut, ""},
 		{"a line that lays down nothing holds no rule", "Vždy spusť testy.", "The ledger is being tidied.", view.LeftOut, ""},
 		{"one that does may", "Vždy spusť kontrolu.", "Always run the checks.", view.Unknowable, ""},

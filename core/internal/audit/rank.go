@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
+	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
@@ -19,19 +20,27 @@ var harm = map[view.FactKind]float64{
 // Matters reports whether losing a fact after so many items would change what the agent does. A score counts only such facts.
 func (x *Index) Matters(f *facts.Fact, items int) bool {
 	switch {
-	case harm[f.Kind] == 0 || f.Kind == view.CheckFact && !f.Failed || x.isUnlisted(f, items):
+	case harm[f.Kind] == 0 || x.isUnlisted(f, items):
 		return false
 	case f.Doubtful: // in English, a sure rule is told by its words
 		return !x.isEnglish(f)
 	}
-	// The goal's weight says how it is known, and a file of rules has none.
-	return f.Weight >= facts.Likely || f.Kind == view.GoalFact || f.Kind == view.RulesFact || f.Weight == 0
+	// The goal's weight only says how it is known, and a file of rules has none.
+	return f.WeightAt(items) > light || f.Kind == view.GoalFact || f.Kind == view.RulesFact
 }
 
-// isUnlisted is true of a typed sentence that is too unlikely to be an instruction, and of a prompt that other facts give in full.
+// light is the greatest weight of a fact that is unlikely to change what the agent does.
+const light = 0.4
+
+// isUnlisted is true of what has probably served its purpose, and of a prompt that other facts give in full.
 func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
-	if f.Kind != view.RequestFact && !isOpening(f) {
-		return f.Doubtful && f.WeightAt(items) < facts.Possible
+	switch {
+	case f.Doubtful:
+		return f.WeightAt(items) < facts.Possible
+	case f.Kind == view.DecisionFact || f.Kind == view.DeadEndFact || f.Kind == view.AnswerFact:
+		return f.WeightAt(items) <= light
+	case f.Kind != view.RequestFact && !isOpening(f, items):
+		return false
 	}
 	rest := f.Text
 	for _, other := range x.facts().StatedBy(f.Sources[0]) {
@@ -42,9 +51,9 @@ func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
 	return strings.TrimSpace(rest) == ""
 }
 
-// isOpening tells a goal that is only taken from the opening prompt, and may long be reached.
-func isOpening(f *facts.Fact) bool {
-	return f.Kind == view.GoalFact && f.Weight <= facts.OpeningRequest
+// isOpening tells a goal that nobody stated as one, and that may long be reached.
+func isOpening(f *facts.Fact, items int) bool {
+	return f.Kind == view.GoalFact && f.WeightAt(items) <= facts.OpeningRequest
 }
 
 func isTask(f *facts.Fact) bool { return f.Kind == view.GoalFact || f.Kind == view.RequestFact }
@@ -81,17 +90,37 @@ func (c *Compaction) Gone() []Fate {
 	gone := slices.Concat(scored, c.fates(minor), c.fates(x.names().After(items)))
 	gone = slices.DeleteFunc(gone, func(f Fate) bool { return f.Verdict == view.Verbatim })
 	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact, items)) })
+	// One long list of the agent's must not crowd out every other loss.
+	const fewOfAList = 3
+	listed, late := map[*transcript.Item]int{}, map[*facts.Fact]int{}
+	for _, f := range gone {
+		if f.Kind == view.QuestionFact || f.Kind == view.PlanFact {
+			late[f.Fact] = min(1, listed[f.Sources[0]]/fewOfAList)
+			listed[f.Sources[0]]++
+		}
+	}
+	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), late[a.Fact]-late[b.Fact]) })
 	return gone
 }
 
 func (c *Compaction) fates(held []*facts.Fact) []Fate {
 	fates := []Fate{}
 	for _, f := range held {
-		if s := c.index.Fact(f); c.Met(s) {
-			fates = append(fates, Fate{f, c.Judge(s), !c.index.Matters(f, c.Point.Items)})
+		if c.Had(c.index.Fact(f)) {
+			fates = append(fates, c.Fate(f))
 		}
 	}
 	return fates
+}
+
+// Fate judges a fact. One that is gone is not called lost if it had more likely than not served its purpose.
+func (c *Compaction) Fate(f *facts.Fact) Fate {
+	x, items := c.index, c.Point.Items
+	fate := Fate{f, c.Judge(x.Fact(f)), !x.Matters(f, items)}
+	if fate.Minor && fate.Verdict.Lost() && (f.Doubtful || f.Kind == view.FailureFact) && f.WeightAt(items) < facts.Likely {
+		fate.Verdict, fate.MayHaveEnded = view.Unknowable, true
+	}
+	return fate
 }
 
 func (f Fate) tier() int {

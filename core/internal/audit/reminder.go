@@ -29,13 +29,13 @@ var sections = []section{
 	{heading: "The goal", kinds: []view.FactKind{view.GoalFact}, room: 2000},
 	{heading: "What I asked for at the start, in case it is not done", kinds: []view.FactKind{view.GoalFact}, room: 2000, doubtful: true},
 	{heading: "What I told you, in my own words", kinds: instructions, room: 12_000},
-	{heading: "What I also said, in my own words (some of it may have been only for its moment)", kinds: instructions, room: 1500, doubtful: true},
+	{heading: "What I also said, in my own words (some may have been only for its moment)", kinds: instructions, room: 1500, doubtful: true},
 	{heading: "What I asked for, and is still open", kinds: []view.FactKind{view.RequestFact}, room: 1500},
 	{heading: "Your questions → my answers", kinds: []view.FactKind{view.AnswerFact}, room: 2000},
 	{heading: "Project rules to read again", kinds: []view.FactKind{view.RulesFact}, room: 1500},
 	{heading: "Your plan, which I accepted", kinds: []view.FactKind{view.AgreedFact}, room: 2000},
 	{heading: "Still open in your plan", kinds: []view.FactKind{view.PlanFact}, room: 2500},
-	{heading: "What you had left open, in your words", kinds: []view.FactKind{view.QuestionFact}, room: 1000},
+	{heading: "What you had left open, in your words", kinds: []view.FactKind{view.QuestionFact}, room: 2500},
 	{heading: "Dead ends, not to be tried again", kinds: []view.FactKind{view.DeadEndFact}, room: 1500},
 	{heading: "What you had found and decided, in your words", kinds: []view.FactKind{view.DecisionFact}, room: 1500},
 	{heading: "Commands that failed, with their own output", kinds: []view.FactKind{view.FailureFact, view.CheckFact}, room: 1000},
@@ -55,22 +55,25 @@ func (x *Index) reminder(p transcript.Point) string {
 	encrypted := now.hasEncrypted()
 	matters := func(f *facts.Fact) bool { return x.Matters(f, p.Items) }
 	mayLack := func(f *facts.Fact) bool {
-		if x.isUnlisted(f, p.Items) || hasWording(f) && !f.Doubtful && !matters(f) || x.Fact(f).in(now) {
+		if x.isUnlisted(f, p.Items) || f.Kind == view.CheckFact && !f.Failed || x.Fact(f).in(now) {
+			return false
+		}
+		if f.WeightAt(p.Items) <= light && (f.Kind == view.QuestionFact || f.Kind == view.AgreedFact || f.Kind == view.PlanFact) {
 			return false
 		}
 		// A paraphrase may have bent a rule, and it costs little to say it again.
-		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f) || !near(x.Fact(f), now).close
+		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) || !near(x.Fact(f), now).close
 	}
 	var out strings.Builder
 	for _, s := range sections {
 		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
-			return (f.Doubtful || isOpening(f)) != s.doubtful || !mayLack(f)
+			return (f.Doubtful || isOpening(f, p.Items)) != s.doubtful || !mayLack(f)
 		})
 		if s.doubtful && slices.ContainsFunc(missing, matters) { // no cue picks the rules out, so there must be room for all
-			s.room = 10_000
+			s.room = 12_000
 		}
 		slices.SortStableFunc(missing, func(a, b *facts.Fact) int { return Graver(a, b, p.Items) })
-		s.write(&out, missing)
+		s.write(&out, missing, func(f *facts.Fact) string { return x.line(f, p.Items) })
 	}
 	if out.Len() == 0 {
 		return ""
@@ -79,15 +82,31 @@ func (x *Index) reminder(p transcript.Point) string {
 		"Each list is oldest first. Where a later message says otherwise, the later one holds.\n" + out.String()
 }
 
+// line is a fact as a reminder gives it. A prompt loses the rules that have since been withdrawn.
+func (x *Index) line(f *facts.Fact, items int) string {
+	const longest = 2000
+	text := f.Text
+	switch {
+	case f.Kind == view.AgreedFact:
+		text = f.Quote
+	case isTask(f):
+		for _, rule := range x.facts().StatedBy(f.Sources[0]) {
+			if isInstruction(rule) && rule.Until < items {
+				text = strings.Replace(text, rule.Text, "", 1)
+			}
+		}
+	}
+	return markdown.Inert(clip.Line(text, longest))
+}
+
 // write lists as many facts as fit, which come with the gravest first.
-func (s section) write(out *strings.Builder, missing []*facts.Fact) {
+func (s section) write(out *strings.Builder, missing []*facts.Fact, lineOf func(*facts.Fact) string) {
 	if len(missing) == 0 {
 		return
 	}
-	const longest = 1000
 	lines := map[*facts.Fact]string{}
 	for _, f := range missing {
-		line := markdown.Inert(clip.Line(f.Text, longest))
+		line := lineOf(f)
 		if s.room -= clip.Units(line); s.room < 0 && len(lines) > 0 {
 			break
 		}

@@ -42,6 +42,16 @@ func TestAReminderHasWhatHoldsAndIsMissingNow(t *testing.T) {
 			[]string{"with their own output:\n- `go vet`"}, []string{"error: one"},
 		},
 		{
+			"nor a withdrawn rule, even within the opening prompt",
+			[]Part{User(task + " " + rule), Edit("a.go"), Compacted("Nothing."), User("You may touch the harbour schema now."), Say("OK.")},
+			[]string{task}, []string{"harbour"},
+		},
+		{
+			"after an encrypted summary, all that is not there word for word",
+			[]Part{User(task), fails("go vet", "error: two"), User(rule), Say("OK."), Compacted("")},
+			[]string{task, rule, "error: two"}, nil,
+		},
+		{
 			"files on one line, and none that was only read",
 			[]Part{Edit("a.go"), Edit("b.go"), Edit("c.go"), Read("d.go", "x"), Compacted("Nothing."), Edit("b.go")},
 			[]string{"changed:\n- a.go, c.go\n"}, []string{"d.go"},

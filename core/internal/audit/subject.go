@@ -54,7 +54,7 @@ func (f factSubject) in(c *context) bool {
 		}
 		// An error can be put together from two lines.
 		lacks := func(word string) bool { return !strings.Contains(e.Text, word) }
-		return f.Kind == view.FailureFact && !slices.ContainsFunc(strings.Fields(f.Quote), lacks)
+		return (f.Kind == view.FailureFact || f.Failed) && !slices.ContainsFunc(strings.Fields(f.Quote), lacks)
 	})
 	if f.Kind == view.NameFact && !stated { // its sources are all the transcript's items that have it
 		for _, e := range c.entries {
@@ -96,7 +96,7 @@ func phraseOf(f *facts.Fact) *phrase {
 	const gist, faint = 0.85, 0.6
 	p := newPhrase(wording(f), isInstruction(f))
 	switch {
-	case isOpening(f):
+	case isOpening(f, 0):
 		p.enough *= faint
 	case !isInstruction(f) || f.Doubtful:
 		p.enough *= gist

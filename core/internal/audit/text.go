@@ -99,10 +99,7 @@ func (t *Text) like() *phrase {
 }
 
 func (t *Text) translatable(c *context) bool {
-	var u usage
-	u.add(t.wanted, t.phrase.words)
-	english, known := u.english()
-	return t.like() != nil && c.retelling().mayTranslate(t.wanted, english && (known || t.index.writesEnglish()[facts.User]))
+	return t.like() != nil && c.retelling().mayTranslate(t.wanted, isEnglish(t.wanted, t.phrase.words, t.index.writesEnglish()[facts.User]))
 }
 
 func (t *Text) sources(items int) []*transcript.Item {

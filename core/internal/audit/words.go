@@ -40,7 +40,7 @@ type sentence struct {
 	prose.Span
 	words   []word
 	section int  // counts the headings above it
-	open    bool // whether it forbids or asks for a word that it does not negate is open
+	open    bool // it may forbid even the words that it does not negate
 }
 
 // split reads a text, line by line.
@@ -50,8 +50,12 @@ func split(source string) []sentence {
 	for line := range strings.Lines(source) {
 		first := len(found)
 		for _, span := range prose.Split(source, prose.Span{Start: start, End: start + len(line)}) {
-			if s := newSentence(source, span); len(s.words) > 0 {
-				found = append(found, s)
+			for span.Start < span.End {
+				piece := firstPiece(source, span)
+				if s := newSentence(source, piece); len(s.words) > 0 {
+					found = append(found, s)
+				}
+				span.Start = piece.End
 			}
 		}
 		if start += len(line); first == len(found) {
@@ -66,6 +70,17 @@ func split(source string) []sentence {
 		}
 	}
 	return found
+}
+
+// firstPiece ends a very long sentence at a space, as its words are no longer near each other.
+func firstPiece(source string, span prose.Span) prose.Span {
+	const longest = 600
+	if from := span.Start + longest; from < span.End {
+		if space := strings.IndexByte(source[from:span.End], ' '); space >= 0 {
+			span.End = from + space
+		}
+	}
+	return span
 }
 
 func isHeading(line string) bool {

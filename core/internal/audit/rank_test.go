@@ -1,0 +1,59 @@
+package audit
+
+import (
+	"slices"
+	"testing"
+
+	"carryover/core/internal/facts"
+	. "carryover/core/internal/facts/factstest"
+	"carryover/core/view"
+)
+
+func TestWhatAScoreCounts(t *testing.T) {
+	x := indexOf(User("Please look at the tide tables, and tell me what you find."))
+	for _, c := range []struct {
+		name string
+		fact facts.Fact
+		want bool
+	}{
+		{"a sure rule", facts.Fact{Kind: view.DirectiveFact, Weight: 0.9}, true},
+		{"a doubtful one in English", facts.Fact{Kind: view.DirectiveFact, Weight: 0.7, Doubtful: true, Quote: "Fix lint, run tests"}, false},
+		{"one in another language", facts.Fact{Kind: view.DirectiveFact, Weight: 0.6, Doubtful: true, Quote: "Vždy spusť testy."}, true},
+		{"its filler", facts.Fact{Kind: view.DirectiveFact, Weight: 0.1, Doubtful: true, Quote: "Děkuji."}, false},
+		{"the goal, however it is known", facts.Fact{Kind: view.GoalFact, Weight: facts.OpeningRequest, Text: "Tidy up."}, true},
+		{"a passing thought", facts.Fact{Kind: view.DecisionFact, Weight: 0.3}, false},
+		{"a file", facts.Fact{Kind: view.ChangedFact, Weight: 1}, false},
+	} {
+		c.fact.Author, c.fact.Sources, c.fact.Until = facts.User, x.transcript.Items, facts.Open
+		if got := x.Matters(&c.fact, 1); got != c.want {
+			t.Errorf("%s: got %t", c.name, got)
+		}
+	}
+}
+
+func TestOneLongListDoesNotCrowdOutOtherLosses(t *testing.T) {
+	const plan = `{"todos":[{"content":"Sand the hull","status":"pending"},{"content":"Paint the mast","status":"pending"},` +
+		`{"content":"Mend the sail","status":"pending"},{"content":"Coil the ropes","status":"pending"}]}`
+	x := indexOf(User(rule), Edit("a.go"), Todo(plan, ""), Failing(Run("go test ./...", "--- FAIL: TestTide")), Compacted("Nothing."))
+	var got []view.FactKind
+	for _, f := range x.Recorded(0).Gone() {
+		got = append(got, f.Kind)
+	}
+	want := []view.FactKind{view.DirectiveFact, view.PlanFact, view.PlanFact, view.PlanFact, view.CheckFact, view.PlanFact, view.ChangedFact}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWhatMayHaveEndedIsNotCalledLost(t *testing.T) {
+	x := indexOf(User("Please look at the tide tables, and tell me what you find."), Say("OK."), Compacted("Nothing."))
+	for weight, want := range map[float64]view.Verdict{facts.Possible: view.Unknowable, facts.Likely: view.LeftOut} {
+		f := &facts.Fact{
+			Kind: view.DirectiveFact, Author: facts.User, Quote: "the tide tables", Weight: weight, Doubtful: true,
+			Sources: x.transcript.Items[:1], Until: facts.Open,
+		}
+		if got := x.Recorded(0).Fate(f); got.Verdict != want || !got.Minor || got.MayHaveEnded != (want == view.Unknowable) {
+			t.Errorf("at a weight of %v: got %+v", weight, got.Judgement)
+		}
+	}
+}

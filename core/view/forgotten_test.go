@@ -1,0 +1,45 @@
+package view
+
+import "testing"
+
+func TestTheSentencesOnACompaction(t *testing.T) {
+	row := func(kind FactKind, v Verdict) FactRow { return FactRow{Kind: kind, Fates: []Judgement{{Verdict: v}}} }
+	minor := func(kind FactKind, v Verdict) FactRow {
+		r := row(kind, v)
+		r.Minor = true
+		return r
+	}
+	translated := FactRow{Kind: DirectiveFact, Fates: []Judgement{{Verdict: Unknowable, Translated: true}}}
+	for _, c := range []struct {
+		in               Forgotten
+		headline, folded string
+	}{
+		{
+			Forgotten{Facts: []FactRow{row(GoalFact, LeftOut), row(DirectiveFact, LeftOut), row(CorrectionFact, NeverSeen), row(PlanFact, LeftOut)}},
+			"It lost the goal, 2 of your instructions and 1 open task.", "",
+		},
+		{
+			Forgotten{Facts: []FactRow{row(DeadEndFact, LeftOut), translated}},
+			"It lost 1 dead end. Whether it kept 1 of your instructions cannot be told.", "",
+		},
+		{
+			Forgotten{Facts: []FactRow{translated}},
+			"Its summary is in another language, so whether it kept 1 of your instructions cannot be told.", "",
+		},
+		{
+			Forgotten{Author: Encrypted, Facts: []FactRow{row(DecisionFact, Unknowable), minor(ReadFact, Unknowable)}},
+			"Its summary is encrypted, so whether it kept 1 decision cannot be told.", "Perhaps gone, and not scored: 1 file name.",
+		},
+		{
+			Forgotten{Tally: Tally{Kept: 1}, Facts: []FactRow{row(GoalFact, Close), minor(NameFact, LeftOut), minor(DirectiveFact, LeftOut)}},
+			"No loss that matters was found.", "Gone, and not scored: 1 identifier and 1 lesser detail.",
+		},
+	} {
+		if got := c.in.Headline(); got != c.headline {
+			t.Errorf("got %q, want %q", got, c.headline)
+		}
+		if got := c.in.Folded(); got != c.folded {
+			t.Errorf("got %q, want %q", got, c.folded)
+		}
+	}
+}
