@@ -12,7 +12,7 @@ var (
 			"bring forward all of it that still holds.\n\n" +
 			"You may think first inside <analysis> tags, which are thrown away. Then write one <summary> element with these sections.",
 	}, "", []section{
-		{"## 1. Primary Request and Intent", "Everything that the user asked for, and why.", []slot{task, directives, wishes}},
+		{"## 1. Primary Request and Intent", "Everything that the user asked for, and why.", []slot{task, directives}},
 		{"## 2. Key Technical Concepts", "The technologies, tools and ideas that the work relies on.", []slot{concepts, background}},
 		{
 			"## 3. Files and Code Sections",
@@ -42,7 +42,7 @@ var (
 		freeform: true,
 		sections: []section{
 			{heading: "## Progress and decisions", slots: []slot{done, task, decisions, failures, current}},
-			{heading: "## Constraints and preferences", slots: []slot{directives, wishes}},
+			{heading: "## Constraints and preferences", slots: []slot{directives}},
 			{heading: "## Remaining steps", slots: []slot{plan, next, blocked}},
 			{heading: "## Essential data", slots: []slot{changed, read, concepts, background}},
 		},
@@ -53,7 +53,7 @@ var (
 		{
 			"## Important Details",
 			"Constraints, preferences, decisions with their reasons, and facts that the work depends on.",
-			[]slot{decisions, directives, wishes, failures, concepts, background},
+			[]slot{decisions, directives, failures, concepts, background},
 		},
 		{"## Work State", "", nil},
 		{"### Completed", "What is finished and checked.", []slot{done}},
@@ -65,7 +65,7 @@ var (
 
 	OpencodeLegacy = newTemplate("opencode-1.17", "opencode 1.17's seven sections.", opencodePrompt, opencodeMerge, []section{
 		{"## Goal", "The task, in a sentence.", []slot{task, prompts}},
-		{"## Constraints & Preferences", "What the user requires or prefers.", []slot{directives, wishes}},
+		{"## Constraints & Preferences", "What the user requires or prefers.", []slot{directives}},
 		{"## Progress", "", nil},
 		{"### Done", "What is finished.", []slot{done}},
 		{"### In Progress", "What is under way.", []slot{current}},

@@ -23,7 +23,7 @@ func (t *Template) Check(summary, previous string) view.Summary {
 	text, failed := normal(summary), now.failures()
 	for _, b := range outlineOf(previous, t).blocks {
 		switch {
-		case b.code != nil || strings.HasPrefix(b.text, userWish):
+		case b.code != nil:
 		case (b.slot == directives || strings.HasPrefix(b.text, userDirective)) && found.Directives < most:
 			if wording := wordingOf(b.text); wording != "" && !strings.HasSuffix(wording, ":") {
 				if found.Directives++; !strings.Contains(text, normal(wording)) {

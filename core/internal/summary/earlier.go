@@ -18,7 +18,7 @@ import (
 // ownLines sorts the lines of an earlier stand-in back into their slots, as one heading can cover several.
 var ownLines = func() map[string]slot {
 	own := map[string]slot{
-		firstRequest: task, userMessage: prompts, userDirective: directives, userWish: wishes, reported: reports, planStarted: plan,
+		firstRequest: task, userMessage: prompts, userDirective: directives, reported: reports, planStarted: plan,
 		corrected: failures, lastSaid: current, lastCalls: current, nextStep: next, namesInUse: concepts,
 		addressUsed: environment, credentialKept: environment,
 	}
@@ -34,6 +34,7 @@ type news struct {
 	ended     []ending
 	subjects  map[string]bool // on which there is a later word
 	passed    map[string]bool // commands
+	calledOff string          // the start of a goal that was
 	prompted  bool
 	replanned bool
 }
@@ -97,7 +98,9 @@ func (d *draft) newsSince(at int, known []*facts.Fact) news {
 	const most = 500 // as each is looked for in each line
 	for _, f := range d.Facts.Ended(start, d.Items) {
 		if f.Sources[0].ID < max(start, stored+1) && len(n.ended) < most {
-			n.ended = append(n.ended, d.endingOf(f))
+			if n.ended = append(n.ended, d.endingOf(f)); d.isCalledOff(f) {
+				n.calledOff = normal(clip.Head(f.Quote, 60))
+			}
 		}
 	}
 	return n
@@ -149,7 +152,8 @@ func (d *draft) readEarlier(known []*facts.Fact) {
 		case b.code != nil:
 			b.code.caption = caption
 			d.snippets = append(d.snippets, *b.code)
-			if lines := d.earlier[b.slot]; len(lines) > 0 && lines[len(lines)-1] == caption && b.slot != changed && d.template.has(code) {
+			goesWithCode := strings.HasSuffix(strings.TrimRight(caption, "*"), ":") || b.slot != changed && d.template.has(code)
+			if lines := d.earlier[b.slot]; len(lines) > 0 && lines[len(lines)-1] == caption && goesWithCode {
 				d.earlier[b.slot] = lines[:len(lines)-1]
 			}
 		case b.slot == attempts && d.template.Accumulates():
@@ -170,6 +174,9 @@ func (d *draft) carry(s slot, line string, n news) {
 	if request, found := strings.CutPrefix(line, latestRequest); found {
 		d.latest = request
 		return
+	}
+	if request, found := strings.CutPrefix(line, firstRequest); found && n.calledOff != "" && strings.HasPrefix(normal(request), n.calledOff) {
+		line = firstRequest + calledOff + request
 	}
 	line, dated := strings.CutPrefix(line, stillOpen)
 	own := false
@@ -207,7 +214,7 @@ func withoutEnded(s slot, line string, own bool, ended []ending) string {
 	text := normal(line)
 	at := slices.IndexFunc(ended, func(f ending) bool {
 		const telling = 25 // fewer bytes could stand in any line
-		related := (f.slot == directives || f.slot == wishes) == (s == directives || s == wishes) && (len(f.words) >= telling || f.slot == s)
+		related := (f.slot == directives) == (s == directives) && (len(f.words) >= telling || f.slot == s)
 		return f.line == line || related && f.words != "" && strings.Contains(text, f.words)
 	})
 	switch {

@@ -11,7 +11,7 @@ import (
 
 // weights share out a summary's room when not everything fits.
 var weights = [slots]float64{
-	task: 12, directives: 12, wishes: 5, prompts: 8, current: 6, next: 6, plan: 6, changed: 8,
+	task: 12, directives: 12, prompts: 8, current: 6, next: 6, plan: 6, changed: 8,
 	failures: 4, blocked: 4, decisions: 4, done: 6, read: 2, concepts: 1, background: 6,
 	agreed: 6, code: 8, checks: 5, environment: 3, sources: 5, reports: 8, questions: 5,
 }

@@ -195,6 +195,12 @@ func TestSections(t *testing.T) {
 				"- Unless later messages say otherwise, wait for the user's answer to the agent's question.",
 		},
 		{
+			name:    "a caption goes with its code",
+			in:      earlier("## Relevant Files\n- tide.go has the bug\n\nThe old loop:\n```go\nfor {}\n```"),
+			heading: "Relevant Files",
+			want:    "- tide.go has the bug",
+		},
+		{
 			name:    "a new plan supersedes the earlier one",
 			in:      all(own, todo(`{"plan":[{"step":"Ship","status":"pending"}]}`, "")),
 			heading: "Next Steps",

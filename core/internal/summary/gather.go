@@ -56,11 +56,11 @@ func gather(template *Template, given Given) *draft {
 	known := d.known()
 	d.readEarlier(known)
 	for _, f := range known {
-		if s, line := d.lineOf(f); line != "" && d.isNew(f, s) {
+		if s, line := d.lineOf(f); line != "" && d.lists(f) {
 			d.add(s, line)
 		}
 	}
-	d.addTurns()
+	d.addTurns(slices.ContainsFunc(known, func(f *facts.Fact) bool { return f.Kind == view.GoalFact && f.Weight == facts.StatedGoal }))
 	d.numberAttempts()
 	if template.has(concepts) {
 		d.addNames()
@@ -131,8 +131,6 @@ func isInstruction(f *facts.Fact) bool {
 func (d *draft) lineOf(f *facts.Fact) (slot, string) {
 	layout, has := layouts[f.Kind]
 	switch text := d.relative(clip.Line(f.Text, 600)); {
-	case isInstruction(f) && f.Doubtful && f.WeightAt(d.Items) < facts.Likely:
-		return wishes, userWish + quoted(f)
 	case isInstruction(f):
 		return directives, userDirective + quoted(f)
 	case !has:
@@ -172,12 +170,12 @@ func stepsOf(plan string) string {
 	return strings.Join(steps, "; ")
 }
 
-// isNew reports whether a fact adds to the requests, which are quoted anyway, and to an earlier summary.
-func (d *draft) isNew(f *facts.Fact, s slot) bool {
+// lists reports whether a fact is sure enough, and adds to the requests and the earlier summary, which are quoted anyway.
+func (d *draft) lists(f *facts.Fact) bool {
 	source := f.Source(d.Items)
 	switch {
-	case s == wishes:
-		return f.WeightAt(d.Items) >= facts.Possible && len(source.Text) > promptLength
+	case isInstruction(f):
+		return !f.Doubtful || f.WeightAt(d.Items) >= facts.Likely
 	case f.Kind == view.GoalFact:
 		return f.Weight > facts.OpeningRequest && (source.Kind != transcript.Summary || notes.Are(source))
 	case f.Kind == view.RequestFact:

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
@@ -102,5 +103,33 @@ func TestAReopenedSummarysPlanIsDatedOnceTheUserHasSpoken(t *testing.T) {
 	text := extract(OpencodeLegacy, earlier(extract(OpencodeLegacy, work)), user("Leave that, and write the release notes."))
 	if !strings.Contains(text, stillOpen+"To do: Update the docs") || strings.Contains(text, "go on with the plan") {
 		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestARequestThatWasCalledOffSaysSo(t *testing.T) {
+	asked := all(user("Move the gauge readings to Postgres."), todo(`{"todos":[{"content":"Copy them","status":"pending"}]}`, ""), say("Ready."))
+	for _, stated := range []part{asked, summarised(Codex, asked)} {
+		text := extract(Codex, stated, user("Cancel that plan."), say("It is cancelled."))
+		if !strings.Contains(text, firstRequest+calledOff+"Move the gauge") || strings.Contains(extract(Codex, stated), calledOff) {
+			t.Errorf("got\n%s", text)
+		}
+	}
+}
+
+func TestAGoalThatTheUserSetOutlastsAnAnswer(t *testing.T) {
+	text := extract(Opencode, user("/goal Convert every height to metres"), say("The first rows are converted."))
+	if !strings.Contains(text, theGoal+"Convert every height") || !strings.Contains(text, "go on towards the goal") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestTheNotesOfAStateAreCarriedByTheirFacts(t *testing.T) {
+	state := notes.Intro(0, "") + notes.Instructions.Heading() + "\n- Never push.\n" + notes.Changed.Heading() + "\n- tide.go\n" +
+		notes.Narrative.Heading() + "\n- The factor is 3.\n"
+	text := extract(Opencode, earlier(state))
+	for _, want := range []string{"“Never push.”", "Changed `tide.go`", "The factor is 3."} {
+		if strings.Count(text, want) != 1 {
+			t.Errorf("want %s once in\n%s", want, text)
+		}
 	}
 }

@@ -74,7 +74,7 @@ var handoverOpening = []section{
 		"## User Directives",
 		"A bullet for each standing rule, preference and correction, in the user's own words. " +
 			"Instructions for one task belong under Objective or Plan.",
-		[]slot{directives, wishes},
+		[]slot{directives},
 	},
 	{
 		"## Plan",

@@ -16,7 +16,6 @@ type slot int
 const (
 	task slot = iota
 	directives
-	wishes // what the user said that may have been for one turn
 	prompts
 	reports // with which the agent closed its turns
 	done
@@ -54,7 +53,6 @@ const (
 	openRequest    = "Not yet answered: "
 	userMessage    = "User: "
 	userDirective  = "The user said: "
-	userWish       = "The user said, perhaps for that turn only: "
 	userAnswer     = "The user answered: "
 	reported       = "Reported: "
 	agreedPlan     = "The agreed plan: "
@@ -75,6 +73,7 @@ const (
 	namesInUse     = "Names in use: "
 	addressUsed    = "Address: "
 	credentialKept = "Credential: "
+	calledOff      = "(since called off) "
 	stillOpen      = "As of the earlier summary: "
 )
 

@@ -20,7 +20,7 @@ import (
 const promptLength = 400
 
 // addTurns lists the user's requests and the agent's closing reports, and says where the latest request stood.
-func (d *draft) addTurns() {
+func (d *draft) addTurns(hasGoal bool) {
 	turns := d.Facts.Turns(d.Items)
 	var said transcript.Entry    // last, since the latest request
 	var requests, calls []string // calls since then
@@ -40,6 +40,9 @@ func (d *draft) addTurns() {
 				d.addReport(said, turnOf(turns, said.Item), e.Item, text)
 			}
 			requests = append(requests, inContext(e, text, said.Item, previous))
+			if slices.ContainsFunc(d.Facts.StatedBy(e.Item), d.isCalledOff) {
+				requests[len(requests)-1] = calledOff + requests[len(requests)-1]
+			}
 			said, calls, previous = transcript.Entry{}, nil, text
 		}
 	}
@@ -52,7 +55,7 @@ func (d *draft) addTurns() {
 	if len(calls) > 0 {
 		d.add(current, lastCalls+strings.Join(calls[max(0, len(calls)-4):], "; "))
 	}
-	d.add(next, nextStep+d.nextMove(d.addRequests(requests, fromStart), said.Item, turns))
+	d.add(next, nextStep+d.nextMove(d.addRequests(requests, fromStart), said.Item, turns, hasGoal))
 }
 
 // addRequests picks out the first and the latest, which it returns. A heading that has those lists only the others.
@@ -80,6 +83,11 @@ func (d *draft) addRequests(requests []string, fromStart bool) string {
 	return latest
 }
 
+// isCalledOff reports whether a fact is a goal that ended with none to take its place.
+func (d *draft) isCalledOff(f *facts.Fact) bool {
+	return f.Kind == view.GoalFact && f.Weight < facts.StatedGoal && f.Until < d.Items && len(d.Facts.Held(f.Until+1, view.GoalFact)) == 0
+}
+
 // turnOf finds the turn that an item belongs to. A prompt that starts none, such as a compaction's copy, has one to itself.
 func turnOf(turns []*facts.Turn, item *transcript.Item) *facts.Turn {
 	n := sort.Search(len(turns), func(i int) bool { return turns[i].Prompt != nil && turns[i].Prompt.ID > item.ID })
@@ -101,9 +109,11 @@ func inContext(prompt transcript.Entry, text string, said *transcript.Item, prev
 	return text + " (after: " + clip.Line(previous, 200) + ")"
 }
 
-func (d *draft) nextMove(request string, said *transcript.Item, turns []*facts.Turn) string {
+func (d *draft) nextMove(request string, said *transcript.Item, turns []*facts.Turn, hasGoal bool) string {
 	answered := said != nil && said == turnOf(turns, said).Report()
-	asks := func(f *facts.Fact) bool { return f.Kind == view.QuestionFact && f.Holds(d.Items) && strings.ContainsAny(f.Quote, "?？") }
+	asks := func(f *facts.Fact) bool {
+		return f.Kind == view.QuestionFact && f.Holds(d.Items) && strings.ContainsAny(f.Quote, "?？")
+	}
 	if answered && slices.ContainsFunc(d.Facts.StatedBy(said), asks) {
 		return "wait for the user's answer to the agent's question."
 	}
@@ -115,6 +125,8 @@ func (d *draft) nextMove(request string, said *transcript.Item, turns []*facts.T
 		}
 	}
 	switch {
+	case answered && hasGoal:
+		return "go on towards the goal."
 	case answered:
 		return "ask what comes next: the latest request was answered."
 	case request != "":
