@@ -44,6 +44,7 @@ func TestForgotten(t *testing.T) {
 		var t table
 		found, major := t.row("Real losses that it calls lost"), t.row("The same, without the minor ones")
 		listed := t.row("Real losses among its first few losses or doubts")
+		anywhere := t.row("Real losses anywhere in its list, under any verdict")
 		raised, inJSON := t.row("Known false alarms that it still calls lost"), t.row("The same, with the unscored rows of its JSON")
 		unmatched := t.row("Entries called lost that match no real loss")
 		for _, c := range ev.cuts() {
@@ -60,6 +61,7 @@ func TestForgotten(t *testing.T) {
 				if found.count(isFound); !isMinor {
 					major.count(isFound)
 				}
+				anywhere.count(slices.ContainsFunc(report.Facts, states))
 				if listed.count(isListed); !isFound {
 					ev.miss("%s: not called lost (listed: %t, minor: %t): %s (line %d) %q", c, isListed, isMinor, loss.Text, loss.Line, loss.Groups)
 				}
@@ -81,6 +83,6 @@ func TestForgotten(t *testing.T) {
 		}
 		ev.print(&t, "Forgotten", "Count")
 		ev.target(found.atLeast(2, 3), "two thirds of the real losses are found")
-		ev.target(raised.of > 0 && 10*raised.held <= raised.of, "at most a tenth of the false alarms remain")
+		ev.target(inJSON.of > 0 && 10*inJSON.held <= inJSON.of, "at most a tenth of the false alarms remain")
 	})
 }
