@@ -49,7 +49,8 @@ func TestForgottenSetsTheLossesBesideTheRealSummary(t *testing.T) {
 	p := withSample(t, "opencode.json")
 	p.click(recordedMark)
 	p.click(button("See the real summary"))
-	p.sees(role("listitem").withText(lostRule).in(group("Lost")).in(lossesView), role("complementary").named("The real summary").withText("TZ"))
+	p.sees(role("listitem").withText(lostRule).in(group("Lost")).in(lossesView))
+	p.sees(role("complementary").named("The real summary").withText("TZ"))
 	p.shoot("forgotten")
 
 	for fold, folded := range map[string]string{"not scored": "vitest.config.ts", "Dropped and then needed": "days.ts"} {

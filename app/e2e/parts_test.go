@@ -69,7 +69,7 @@ var (
 	replayView    = region("Replay")
 	replayFigures = group("Figures")
 	factsTab      = button("Under each strategy")
-	lossesView = region("What was lost")
+	lossesView    = region("What was lost")
 	factsTable    = group("Facts")
 	checks        = region("Checks")
 	sessions      = role("treeitem")

@@ -157,21 +157,18 @@ func summaryOfSize(size int) string {
 }
 
 func TestASummaryIsUsedWholeOrTheUserIsTold(t *testing.T) {
-	source := fileWith(t, secretChat)
+	source, told := fileWith(t, secretChat), regexp.MustCompile(`makes no summary|cannot hold`)
 	for _, size := range []int{1, 79, 200_000} {
 		summary := summaryOfSize(size)
 		model := mock.New(t, mock.Stream(mock.OpenAI("stop", summary)...))
 		for _, strategy := range core.Catalog().Strategies {
-			if strategy.ID == budgetStrategy {
-				continue
-			}
 			for route, flags := range map[string][]string{
 				"file":     {"--summary", fileWith(t, summary)},
 				"pipe":     {"--summary", "-", "--to", "claude-code"},
 				"endpoint": {"--endpoint", model.URL, "--model", "m", "--send", "--to", "openai"},
 			} {
 				out, log, err := try(summary, append([]string{"compact", "--strategy", strategy.ID, source}, flags...)...)
-				if told := regexp.MustCompile(`makes no summary|cannot hold`); !strings.Contains(out, summary) && !told.MatchString(fmt.Sprint(log, err)) {
+				if !strings.Contains(out, summary) && !told.MatchString(fmt.Sprint(log, err)) {
 					t.Errorf("%s, %d bytes by %s: it is not in the state, and the terminal has %.300q and %v", strategy.ID, size, route, log, err)
 				}
 			}

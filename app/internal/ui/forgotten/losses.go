@@ -37,7 +37,8 @@ func ranked(s *state.App, heading string, list protocol.FactList) app.UI {
 // fold is a line that opens on a click. What it holds is drawn only then, and it is hidden without a label.
 func fold(s *state.App, id, label string, draw func() app.UI) app.UI {
 	open := label != "" && s.Forgotten.Unfolded[id]
-	parts := []app.UI{el.Button("", id, func() { s.Forgotten.ToggleFold(id) }).Aria("expanded", open).Body(el.Icon(el.NextIcon), app.Text(label))}
+	toggle := el.Button("", id, func() { s.Forgotten.ToggleFold(id) })
+	parts := []app.UI{toggle.Aria("expanded", open).Body(el.Icon(el.NextIcon), app.Text(label))}
 	if open {
 		parts = append(parts, draw())
 	}

@@ -61,7 +61,8 @@ func TestNoPartOfASummaryIsLeftOutInSilence(t *testing.T) {
 	} {
 		plan := MustPlan(t, view.Choice{Strategy: "codex", Summary: c.answer})
 		got := MustRun(t, InputOf(t, History(User("go"), Answer("ok")), view.Cut{}), plan).Summary
-		if warned := strings.Join(got.Warnings, " "); got.Text != c.want || !strings.Contains(warned, c.warning) || c.warning == "" && warned != "" {
+		warned := strings.Join(got.Warnings, " ")
+		if got.Text != c.want || !strings.Contains(warned, c.warning) || c.warning == "" && warned != "" {
 			t.Errorf("%s: got %q, with the warning %q", c.name, got.Text, warned)
 		}
 	}
