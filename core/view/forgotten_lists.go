@@ -8,6 +8,16 @@ func Few(rows []FactRow) []FactRow {
 	return rows[:FewLosses]
 }
 
+// RemarksHeading heads the list of Remarks.
+const RemarksHeading = "Also gone, though you may have meant it only for its moment"
+
+// FewRemarks are the likeliest of the Remarks to be standing. Folded counts them all.
+func (f Forgotten) FewRemarks() []FactRow {
+	const most = 3
+	remarks := f.Remarks()
+	return remarks[:min(len(remarks), most)]
+}
+
 // DoubtsHeading heads the list of Doubts, and says why they are.
 func (f Forgotten) DoubtsHeading() string {
 	if f.Author == Encrypted {

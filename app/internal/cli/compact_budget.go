@@ -21,8 +21,9 @@ type budgetFlags struct {
 }
 
 var budgetHelp = kong.Vars{
-	"budget": "For the carryover strategy: the most tokens in the state's Markdown. Default: a tenth of the window, with any pins on top.",
-	"pin":    "For the carryover strategy: keep what starts at this line of the transcript whole; may be repeated.",
+	"budget": "For the carryover strategy: the most tokens in the state's Markdown. " +
+		"Default: the lesser of " + view.Number(view.DefaultBudget) + " and a tenth of the window, with any pins on top.",
+	"pin": "For the carryover strategy: keep what starts at this line of the transcript whole; may be repeated.",
 }
 
 var errNoBudget = errors.New("--budget, --pin and --drop need --strategy " + budgetStrategy)

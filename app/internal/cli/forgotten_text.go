@@ -65,13 +65,15 @@ func (out *forgottenText) recorded(f view.Forgotten) {
 	out.facts("Lost", f.Losses())
 	out.facts(f.DoubtsHeading(), f.Doubts())
 	if out.all {
-		out.facts("Probably kept, in other words", f.Reworded())
+		out.facts("Kept in other words", f.Reworded())
 		out.facts("Not scored", slices.DeleteFunc(slices.Clone(f.Facts), func(row view.FactRow) bool { return !row.Minor }))
 		out.needs(f.Needs)
+	} else {
+		out.facts(view.RemarksHeading, f.FewRemarks())
 	}
 	fmt.Fprintf(out, "\n  About %s → %s tokens; %s.\n", view.Number(f.Before), view.Number(f.After), f.Tally.Score())
 	if n := len(f.Reworded()); n > 0 && !out.all {
-		fmt.Fprintf(out, "  Probably kept, in other words: %s.\n", view.Plural(n, "fact"))
+		fmt.Fprintf(out, "  Kept in other words: %s.\n", view.Plural(n, "fact"))
 	}
 	if folded := f.Folded(); folded != "" && !out.all {
 		out.WriteString("  " + folded + "\n")
@@ -108,7 +110,7 @@ func (out *forgottenText) facts(heading string, rows []view.FactRow) {
 	out.list(heading, rows, func(row view.FactRow) {
 		fate := row.Fates[0]
 		sign := ""
-		if row.Minor { // whose list mixes verdicts
+		if row.Minor && out.all { // whose list mixes verdicts
 			sign = fate.Verdict.Sign() + " "
 		}
 		fmt.Fprintf(out, "    %s%-10s %s: %s\n", sign, row.Source.At(), row.Kind, row.Text)
@@ -142,7 +144,7 @@ func (out *forgottenText) simulated(table view.FactTable, at int, inDetail bool)
 	if !inDetail {
 		return
 	}
-	isGone := func(j view.Judgement) bool { return j.Verdict != view.Verbatim }
+	isGone := func(j view.Judgement) bool { return !j.Verdict.Kept() }
 	rows := slices.DeleteFunc(slices.Clone(table.Rows), func(row view.FactRow) bool {
 		return !out.all && (row.Minor || !slices.ContainsFunc(row.Fates[first:], isGone))
 	})

@@ -38,11 +38,11 @@ type Forgotten struct {
 // Recorded is a recorded compaction, with its facts in lists and its summary rendered.
 type Recorded struct {
 	view.Forgotten
-	Index                           int
-	Headline, WhyDoubts, Folded     string
-	Losses, Doubts, Reworded, Minor FactList
-	SummaryHTML                     string // safe to insert
-	Hindsight                       Hindsight
+	Index                                    int
+	Headline, WhyDoubts, Folded              string
+	Losses, Doubts, Remarks, Reworded, Minor FactList
+	SummaryHTML                              string // safe to insert
+	Hindsight                                Hindsight
 }
 
 // FactList is the gravest of some facts.

@@ -66,7 +66,7 @@ func (w *Worker) recorded(compaction int) (*protocol.Recorded, error) {
 	minor := slices.DeleteFunc(slices.Clone(a.Facts), func(row view.FactRow) bool { return !row.Minor || row.Fates[0].Verdict == view.Close })
 	recorded := &protocol.Recorded{
 		Index: compaction, Headline: a.Headline(), WhyDoubts: a.DoubtsHeading(), Folded: a.Folded(), Hindsight: hindsight(a.Needs),
-		Losses: list(a.Losses()), Doubts: list(a.Doubts()), Reworded: list(a.Reworded()), Minor: list(minor),
+		Losses: list(a.Losses()), Doubts: list(a.Doubts()), Remarks: list(a.FewRemarks()), Reworded: list(a.Reworded()), Minor: list(minor),
 	}
 	if a.Summary != "" {
 		recorded.SummaryHTML = render.Markdown(a.Summary)
@@ -84,7 +84,7 @@ func (w *Worker) factTable(cut view.Cut, results []*core.Result, query protocol.
 		}
 		w.audited.results, w.audited.table = results, table
 	}
-	isGone := func(j view.Judgement) bool { return j.Verdict != view.Verbatim && j.Verdict != "" }
+	isGone := func(j view.Judgement) bool { return !j.Verdict.Kept() && j.Verdict != "" }
 	rows := slices.DeleteFunc(slices.Clone(w.audited.table.Rows), func(row view.FactRow) bool {
 		return query.GoneOnly && !slices.ContainsFunc(row.Fates, isGone)
 	})

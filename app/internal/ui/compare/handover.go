@@ -31,7 +31,8 @@ func (p column) budgetSlider() app.UI {
 	last = min(last, len(budgetStops)-1)
 	at, _ := slices.BinarySearch(budgetStops[:last], asked)
 	move := func(stop int) { p.c.SetBudget(budgetStops[stop]) }
-	return app.Label().Class("allowance").Title("The state takes "+view.Number(h.Tokens)+" tokens of its budget, as Markdown").Body(
+	about := "The most that the state may take. It takes " + view.Number(h.Tokens) + " tokens, as Markdown"
+	return app.Label().Class("allowance").Title(about).Body(
 		&el.Slider{Label: "Budget", ValueText: view.Number(asked) + " tokens", Max: last, Value: at, OnMove: move},
 		app.Span().Text(el.Short(asked)),
 	)

@@ -47,12 +47,10 @@ func sourceLink(s *state.App, place view.Place, mark string) app.UI {
 
 func verdictClass(v view.Verdict) string {
 	switch {
-	case v == view.Verbatim:
+	case v.Kept():
 		return "judged held"
 	case v.Lost():
 		return "judged lost"
-	case v == view.Close:
-		return "judged near"
 	}
 	return "judged"
 }

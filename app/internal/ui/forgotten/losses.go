@@ -13,10 +13,11 @@ import (
 func losses(s *state.App, r *protocol.Recorded) app.UI {
 	h := r.Hindsight
 	needed := "Dropped and then needed: " + view.Plural(h.Calls, "call") + ", about " + view.Number(h.Tokens) + " tokens."
-	reworded := "Probably kept, in other words: " + view.Plural(r.Reworded.Total, "fact") + "."
+	reworded := "Kept in other words: " + view.Plural(r.Reworded.Total, "fact") + "."
 	return app.Div().Body(
 		ranked(s, "Lost", r.Losses),
 		ranked(s, r.WhyDoubts, r.Doubts),
+		ranked(s, view.RemarksHeading, r.Remarks),
 		fold(s, "reworded", el.When(r.Reworded.Total > 0, reworded), func() app.UI { return factList(s, r.Reworded, 0) }),
 		fold(s, "minor", r.Folded, func() app.UI { return factList(s, r.Minor, 0) }),
 		fold(s, "needed", el.When(h.Calls > 0, needed), func() app.UI { return needs(s, h) }),

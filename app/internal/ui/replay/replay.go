@@ -118,7 +118,7 @@ func (v *screen) details(r *replay.Results) app.UI {
 		}
 	}
 	notes := []string{"Sizes and costs are estimates. The top of a range also counts what was left " +
-		"to a stand-in or encrypted summary, or may have been paraphrased."}
+		"to a stand-in, or to a summary that is encrypted or in another language."}
 	if r.Basis != nil {
 		if r.Basis.Check != nil {
 			notes = append(notes, r.Basis.Check.Describe(r.Basis.Unit))
