@@ -8,6 +8,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/shell"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 
@@ -35,12 +36,12 @@ func findRepeats(t *transcript.Transcript) [][]repeat {
 		case item.Kind == transcript.Injected: // a file that the agent attached by itself
 			shown.note(item)
 		case item.Kind != transcript.Result || calls[tool] == nil:
-		case facts.HasFailed(transcript.Entry{Item: item, Text: item.Text}):
+		case hasFailed(item):
 			if earlier := failed[tool.Target]; earlier != nil && tool.Class == transcript.ShellTool && sameError(earlier, item) {
 				repeats[earlier.ID] = append(repeats[earlier.ID], repeat{calls[tool], item, earlier, 1, ""})
 			}
 			failed[tool.Target] = item
-		case tool.Class != transcript.EditTool && len(tool.Paths) > 0:
+		case tool.Class != transcript.EditTool && !item.Failed && len(tool.Paths) > 0:
 			for earlier, share := range shown.note(item) {
 				repeats[earlier.ID] = append(repeats[earlier.ID], repeat{calls[tool], item, earlier, share, sharedFile(item, earlier)})
 			}
@@ -49,6 +50,22 @@ func findRepeats(t *transcript.Transcript) [][]repeat {
 		}
 	}
 	return repeats
+}
+
+// hasFailed also reads the output of a command that may be a check, as a pipe hides its exit status.
+func hasFailed(result *transcript.Item) bool {
+	tool := result.Tool
+	if _, refused := facts.Refused(result); refused || tool.Class != transcript.ShellTool {
+		return result.Failed && !refused
+	}
+	line := shell.Parse(tool.Target, "")
+	if result.Failed {
+		return slices.ContainsFunc(line, func(c shell.Command) bool { return c.Action() != "" })
+	}
+	return len(line) > 1 && slices.ContainsFunc(line, func(c shell.Command) bool {
+		_, isCheck := shell.CheckOf(c, "")
+		return isCheck
+	}) && shell.Judge(clip.Tail(result.Text, 4000)).Failed
 }
 
 func sameError(a, b *transcript.Item) bool {

@@ -68,7 +68,7 @@ func (k *checks) read(item *transcript.Item, run *shell.Run) (t trial) {
 	case checkPassed:
 	}
 	if f.Text = k.b.spelled(commands) + string(r.outcome); detail != "" {
-		f.Text += ": " + detail
+		f.Text += ": " + printed(detail)
 	}
 	k.held = slices.DeleteFunc(k.held, func(old *result) bool {
 		replaced := r.replaces(old)

@@ -104,6 +104,9 @@ func (d *findings) readRun(item *transcript.Item, run *shell.Run, checked trial,
 	case committed:
 		d.lapse(item, tried)
 	}
+	if checked.passed || committed {
+		d.lapse(item, func(f *finding) bool { return f.Kind == reasons.Reason && f.isSpent(0) })
+	}
 	if checked.passed || checked.failure != "" {
 		d.failure = checked.failure
 	}

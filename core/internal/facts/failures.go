@@ -125,7 +125,7 @@ func (x *failures) readTool(item *transcript.Item) {
 }
 
 func (x *failures) state(item *transcript.Item, action, what, line string, lasts bool) {
-	f := Fact{Kind: view.FailureFact, Text: what + " → " + x.b.brief(line, 240), Quote: errorQuote(line), Weight: 0.4}
+	f := Fact{Kind: view.FailureFact, Text: what + " → " + printed(x.b.brief(line, 240)), Quote: errorQuote(line), Weight: 0.4}
 	if lasts {
 		f.Weight = 0.8
 	}

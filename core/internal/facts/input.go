@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,34 +18,19 @@ func InputText(input string) string {
 	}
 	var text strings.Builder
 	text.Grow(len(input))
-	for _, value := range InputFields(input) {
-		text.WriteString(value)
-		text.WriteByte('\n')
-	}
+	writeStrings(&text, gjson.Parse(input), 0)
 	return text.String()
 }
 
-// InputFields yields each string of a call's input, with the name of its field if it has one.
-func InputFields(input string) iter.Seq2[string, string] {
-	return func(yield func(field, value string) bool) {
-		if strings.HasPrefix(input, "{") {
-			walkStrings("", gjson.Parse(input), 0, yield)
-		} else {
-			yield("", Unescaped(input))
-		}
-	}
-}
-
-func walkStrings(field string, value gjson.Result, depth int, yield func(field, value string) bool) (more bool) {
+func writeStrings(text *strings.Builder, value gjson.Result, depth int) {
 	const deepest = 8
 	if value.Type == gjson.String {
-		return yield(field, value.Str)
-	}
-	if more = true; value.Type == gjson.JSON && depth < deepest {
-		value.ForEach(func(key, child gjson.Result) bool {
-			more = walkStrings(key.Str, child, depth+1, yield)
-			return more
+		text.WriteString(value.Str)
+		text.WriteByte('\n')
+	} else if value.Type == gjson.JSON && depth < deepest {
+		value.ForEach(func(_, child gjson.Result) bool {
+			writeStrings(text, child, depth+1)
+			return true
 		})
 	}
-	return more
 }

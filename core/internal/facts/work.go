@@ -117,6 +117,11 @@ func (b *builder) brief(text string, units int) string {
 
 var choices = regexp.MustCompile(`(["'][^"' |]+)\|[^"' ]{50,}(["'])`)
 
+// printed quotes a tool's words, so that they cannot pass for the user's where the facts are sent in that role.
+func printed(output string) string { return "“" + quoteMarks.Replace(output) + "”" }
+
+var quoteMarks = strings.NewReplacer("“", `"`, "”", `"`)
+
 // commandsIn reads back what spelled wrote at the start of a text, and gives the rest.
 func commandsIn(text string) ([]shell.Command, string) {
 	line, rest, _ := strings.Cut(strings.TrimPrefix(text, "`"), "`")

@@ -64,17 +64,17 @@ func tool(name string, class transcript.ToolClass, input, output string) part {
 
 const (
 	neapFails   = "--- FAIL: TestNeap (0.00s)\n    tide_test.go:9: got 3\nFAIL\nFAIL\texample.com/sea/tide\t0.1s\n"
-	neapFailure = " FAILED: --- FAIL: TestNeap (0.00s) tide_test.go:9: got 3"
+	neapFailure = " FAILED: “--- FAIL: TestNeap (0.00s) tide_test.go:9: got 3”"
 	goPasses    = "ok  \texample.com/sea/tide\t0.1s\n"
 	totalFails  = "FAILED tests/test_sum.py::test_sum - assert 2 == 3\n=== 1 failed, 4 passed in 0.2s ==="
-	totalFailed = " FAILED: 1 failed, 4 passed in 0.2s; FAILED tests/test_sum.py::test_sum - assert 2 == 3"
+	totalFailed = " FAILED: “1 failed, 4 passed in 0.2s; FAILED tests/test_sum.py::test_sum - assert 2 == 3”"
 )
 
 func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 	checkWork(t, []workRule{
 		{
 			"a wider pass", []part{broken("pytest tests/test_sum.py", totalFails), run("uv run python -m pytest -q", "5 passed in 0.1s")},
-			[]string{"`uv run python -m pytest -q` passed: 5 passed in 0.1s"},
+			[]string{"`uv run python -m pytest -q` passed: “5 passed in 0.1s”"},
 		},
 		{
 			"a narrower pass elsewhere", []part{broken("pytest", totalFails), run("pytest tests/test_io.py", "")},
@@ -126,7 +126,7 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 		{"tests compile", []part{broken("cargo build", "error[E0425]: no"), run("cargo test", "")}, []string{"`cargo test` passed"}},
 		{
 			"one linter is not another", []part{broken("ruff check", "error: no"), run("pylint", "")},
-			[]string{"`ruff check` FAILED: error: no", "`pylint` passed"},
+			[]string{"`ruff check` FAILED: “error: no”", "`pylint` passed"},
 		},
 		{
 			"a failure ends a pass", []part{run("go test ./...", goPasses), broken("go test ./tide", neapFails)},
@@ -148,7 +148,7 @@ func TestALaterRunEndsTheChecksThatItCovers(t *testing.T) {
 		{
 			"only a handful hold, and a failure is the last to go",
 			[]part{broken("jest", "Error: no"), run("tsc", ""), run("mypy", ""), run("rspec", ""), run("ctest", ""), run("phpunit", "")},
-			[]string{"`jest` FAILED: Error: no", "`mypy` passed", "`rspec` passed", "`ctest` passed", "`phpunit` passed"},
+			[]string{"`jest` FAILED: “Error: no”", "`mypy` passed", "`rspec` passed", "`ctest` passed", "`phpunit` passed"},
 		},
 	}, view.CheckFact, view.FailureFact)
 }
@@ -210,21 +210,21 @@ func TestACommandIsFollowedToItsEnd(t *testing.T) {
 
 func TestAFailureHoldsWhileItMatters(t *testing.T) {
 	push := broken("git add . && git push origin main", "To example.com:sea\n ! [rejected] main -> main (fetch first)\nerror: failed to push")
-	pushFailed := []string{"`git push origin main` → error: failed to push: [rejected] main -> main (fetch first)"}
+	pushFailed := []string{"`git push origin main` → “error: failed to push: [rejected] main -> main (fetch first)”"}
 	seed := broken("./seed.sh --all", "Error: the database is locked")
 	checkWork(t, []workRule{
 		{"with Git's reason", []part{push, user("go on"), run("git pull", ""), user("and?"), user("well?")}, pushFailed},
 		{"until it works in any spelling", []part{push, run("git -C /app push -u origin HEAD", "")}, nil},
 		{"or somebody else did it", []part{push, run("git status", "Your branch is up to date with 'origin/main'.")}, nil},
-		{"behind a pipe", []part{run("git push 2>&1 | tail -1", "fatal: no route")}, []string{"`git push` → fatal: no route"}},
+		{"behind a pipe", []part{run("git push 2>&1 | tail -1", "fatal: no route")}, []string{"`git push` → “fatal: no route”"}},
 		{
 			"ahead of a probe", []part{broken("git push && git status", "ssh: timed out\nfatal: no remote")},
-			[]string{"`git push` → ssh: timed out"},
+			[]string{"`git push` → “ssh: timed out”"},
 		},
-		{"a script", []part{seed}, []string{"`./seed.sh --all` → Error: the database is locked"}},
+		{"a script", []part{seed}, []string{"`./seed.sh --all` → “Error: the database is locked”"}},
 		{"by its interpreter", []part{seed, run("bash seed.sh", "")}, nil},
 		{"left behind", []part{seed, user("a"), user("b"), user("c")}, nil},
-		{"the latest error", []part{seed, broken("./seed.sh", "Error: disk full")}, []string{"`./seed.sh` → Error: disk full"}},
+		{"the latest error", []part{seed, broken("./seed.sh", "Error: disk full")}, []string{"`./seed.sh` → “Error: disk full”"}},
 		{"a merge that was then committed", []part{broken("git merge main", "CONFLICT (content): in a.go"), run("git commit", "")}, nil},
 		{"another package manager", []part{broken("npm install", "npm error refused"), run("pnpm install", "")}, nil},
 		{"a typo", []part{broken("gti push", "zsh: command not found: gti"), broken("go test --fast", "flag provided but not defined")}, nil},
@@ -233,7 +233,7 @@ func TestAFailureHoldsWhileItMatters(t *testing.T) {
 		{"cancelled with its batch", []part{failing(run("./seed.sh", "<tool_use_error>Cancelled: a parallel call</tool_use_error>"))}, nil},
 		{
 			"a server's tool", []part{failing(tool("mcp__jira__create_issue", transcript.OtherTool, "{}", "Error: 401"))},
-			[]string{"`mcp__jira__create_issue` → Error: 401"},
+			[]string{"`mcp__jira__create_issue` → “Error: 401”"},
 		},
 	}, view.FailureFact, view.CheckFact)
 }
@@ -327,13 +327,13 @@ func TestWhatNotesRestateCanStillEnd(t *testing.T) {
 		notes.Changed.Heading(), "- sea/tide.go", notes.Declared.Heading(), "- tide.go: depth = 8, Neap",
 		notes.Commits.Heading(), "- " + notes.Branch + "tide", "- 1111aaa One",
 		notes.Checks.Heading(), "- `go test ./...`" + neapFailure,
-		notes.Failures.Heading(), "- `git push` → fatal: no route",
+		notes.Failures.Heading(), "- `git push` → “fatal: no route”",
 		notes.Decisions.Heading(), "- " + cause,
 	}, "\n")})
 	checkWork(t, []workRule{
 		{
 			"as they were", []part{noted},
-			[]string{"tide", "1111aaa One", "`go test ./...`" + neapFailure, "`git push` → fatal: no route", "decision 0.8: " + cause},
+			[]string{"tide", "1111aaa One", "`go test ./...`" + neapFailure, "`git push` → “fatal: no route”", "decision 0.8: " + cause},
 		},
 		{
 			"after more work", []part{noted, user("Go on."), edit("a.go"), run("go test ./tide -run TestNeap", goPasses), run("git push", "")},

@@ -164,6 +164,12 @@ func lineOf(command gjson.Result) string {
 	return strings.Join(words, " ")
 }
 
+// Output is what a result's command printed, without the agent's frame around it.
+func Output(result *transcript.Item) string {
+	output, _, _ := unwrap(result)
+	return output
+}
+
 // unwrap takes a command's output out of the frame that each agent puts around it. A run that goes on has an id.
 func unwrap(result *transcript.Item) (output string, status Status, id string) {
 	output, head := result.Text, result.Text[:min(len(result.Text), 2000)]
@@ -171,7 +177,7 @@ func unwrap(result *transcript.Item) (output string, status Status, id string) {
 		status = Failed
 	}
 	switch header, _, framed := strings.Cut(head, "\nOutput:"); {
-	case WasStopped(result.Text, result.Failed) || output == clip.Unrecorded || output == clip.Cleared:
+	case wasStopped(result.Text, result.Failed) || output == clip.Unrecorded || output == clip.Cleared:
 		return "", Stopped, ""
 	case strings.HasPrefix(head, "Command ") && inBackground.MatchString(head):
 		return "", Running, firstGroup(inBackground, head)
@@ -245,8 +251,8 @@ func exited(code string) Status {
 	return Failed
 }
 
-// WasStopped reports whether a call was stopped from outside, which says nothing of whether it would have worked.
-func WasStopped(result string, failed bool) bool {
+// wasStopped reports whether a call was stopped from outside, which says nothing of whether it would have worked.
+func wasStopped(result string, failed bool) bool {
 	const notice = 100 // bytes, at the end
 	if strings.HasPrefix(result, "<tool_use_error>Cancelled") {
 		return true // because a parallel call failed

@@ -189,6 +189,7 @@ func (v Verdict) Repeats(earlier Verdict) bool {
 // ReadComplaint takes back what failed from a line that ends with a [Verdict.Complaint].
 func ReadComplaint(line string) Verdict {
 	_, complaint, _ := strings.Cut(line, ": ")
+	complaint, _, _ = strings.Cut(strings.TrimPrefix(complaint, "“"), "”")
 	complaint, others, listed := strings.Cut(complaint, "failing: ")
 	v := Judge(strings.ReplaceAll(complaint, "; ", "\n"))
 	if listed {

@@ -7,6 +7,7 @@ import (
 	"carryover/core/internal/facts"
 	rt "carryover/core/internal/read/readtest"
 	"carryover/core/internal/sharedtest"
+	"carryover/core/view"
 )
 
 func row(role string, blocks ...string) string {
@@ -90,6 +91,7 @@ func TestTheTimeAndErrorsAreRead(t *testing.T) {
 }
 
 func TestAnUnrecordedResultIsNoSuccess(t *testing.T) {
-	got := rt.Read(t, row("assistant", reads("a")))
-	rt.Equal(t, "has an outcome", facts.HasOutcome(got.Context(got.End())[1]), false)
+	got := rt.Read(t, row("assistant", `{"type":"tool_use","name":"Shell","input":{"command":"npm test"}}`))
+	rt.Equal(t, "items", len(got.Items), 2)
+	rt.Equal(t, "checks", len(facts.Lazy(got)().Held(len(got.Items), view.CheckFact)), 0)
 }
