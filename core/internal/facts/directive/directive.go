@@ -145,9 +145,3 @@ func weightiest(found []Candidate) []Candidate {
 	slices.SortFunc(found, func(a, b Candidate) int { return a.Start - b.Start })
 	return found
 }
-
-// Find lists the candidates that are likely to bind later work, and the corrections.
-func Find(prompt string) []Candidate {
-	found, _ := new(Reader).Read(prompt, false)
-	return slices.DeleteFunc(found, func(c Candidate) bool { return c.Weight < wished && !c.Correction })
-}
