@@ -107,7 +107,8 @@ func TestAReopenedSummarysPlanIsDatedOnceTheUserHasSpoken(t *testing.T) {
 }
 
 func TestARequestThatWasCalledOffSaysSo(t *testing.T) {
-	asked := all(user("Move the gauge readings to Postgres."), todo(`{"todos":[{"content":"Copy them","status":"pending"}]}`, ""), say("Ready."))
+	asked := all(user("Move the gauge readings to Postgres."), todo(`{"todos":[{"content":"Copy them","status":"pending"}]}`, ""),
+		say("Ready."))
 	for _, stated := range []part{asked, summarised(Codex, asked)} {
 		text := extract(Codex, stated, user("Cancel that plan."), say("It is cancelled."))
 		if !strings.Contains(text, firstRequest+calledOff+"Move the gauge") || strings.Contains(extract(Codex, stated), calledOff) {

@@ -147,7 +147,8 @@ func TestSourcesAreWhatWasSearchedOrCited(t *testing.T) {
 func TestListsThatCannotFitKeepBothEndsAndSaySo(t *testing.T) {
 	session, failures := all(), "## Failed Approaches"
 	for i := range 400 {
-		session, failures = all(session, user(fmt.Sprintf("Never edit table %d.", i))), failures+fmt.Sprintf("\n%d. `migrate %d` → locked", i+1, i)
+		session = all(session, user(fmt.Sprintf("Never edit table %d.", i)))
+		failures += fmt.Sprintf("\n%d. `migrate %d` → locked", i+1, i)
 	}
 	session = all(earlier(failures), session)
 	text := ExtractWithin(MemoryTransfer, given(session), 1000, func(text string) int { return len(text) / 3 })

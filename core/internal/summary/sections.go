@@ -29,7 +29,7 @@ type Section struct {
 // Sections splits any agent's summary, as a transcript stores it. It leaves
 // out the agent's notices, the model's analysis and the sections that are empty.
 func Sections(stored string) []Section {
-	return slices.DeleteFunc(outlineOf(Unframed(stored), &Template{}).sections, func(s Section) bool { return s.Text == "" })
+	return slices.DeleteFunc(outlineOf(Unframed(Tidy(stored)), &Template{}).sections, func(s Section) bool { return s.Text == "" })
 }
 
 var scopes = map[slot]Scope{prompts: Messages, current: Moment, blocked: Moment, plan: Moment, next: Moment, questions: Moment}
@@ -85,6 +85,9 @@ func asMarkdown(text string) string {
 	}
 	if before, inside, found := strings.Cut(text, "<state_snapshot>"); found && prose.StartsWithAny(before+"<s", "<s", "```") {
 		text, _, _ = strings.Cut(inside, "</state_snapshot>")
+	}
+	if !strings.Contains(text, "</") { // the search below is slow
+		return text
 	}
 	var out strings.Builder
 	for {

@@ -15,7 +15,7 @@ func TestASummaryIsSplitIntoItsSections(t *testing.T) {
 		{"Claude Code", FrameClaudeCode("Summary:\n"+nine, "a.jsonl", true, true), wantNine},
 		{"with its analysis", ClaudeCodeOpening + ".\nAnalysis:\n1. **Current Work**: none\n\nSummary:\n## Tides\n" + nine, wantNine},
 		{"or that in tags", "<analysis>\nNext steps:\nHm.\n</analysis>\n<summary>\n" + nine + "\n</summary>", wantNine},
-		{"with Windows line ends", strings.ReplaceAll(nine, "\n", "\r\n"), wantNine},
+		{"with Windows line ends", strings.ReplaceAll("\uFEFF"+FrameClaudeCode(nine, "a", true, true), "\n", "\r\n"), wantNine},
 		{
 			"opencode", "## Objective\n- Tides\n## Work State\n### Completed\n- A\n### Active\n- B\n### Blocked\n- (none)\n## Next Move\n1. C",
 			"lasting Objective=- Tides|lasting Completed=- A|moment Active=- B|moment Next Move=1. C",
