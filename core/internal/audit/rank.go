@@ -113,11 +113,11 @@ func (c *Compaction) fates(held []*facts.Fact) []Fate {
 	return fates
 }
 
-// Fate judges a fact. A minor statement that is gone is not called lost, as it may have served its purpose.
+// Fate judges a fact. One that is gone is not called lost if it had more likely than not served its purpose.
 func (c *Compaction) Fate(f *facts.Fact) Fate {
 	x, items := c.index, c.Point.Items
 	fate := Fate{f, c.Judge(x.Fact(f)), !x.Matters(f, items)}
-	if fate.Minor && fate.Verdict.Lost() && hasWording(f) {
+	if fate.Minor && fate.Verdict.Lost() && (f.Doubtful || f.Kind == view.FailureFact) && f.WeightAt(items) < facts.Likely {
 		fate.Verdict, fate.MayHaveEnded = view.Unknowable, true
 	}
 	return fate

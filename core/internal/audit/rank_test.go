@@ -47,13 +47,13 @@ func TestOneLongListDoesNotCrowdOutOtherLosses(t *testing.T) {
 
 func TestWhatMayHaveEndedIsNotCalledLost(t *testing.T) {
 	x := indexOf(User("Please look at the tide tables, and tell me what you find."), Say("OK."), Compacted("Nothing."))
-	for doubtful, want := range map[bool]view.Verdict{true: view.Unknowable, false: view.LeftOut} {
+	for weight, want := range map[float64]view.Verdict{facts.Possible: view.Unknowable, facts.Likely: view.LeftOut} {
 		f := &facts.Fact{
-			Kind: view.DirectiveFact, Author: facts.User, Quote: "the tide tables", Weight: facts.Likely, Doubtful: doubtful,
+			Kind: view.DirectiveFact, Author: facts.User, Quote: "the tide tables", Weight: weight, Doubtful: true,
 			Sources: x.transcript.Items[:1], Until: facts.Open,
 		}
-		if got := x.Recorded(0).Fate(f); got.Verdict != want || got.Minor != doubtful || got.MayHaveEnded != doubtful {
-			t.Errorf("doubtful %t: got %+v", doubtful, got)
+		if got := x.Recorded(0).Fate(f); got.Verdict != want || !got.Minor || got.MayHaveEnded != (want == view.Unknowable) {
+			t.Errorf("at a weight of %v: got %+v", weight, got.Judgement)
 		}
 	}
 }
