@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ import (
 func judged(rule, summary string) view.Judgement {
 	x := indexOf(User(rule), Say("OK."), Compacted(summary))
 	f := &facts.Fact{Kind: view.DirectiveFact, Author: facts.User, Text: rule, Quote: rule, Sources: x.transcript.Items[:1], Until: facts.Open}
-	f.Doubtful = !facts.IsStandingRule(rule)
+	f.Doubtful = !slices.ContainsFunc(x.Facts(1), func(read *facts.Fact) bool { return isInstruction(read) && !read.Doubtful })
 	return x.Recorded(0).Judge(x.Fact(f))
 }
 

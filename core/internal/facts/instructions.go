@@ -17,12 +17,6 @@ const (
 	Possible = directive.Possible
 )
 
-// IsStandingRule reports whether a sentence surely binds later work.
-func IsStandingRule(sentence string) bool {
-	found, _ := new(directive.Reader).Read(sentence, false)
-	return slices.ContainsFunc(found, func(c directive.Candidate) bool { return c.Weight >= directive.Sure })
-}
-
 // instructions is the reader of directives and corrections.
 type instructions struct {
 	*builder
