@@ -43,7 +43,7 @@ func TestAHandoversSections(t *testing.T) {
 			name:    "failures keep their numbers, and new ones follow",
 			in:      all(byAModel, failing(run("pip install x", "ERROR: no wheel"))),
 			heading: "Failed Approaches",
-			want:    "3. Caching, which went stale. Why: no expiry.\n7. Locking.\n8. `pip install x` → ERROR: no wheel",
+			want:    "3. Caching, which went stale. Why: no expiry.\n7. Locking.\n8. `pip install x` → “ERROR: no wheel”",
 		},
 		{
 			name:    "an earlier next action is not carried",
