@@ -114,7 +114,7 @@ func TestTheTableOfFacts(t *testing.T) {
 	p := withSample(t, "opencode.json")
 	p.showView("Forgotten")
 	p.click(factsTab)
-	p.click(role("button").withText(lostRule).in(factsTable))
+	p.click(role("button").startingWith("And " + lostRule).in(factsTable))
 	p.sees(role("listitem").withText("That happened earlier, through the recorded compaction").in(factsTable))
 	p.shoot("facts")
 

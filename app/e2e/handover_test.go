@@ -29,7 +29,7 @@ func TestTheBudgetSliderPinsAndDrops(t *testing.T) {
 	leftOut := role("button").startingWith("1 message of yours").in(own)
 	p.chooseFrom(leftOut, "Pin")
 	p.sees(alert.withText("the least that works is").in(own), items("carryover").having(exactText("pinned")))
-	p.click(items("codex").withText("A private remark."))
+	p.click(items("codex").having(exactText("A private remark.")))
 	p.click(button("Drop").in(selectedItem))
 	undo := button("Clear pins and drops (2)")
 	p.sees(undo)

@@ -64,7 +64,7 @@ func warnOfLeftOut(term *terminal, result *core.Result, all bool) {
 	if handover == nil {
 		return
 	}
-	listed := 20
+	listed := 5
 	if all {
 		listed = len(handover.LeftOut)
 	}
@@ -72,7 +72,7 @@ func warnOfLeftOut(term *terminal, result *core.Result, all bool) {
 		term.warn(fmt.Sprintf("The budget cuts or leaves out %s of yours. --pin LINE keeps one whole.", view.Plural(n, "message")))
 	}
 	if earlier := len(handover.LeftOut) - listed; earlier > 0 {
-		term.note("  " + view.Number(earlier) + " earlier, which --trace lists, and:")
+		term.note("  (" + view.Number(earlier) + " earlier, which --trace lists)")
 	}
 	for _, row := range result.LeftOut(listed) {
 		term.note(fmt.Sprintf("  %s, %s: %.70s", row.Place(), row.Fate, row.Preview))
