@@ -36,7 +36,7 @@ type exchange struct {
 	left      []report.Work            // what that leaves open
 
 	report *report.Report // the latest, until a request or a call follows
-	begun  bool           // the agent has replied at all
+	begun  bool           // the agent has made a call, which the abridged messages ahead of the first release's notes never have
 	todo   *pending       // the open items of the plan
 }
 
@@ -63,7 +63,7 @@ var (
 func (x *exchange) advance(item *transcript.Item) {
 	x.item, x.closer, x.left, x.calledOff, x.planDone = item, nil, nil, false, false
 	x.cleared = item.Kind == transcript.User && prose.Typed(item.Text) == "/clear"
-	x.begun = x.begun || item.FromModel()
+	x.begun = x.begun || item.Kind == transcript.Call
 	if x.isNotes, x.notes = notes.Are(item), [notes.Sections][]string{}; x.isNotes && !x.begun {
 		x.notes = notes.Parse(item.Text)
 	}

@@ -149,7 +149,7 @@ func (p *past) openWork() []piece {
 	}
 	for _, f := range p.held(view.CheckFact) {
 		if command, _, found := strings.Cut(f.Text, " FAILED"); f.Failed && found {
-			pieces = append(pieces, piece{section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(command, 80), listed: true})
+			pieces = append(pieces, piece{section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(strings.TrimSuffix(command, " →"), 80), listed: true})
 		}
 	}
 	for _, f := range p.best(p.held(view.RequestFact), mostOfEach) {

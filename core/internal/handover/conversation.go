@@ -13,7 +13,7 @@ import (
 )
 
 // What a passage is worth, beside one of a report that closed a turn. These were chosen on the tuning half of `make eval`,
-// whose figures move by a point or two when any of them is halved or doubled.
+// whose figures move by about a point when any of them is halved or doubled.
 const (
 	typedWorth     = 3
 	pastedWorth    = 0.6

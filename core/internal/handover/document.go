@@ -32,7 +32,7 @@ func (p *past) document(item *transcript.Item, text string, worth float64) *docu
 	d := &document{item: item, text: text, passages: p.Cache.passagesOf(text)}
 	d.worth, d.struck = make([]float64, len(d.passages)), make([]bool, len(d.passages))
 	for i, passage := range d.passages {
-		d.worth[i] = worth * [...]float64{sentence: 1, code: codeWorth, codeLine: codeWorth}[passage.form]
+		d.worth[i] = worth * [...]float64{sentence: 1, code: codeWorth, codeLine: codeWorth / 3}[passage.form]
 	}
 	return d
 }

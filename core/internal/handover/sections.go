@@ -33,6 +33,9 @@ func (p *past) lines(section notes.Section, all []*facts.Fact, text func(*facts.
 	for _, f := range p.best(all, most) {
 		if line := text(f); !said[line] {
 			said[line] = true
+			if f.Kind == view.BranchFact {
+				order[f] = -1
+			}
 			pieces = append(pieces, piece{section: section, order: order[f], text: line, source: f.Source(p.end), fact: f})
 		}
 	}

@@ -76,16 +76,16 @@ func (p *past) selectPieces(room int) *selection {
 	s.extendTail(s.upTo(0.06))
 	s.fill(s.lastResults(), s.upTo(0.08))
 	limit := room - s.indexRoom()
-	for range 2 { // the first round's estimates leave some room
-		s.cover(limit)
-		s.measure()
-	}
+	s.cover(limit)
+	s.measure()
 	s.fill(s.wholeMessages(), limit)
 	s.fill(s.lastResults(), limit)
 	s.fill(s.standingTexts(), limit)
 	s.extendTail(min(limit, s.upTo(0.25)))
 	s.measure()
 	s.fill(s.index(), min(room, s.used+min(s.indexRoom()+40, s.used/4)))
+	s.measure()
+	s.cover(room) // what the estimates and the index have left
 	return s
 }
 

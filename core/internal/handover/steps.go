@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/notes"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -28,7 +29,7 @@ func (s *selection) lastSteps() []piece {
 			continue
 		}
 		seen[line] = true
-		output := outputOf(item)
+		output := shell.Output(item)
 		if gave := s.opening(item); gave != "" && (len(output) <= short || isLatest) {
 			line += " → " + gave
 		} else if len(output) <= 10*short && link.MatchString(output) { // such as that of what it has made

@@ -115,13 +115,5 @@ func (p *past) offloaded(result *transcript.Item) string {
 
 func (p *past) opening(result *transcript.Item) string {
 	const shown = 140
-	return p.line(strings.Join(shell.OutputLines(clip.Head(outputOf(result), 1000)), " "), shown)
-}
-
-// outputOf is a result without the header that Codex puts ahead of what a command printed.
-func outputOf(result *transcript.Item) string {
-	if at := strings.Index(clip.Head(result.Text, 400), "Output:\n"); at >= 0 {
-		return result.Text[at+len("Output:\n"):]
-	}
-	return result.Text
+	return p.line(strings.Join(shell.OutputLines(clip.Head(shell.Output(result), 1000)), " "), shown)
 }

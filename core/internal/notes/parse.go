@@ -51,12 +51,18 @@ func migrate(under map[string][]string) {
 	for _, text := range under[firstFailures] {
 		switch _, text, numbered := strings.Cut(text, ". "); {
 		case !numbered || strings.HasSuffix(text, "(It worked later.)"):
+		case slices.ContainsFunc(under[Checks.Title()], func(check string) bool { return callIn(check) == callIn(text) }):
 		case strings.HasSuffix(text, "the user refused it."):
 			add(DeadEnds, text)
 		default:
 			add(Failures, text)
 		}
 	}
+}
+
+func callIn(line string) string {
+	call, _, _ := strings.Cut(line, " → ")
+	return call
 }
 
 // Files writes files of one folder on a line, as a shell would: src/{a.go, b.go}.
