@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/facts/reasons"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -83,6 +84,7 @@ func (m *Cache) passagesOf(text string) []passage {
 		passages := splitPassages(text)
 		for i, p := range passages {
 			passages[i].terms = m.findTerms(text[p.start:p.end])
+			passages[i].passing = p.form == sentence && reasons.IsPassing(text[p.start:p.end])
 		}
 		return passages
 	})

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
-	"carryover/core/internal/facts/reasons"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -33,7 +32,7 @@ func decay(age int, halfLife float64) float64 { return math.Exp2(-float64(age) /
 
 // readDocuments lists the prose that a state can draw on, from the newest. Its amount follows the budget, not the session's length.
 func (p *past) readDocuments() []*document {
-	const bytesPerToken, leastBytes, halfLife = 40, 200_000, 4 // turns
+	const bytesPerToken, leastBytes, halfLife = 25, 100_000, 4 // turns
 	all := slices.Concat(p.acceptedPlan(), p.earlierSummary(), p.unreported())
 	left, hashes := max(leastBytes, bytesPerToken*p.Budget), p.endedCommits()
 	later := subjects{}
@@ -46,11 +45,11 @@ func (p *past) readDocuments() []*document {
 		for _, item := range slices.Backward(t.Replies) {
 			if item.Kind == transcript.Assistant && left >= 0 {
 				d := p.reply(item, recency*p.worthOf(item, i), hashes)
-				if len(p.turns)-i > 2 { // guesses and narration are of their moment
-					d.mute(reasons.IsPassing)
+				if len(p.turns)-i > 2 {
+					d.scale(1, 0)
 				}
 				if revisits := later.add(p.Cache, d); item != t.Report() || !edits(t) {
-					d.scale(1 / (1 + revisits/2))
+					d.scale(1/(1+revisits/2), 1)
 				}
 				all, left = append(all, d), left-min(len(item.Text), mostOfAText)
 			}
@@ -121,13 +120,14 @@ func (p *past) prompt(item *transcript.Item, recency float64) *document {
 }
 
 // reply leaves out what has since been found wrong, and work that is no longer open. A question stays, as the next prompt may answer it.
-func (p *past) reply(item *transcript.Item, worth float64, ended []string) *document {
+func (p *past) reply(item *transcript.Item, worth float64, hashes []string) *document {
+	ended := slices.DeleteFunc(slices.Clone(hashes), func(hash string) bool { return !strings.Contains(item.Text, hash) })
 	d := p.document(item, item.Text, worth)
 	stated := p.Facts.StatedBy(item)
 	for _, f := range stated {
 		goesOn := slices.ContainsFunc(stated, func(other *facts.Fact) bool { return other.Quote == f.Quote && other.Holds(p.end) })
 		if !goesOn && (f.Kind == view.DecisionFact || f.Kind == view.QuestionFact && !strings.HasSuffix(f.Quote, "?")) {
-			ended = append(slices.Clip(ended), f.Quote)
+			ended = append(ended, f.Quote)
 		}
 	}
 	if len(d.worth) > 0 {
@@ -140,7 +140,10 @@ func (p *past) reply(item *transcript.Item, worth float64, ended []string) *docu
 // endedCommits are the hashes of commits that are no more.
 func (p *past) endedCommits() (hashes []string) {
 	for _, f := range p.Facts.Ended(0, p.end) {
-		if hash, _, _ := strings.Cut(f.Text, " "); f.Kind == view.CommitFact && !f.Revised && len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == "" {
+		if f.Kind != view.CommitFact || f.Revised {
+			continue
+		}
+		if hash, _, _ := strings.Cut(f.Text, " "); len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == "" {
 			hashes = append(hashes, hash[:7])
 		}
 	}

@@ -14,9 +14,11 @@ func (s *selection) cover(limit int) {
 	const mostMisses, leastValue = 40, 0.08 // below which a piece only repeats the state, whatever room is left
 	var queue candidates
 	offer := func(p piece, worth float64) {
-		if c := (candidate{piece: p, worth: worth}); worth > 0 && !s.holds(p) {
-			c.value = s.valueOf(c)
-			heap.Push(&queue, c)
+		if worth == 0 || s.holds(p) {
+			return
+		}
+		if value := worth * s.valueOf(p); value >= leastValue {
+			heap.Push(&queue, &candidate{p, worth, value})
 		}
 	}
 	offerAll := func(d *document) {
@@ -39,11 +41,11 @@ func (s *selection) cover(limit int) {
 		}
 	}
 	for misses := 0; len(queue) > 0 && misses < mostMisses; {
-		c := heap.Pop(&queue).(candidate)
+		c := heap.Pop(&queue).(*candidate)
 		if s.holds(c.piece) {
 			continue
 		}
-		if c.value = s.valueOf(c); len(queue) > 0 && c.value < queue[0].value { // others have been taken since it was valued
+		if c.value = c.worth * s.valueOf(c.piece); len(queue) > 0 && c.value < queue[0].value { // others have been taken since it was valued
 			heap.Push(&queue, c)
 			continue
 		}
@@ -68,19 +70,24 @@ func (s *selection) holds(p piece) bool {
 	return whole || slices.ContainsFunc(s.written[p.section][p.order], func(other piece) bool { return other.text == p.text })
 }
 
-func (s *selection) valueOf(c candidate) float64 {
-	gain := 0.0
-	if d := c.document; d == nil {
-		const oneName = 3 // so that a file named by a long id is worth no more than another
-		if gain = s.gain(s.Cache.termsOf(c.label + c.text)); c.listed {
+// valueOf is what a piece would add for each token, of which it guesses the number.
+func (s *selection) valueOf(p piece) float64 {
+	const bytesPerToken, oneName = 4, 3 // so that a file named by a long id is worth no more than another
+	d, gain, size := p.document, 0.0, 1
+	if d == nil {
+		if gain = s.gain(s.Cache.termsOf(p.label + p.text)); p.listed {
 			gain = min(gain, oneName)
 		}
-	} else {
-		for at := c.passage; at >= 0 && !s.has(d, at); at = d.passages[at].parent {
-			gain += s.gain(d.passages[at].terms)
-		}
+		return gain / float64(1+s.cost(p, func(text string) int { return len(text) / bytesPerToken }))
 	}
-	return c.worth * gain / float64(1+s.cost(c.piece, func(text string) int { return len(text) / 4 }))
+	taken := s.taken[d]
+	for at := p.passage; at >= 0 && (taken == nil || !taken[at]); at = d.passages[at].parent {
+		gain, size = gain+s.gain(d.passages[at].terms), size+1+(d.passages[at].end-d.passages[at].start)/bytesPerToken
+	}
+	if taken == nil {
+		size += s.openingCost(d)
+	}
+	return gain / float64(size)
 }
 
 // gain is what some terms would add. One that the state has adds little.
@@ -88,7 +95,7 @@ func (s *selection) gain(terms []int32) (gain float64) {
 	const repeated = 0.3
 	for _, term := range terms {
 		weight := s.Cache.terms[term].weight
-		for range min(s.mentions[term], 6) {
+		for range min(s.mentioned(term), 6) {
 			weight *= repeated
 		}
 		gain += weight
@@ -101,12 +108,12 @@ type candidate struct {
 	worth, value float64
 }
 
-type candidates []candidate
+type candidates []*candidate
 
 func (c candidates) Len() int           { return len(c) }
 func (c candidates) Less(i, j int) bool { return c[i].value > c[j].value }
 func (c candidates) Swap(i, j int)      { c[i], c[j] = c[j], c[i] }
-func (c *candidates) Push(x any)        { *c = append(*c, x.(candidate)) }
+func (c *candidates) Push(x any)        { *c = append(*c, x.(*candidate)) }
 
 func (c *candidates) Pop() any {
 	last := (*c)[len(*c)-1]

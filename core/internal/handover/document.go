@@ -37,23 +37,20 @@ func (p *past) document(item *transcript.Item, text string, worth float64) *docu
 	return d
 }
 
-// mute makes some sentences worthless alone. They may still lead to others.
-func (d *document) mute(isWorthless func(sentence string) bool) {
+// scale multiplies the worth of what lasts, and of what was of its moment.
+func (d *document) scale(lasting, passing float64) {
 	for i, passage := range d.passages {
-		if passage.form == sentence && isWorthless(d.text[passage.start:passage.end]) {
-			d.worth[i] = 0
+		if d.worth[i] *= lasting; passage.passing {
+			d.worth[i] *= passing
 		}
-	}
-}
-
-func (d *document) scale(factor float64) {
-	for i := range d.worth {
-		d.worth[i] *= factor
 	}
 }
 
 // strike keeps out the passages that have any of some words, and what stands under those.
 func (d *document) strike(ended []string) {
+	if len(ended) == 0 {
+		return
+	}
 	for i, passage := range d.passages {
 		text := prose.Plain(d.text[passage.start:passage.end])
 		for _, words := range ended {

@@ -112,7 +112,7 @@ func (s *selection) index() []piece {
 	var pieces []piece
 	for _, n := range s.names {
 		text := s.Cache.nameText(n.term)
-		if s.mentions[n.term] == 0 && len(pieces) < most && (s.HoldsSecret == nil || !s.HoldsSecret(text)) {
+		if s.mentioned(n.term) == 0 && len(pieces) < most && (s.HoldsSecret == nil || !s.HoldsSecret(text)) {
 			pieces = append(pieces, piece{section: notes.Index, text: text, listed: true})
 		}
 	}

@@ -11,9 +11,10 @@ import (
 type passage struct {
 	start, end int
 	// parent is the passage without which it would be misread, such as its heading or its table's first row, or -1.
-	parent int
-	form   form
-	terms  []int32
+	parent  int
+	form    form
+	terms   []int32
+	passing bool // a guess, or narration of the next move
 }
 
 type form int

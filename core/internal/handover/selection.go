@@ -52,14 +52,14 @@ type selection struct {
 	whole      map[*transcript.Item]string // what is not abridged, though a result may be a line
 	taken      map[*document][]bool
 	written    [notes.Sections]map[int][]piece
-	mentions   map[int32]int // of each term
-	tailAt     int           // an index of Past
+	mentions   []int32 // by term
+	tailAt     int     // an index of Past
 }
 
 func (p *past) selectPieces(room int) *selection {
 	s := &selection{
 		past: p, room: room, tailAt: len(p.Past),
-		whole: map[*transcript.Item]string{}, taken: map[*document][]bool{}, mentions: map[int32]int{},
+		whole: map[*transcript.Item]string{}, taken: map[*document][]bool{},
 	}
 	for i := range s.written {
 		s.written[i] = map[int][]piece{}
@@ -126,17 +126,26 @@ func (s *selection) tryTake(p piece, limit int) bool {
 	return true
 }
 
+// framing is the tokens that the Markdown export puts around a message, or the notes around a section.
+const framing = 8
+
+// openingCost is what the first passage of a document brings with it.
+func (s *selection) openingCost(d *document) int {
+	const pointer = 14 // tokens, and the transcript's name
+	if d.exact && len(d.passages) > 1 {
+		return framing + pointer + len(s.Name)/3
+	}
+	return framing
+}
+
 // cost is about what a piece would add, by some measure of text.
 func (s *selection) cost(p piece, size func(string) int) (cost int) {
-	const framing = 8 // what the Markdown export puts around a message, or the notes around a section
 	if d := p.document; d != nil {
 		for at := p.passage; at >= 0 && !s.has(d, at); at = d.passages[at].parent {
 			cost += size(s.passageText(d, at)) + 1
 		}
 		if s.taken[d] == nil && cost > 0 {
-			if cost += framing; d.exact && len(d.passages) > 1 {
-				cost += size(s.pointer(d))
-			}
+			cost += s.openingCost(d)
 		}
 		return cost
 	}
@@ -193,7 +202,15 @@ func (s *selection) take(p piece) {
 }
 
 func (s *selection) mention(terms []int32) {
+	s.mentions = append(s.mentions, make([]int32, len(s.Cache.terms)-len(s.mentions))...)
 	for _, term := range terms {
 		s.mentions[term]++
 	}
+}
+
+func (s *selection) mentioned(term int32) int32 {
+	if int(term) >= len(s.mentions) {
+		return 0
+	}
+	return s.mentions[term]
 }

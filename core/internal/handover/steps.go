@@ -30,8 +30,8 @@ func (s *selection) lastSteps() []piece {
 		}
 		seen[line] = true
 		output := shell.Output(item)
-		if gave := s.opening(item); gave != "" && (len(output) <= short || isLatest) {
-			line += " → " + gave
+		if len(output) <= short || isLatest {
+			line = strings.TrimSuffix(line+" → "+s.opening(item), " → ")
 		} else if len(output) <= 10*short && link.MatchString(output) { // such as that of what it has made
 			line += " → " + s.line(link.FindString(output), short)
 		}
