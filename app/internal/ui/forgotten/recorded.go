@@ -31,7 +31,7 @@ func Recorded(s *state.App) app.UI {
 					el.Group("pane", "Losses").TabIndex(0).Body(
 						app.P().Body(
 							app.Text(r.Headline+" "),
-							el.Button("link", "beside", s.Forgotten.ShowBesideSummary).Text("See the real summary"),
+							el.Button("link", "beside", s.Forgotten.ShowBesideSummary).Hidden(r.SummaryHTML == "").Text("See the real summary"),
 						),
 						losses(s, r),
 					),
