@@ -69,6 +69,7 @@ bench: build chromium
 fuzz:
 	$(FUZZ) FuzzJSON ./core/internal/read
 	$(FUZZ) FuzzProse ./core/internal/read
+	$(FUZZ) FuzzNewIndex ./core/internal/facts
 	$(FUZZ) FuzzCount ./core/internal/tokens/bpe
 
 eval:

@@ -97,6 +97,8 @@ var Shapes = []Shape{
 	run("dots", "a."),
 	run("assignments", "password="),
 	run("kanji", "潮"),
+	run("stops", "ab.\u00a0"),
+	run("asides", "it fails (later "),
 	run("quoted", "> "),
 	run("listed", "- "),
 	run("tags", "<system-reminder>"),
@@ -147,11 +149,28 @@ var Shapes = []Shape{
 		plan := fmt.Sprintf(`{"todos":[{"content":"Step %d","status":"pending"}]}`, i)
 		return []Turn{reply("", Call{ID: fmt.Sprint("c", i), Name: "TodoWrite", Input: plan, Output: "ok"})}
 	}),
+	many("commits", 8, func(i int) []Turn {
+		commit := shell(2*i, "git commit -m part && git push", fmt.Sprintf("[main %07x] part %[1]d", i))
+		return []Turn{reply("", commit), reply("", shell(2*i+1, "git rebase main", "Successfully rebased"))}
+	}),
+	many("one-failure", 8, func(i int) []Turn {
+		return []Turn{reply("", shell(2*i, "go vet ./a", "a.go:1:2: error: unused")), reply("", shell(2*i+1, "pytest", "3 passed"))}
+	}),
+	many("open-work", 8, func(i int) []Turn {
+		return []Turn{user(fmt.Sprintf("Leave the loader%d module for later.", i)), reply(fmt.Sprintf("Findings:\n- part%d leaks handles", i))}
+	}),
+	many("withdrawals", 8, func(i int) []Turn {
+		return []Turn{user(fmt.Sprintf("Never edit t%d.go. Use tool%[1]d instead of tool0 from now on.", i)), reply("ok")}
+	}),
+	many("removals", 8, func(i int) []Turn {
+		return []Turn{reply("", onFile(i, "Write", "d/a.go", fmt.Sprintf("func f%d()", i), "ok"), shell(i, "mv d/a.go d/b.go; rm -r d", ""))}
+	}),
 	many("repeated", 8, func(i int) []Turn {
 		injected := fmt.Sprintf("<context>\nYou are in the team's chat, room %d. Answer in short sentences.\n</context>", i/3)
 		return []Turn{user(fmt.Sprintf("%s\nAnd %d?", injected, i)), reply("ok")}
 	}),
 	many("one-id", 4, func(int) []Turn { return []Turn{reply("", shell(0, "ls", "a"))} }),
 	batch("parallel", func(i int) Call { return onFile(i, "Read", fmt.Sprintf("f%d.go", i), "", "package a") }),
+	batch("parallel-failures", func(i int) Call { return shell(i, fmt.Sprintf("deploy%d | cat", i), "fatal: refused") }),
 	batch("parallel-one-id", func(int) Call { return shell(0, "ls", "a") }),
 }

@@ -73,10 +73,14 @@ func (k *checks) read(item *transcript.Item, run *shell.Run) (t trial) {
 	k.held = slices.DeleteFunc(k.held, func(old *result) bool {
 		replaced := r.replaces(old)
 		t.mended = t.mended || replaced && old.fact.Failed
-		if replaced && old.fact.Text != f.Text {
+		again := old.fact.Text == f.Text
+		if again && old.passedBy { // it gets its whole weight back
+			old.fact.Revised = true
+		}
+		if replaced && !again || again && old.passedBy {
 			k.b.end(item, keyOf(old.fact))
 		}
-		return replaced || old.fact.Text == f.Text
+		return replaced || again
 	})
 	for _, old := range k.held {
 		if old.fact.Failed && r.outcome == checkPassed && !old.passedBy {

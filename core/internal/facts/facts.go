@@ -1,5 +1,18 @@
-// Package facts indexes what a transcript's next reader would need, with no model. The index is
-// built in one pass, and what it says of a cut depends on nothing after that cut.
+// Package facts indexes what a transcript's next reader would need, with no model.
+//
+// [NewIndex] gives each item in turn to a table of readers. A reader states a [Fact] at one item and ends it at a later one, so
+// what the index says of a cut depends on nothing after it. Consumers ask [Index.Held] and [Index.Turns]. The readers are:
+//
+//   - notes.go: what an earlier state held. It comes first, so that the others can end those facts too.
+//   - instructions.go, weight.go: the user's rules and corrections.
+//   - exchange.go: what is wanted and what is open, with requests.go, answers.go, questions.go, plan.go, agreed.go and goal.go.
+//   - work.go: what the calls did, with files.go, checks.go, failures.go and repository.go, and what the agent concluded,
+//     with decisions.go and diagnoses.go.
+//
+// The subpackages each read one kind of text, and know nothing of the index: directive a prompt, report a closing message,
+// reasons any message of the agent's, shell a command and its output, and edits a change to a file.
+//
+// Only [Usage] looks past a cut, for the names that were needed next.
 package facts
 
 import (
@@ -7,6 +20,7 @@ import (
 	"slices"
 	"sort"
 
+	"carryover/core/internal/facts/edits"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -36,15 +50,14 @@ type Fact struct {
 	Doubtful bool
 	Started  bool // a plan item that is in progress
 	Failed   bool // a check that did not pass
-
-	faded    *transcript.Item // after which it has probably been carried out, for [Fact.WeightAt]
-	evidence *evidence        // for [Fact.WeightAt]
-	Deleted  bool             // a changed file that is gone
+	Deleted  bool // a changed file that is gone
 	// Revised is set on a fact that ended only in that a copy goes on, with another weight or more to say.
 	Revised bool
 
-	from     int            // the id of the item at which such a copy takes over
-	declared *[]declaration // in a changed file
+	from     int              // the id of the item at which such a copy takes over
+	declared *edits.History   // of a changed file
+	faded    *transcript.Item // after which it has probably been carried out, for [Fact.WeightAt]
+	evidence *evidence        // for [Fact.WeightAt]
 }
 
 // Open is the Until of a fact that nothing ends.
@@ -67,4 +80,12 @@ func (f *Fact) Source(items int) *transcript.Item {
 		}
 	}
 	return f.Sources[0]
+}
+
+// Declared lists the names that edits added to a changed file and that still stand after so many items, oldest first.
+func (f *Fact) Declared(items int) []string {
+	if f.declared == nil {
+		return nil
+	}
+	return f.declared.At(items)
 }

@@ -2,10 +2,13 @@ package facts_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/factstest"
+	"carryover/core/internal/notes"
+	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
@@ -90,5 +93,101 @@ func TestNamesUsedAgain(t *testing.T) {
 	}
 	if want := []string{"roundHeight", "tide_table"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFactsAreListedByWhenTheyEnded(t *testing.T) {
+	plan := func(first, second string) part {
+		return todo(`{"todos":[{"content":"Port","status":"`+first+`"},{"content":"Ship","status":"`+second+`"}]}`, "")
+	}
+	in := history(plan("pending", "pending"), plan("pending", "completed"), plan("completed", "completed"))
+	index := facts.NewIndex(in.Items, "")
+	for span, want := range map[[2]int]string{{0, 6}: "Ship Port", {0, 4}: "Ship", {4, 6}: "Port", {0, 2}: "", {6, 0}: ""} {
+		var got []string
+		for _, f := range index.Ended(span[0], span[1]) {
+			if f.Kind == view.PlanFact {
+				got = append(got, f.Text)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("items %v ended %q, want %q", span, got, want)
+		}
+	}
+}
+
+// FuzzNewIndex makes a part of each piece of a script, by its first letter. A call's input and output have a bar between them.
+func FuzzNewIndex(f *testing.F) {
+	for _, script := range []string{
+		"uFix it. Never push. Leave the docs for later.¶sThe root cause is the rounding in `sum`.¶ea.go|{\"content\":\"const A = 1\"}¶" +
+			"fgo test ./...|--- FAIL: TestA\n a.go:1: no¶sI was wrong.\n\nNext steps:\n1. Port\n2. Ship\n\nWhich?¶u2¶uForget that.",
+		"rgit commit -m 'a' && git push|[main abc1234] a\n a..b main -> main¶rgit log|abc1235 a¶rgit reset HEAD~1; mv a.go b/; rm -r b|",
+		"uImplement the following plan:\n# Port it¶t{\"todos\":[{\"content\":\"Port\",\"status\":\"pending\"}]}|#1¶sAll done.¶uCancel the plan.",
+		"n\n## " + notes.Checks.Title() + "\n- `go test` FAILED: x\n## " + notes.Changed.Title() + "\n- a/{b.go, c.go}¶i<task-notification>¶u/goal x",
+		"fnpm test 2>&1 | tail|> jest\n[t] ERROR task failed\n1 failed, 2 passed¶fgit push|" + claudeSaid + "don't do that",
+	} {
+		f.Add(script)
+	}
+	f.Fuzz(func(t *testing.T, script string) {
+		var parts []part
+		for piece := range strings.SplitSeq(script, "¶") {
+			if piece == "" {
+				continue
+			}
+			text := piece[1:]
+			input, output, _ := strings.Cut(text, "|")
+			if part := map[byte]part{
+				'u': user(text), 's': say(text), 'i': factstest.Notice(text), 'c': factstest.Compacted(text),
+				'n': factstest.Compacted(notes.Opening + text), 'r': run(input, output), 'f': failing(run(input, output)),
+				'e': factstest.EditWith(input, output), 't': todo(input, output),
+			}[piece[0]]; part != nil {
+				parts = append(parts, part)
+			}
+		}
+		items := history(parts...).Items
+		x := facts.NewIndex(items, "/app")
+		for n := range len(items) + 1 {
+			for _, fact := range x.Held(n, view.FactKinds[:]...) {
+				if source := fact.Source(n); source.ID >= n {
+					t.Errorf("after %d items, %q holds by item %d", n, fact.Text, source.ID)
+				}
+			}
+		}
+		for _, fact := range x.All() {
+			_, refused := facts.Refused(fact.Sources[0])
+			if fact.Author == facts.User && fact.Sources[0].Kind == transcript.Result && !refused {
+				t.Errorf("a tool's words are the user's: %q", fact.Text)
+			}
+		}
+	})
+}
+
+func TestAFolderCanBeRemovedTwice(t *testing.T) {
+	items := history(read("d/a.go", "a"), run("rm -r d", ""), edit("d/a.go"), run("rm -r d", "")).Items
+	if held := facts.NewIndex(items, "/app").Held(len(items), view.ChangedFact); len(held) != 1 || !held[0].Deleted {
+		t.Errorf("got %+v, want one deleted file", held)
+	}
+}
+
+func TestACheckThatFailsAgainWeighsAsMuchAsAtFirst(t *testing.T) {
+	lint := failing(run("eslint .", "error: unused name"))
+	items := history(lint, run("pytest", "3 passed"), lint).Items
+	x := facts.NewIndex(items, "/app")
+	failed := func(n int) *facts.Fact {
+		return slices.DeleteFunc(x.Held(n, view.CheckFact), func(f *facts.Fact) bool { return !f.Failed })[0]
+	}
+	if first, passedBy, again := failed(2).Weight, failed(4).Weight, failed(6).Weight; passedBy >= first || again != first {
+		t.Errorf("it weighs %v, %v and %v", first, passedBy, again)
+	}
+}
+
+func TestOnlyAReplyClosesATurnAtACompaction(t *testing.T) {
+	for _, harnessWroteIt := range []bool{false, true} {
+		items := history(user("Read the files."), say("Got it."), factstest.Compacted("Read a."), say("Reading b."), read("b", "")).Items
+		if harnessWroteIt {
+			items[1].Request = transcript.NoRequest
+		}
+		if open := len(facts.NewIndex(items, "").Held(len(items), view.RequestFact)) > 0; open != harnessWroteIt {
+			t.Errorf("the harness wrote the message: %t; the request is open: %t", harnessWroteIt, open)
+		}
 	}
 }

@@ -84,12 +84,20 @@ func mends(c shell.Command, action string) bool {
 // errorOfRun also finds the error of a command whose exit status a pipe or a script hid.
 func errorOfRun(run *shell.Run) (line string, failed bool) {
 	hidden := run.Status == shell.Unstated || slices.ContainsFunc(run.Commands, func(c shell.Command) bool { return c.Then == "|" && acts(c) })
-	if run.Status != shell.Failed && (!hidden ||
-		!prose.ContainsAny("\n"+run.Output, "\nfatal: ", "\nerror: ", "\nnpm error ", "\nnpm ERR! ", "\nTraceback (most", "\nCONFLICT (")) {
+	if run.Status != shell.Failed && (!hidden || !printsError(run.Output)) {
 		return "", false
 	}
 	line, _ = shell.ErrorOf(run.Output)
 	return line, true
+}
+
+func printsError(output string) bool {
+	for line := range strings.Lines(output) {
+		if prose.StartsWithAny(line, "fatal: ", "error: ", "npm error ", "npm ERR! ", "Traceback (most", "CONFLICT (") {
+			return true
+		}
+	}
+	return false
 }
 
 // culprit is the command that an error names, or failing that the first.
@@ -139,6 +147,10 @@ func (x *failures) hold(fact *Fact, action string, lasts bool) {
 		f.prompts, f.calls = 6, 100
 	}
 	x.held = append(slices.DeleteFunc(x.held, func(old *failure) bool { return old.fact == fact }), f)
+	const most = 100 // one reply can have any number of calls
+	if oldest := x.held[0]; len(x.held) > most {
+		x.end(fact.Sources[len(fact.Sources)-1], func(old *failure) bool { return old == oldest })
+	}
 }
 
 func (x *failures) adopt(f *Fact) {

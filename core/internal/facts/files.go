@@ -8,6 +8,7 @@ import (
 
 	"carryover/core/internal/facts/edits"
 	"carryover/core/internal/facts/shell"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pathname"
 	"carryover/core/internal/text/prose"
@@ -28,8 +29,8 @@ type file struct {
 	path     string
 	fact     *Fact // nil once it has come and gone
 	created  bool  // the session wrote it without having seen it
-	declared []declaration
-	standing map[string]int // the place in declared of each name that no edit has removed
+	listed   bool  // in the folders above it, none of which has been removed since
+	declared edits.History
 }
 
 func newFiles(b *builder) *files {
@@ -106,9 +107,9 @@ func (x *files) edit(call *transcript.Item) {
 		case c.Deleted:
 			x.remove(call, name, true)
 		case c.MovedTo != "":
-			x.move(call, name, c.MovedTo).declare(call, c)
+			x.move(call, name, c.MovedTo).declared.Apply(call.ID, c)
 		default:
-			x.write(call, name, c.Whole).declare(call, c)
+			x.write(call, name, c.Whole).declared.Apply(call.ID, c)
 		}
 	}
 }
@@ -128,6 +129,9 @@ func (x *files) spell(name string) string {
 func (x *files) file(item *transcript.Item, name string) *file {
 	if x.known[name] == nil {
 		x.known[name] = &file{path: name}
+	}
+	if !x.known[name].listed {
+		x.known[name].listed = true
 		for folder := parent(name); folder != ""; folder = parent(folder) {
 			if x.inside[folder] = append(x.inside[folder], x.known[name]); x.known[folder] != nil {
 				x.forget(item, x.known[folder])
@@ -195,13 +199,16 @@ func (x *files) remove(item *transcript.Item, name string, isFile bool) {
 		x.touch(item, name, view.ChangedFact, true)
 	}
 	for _, f := range gone {
-		if f.declare(item, edits.Change{Whole: true}); f.created {
+		if f.declared.Apply(item.ID, edits.Change{Whole: true}); f.created {
 			x.forget(item, f)
 		} else if f.fact != nil {
 			x.touch(item, f.path, view.ChangedFact, true)
 		}
 	}
 	if gone := x.inside[name]; gone != nil {
+		for _, f := range gone {
+			f.listed = false
+		}
 		x.inside[name] = gone[:0]
 	}
 }
@@ -209,15 +216,11 @@ func (x *files) remove(item *transcript.Item, name string, isFile bool) {
 func (x *files) move(item *transcript.Item, from, to string) *file {
 	var moved edits.Change
 	if old := x.known[x.spell(from)]; old != nil {
-		for _, d := range old.declared {
-			if d.until == Open {
-				moved.New = append(moved.New, d.Name)
-			}
-		}
+		moved.New = old.declared.Standing()
 	}
 	x.remove(item, from, true)
 	f := x.write(item, to, true)
-	f.declare(item, moved)
+	f.declared.Apply(item.ID, moved)
 	return f
 }
 
@@ -231,5 +234,25 @@ func (x *files) adopt(restated *Fact) {
 	default:
 		x.forget(item, f)
 		f.fact, restated.declared, restated.Quote = restated, &f.declared, x.shortest(f.path)
+	}
+}
+
+// adoptNames takes over the names that notes list, each line under the end of a changed file's path.
+func (x *files) adoptNames(item *transcript.Item) {
+	const most = 100
+	lines := notes.Parse(item.Text)[notes.Declared]
+	for _, line := range lines[:min(most, len(lines))] {
+		label, list, _ := strings.Cut(line, ": ")
+		var c edits.Change
+		for text := range strings.SplitSeq(clip.Head(list, 4000), ", ") {
+			c.New = append(c.New, edits.ParseName(text))
+		}
+		at := slices.IndexFunc(x.b.stated[item], func(f *Fact) bool {
+			folder, under := strings.CutSuffix(f.Text, label)
+			return f.Kind == view.ChangedFact && under && (folder == "" || strings.TrimRight(folder, `/\`) != folder)
+		})
+		if at >= 0 {
+			x.file(item, x.spell(x.b.stated[item][at].Text)).declared.Apply(item.ID, c)
+		}
 	}
 }

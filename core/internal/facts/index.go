@@ -5,6 +5,7 @@ import (
 	"sort"
 	"sync"
 
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -48,11 +49,16 @@ func NewIndex(items []*transcript.Item, directory string) *Index {
 	}
 	var order notesOrder
 	for i, item := range items {
-		b.past, b.rest = items[:i], items[i+1:]
+		b.past, b.current, b.rest = items[:i], item, items[i+1:]
 		if b.follow(item); item.Kind == transcript.Call {
 			b.calls[item.Tool] = item
 		}
 		order.feed(item, len(b.rest) == 0, readAll)
+	}
+	bySource := func(f, g *Fact) int { return f.Sources[0].ID - g.Sources[0].ID } // a fact may be stated after its source was read
+	slices.SortStableFunc(b.all, bySource)
+	for _, ofKind := range b.byKind {
+		slices.SortStableFunc(ofKind, bySource)
 	}
 	b.ended = slices.DeleteFunc(slices.Clone(b.all), func(f *Fact) bool { return f.Until == Open })
 	slices.SortStableFunc(b.ended, func(f, g *Fact) int { return f.Until - g.Until })
@@ -100,7 +106,8 @@ type key struct {
 type builder struct {
 	*Index
 	directory string
-	past      []*transcript.Item // before the item being read
+	current   *transcript.Item   // the item being read
+	past      []*transcript.Item // before it
 	rest      []*transcript.Item // after it, only to read the rest of a reply, which no cut divides
 	open      map[key]*Fact
 	calls     map[*transcript.Tool]*transcript.Item
@@ -118,8 +125,9 @@ func (b *builder) state(item *transcript.Item, subject string, f Fact) key {
 		return k
 	case known == nil || known.Quote != f.Quote || known.Text != f.Text || known.Started != f.Started:
 		b.end(item, k)
-		known, f.Until = &f, Open
-		b.open[k], b.all, b.byKind[f.Kind] = known, insert(b.all, known, item), insert(b.byKind[f.Kind], known, item)
+		known = new(f)
+		known.Until = Open
+		b.add(k, known)
 	case known.Sources[len(known.Sources)-1].ID >= item.ID:
 		return k
 	}
@@ -127,18 +135,8 @@ func (b *builder) state(item *transcript.Item, subject string, f Fact) key {
 	return k
 }
 
-// insert keeps facts in the order of their first sources. A reader may state one of a call when it reads the result.
-func insert(facts []*Fact, f *Fact, source *transcript.Item) []*Fact {
-	at := len(facts)
-	for at > 0 && facts[at-1].Sources[0].ID > source.ID {
-		at--
-	}
-	return slices.Insert(facts, at, f)
-}
-
-// say states a fact that is its own words.
-func (b *builder) say(item *transcript.Item, author Author, kind view.FactKind, words string) key {
-	return b.state(item, words, Fact{Kind: kind, Author: author, Text: words, Quote: words})
+func (b *builder) add(k key, f *Fact) {
+	b.open[k], b.all, b.byKind[f.Kind] = f, append(b.all, f), append(b.byKind[f.Kind], f)
 }
 
 // end notes that an item ends some facts.
@@ -147,6 +145,18 @@ func (b *builder) end(item *transcript.Item, keys ...key) {
 		if known := b.open[k]; known != nil {
 			known.Until = item.ID
 			delete(b.open, k)
+		}
+	}
+}
+
+// readRules makes one fact of a whole file of project rules, as agents put it back whole or not at all.
+func readRules(b *builder) reader {
+	return func(item *transcript.Item) {
+		if item.Topic != transcript.Rules {
+			return
+		}
+		if opening := clip.Line(item.Text, 80); opening != "" {
+			b.state(item, item.Label+opening, Fact{Kind: view.RulesFact, Text: item.Label + ": " + clip.Line(item.Text, 200), Quote: item.Text})
 		}
 	}
 }

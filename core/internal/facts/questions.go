@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"carryover/core/internal/facts/report"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -34,6 +34,9 @@ func readQuestions(x *exchange) func() {
 			q.readNotes()
 		case x.asks:
 			q.readRequest()
+			for _, sentence := range deferred(q.typed) {
+				q.putOff(sentence)
+			}
 		case x.closer != nil:
 			q.readReport()
 		case x.item.Kind == transcript.Call || x.item.Kind == transcript.Result:
@@ -46,11 +49,10 @@ func readQuestions(x *exchange) func() {
 func (q *questions) readTool(item *transcript.Item) {
 	asking := slices.Contains(questionTools, item.Tool.Name)
 	if item.Kind == transcript.Result && (!asking || item.Failed) {
-		if item.Tool.Class == transcript.ShellTool && len(q.entries) > 0 {
-			ran := report.TermsOf(item.Tool.Target)
-			q.endIf(func(e *entry) bool {
-				return e.work.Sort == report.Caveat && strings.Contains(e.Quote, " run ") && e.terms.Share(ran) > 0
-			})
+		notRun := func(e *entry) bool { return e.work.Sort == report.Caveat && strings.Contains(e.Quote, " run ") }
+		if item.Tool.Class == transcript.ShellTool && slices.ContainsFunc(q.entries, notRun) {
+			ran := prose.TermsOf(item.Tool.Target)
+			q.endIf(func(e *entry) bool { return notRun(e) && e.terms.Share(ran) > 0 })
 		}
 		return
 	}
@@ -64,14 +66,17 @@ func (q *questions) readTool(item *transcript.Item) {
 	}
 }
 
-// readRequest notes the work that the user takes up, and what the user puts off.
+// readRequest notes the work that the user takes up.
 func (q *questions) readRequest() {
 	const terse = 10
-	words, terms := prose.Words(clip.Head(q.typed, 2000)), report.TermsOf(q.typed)
-	var picked []report.Terms
+	if len(q.entries) == 0 {
+		return
+	}
+	words, terms := prose.Words(clip.Head(q.typed, 2000)), prose.TermsOf(q.typed)
+	var picked []prose.Terms
 	for _, reply := range q.replies {
 		for _, item := range reply.Picked {
-			picked = append(picked, report.TermsOf(item.Text))
+			picked = append(picked, prose.TermsOf(item.Text))
 		}
 	}
 	named := func(e *entry) bool { return e.isNamedIn(terms) || slices.ContainsFunc(picked, e.isNamedIn) }
@@ -80,21 +85,18 @@ func (q *questions) readRequest() {
 	}
 	tagged := func(e *entry) bool { return slices.ContainsFunc(prose.Words(e.work.Heading), isTag) } // as by "P1" or "#36"
 	// A few words that single out nothing, such as "fix them", are about all that the last report listed.
-	all := q.answered != nil && len(words) <= terse && len(picked) == 0 && !report.IsQuestion(q.typed) &&
+	all := q.answered != nil && len(words) <= terse && len(picked) == 0 && !prose.IsQuestion(q.typed) &&
 		!slices.ContainsFunc(q.entries, named) && !slices.ContainsFunc(q.entries, tagged)
 	for _, e := range q.entries {
 		listed := e.number == q.number-1 && e.work.Sort > report.Caveat
 		e.taken = e.taken && q.answered == nil || named(e) || tagged(e) ||
-			all && listed && (len(terms) <= 1 || terms.Share(report.TermsOf(e.work.Heading+" issues problems")) > 0)
-	}
-	for _, sentence := range deferred(q.typed) {
-		q.putOff(sentence)
+			all && listed && (len(terms) <= 1 || terms.Share(prose.TermsOf(e.work.Heading+" issues problems")) > 0)
 	}
 }
 
 func (q *questions) putOff(sentence string) {
 	f := Fact{Author: User, Text: putOff + clip.Line(sentence, 400), Quote: sentence, Weight: 0.8}
-	q.add(q.item, f, putOffLife).terms = report.TermsOf(delays.Replace(strings.ToLower(sentence)))
+	q.add(q.item, f, putOffLife).terms = prose.TermsOf(delays.Replace(strings.ToLower(sentence)))
 }
 
 func (q *questions) readNotes() {
@@ -105,7 +107,7 @@ func (q *questions) readNotes() {
 			continue
 		}
 		work, sort := report.Work{Sort: report.Finding, Quote: text}, openWork[report.Finding]
-		if report.IsQuestion(text) {
+		if prose.IsQuestion(text) {
 			sort.life = 0
 		} else if heading, item, listed := strings.Cut(text, ": "); listed {
 			work.Heading, work.Quote = heading, prose.Unmarked(item)
@@ -115,7 +117,7 @@ func (q *questions) readNotes() {
 }
 
 // isNamedIn asks for less of a user's sentence than of an agent's title, as fewer of its words are about the work.
-func (e *entry) isNamedIn(terms report.Terms) bool {
+func (e *entry) isNamedIn(terms prose.Terms) bool {
 	share := e.terms.Share(terms)
 	return len(e.terms) > 1 && (share >= 0.6 || e.Author == User && share >= 0.4)
 }
@@ -142,10 +144,10 @@ func (q *questions) readReport() {
 // endOvertaken ends the work that the turn did, or that its report lists anew.
 func (q *questions) endOvertaken() {
 	const stocktaking = 4 // a list of so many things that remain has all that do
-	var done, relisted []report.Terms
+	var done, relisted []prose.Terms
 	if q.edited {
 		for line := range strings.Lines(clip.Head(q.report.Text, 6000)) {
-			done = append(done, report.TermsOf(line))
+			done = append(done, prose.TermsOf(line))
 		}
 		for _, e := range q.entries {
 			if e.taken { // a report may give one thing as a finding, and again as a recommendation
@@ -154,7 +156,7 @@ func (q *questions) endOvertaken() {
 		}
 	}
 	for _, work := range q.left {
-		relisted = append(relisted, report.TermsOf(work.Quote))
+		relisted = append(relisted, prose.TermsOf(work.Quote))
 	}
 	repeated := map[int]int{} // by the request that they were stated at
 	for _, e := range q.entries {
@@ -187,23 +189,25 @@ const putOff, putOffLife = "Put off by the user: ", 40
 
 var delays = strings.NewReplacer("later", "", "leave", "", "afterwards", "", "after", "", "tomorrow", "", "another", "", "we'll", "")
 
-var putsOff = regexp.MustCompile(`\b(?:for later|later on|for another (?:day|time|session|pr)|` +
-	`(?:separate|follow-?up|later) (?:pr|session)|` +
-	`(?:leave|park|defer|postpone|save|come back to|revisit|remind me|we'll|we will|we can|let's|i'll)\b` +
-	`.{0,80}\b(?:later|afterwards|after that|tomorrow))\b`)
+var putsOff = pattern.New(`\b(?:for later|later on|for another (?:day|time|session|pr)|`+
+	`(?:separate|follow-?up|later) (?:pr|session)|`+
+	`(?:leave|park|defer|postpone|save|come back to|revisit|remind me|we'll|we will|we can|let's|i'll)\b`+
+	`.{0,80}\b(?:later|afterwards|after that|tomorrow))\b`, delayHints...)
+
+var delayHints = []string{"later", "for another", "separate", "follow", "afterwards", "after that", "tomorrow"}
 
 // deferred lists the sentences of a prompt that put something off. One that only points back comes with the one before.
 func deferred(typed string) (found []string) {
-	const fewestTerms = 4
-	if planIn(typed) != "" || !prose.ContainsAny(strings.ToLower(typed), "later", "another", "separate", "follow", "after", "tomorrow") {
+	const fewestTerms, longest = 4, 2000
+	if planIn(typed) != "" || !prose.ContainsAny(prose.Spaced(typed), delayHints...) {
 		return nil
 	}
 	said := typedSentences(typed)
 	for i, sentence := range said {
-		if !putsOff.MatchString(prose.Spaced(sentence)) {
+		if len(sentence) > longest || !putsOff.In(prose.Spaced(sentence)) {
 			continue
 		}
-		if i > 0 && len(report.TermsOf(sentence)) < fewestTerms {
+		if i > 0 && len(prose.TermsOf(sentence)) < fewestTerms {
 			sentence = said[i-1] + " " + sentence
 		}
 		found = append(found, sentence)

@@ -2,12 +2,12 @@ package facts
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"carryover/core/internal/facts/shell"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -37,12 +37,12 @@ func (c *commit) describe(f *Fact) {
 }
 
 var (
-	commitLine  = regexp.MustCompile(`^\[(\S+|detached HEAD)(?: \([^)]+\))? ([0-9a-f]{7,40})\] (.+)`)
-	logLine     = regexp.MustCompile(`^(?:[*|] +)*([0-9a-f]{7,40}) (?:\((?:HEAD|origin/|tag: )[^)]*\) )?(.+)`)
-	branchLine  = regexp.MustCompile(`^(?:On branch (\S+)$|(?:Switched to (?:a new |and reset )?branch|Already on) '(.+)'|## (\S+?)\.\.\.\S)`)
-	pushLine    = regexp.MustCompile(`^ *(?:[0-9a-f]+\.\.[0-9a-f]+|\+ [0-9a-f.]+|\* \[[^\]]+\]) +(\S+) -> `)
-	notedCommit = regexp.MustCompile(`^(?:\S+ )??([0-9a-f]{7,40}):? (.+)`)
-	pullURL     = regexp.MustCompile(`^https://\S+/(?:pull|merge_requests)/\d+$`)
+	commitLine  = pattern.New(`^\[(\S+|detached HEAD)(?: \([^)]+\))? ([0-9a-f]{7,40})\] (.+)`, "] ")
+	logLine     = pattern.New(`^(?:[*|] +)*([0-9a-f]{7,40}) (?:\((?:HEAD|origin/|tag: )[^)]*\) )?(.+)`)
+	branchLine  = pattern.New(`^(?:On branch (\S+)$|(?:Switched to (?:a new |and reset )?branch|Already on) '(.+)'|## (\S+?)\.\.\.\S)`)
+	pushLine    = pattern.New(`^ *(?:[0-9a-f]+\.\.[0-9a-f]+|\+ [0-9a-f.]+|\* \[[^\]]+\]) +(\S+) -> `, " -> ")
+	notedCommit = pattern.New(`^(?:\S+ )??([0-9a-f]{7,40}):? (.+)`)
+	pullURL     = pattern.New(`^https://\S+/(?:pull|merge_requests)/\d+$`, "https://")
 )
 
 // readRecord acts only on a change, as some agents go on recording the branch that they started on.
@@ -72,11 +72,11 @@ func (r *repository) read(item *transcript.Item, run *shell.Run) (committed bool
 		if !moves || !prose.StartsWithAny(line, "On ", "Switched ", "Already ", "## ") {
 			continue
 		}
-		if found := branchLine.FindStringSubmatch(strings.TrimSpace(line)); found != nil {
+		if found := branchLine.Groups(strings.TrimSpace(line)); found != nil {
 			r.switchTo(item, cmp.Or(found[1:]...))
 		}
 	}
-	made := matches(commitLine, "[", lines)
+	made := matches(commitLine, lines)
 	for _, c := range run.Commands {
 		switch {
 		case c.Is("gh", "pr", "create") || c.Is("glab", "mr", "create"):
@@ -99,13 +99,10 @@ func (r *repository) read(item *transcript.Item, run *shell.Run) (committed bool
 	return committed
 }
 
-func matches(pattern *regexp.Regexp, cue string, lines []string) [][]string {
+func matches(p *pattern.Pattern, lines []string) [][]string {
 	var all [][]string
 	for _, line := range lines {
-		if !strings.Contains(line, cue) {
-			continue
-		}
-		if found := pattern.FindStringSubmatch(strings.TrimRight(line[:min(len(line), 300)], "\r")); found != nil {
+		if found := p.Groups(strings.TrimRight(line[:min(len(line), 300)], "\r")); found != nil {
 			all = append(all, found)
 		}
 	}
@@ -122,7 +119,7 @@ func (r *repository) readCommand(item *transcript.Item, c shell.Command, lines [
 	}
 	switch verb := c.Args[0]; {
 	case verb == "push" && !c.Has("--delete", "-d", "--dry-run", "-n", "--tags"):
-		pushes := matches(pushLine, " -> ", lines)
+		pushes := matches(pushLine, lines)
 		for _, push := range pushes {
 			markPushed(strings.Replace(push[1], "HEAD", r.current(), 1))
 		}
@@ -222,7 +219,7 @@ func (r *repository) rebase(item *transcript.Item, c shell.Command) {
 	})
 }
 
-var headBack = regexp.MustCompile(`^(?:HEAD|@)(?:~(\d*)|(\^+))$`)
+var headBack = pattern.New(`^(?:HEAD|@)(?:~(\d*)|(\^+))$`)
 
 func (r *repository) reset(item *transcript.Item, c shell.Command) {
 	operands, own := c.Operands(), r.own()
@@ -233,7 +230,7 @@ func (r *repository) reset(item *transcript.Item, c shell.Command) {
 	at := slices.IndexFunc(own, func(k *commit) bool {
 		return k.hash != "" && len(target) >= 4 && (strings.HasPrefix(k.hash, target) || strings.HasPrefix(target, k.hash))
 	})
-	switch back := headBack.FindStringSubmatch(target); {
+	switch back := headBack.Groups(target); {
 	case back != nil:
 		n, _ := strconv.Atoi(back[1])
 		r.drop(item, own[max(0, len(own)-max(1, n, len(back[2]))):])
@@ -248,7 +245,7 @@ func (r *repository) reset(item *transcript.Item, c shell.Command) {
 
 // readLog finds the hashes that commits have now, whoever rewrote them.
 func (r *repository) readLog(item *transcript.Item, lines []string) {
-	logged := matches(logLine, " ", lines[:min(len(lines), 50)])
+	logged := matches(logLine, lines[:min(len(lines), 50)])
 	r.update(item, func(k *commit) {
 		same := slices.DeleteFunc(slices.Clone(logged), func(entry []string) bool { return entry[2] != k.subject })
 		unique := len(same) == 1 && !slices.ContainsFunc(r.commits, func(other *commit) bool { return other != k && other.subject == k.subject })
@@ -259,7 +256,7 @@ func (r *repository) readLog(item *transcript.Item, lines []string) {
 }
 
 func (r *repository) readPullRequest(item *transcript.Item, c shell.Command, lines []string) {
-	for _, url := range matches(pullURL, "https://", lines) {
+	for _, url := range matches(pullURL, lines) {
 		text := strings.TrimSpace("Pull request " + url[0] + " " + r.b.brief(c.Value("--title", "-t"), 120))
 		r.b.report(item, Fact{Kind: view.CommitFact, Text: text, Quote: url[0], Weight: 0.4})
 	}
@@ -278,7 +275,7 @@ func (r *repository) adoptCommit(f *Fact) {
 	}
 	k := &commit{fact: f}
 	k.subject, k.pushed = strings.CutSuffix(f.Text, pushedMark)
-	if found := notedCommit.FindStringSubmatch(k.subject); found != nil {
+	if found := notedCommit.Groups(k.subject); found != nil {
 		k.hash, k.subject = found[1], found[2]
 	}
 	r.hold(f.Sources[len(f.Sources)-1], k)

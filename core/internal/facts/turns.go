@@ -60,12 +60,12 @@ func (b *builder) turn(back int) *Turn {
 
 // follow places an item in its turn. A compaction's copy of a prompt starts none, unless the original is not in the transcript.
 func (b *builder) follow(item *transcript.Item) {
-	switch t, blank := b.turn(0), strings.TrimSpace(item.Text) == ""; {
-	case item.Kind == transcript.User && !blank:
+	switch t, blank := b.turn(0), func() bool { return strings.TrimSpace(item.Text) == "" }; {
+	case item.Kind == transcript.User && !blank():
 		if !item.Carried || t.Prompt == nil || t.Prompt.Carried {
 			b.turns = append(b.turns, &Turn{Prompt: item})
 		}
-	case item.Kind == transcript.Call && !slices.Contains(spokenTools, item.Tool.Name) || item.Kind == transcript.Assistant && !blank:
+	case item.Kind == transcript.Call && !slices.Contains(spokenTools, item.Tool.Name) || item.Kind == transcript.Assistant && !blank():
 		if t.Replies = append(t.Replies, item); len(b.turns) == 0 {
 			b.turns = append(b.turns, t)
 		}
@@ -76,9 +76,20 @@ func (b *builder) follow(item *transcript.Item) {
 	}
 }
 
-// endsTurn reports whether the message being read is the agent's last for its prompt. A call that follows is part of
-// the same reply, so no cut lies between them.
+// endsTurn reports whether the message being read is the last of a reply that waits for no tool. It looks no further than
+// that reply and its results, as a cut may follow them. What a compaction wrote or copied is no reply,
+// and only a prompt tells that it ended a turn.
 func (b *builder) endsTurn() bool {
-	next := slices.IndexFunc(b.rest, func(item *transcript.Item) bool { return item.FromModel() || item.IsPrompt() })
-	return next < 0 || b.rest[next].IsPrompt()
+	isReply := b.current.Request != transcript.NoRequest
+	for _, next := range b.rest {
+		switch {
+		case next.IsPrompt():
+			return true
+		case next.Kind == transcript.Summary:
+			return isReply
+		case next.FromModel() || next.Kind == transcript.Result:
+			return isReply && next.Request != b.current.Request
+		}
+	}
+	return isReply
 }

@@ -1,8 +1,13 @@
 package facts
 
 import (
+	"iter"
 	"sort"
+	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -28,7 +33,7 @@ func NewUsage(items []*transcript.Item) *Usage {
 			continue
 		}
 		call, known := namedCall{item: item}, len(byName)
-		for name := range Names(searchableText(item)) {
+		for name := range prose.Names(searchableText(item)) {
 			if IsToolWord(name) || byName[name] == nil && len(byName)-known >= mostPerItem {
 				continue
 			}
@@ -40,7 +45,7 @@ func NewUsage(items []*transcript.Item) *Usage {
 		u.calls = append(u.calls, call)
 	}
 	for _, item := range items {
-		for name := range Names(searchableText(item)) {
+		for name := range prose.Names(searchableText(item)) {
 			if f := byName[name]; f != nil && (len(f.Sources) == 0 || f.Sources[len(f.Sources)-1] != item) {
 				f.Sources = append(f.Sources, item)
 			}
@@ -89,10 +94,46 @@ func searchableText(item *transcript.Item) string {
 				text[i] = ' '
 			}
 		case text[i] == '"' && text[i+1] == ':':
-			for at := i - 1; at >= 0 && classes[text[at]]&word != 0; at-- {
+			for at := i - 1; at >= 0 && isWordByte(text[at]); at-- {
 				text[at] = ' '
 			}
 		}
 	}
 	return string(text)
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_'
+}
+
+// Names is [prose.Names].
+func Names(text string) iter.Seq[string] { return prose.Names(text) }
+
+var unescaper = strings.NewReplacer(`\n`, "\n", `\t`, "\t")
+
+// Unescaped reads a script, a patch or an output inside a string literal well enough to find its words.
+func Unescaped(text string) string { return unescaper.Replace(text) }
+
+// InputText is the strings of a call's input, a line each, without the tool's own field names.
+func InputText(input string) string {
+	if !strings.HasPrefix(input, "{") {
+		return Unescaped(input)
+	}
+	var text strings.Builder
+	text.Grow(len(input))
+	writeStrings(&text, gjson.Parse(input), 0)
+	return text.String()
+}
+
+func writeStrings(text *strings.Builder, value gjson.Result, depth int) {
+	const deepest = 8
+	if value.Type == gjson.String {
+		text.WriteString(value.Str)
+		text.WriteByte('\n')
+	} else if value.Type == gjson.JSON && depth < deepest {
+		value.ForEach(func(_, child gjson.Result) bool {
+			writeStrings(text, child, depth+1)
+			return true
+		})
+	}
 }

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pathname"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -68,7 +68,7 @@ func (b *builder) report(item *transcript.Item, f Fact) *Fact {
 	if known := b.open[b.state(item, f.Text, f)]; known != nil {
 		return known
 	}
-	return &f
+	return new(f)
 }
 
 // revise lets a changed copy of a fact go on from an item, so that earlier cuts still see it as it was.
@@ -80,7 +80,7 @@ func (b *builder) revise(item *transcript.Item, old *Fact, change func(*Fact)) *
 	f.from, f.Sources, old.Revised = item.ID, slices.Clone(old.Sources), true
 	change(&f)
 	b.end(item, keyOf(old), keyOf(&f))
-	b.open[keyOf(&f)], b.all, b.byKind[f.Kind] = &f, insert(b.all, &f, f.Sources[0]), insert(b.byKind[f.Kind], &f, f.Sources[0])
+	b.add(keyOf(&f), &f)
 	for _, source := range f.Sources {
 		b.stated[source] = append(b.stated[source], &f)
 	}
@@ -96,7 +96,7 @@ func (b *builder) spelled(commands []shell.Command) string {
 			texts, dir = append(texts, "cd "+quoted(own)), own
 		}
 		if len(c.Text) > 100 { // a long list of tests would crowd out what follows it
-			c.Text = choices.ReplaceAllString(clip.Head(c.Text, 1000), "$1|…$2")
+			c.Text = choices.Replace(clip.Head(c.Text, 1000), "$1|…$2")
 		}
 		texts = append(texts, c.Text)
 	}
@@ -115,7 +115,7 @@ func (b *builder) brief(text string, units int) string {
 	return clip.Line(pathname.Relative(clip.Head(text, 8*units), b.directory), units)
 }
 
-var choices = regexp.MustCompile(`(["'][^"' |]+)\|[^"' ]{50,}(["'])`)
+var choices = pattern.New(`(["'][^"' |]+)\|[^"' ]{50,}(["'])`)
 
 // printed quotes a tool's words, so that they cannot pass for the user's where the facts are sent in that role.
 func printed(output string) string { return "“" + quoteMarks.Replace(output) + "”" }

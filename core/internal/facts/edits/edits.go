@@ -3,12 +3,12 @@ package edits
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -34,6 +34,12 @@ func (n Name) String() string {
 		return n.Name
 	}
 	return n.Name + " = " + n.Value
+}
+
+// ParseName undoes String.
+func ParseName(text string) Name {
+	name, value, _ := strings.Cut(text, " = ")
+	return Name{name, value}
 }
 
 // Read takes apart the input of a call that edits file: its fields, or a patch in any of them.
@@ -114,11 +120,11 @@ var (
 	keywords = strings.Fields(`func def defp defmodule fn fun function function* class struct enum trait interface type record protocol
 		message`)
 
-	identifier = regexp.MustCompile(`^(?:self\.)?([\pL_$][\pL\d_$]*)`)
-	testCase   = regexp.MustCompile(`^(?:it|test)(?:\.only)?[( ]\s*["'` + "`" + `](.{3,100}?)["'` + "`" + `](?:,| do)`)
+	identifier = pattern.New(`^(?:self\.)?([\pL_$][\pL\d_$]*)`)
+	testCase   = pattern.New(`^(?:it|test)(?:\.only)?[( ]\s*["'` + "`" + `](.{3,100}?)["'` + "`" + `](?:,| do)`)
 	// method is one without a keyword, as in Java, C#, C and JavaScript.
-	method  = regexp.MustCompile(`^(?:[\w<>\[\],.?*&:]+ +)*\*?(\w+)\([^()]*\)(?:: [^={]+| throws [\w, ]+| const)? *\{?$`)
-	literal = regexp.MustCompile(`^(?:-?\d|["']|true$|false$|True$|False$)`)
+	method  = pattern.New(`^(?:[\w<>\[\],.?*&:]+ +)*\*?(\w+)\([^()]*\)(?:: [^={]+| throws [\w, ]+| const)? *\{?$`)
+	literal = pattern.New(`^(?:-?\d|["']|true$|false$|True$|False$)`)
 )
 
 // mostNames bounds what is kept of one text.
@@ -162,19 +168,19 @@ func declaredBy(line string, indented, hasMethods bool) Name {
 		if first == "func" && strings.HasPrefix(rest, "(") {
 			_, rest, _ = strings.Cut(rest, ") ")
 		}
-		if name := identifier.FindStringSubmatch(rest); name != nil && !strings.HasPrefix(rest[len(name[0]):], ",") {
+		if name := identifier.Groups(rest); name != nil && !strings.HasPrefix(rest[len(name[0]):], ",") {
 			return Name{Name: name[1]}
 		}
 	case first == "#define":
 		name, value, _ := strings.Cut(rest, " ")
 		return constant(name, strings.TrimSpace(value))
 	case prose.StartsWithAny(line, "it(", "it.", "it ", "test(", "test.", "test "):
-		if found := testCase.FindStringSubmatch(line); found != nil {
+		if found := testCase.Groups(line); found != nil {
 			return Name{Name: `test "` + found[1] + `"`}
 		}
 	case first == "const" || first == "val" || (first == "var" || first == "let") && !indented:
 		_, value, _ := strings.Cut(rest, "= ")
-		if upper, name := upperConstant(rest), identifier.FindString(rest); upper.Name != "" || indented {
+		if upper, name := upperConstant(rest), identifier.Find(rest); upper.Name != "" || indented {
 			return upper
 		} else if name != "_" {
 			return constant(name, value)
@@ -182,7 +188,7 @@ func declaredBy(line string, indented, hasMethods bool) Name {
 	case strings.Contains(line, " = ") && (isUpper(strings.TrimSuffix(first, ":")) || modified):
 		return upperConstant(line)
 	case hasMethods && strings.Contains(line, "(") && (modified || strings.HasSuffix(line, "{")) && !slices.Contains(statements, first):
-		if found := method.FindStringSubmatch(line); found != nil && !slices.Contains(statements, found[1]) {
+		if found := method.Groups(line); found != nil && !slices.Contains(statements, found[1]) {
 			return Name{Name: found[1]}
 		}
 	}
@@ -210,7 +216,7 @@ func constant(name, value string) Name {
 	const longest = 40
 	value, _, _ = strings.Cut(value, " //")
 	value, _, _ = strings.Cut(value, " #")
-	if value = strings.TrimRight(value, ";, "); len(value) > longest || !literal.MatchString(value) || strings.HasPrefix(value, `"""`) {
+	if value = strings.TrimRight(value, ";, "); len(value) > longest || !literal.In(value) || strings.HasPrefix(value, `"""`) {
 		value = ""
 	}
 	return Name{name, value}

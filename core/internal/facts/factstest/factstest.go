@@ -24,7 +24,8 @@ func All(parts ...Part) Part {
 
 func add(t *transcript.Transcript, item transcript.Item) *transcript.Item {
 	item.ID, item.Line, item.Message, item.Request = len(t.Items), len(t.Items)+1, len(t.Items), transcript.NoRequest
-	if item.FromModel() {
+	announced := item.Kind == transcript.Call && item.ID > 0 && t.Items[item.ID-1].Kind == transcript.Assistant // in the same reply
+	if item.FromModel() && !announced {
 		t.Requests = append(t.Requests, transcript.Request{Line: item.Line, Sent: t.End()})
 	}
 	if item.FromModel() || item.Tool != nil {

@@ -77,11 +77,11 @@ var (
 
 // Action names what a command sets out to do, in any spelling: "git push". It is empty for one that only looks or tries something out.
 func (c Command) Action() string {
-	operands := c.Operands()
-	switch {
-	case c.Program == "" || slices.Contains(probes, c.Program) || c.Has("--help", "-h", "--version", "--dry-run"):
+	if c.Program == "" || slices.Contains(probes, c.Program) || c.Has("--help", "-h", "--version", "--dry-run") {
 		return ""
-	case slices.Contains(interpreters, c.Program):
+	}
+	operands := c.Operands()
+	if slices.Contains(interpreters, c.Program) {
 		if len(operands) == 0 || c.Has("-c", "-e", "-p", "-", "--eval") || IsScratch(operands[0]) {
 			return ""
 		}

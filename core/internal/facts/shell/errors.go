@@ -1,11 +1,11 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -16,12 +16,10 @@ var errorCues = []func(line string) bool{statesError, mentionsFailure}
 func statesError(line string) bool {
 	switch {
 	case prose.StartsWithAny(line, "E  ", "Error:", " ! [", "CONFLICT (", "ssh: "),
-		prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:", ": error "):
-		return true
-	case prose.ContainsAny(line, "Error:", "Error [", "Exception:") && namedError.MatchString(line):
+		prose.ContainsAny(line, "panic:", "--- FAIL", "error:", "error[", "error TS", "fatal:", ": error "), namedError.In(line):
 		return true
 	}
-	return strings.Count(line, ":") >= 3 && position.MatchString(line) && !prose.ContainsAny(line, ": warning: ", ": note: ")
+	return strings.Count(line, ":") >= 3 && position.In(line) && !prose.ContainsAny(line, ": warning: ", ": note: ")
 }
 
 func mentionsFailure(line string) bool {
@@ -30,10 +28,10 @@ func mentionsFailure(line string) bool {
 }
 
 var (
-	namedError = regexp.MustCompile(`[a-z](?:Error|Exception)(?: \[\w+\])?:`)
-	position   = regexp.MustCompile(`^\S+:\d+:\d+: `)
-	decoration = regexp.MustCompile(`\x1b\[[0-9;]*m|</?tool_use_error>`)
-	goTestLog  = regexp.MustCompile(`^\s+\S+\.go:\d+: `)
+	namedError = pattern.New(`[a-z](?:Error|Exception)(?: \[\w+\])?:`, "Error:", "Error [", "Exception:")
+	position   = pattern.New(`^\S+:\d+:\d+: `)
+	decoration = pattern.New(`\x1b\[[0-9;]*m|</?tool_use_error>`, "\x1b", "<tool_use_error>")
+	goTestLog  = pattern.New(`^\s+\S+\.go:\d+: `)
 )
 
 // withItsDetail adds what a line announces with a colon, or a failed Go test's message, which follows it or, with -v, precedes it.
@@ -45,7 +43,7 @@ func withItsDetail(lines []string, at int) string {
 		return lines[at+1] + ": " + lines[at][len(" ! "):] // Git gives its reason ahead of its error
 	}
 	for _, near := range []int{at + 1, at - 1} {
-		if strings.Contains(lines[at], "--- FAIL") && near >= 0 && near < len(lines) && goTestLog.MatchString(lines[near]) {
+		if strings.Contains(lines[at], "--- FAIL") && near >= 0 && near < len(lines) && goTestLog.In(lines[near]) {
 			return lines[at] + " " + lines[near]
 		}
 	}
@@ -109,9 +107,7 @@ func closingComplaint(lines []string) int {
 
 // OutputLines splits a command's output, leaving out colours, blank lines, the exit status and routine logs.
 func OutputLines(text string) []string {
-	if prose.ContainsAny(text, "\x1b", "<tool_use_error>") {
-		text = decoration.ReplaceAllString(text, "")
-	}
+	text = decoration.Replace(text, "")
 	var lines []string
 	continued := false // the line is the rest of a routine log
 	for line := range strings.SplitSeq(text, "\n") {

@@ -115,7 +115,7 @@ func newCommand(words []word, dir string) Command {
 	for len(words) > 0 && slices.Contains(keywords, words[0].raw) {
 		words = words[1:]
 	}
-	c := Command{Dir: dir}
+	c := Command{Dir: dir, Args: make([]string, 0, len(words))}
 	raw := make([]string, len(words))
 	for i, w := range words {
 		raw[i], c.Args = w.raw, append(c.Args, w.value)

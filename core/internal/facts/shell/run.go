@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 )
@@ -67,7 +67,7 @@ func (f *Follower) Next(call, item *transcript.Item) *Run {
 	case item.Kind != transcript.Result || call == nil:
 	case item.Tool.Class == transcript.ShellTool || item.Tool.Class == transcript.OtherTool:
 		if len(f.running) > 0 {
-			polled = firstGroup(pollOf, clip.Head(call.Text, 200))
+			polled = pollOf.Find(clip.Head(call.Text, 200))
 			run = f.collect(polled)
 		}
 		if run == nil && item.Tool.Class == transcript.ShellTool {
@@ -109,11 +109,11 @@ func ends(output string) string {
 }
 
 var (
-	pollOf       = regexp.MustCompile(`\b(?:session|cell|task|bash|shell)_id"?: ?"?([\w-]+)`)
-	scriptField  = regexp.MustCompile(`\b(cmd|workdir)"?: ?("(?:[^"\\]|\\.)*"|'[^']*'|` + "`[^`]*`)")
-	inBackground = regexp.MustCompile(`^Command (?:running in|was manually backgrounded|did not complete|exceeded).*?ID: ([\w-]+)`)
-	printedExit  = regexp.MustCompile(`(?i)exit(?:_code| code)?[=:] ?(\d+)\s*$`)
-	printedID    = regexp.MustCompile(`(?i)session(?:_id)?[=:] ?(\d+)\s*(?:\w+=undefined)?$`)
+	pollOf       = pattern.New(`\b(?:session|cell|task|bash|shell)_id"?: ?"?([\w-]+)`, "_id")
+	scriptField  = pattern.New(`\b(cmd|workdir)"?: ?("(?:[^"\\]|\\.)*"|'[^']*'|` + "`[^`]*`)")
+	inBackground = pattern.New(`^Command (?:running in|was manually backgrounded|did not complete|exceeded).*?ID: ([\w-]+)`)
+	printedExit  = pattern.New(`(?i)exit(?:_code| code)?[=:] ?(\d+)\s*$`, "xit", "XIT")
+	printedID    = pattern.New(`(?i)session(?:_id)?[=:] ?(\d+)\s*(?:\w+=undefined)?$`, "ession", "ESSION")
 )
 
 // commandsOf reads a call's whole input, as its Target is cut short and put on one line.
@@ -136,7 +136,7 @@ func commandsOf(call *transcript.Item) []Command {
 	}
 	var lines []string // of one of Codex's scripts
 	dir := ""
-	for _, field := range scriptField.FindAllStringSubmatch(clip.Head(call.Text, 4000), -1) {
+	for _, field := range scriptField.All(clip.Head(call.Text, 4000), -1) {
 		value, err := strconv.Unquote(field[2])
 		if err != nil {
 			value = field[2][1 : len(field[2])-1]
@@ -179,8 +179,8 @@ func unwrap(result *transcript.Item) (output string, status Status, id string) {
 	switch header, _, framed := strings.Cut(head, "\nOutput:"); {
 	case wasStopped(result.Text, result.Failed) || output == clip.Unrecorded || output == clip.Cleared:
 		return "", Stopped, ""
-	case strings.HasPrefix(head, "Command ") && inBackground.MatchString(head):
-		return "", Running, firstGroup(inBackground, head)
+	case strings.HasPrefix(head, "Command ") && inBackground.In(head):
+		return "", Running, inBackground.Find(head)
 	case result.Kind == transcript.Injected || prose.StartsWithAny(head, "<retrieval_status>", "<status>"):
 		return unwrapTask(output)
 	case strings.HasPrefix(head, `{"output"`):
@@ -195,7 +195,15 @@ func unwrap(result *transcript.Item) (output string, status Status, id string) {
 	case framed && prose.ContainsAny(header, "Wall time", "\nDirectory: "):
 		output = output[len(header)+len("\nOutput:"):]
 	}
-	if at := strings.LastIndex(output, "\nExit Code: "); at >= 0 && strings.Contains(output[at:], "PGID") { // Gemini CLI's trailer
+	if strings.Contains(output[max(0, len(output)-500):], "PGID") {
+		return unwrapGemini(output, status)
+	}
+	return output, status, ""
+}
+
+// unwrapGemini reads the trailer that Gemini CLI ends with a process group's id.
+func unwrapGemini(output string, status Status) (string, Status, string) {
+	if at := strings.LastIndex(output, "\nExit Code: "); at >= 0 && strings.Contains(output[at:], "PGID") {
 		if !strings.HasPrefix(output[at:], "\nExit Code: 0") {
 			status = Failed
 		}
@@ -231,18 +239,20 @@ func unwrapScript(printed string) (output string, status Status, id string) {
 		return record.Get("output").Str, status, id
 	}
 	if prose.StartsWithAny(printed, "{", "[{") {
-		return strings.NewReplacer(`\n`, "\n", `\t`, "\t", `": "`, "\n", `":"`, "\n").Replace(ends(printed)), status, ""
+		return fieldsAsLines.Replace(ends(printed)), status, ""
 	}
 	end := printed[max(0, len(printed)-60):]
-	if id = firstGroup(printedID, end); id != "" {
+	if id = printedID.Find(end); id != "" {
 		status = Running
-	} else if exit := printedExit.FindStringSubmatch(end); exit != nil {
+	} else if exit := printedExit.Groups(end); exit != nil {
 		status, printed = exited(exit[1]), strings.TrimSuffix(printed, exit[0])
 	} else if strings.HasSuffix(end, "=undefined") { // it has no exit code yet
 		status = Running
 	}
 	return printed, status, id
 }
+
+var fieldsAsLines = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `": "`, "\n", `":"`, "\n")
 
 func exited(code string) Status {
 	if code == "0" {
@@ -266,11 +276,4 @@ func between(text, opening, closing string) string {
 	_, rest, _ := strings.Cut(text, opening)
 	inside, _, _ := strings.Cut(rest, closing)
 	return inside
-}
-
-func firstGroup(pattern *regexp.Regexp, text string) string {
-	if found := pattern.FindStringSubmatch(text); found != nil {
-		return found[1]
-	}
-	return ""
 }

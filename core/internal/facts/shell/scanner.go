@@ -17,7 +17,9 @@ const mostWords = 200
 // command reads up to an operator, which it gives as then.
 func (s *scanner) command() (words []word, outputs []string, then string) {
 	for s.skipBlanks(); s.rest != ""; s.skipBlanks() {
-		switch redirect := strings.TrimLeft(s.rest[:min(len(s.rest), 3)], "012&*"); {
+		switch {
+		case s.rest[0] > '2' && !isSpecial(s.rest[0]) && len(words) < mostWords:
+			words = append(words, s.word())
 		case s.rest[0] == '#':
 			comment, _, _ := strings.Cut(s.rest, "\n")
 			s.rest = s.rest[len(comment):]
@@ -30,7 +32,7 @@ func (s *scanner) command() (words []word, outputs []string, then string) {
 			s.heredocs = append(s.heredocs, s.word().value)
 		case s.take("<"):
 			s.word()
-		case strings.HasPrefix(redirect, ">"):
+		case strings.HasPrefix(strings.TrimLeft(s.rest[:min(len(s.rest), 3)], "012&*"), ">"):
 			s.rest = strings.TrimLeft(strings.TrimLeft(s.rest, "012&*"), ">|")
 			if toStream, file := s.take("&"), s.word(); !toStream {
 				outputs = append(outputs, file.value)
@@ -53,6 +55,11 @@ func (s *scanner) command() (words []word, outputs []string, then string) {
 	return words, outputs, ""
 }
 
+// isSpecial reports whether the shell may read a byte as more than a part of a word.
+func isSpecial(c byte) bool {
+	return c <= '*' || c == ';' || c == '<' || c == '>' || c == '\\' || c == '|'
+}
+
 func (s *scanner) take(prefix string) (found bool) {
 	s.rest, found = strings.CutPrefix(s.rest, prefix)
 	return found
@@ -60,7 +67,9 @@ func (s *scanner) take(prefix string) (found bool) {
 
 func (s *scanner) skipBlanks() {
 	for more := true; more; more = s.take("\\\n") || s.take("\\\r\n") || s.take("`\n") {
-		s.rest = strings.TrimLeft(s.rest, " \t\r")
+		for s.rest != "" && (s.rest[0] == ' ' || s.rest[0] == '\t' || s.rest[0] == '\r') {
+			s.rest = s.rest[1:]
+		}
 	}
 }
 
@@ -76,8 +85,15 @@ func (s *scanner) skipHeredocs() {
 // word keeps a backslash that escapes nothing special, as it is Windows' separator.
 func (s *scanner) word() word {
 	s.skipBlanks()
-	start := s.rest
+	start, end := s.rest, 0
+	for end < len(start) && !isSpecial(start[end]) {
+		end++
+	}
+	if s.rest = start[end:]; s.rest == "" || s.rest[0] == ' ' { // most have no quotes, and need no copy
+		return word{start[:end], start[:end]}
+	}
 	var value strings.Builder
+	value.WriteString(start[:end])
 	var quote byte
 	for s.rest != "" && (quote != 0 || strings.IndexByte(" \t\r\n|&;()<>", s.rest[0]) < 0) {
 		switch c := s.rest[0]; {

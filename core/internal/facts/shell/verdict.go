@@ -2,12 +2,12 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -22,19 +22,19 @@ type Verdict struct {
 
 var (
 	// failedTest is the line that names one in Go, pytest, unittest, Cargo, Jest, Vitest, Node, TAP, RSpec, .NET and Gradle.
-	failedTest = regexp.MustCompile(`^(?:--- FAIL: (\S+)|(?:FAILED|ERROR) (\S+::\S+)|(?:FAIL|ERROR): (\w+) \(|test (\S+) \.\.\. FAILED|` +
+	failedTest = pattern.New(`^(?:--- FAIL: (\S+)|(?:FAILED|ERROR) (\S+::\S+)|(?:FAIL|ERROR): (\w+) \(|test (\S+) \.\.\. FAILED|` +
 		`FAIL +(\S+ > .+)|[✕×✗✖] (\pL.+?)(?: \(?[\d.]+ ?m?s\)?)?$|● (.+ › .+)|not ok \d+ - (.+)|` +
 		`rspec \S+ # (.+)|Failed (\S+) \[|(\S+ > .+) FAILED$)`)
 	// numberedTest is how Mocha marks one in its list, ahead of the counts.
-	numberedTest = regexp.MustCompile(`^ {4,}\d+\) (.+)`)
-	failedPlace  = regexp.MustCompile(`^FAIL\s+(\S+)`)
-	count        = regexp.MustCompile(`(?i)\b(\d+) (?:tests? |specs? |examples? )?` +
+	numberedTest = pattern.New(`^ {4,}\d+\) (.+)`)
+	failedPlace  = pattern.New(`^FAIL\s+(\S+)`)
+	count        = pattern.New(`(?i)\b(\d+) (?:tests? |specs? |examples? )?` +
 		`(pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|issues?|problems?)\b`)
 	// countAfter is as Node, Maven and .NET put it.
-	countAfter = regexp.MustCompile(`(?i)(?:^[#ℹ] |\b)(pass(?:ed)?|fail(?:ed|ures)?|errors):? +(\d+)(?:,|$)`)
-	opensCount = regexp.MustCompile(`^(?:[\W\d]|Test|Found |test result|Passed!|Failed!|Executed |Ran |Summary|Results?:)`)
-	diagnostic = regexp.MustCompile(`^\S+\.\w+(?::\d+(?::\d+)?:|\(\d+,\d+\):) `)
-	taskTag    = regexp.MustCompile(`^\[[\w:-]+\] `)
+	countAfter = pattern.New(`(?i)(?:^[#ℹ] |\b)(pass(?:ed)?|fail(?:ed|ures)?|errors):? +(\d+)(?:,|$)`)
+	opensCount = pattern.New(`^(?:[\W\d]|Test|Found |test result|Passed!|Failed!|Executed |Ran |Summary|Results?:)`)
+	diagnostic = pattern.New(`^\S+\.\w+(?::\d+(?::\d+)?:|\(\d+,\d+\):) `)
+	taskTag    = pattern.New(`^\[[\w:-]+\] `)
 )
 
 // Judge reads the output of a check.
@@ -44,10 +44,10 @@ func Judge(output string) Verdict {
 	faults, counted := false, -2
 	for i, line := range OutputLines(output) {
 		if line[0] == '[' {
-			line = line[len(taskTag.FindString(line)):]
+			line = line[len(taskTag.Find(line)):]
 		}
 		if strings.HasPrefix(line, "    ") && v.counts == "" && strings.Contains(line[:min(len(line), 20)], ") ") {
-			numbered = appendNew(numbered, firstGroup(numberedTest, line))
+			numbered = appendNew(numbered, numberedTest.Find(line))
 		}
 		flush := line != "" && line[0] != ' ' && line[0] != '\t'
 		switch line = strings.TrimSpace(line[:min(len(line), 300)]); {
@@ -61,7 +61,7 @@ func Judge(output string) Verdict {
 			counted = i
 		case flush && isFault(line):
 			faults = true
-			if place, _, _ := strings.Cut(strings.Replace(line, "(", ":", 1), ":"); diagnostic.MatchString(line) {
+			if place, _, _ := strings.Cut(strings.Replace(line, "(", ":", 1), ":"); diagnostic.In(line) {
 				v.places = appendNew(v.places, place)
 			}
 		}
@@ -79,7 +79,7 @@ func isFault(line string) bool {
 		return false
 	}
 	return prose.StartsWithAny(line, "error", "Error:", "ERROR:", "panic:", "Traceback (", "npm ERR!", "npm error", "make: ***", "fatal") ||
-		strings.Contains(line, ": ") && (prose.ContainsAny(line, " error TS", ": error") || diagnostic.MatchString(line))
+		strings.Contains(line, ": ") && (prose.ContainsAny(line, " error TS", ": error") || diagnostic.In(line))
 }
 
 func (v *Verdict) readFailure(line string) bool {
@@ -87,7 +87,7 @@ func (v *Verdict) readFailure(line string) bool {
 		!prose.StartsWithAny(line, "✕", "×", "✗", "✖", "●", "not ok", "rspec ", "Failed ") {
 		return false
 	}
-	if found := failedTest.FindStringSubmatch(line); found != nil && !strings.HasSuffix(line, "failing tests:") {
+	if found := failedTest.Groups(line); found != nil && !strings.HasSuffix(line, "failing tests:") {
 		name := cmp.Or(found[1:]...)
 		if file, _, placed := strings.Cut(strings.Replace(name, " > ", "::", 1), "::"); placed && strings.Contains(file, ".") {
 			v.places = appendNew(v.places, file)
@@ -97,7 +97,7 @@ func (v *Verdict) readFailure(line string) bool {
 		}
 		return true
 	}
-	if place := firstGroup(failedPlace, line); place != "" {
+	if place := failedPlace.Find(line); place != "" {
 		v.places = appendNew(v.places, place)
 		return true
 	}
@@ -108,15 +108,15 @@ func (v *Verdict) readFailure(line string) bool {
 // readCounts takes in a line such as "2 failed, 5 passed". Some runners put each count on a line of its own.
 func (v *Verdict) readCounts(line string, continues bool) bool {
 	if !strings.ContainsAny(line, "0123456789") || !prose.ContainsAny(line, "pass", "Pass", "fail", "Fail", "rror", " issue", " problem") ||
-		!opensCount.MatchString(line) {
+		!opensCount.In(line) {
 		return false
 	}
-	found := countAfter.FindAllStringSubmatch(line, -1)
+	found := countAfter.All(line, -1)
 	for _, f := range found {
 		f[1], f[2] = f[2], f[1]
 	}
 	if found == nil {
-		found = count.FindAllStringSubmatch(line, -1)
+		found = count.All(line, -1)
 	}
 	for _, f := range found {
 		switch what := strings.ToLower(f[2]); {
@@ -162,7 +162,7 @@ func (v Verdict) Counts() string { return clip.Line(v.counts, 100) }
 func (v Verdict) Complaint(errorLine string) string {
 	const named = 3
 	var parts []string
-	if v.counts != "" && len(errorLine) < 20 && count.MatchString(errorLine) { // it only counts again
+	if v.counts != "" && len(errorLine) < 20 && count.In(errorLine) { // it only counts again
 		errorLine = ""
 	}
 	if counts := v.Counts(); !strings.Contains(errorLine, counts) && !strings.HasPrefix(counts, "0 ") {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // CodexRequest follows the list of open files that Codex's editor extension puts ahead of a prompt.
@@ -43,7 +44,12 @@ func Plain(text string) string {
 
 // StartsWithAny reports whether text starts with one of the cues.
 func StartsWithAny(text string, cues ...string) bool {
-	return slices.ContainsFunc(cues, func(cue string) bool { return strings.HasPrefix(text, cue) })
+	for _, cue := range cues {
+		if n := len(cue); n == 0 || n <= len(text) && text[n-1] == cue[n-1] && text[:n] == cue { // one byte rules out most
+			return true
+		}
+	}
+	return false
 }
 
 // ContainsAny reports whether text holds one of the cues.
@@ -73,7 +79,32 @@ func ContainsAny(text string, cues ...string) bool {
 
 // Spaced prepares a sentence for cues: in lower case, with a space at each end.
 func Spaced(sentence string) string {
-	return " " + strings.ToLower(strings.ReplaceAll(sentence, "’", "'")) + " "
+	return " " + folded(sentence) + " "
+}
+
+// folded is a text in lower case, with straight apostrophes.
+func folded(text string) string {
+	lowered := []byte(text)
+	for i, c := range lowered {
+		if c >= utf8.RuneSelf {
+			return string(lowered[:i]) + strings.ToLower(strings.ReplaceAll(text[i:], "’", "'"))
+		} else if 'A' <= c && c <= 'Z' {
+			lowered[i] += 'a' - 'A'
+		}
+	}
+	return string(lowered)
+}
+
+// questionMarks are those of every script that has its own.
+const questionMarks = "?？؟\u037e"
+
+// HasQuestion reports whether a text has a question mark anywhere.
+func HasQuestion(text string) bool { return strings.ContainsAny(text, questionMarks) }
+
+// IsQuestion goes by a sentence's last mark.
+func IsQuestion(sentence string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(sentence, `*_)!. `))
+	return strings.ContainsRune(questionMarks, last)
 }
 
 // IsPastTense goes by the ending of a verb in lower case.

@@ -90,7 +90,8 @@ func tailored(paragraph string) []byte {
 				text[i] = 'x'
 			}
 		case '.', '!', '?':
-			if text[i] = 'x'; endsSentence(paragraph[:i], paragraph[i], paragraph[i+1:]) {
+			const near = 200 // bytes, in which the word before it starts
+			if text[i] = 'x'; endsSentence(paragraph[max(0, i-near):i], paragraph[i], paragraph[i+1:]) {
 				text[i] = '!'
 				for ; i+1 < len(text) && (text[i+1] == '*' || text[i+1] == '_'); i++ {
 					text[i+1] = ')' // emphasis closes as a bracket does

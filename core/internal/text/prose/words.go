@@ -11,8 +11,24 @@ import (
 // Words lists the words and numbers of a text in lower case, by Unicode's rules (UAX #29): "don't", "tide.go" and "max_size" are
 // one each. In a script without spaces, where it takes a dictionary to find words, each two neighbouring characters stand for one.
 func Words(text string) []string {
-	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	var found []string
+	found := make([]string, 0, len(text)/5+1)
+	for text = folded(text); text != ""; {
+		end := skip(text, 0, letter|digit)
+		space := end
+		for space < len(text) && text[space] != ' ' && text[space] != '\n' {
+			space++
+		}
+		if space > end+1 || space > end && text[end] == '_' {
+			found = appendWords(found, text[:space])
+		} else if end > 0 { // as most are: plain letters, and at most one mark
+			found = append(found, text[:end])
+		}
+		text = text[min(space+1, len(text)):]
+	}
+	return found
+}
+
+func appendWords(found []string, text string) []string {
 	run, previous := 0, 0 // how many unspaced characters came just before, and where the last starts
 	for each := words.FromString(text); each.Next(); {
 		word := each.Value()

@@ -2,6 +2,9 @@ package facts_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,20 +70,6 @@ func TestNoOutputInAFileIsARefusal(t *testing.T) {
 	}
 }
 
-func TestWhatIsOpenAtACutDependsOnNothingAfterIt(t *testing.T) {
-	for _, name := range []string{"compacted/entire-2.1.14.jsonl", "corpus/claude-code/entire-2.0.76-compact.jsonl"} {
-		whole := readtest.Read(t, string(sharedtest.Read(t, name)))
-		x := facts.NewIndex(whole.Items, "")
-		for i := 0; i < len(whole.Requests); i += 5 {
-			n := whole.Requests[i].Sent.Items
-			got, want := heldTexts(x, n, intentKinds...), heldTexts(facts.NewIndex(whole.Items[:n], ""), n, intentKinds...)
-			if !slices.Equal(got, want) || len(x.Held(n, view.GoalFact)) > 1 {
-				t.Fatalf("%s at %d:\n%s\nwant\n%s", name, n, strings.Join(got, "\n"), strings.Join(want, "\n"))
-			}
-		}
-	}
-}
-
 func TestTheRecordedBranchIsRead(t *testing.T) {
 	for _, file := range []string{
 		strings.ReplaceAll(string(sharedtest.Case(t, "state/cancelled-plan.jsonl")), `"cwd"`, `"gitBranch":"pears","cwd"`),
@@ -88,4 +77,64 @@ func TestTheRecordedBranchIsRead(t *testing.T) {
 	} {
 		readtest.Equal(t, "branch", readtest.Read(t, file).Items[1].Branch, "pears")
 	}
+}
+
+// stateAt is all that consumers can learn of a cut.
+func stateAt(x *facts.Index, items int) (lines []string) {
+	for _, f := range x.Held(items, view.FactKinds[:]...) {
+		lines = append(lines, fmt.Sprintln(f.Kind, f.Author, f.Text, f.Quote, f.Weight, f.WeightAt(items), f.Doubtful, f.Started, f.Failed,
+			f.Deleted, f.Source(items).ID, len(f.Before(items)), f.Declared(items)))
+	}
+	for _, f := range x.Ended(0, items) {
+		lines = append(lines, fmt.Sprintln("ended", f.Kind, f.Text, f.Until, f.Revised))
+	}
+	for _, turn := range x.Turns(items) {
+		lines = append(lines, fmt.Sprintf("turn %p %p %d", turn.Prompt, turn.Expansion, len(turn.Replies)))
+	}
+	return lines
+}
+
+func checkEveryCut(t *testing.T, whole *transcript.Transcript) {
+	t.Helper()
+	x := facts.NewIndex(whole.Items, whole.Directory)
+	for _, request := range whole.Requests {
+		n := request.Sent.Items
+		got, want := stateAt(x, n), stateAt(facts.NewIndex(whole.Items[:n], whole.Directory), n)
+		if !slices.Equal(got, want) {
+			only := func(a, b []string) []string {
+				return slices.DeleteFunc(slices.Clone(a), func(line string) bool { return slices.Contains(b, line) })
+			}
+			t.Fatalf("after %d items, only with hindsight: %.300q\nonly without: %.300q", n, only(got, want), only(want, got))
+		}
+		if goals := x.Held(n, view.GoalFact); len(goals) > 1 {
+			t.Fatalf("after %d items, %d goals hold", n, len(goals))
+		}
+	}
+}
+
+func TestWhatHoldsAtACutDependsOnNothingAfterIt(t *testing.T) {
+	heldOut := regexp.MustCompile(`entire-2\.1\.(7|17|29|36|39-compact)\.jsonl`) // a failure would print their facts
+	check := func(t *testing.T, paths []string) {
+		t.Helper()
+		for _, path := range slices.DeleteFunc(paths, heldOut.MatchString) {
+			t.Run(filepath.Base(path), func(t *testing.T) {
+				t.Parallel()
+				data, err := os.ReadFile(path)
+				if err != nil {
+					t.Fatal(err)
+				}
+				checkEveryCut(t, readtest.Read(t, string(data)))
+			})
+		}
+	}
+	for _, pattern := range []string{"../../../samples/*.json*", "../../testdata/cases/state/*"} {
+		paths, err := filepath.Glob(pattern)
+		if len(paths) == 0 {
+			t.Fatalf("nothing matches %s (%v)", pattern, err)
+		}
+		check(t, paths)
+	}
+	t.Run("real", func(t *testing.T) {
+		check(t, slices.Concat(sharedtest.Glob(t, "compacted/*.jsonl"), sharedtest.Glob(t, "corpus/*/*")))
+	})
 }
