@@ -153,9 +153,11 @@ func (r *geminiReader) readReply(message *geminiMessage) {
 		r.Lacks = "The recorded prompts shrink, as after a compaction that this file does not hold. " +
 			"Later figures list messages that the model was no longer sent."
 	}
-	r.StartReply(message.fields["model"].Str, usage)
-	r.stored = map[string]gjson.Result{}
 	calls := message.fields["toolCalls"].Array()
+	if len(calls) == 0 || usage.Prompt > 0 || !r.goesOn(message) {
+		r.StartReply(message.fields["model"].Str, usage)
+	}
+	r.stored = map[string]gjson.Result{}
 	for _, part := range message.content().Array() {
 		switch text := parse.BlockText(part); {
 		case part.Get("functionCall").Exists() && len(calls) == 0:
@@ -172,6 +174,12 @@ func (r *geminiReader) readReply(message *geminiMessage) {
 			r.stored[id] = message.results[id]
 		}
 	}
+}
+
+// goesOn reports whether a message has no text, and follows a reply's. A notice between them makes two messages of one reply.
+func (r *geminiReader) goesOn(message *geminiMessage) bool {
+	n := len(r.Items)
+	return n > 0 && r.Items[n-1].Kind == transcript.Assistant && !r.Items[n-1].Carried && parse.JoinTexts(message.content(), "") == ""
 }
 
 // shrinksTo reports whether a prompt of this size is under half the last one, with no compaction between them.

@@ -33,6 +33,12 @@ func TestGemini(t *testing.T) {
 			Prompts: []int{70},
 		},
 		{
+			Name:    "a notice within a reply starts no request",
+			In:      rt.Lines(geminiHeader, asked, rt.With(ok, `"tokens":{"input":70}`), geminiSays("i", "info", "new"), rt.With(reply, geminiCall)),
+			Context: []string{"user: go", "assistant: ok", "call a", "result a: A"},
+			Prompts: []int{70},
+		},
+		{
 			Name:    "a message written again replaces itself",
 			In:      rt.Lines(geminiHeader, asked, reply, `{"$set":{"lastUpdated":"x"}}`, called),
 			Context: all,
