@@ -68,6 +68,7 @@ func (d *findings) read(item *transcript.Item) {
 				done: d.edited,
 			})
 		}
+		d.acquit(item)
 	case item.Kind == transcript.Result && !item.Failed:
 		if refused := d.refused[attempt(item.Tool)]; refused != nil {
 			d.b.end(item, keyOf(refused))
@@ -94,7 +95,7 @@ func (d *findings) readStatement(item *transcript.Item, f *finding) {
 		fact.Kind = view.DeadEndFact
 		d.drop(item, func(old *finding) bool { return old.source != item && !old.fixed && old.topic.Shared(f.topic) >= 0.5 })
 	case reasons.Cause:
-		f.fixed, f.failure = f.closes && d.edited, d.failure
+		f.fixed, f.failure = f.closes && d.edited && !f.Overrules, d.failure
 		d.supersede(item, f)
 	case reasons.Guess, reasons.Choice, reasons.Reason, reasons.Verdict:
 	}
@@ -108,7 +109,7 @@ func (d *findings) readStatement(item *transcript.Item, f *finding) {
 // weigh prefers what the agent kept for its closing report to what it said on the way.
 func (d *findings) weigh(f *finding) float64 {
 	switch {
-	case f.Kind == reasons.Cause && f.closes && d.edited:
+	case f.Kind == reasons.Cause && f.closes && d.edited && !f.Overrules:
 		return bygone // it reports what it has just mended
 	case !f.closes && f.Kind != reasons.Abandoned, f.Kind == reasons.Reason, f.Kind == reasons.Verdict && !f.RulesOut:
 		return passing

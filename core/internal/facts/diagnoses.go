@@ -18,7 +18,7 @@ func (d *findings) readPrompt(item *transcript.Item) {
 		return f.turn == now-1 && (f.Kind == reasons.Cause || f.Kind == reasons.Guess || f.Kind == reasons.Verdict)
 	}
 	if at := d.latest(rejected); at != nil {
-		if said := reasons.Rebuttal(item.Text); said != "" {
+		if said := reasons.Rebuttal(item.Text, at.topic); said != "" {
 			d.giveUp(item, "the user said: “"+clip.Line(said, 200)+"”", at.edited || at.fixed || at.Kind == reasons.Verdict,
 				func(f *finding) bool { return rejected(f) && f.source == at.source && f.Kind == at.Kind })
 			d.lapse(item, func(f *finding) bool {
@@ -63,20 +63,34 @@ func (d *findings) supersede(item *transcript.Item, cause *finding) {
 	d.lapse(item, func(old *finding) bool { return earlier(old) || old.Kind == reasons.Verdict && old.source != item })
 }
 
-// retract ends the diagnoses that a sentence names or, if it names none, the latest.
+// retract ends the diagnoses that a sentence names, or else the latest unless it is about something else.
 func (d *findings) retract(item *transcript.Item, r *finding) {
 	named := reasons.TopicOf(r.Quote)
 	falls := func(f *finding) bool {
 		return f.source != item && f.Kind != reasons.Abandoned && f.topic.Shared(named) >= 0.5
 	}
-	if d.latest(falls) == nil && len(named) <= 2 {
-		at := d.latest(func(f *finding) bool { return f.isDiagnosis() && f.source != item && f.turn >= r.turn-1 })
+	if d.latest(falls) == nil {
+		plain := slices.DeleteFunc(slices.Clone(named), func(word string) bool { return strings.Contains(word, ".") }) // a file is only where
+		at := d.latest(func(f *finding) bool {
+			return f.isDiagnosis() && f.source != item && f.turn >= r.turn-1 && (len(named) <= 2 || f.topic.Shared(plain) > 0)
+		})
 		falls = func(f *finding) bool { return at != nil && f.isDiagnosis() && f.source == at.source }
 	}
 	if d.latest(falls) != nil {
 		d.giveUp(item, "the agent then said: “"+d.b.brief(r.Text, 300)+"”", false, falls)
 	} else if len(named) > 1 {
-		d.b.report(item, Fact{Kind: view.DeadEndFact, Author: Agent, Text: d.b.brief(r.Text, 400), Quote: r.Quote, Weight: d.weigh(r)})
+		d.b.report(item, Fact{Kind: view.DeadEndFact, Author: Agent, Text: d.b.brief(r.Quote, 400), Quote: r.Quote, Weight: d.weigh(r)})
+	}
+}
+
+// acquit ends the latest diagnosis if a message clears what it blamed, though nothing was changed.
+func (d *findings) acquit(item *transcript.Item) {
+	at := d.latest(func(f *finding) bool { return f.isDiagnosis() && f.source != item && !f.edited })
+	if at == nil {
+		return
+	}
+	if said := reasons.Acquittal(item.Text, at.topic); said != "" {
+		d.giveUp(item, "the agent then said: “"+d.b.brief(said, 300)+"”", false, func(f *finding) bool { return f == at })
 	}
 }
 

@@ -20,11 +20,17 @@ var (
 		`(?:cancel|scrap|abandon|abort|forget|drop|discard|skip)`)
 	cancelled = regexp.MustCompile(`\b(?:plan (?:is|has been) (?:now )?(?:cancell?ed|dropped|abandoned|scrapped)|` +
 		`(?:cancell?ed|dropped|dropping|abandoned|abandoning|scrapped|scrapping) (?:the|that) plan)\b`)
+	opposes = regexp.MustCompile(`n't\b|\b(?:not?|stop|stays?|keep|leave|off|drop|cancel\w*|scrap\w*|forget|instead|after all|my mind)\b`)
+	desists = regexp.MustCompile(`\b(?:(?:is|are|been) (?:cancell?ed|abandoned|called off)|(?:won't|not) (?:continu|proceed|go(?:ing)? ahead)\w*|` +
+		`drop(?:ped|ping)? the (?:remaining|rest))\b`)
 	goesOn   = regexp.MustCompile(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
-	finished = regexp.MustCompile(`^ (?:all done|everything is done)|\b(?:all (?:\w+ )?(?:tasks|steps|` +
+	finished = regexp.MustCompile(`^ (?:all done|everything is done)|\b(?:(?:all|both) (?:\w+ )?(?:tasks|steps|` +
 		`items|phases|changes) (?:are|have been)|` +
 		`(?:implementation|plan|migration|refactor\w*|work) is) (?:now |fully )?(?:complete|done|finished|implemented)`)
-	blocked = regexp.MustCompile(`\b(?:cannot|can't|couldn't|could not|unable|blocked|waiting|still running|let me|next,? i|i'll|i will)\b`)
+	blocked = regexp.MustCompile(`\b(?:cannot|can't|couldn't|could not|unable|blocked|waiting|still running|let me|next,? i|i'll|i will|` +
+		`half(?:way)?|partly|so far|in progress|(?:have|'ve) (?:started|begun))\b|^ start`)
+	// planNouns are the stems of "plan", by which a plan can be meant with none of its own words.
+	planNouns = []string{" plan", " plán", " pian", " план", "计划", "計劃", "計画", "계획", "خطة", "योजना", "kế hoạch", "แผน", " suunnitelm"}
 )
 
 // typedSentences is what a prompt's author wrote, without what was pasted.
@@ -53,19 +59,29 @@ func cancelsPlan(typed string) bool {
 }
 
 // callsOff reports whether the turn just closed gave up a plan with some terms. The agent may say so. In any language, it shows when
-// the user makes a statement about the plan's subject, and the agent agrees in a few words and does nothing.
+// the user makes a statement about the plan or its subject, and the agent does nothing and says so briefly.
 func (x *exchange) callsOff(plan report.Terms) bool {
-	const brief = 240
-	said := prose.Spaced(clip.Head(x.report.Text, 600))
+	const brief, bare = 240, 2
+	said, typed := prose.Spaced(clip.Head(x.report.Text, 600)), prose.Spaced(clip.Head(x.typed, 600))
 	if told := cancelled.MatchString(said); told || len(plan) == 0 {
 		return told
 	}
-	idle := !x.called && x.answered != nil && len(x.report.Text) <= brief && !goesOn.MatchString(said)
-	if !idle || len(x.typed) > 2*brief || strings.ContainsAny(x.typed, "?？؟") || negated.MatchString(prose.Spaced(x.typed)) {
+	switch {
+	case x.edited || x.answered == nil || len(x.report.Text) > brief || len(x.typed) > 2*brief, strings.ContainsAny(typed, "?？؟"),
+		negated.MatchString(typed), prose.ContainsAny(typed, " never ", " always ", " from now on"):
 		return false
+	case prose.ContainsAny(typed+said, " the ", " it ", " it.", " this ") && !opposes.MatchString(typed): // in English, a remark shows as one
+		return false
+	case desists.MatchString(said):
+		return true
+	case x.called || goesOn.MatchString(said):
+		return false
+	case prose.ContainsAny(typed, planNouns...):
+		return true
 	}
-	about := report.TermsOf(x.typed + "\n" + x.report.Text)
-	return about.Share(plan) > 0 || about.Share(report.TermsOf(clip.Tail(x.answered.Text, brief))) > 0
+	about := report.TermsOf(typed + said)
+	return len(prose.Words(said)) > bare && // a mere "OK" may accept a rule
+		(about.Share(plan) > 0 || about.Share(report.TermsOf(clip.Tail(x.answered.Text, brief))) > 0)
 }
 
 func saysFinished(text string) bool { return finished.MatchString(prose.Spaced(clip.Head(text, 400))) }

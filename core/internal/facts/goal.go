@@ -30,13 +30,15 @@ const longestGoal = 600
 
 type goal struct {
 	pending
-	weak bool // the request said so little that the next one takes its place
+	weak   bool // the request said so little that the next one takes its place
+	worked bool // files have been changed
 }
 
 func readGoal(x *exchange) func() {
 	g := goal{pending: pending{exchange: x, kind: view.GoalFact}}
 	return func() {
 		g.age()
+		g.worked = g.worked || x.edited
 		objective, told := threadGoal(x)
 		switch stated := g.weight() == StatedGoal; {
 		case x.isNotes:
@@ -114,6 +116,7 @@ func threadGoal(x *exchange) (objective string, told bool) {
 // infer takes the goal from an accepted plan, a summary, or the request that starts a task.
 func (g *goal) infer() {
 	const fewestWords, fewestTerms = 3, 2
+	g.weak = g.weak && len(g.entries) > 0
 	vacant := len(g.entries) == 0 || g.weak
 	for _, f := range g.stated[g.item] {
 		if f.Kind == view.AgreedFact {
@@ -128,18 +131,49 @@ func (g *goal) infer() {
 		}
 	case g.asks && g.item.Kind != transcript.Result && (vacant || g.startsTask()):
 		terms := len(report.TermsOf(g.typed))
-		if g.item.Kind == transcript.Injected || len(prose.Words(g.typed)) >= fewestWords && (terms >= fewestTerms || len(g.entries) == 0) {
-			g.set(Fact{Author: User, Text: g.requestText(), Quote: clip.Head(g.typed, longestGoal), Weight: OpeningRequest})
+		saysWhat := len(prose.Words(g.typed)) >= fewestWords || len(slices.Collect(Names(g.typed))) > 0
+		if g.item.Kind == transcript.Injected || saysWhat && (terms >= fewestTerms || len(g.entries) == 0) {
+			g.set(Fact{Author: User, Text: g.opening(), Quote: clip.Head(g.typed, longestGoal), Weight: OpeningRequest})
 			g.weak = terms < fewestTerms && g.item.Kind != transcript.Injected
 		}
+	case g.weak && g.edited && (len(g.replies) > 0 || g.entries[0].number == g.number):
+		g.weak = len(g.entries[0].terms) == 0 // work came of it, so it stands if it says anything
 	case g.closer != nil && g.number == 1 && !g.called && g.weight() == OpeningRequest && len(g.typed) < 60 && len(g.report.Text) < 200:
 		g.weak = true // small talk
 	}
 }
 
-// startsTask reports whether a request is a long brief on another subject, after finished work.
+// opening is the request without a long paste, and without the rules that follow it, which may end before it does.
+func (g *goal) opening() string {
+	if g.item.Kind != transcript.User || len(g.replies) > 0 {
+		return g.requestText()
+	}
+	text := g.typed
+	if said := typedSentences(text); len(text) > longestGoal && len(said) > 0 && len(directive.Pasted(text)) > 0 {
+		text = strings.Join(said, " … ")
+	}
+	text = clip.Head(text, 2*longestGoal)
+	for _, f := range g.stated[g.item] {
+		if f.Kind == view.DirectiveFact && !f.Doubtful && !strings.HasPrefix(text, f.Quote) {
+			text = strings.Replace(text, f.Quote, "", 1)
+		}
+	}
+	return clip.Line(text, longestGoal)
+}
+
+var newTask = regexp.MustCompile(`(?:^|[.!,] )(?:(?:new|next|different) (?:task|topic|goal)|change of plans?)(?: ?[:.,—-])`)
+
+// startsTask reports whether a request says that it does, or is on another subject after finished work. That takes
+// a long brief, unless all that went before was a question.
 func (g *goal) startsTask() bool {
-	const fewestTerms, related = 24, 0.25
+	const related = 0.25
+	if newTask.MatchString(strings.ToLower(clip.Head(g.typed, 80))) {
+		return true
+	}
+	fewestTerms := 24
+	if !g.worked && report.IsQuestion(g.entries[0].Quote) && g.answered != nil && len(g.answered.Text) < longestGoal {
+		fewestTerms = 3
+	}
 	if g.answered == nil || len(g.replies) > 0 || len(g.answered.Asks) > 0 && !g.answered.Offer || g.plansLeft() {
 		return false
 	}

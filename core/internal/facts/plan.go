@@ -175,9 +175,9 @@ func (p *plan) readPrompt() {
 }
 
 // isOvertaken reports whether the agent closed the work without ticking it off. It may say so, or list afresh what remains.
-// Or it worked on the last item, or for long on any, and ends with no question and no obstacle.
+// Or it worked on the last item and reports on that, or for long on any, and ends with no question and no obstacle.
 func (p *plan) isOvertaken() bool {
-	const long = 10
+	const long, terse = 10, 6
 	switch {
 	case p.calls == 0 || p.updated != p.number && !p.edited:
 		return false
@@ -185,5 +185,6 @@ func (p *plan) isOvertaken() bool {
 		return true
 	}
 	stopped := len(p.report.Asks) > 0 && !p.report.Offer || isBlocked(p.report.Text)
-	return p.updated == p.number && !stopped && (p.calls >= long || len(p.entries) == 1 && len(p.left) == 0)
+	told := p.entries[0].terms.Share(report.TermsOf(p.report.Text)) > 0 || len(prose.Words(clip.Head(p.report.Text, 200))) <= terse
+	return p.updated == p.number && !stopped && (p.calls >= long || len(p.entries) == 1 && len(p.left) == 0 && told)
 }

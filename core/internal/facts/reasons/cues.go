@@ -15,6 +15,7 @@ var (
 	causes = []string{
 		" root cause", " the cause ", " caused by ", " the culprit", " turns out", " turned out", " comes down to ", " stems from ",
 		" bug is", " bug was", " problem is", " problem was", " the issue is", " the issue was", " real issue", " actual issue",
+		" found it: ", " real cause", " actual cause",
 	}
 	troubles = []string{
 		" fail", " bug ", " broke", " break", " crash", " error", " wrong", " hang", " loses ", " lost ", " missing", " null",
@@ -63,9 +64,10 @@ var (
 		" i was wrong", " i was mistaken", " i misread", " i misdiagnosed", " red herring", " ruled out", " rules out", " rules that out",
 		" scratch that", "not the cause", "n't the cause", "not the root cause", "n't the root cause", "not the problem",
 		"n't the problem", "not the issue", "n't the issue", "not the culprit", "n't the culprit", " that's not it", " that wasn't it",
-		" that isn't it", " disprove", " refute", " theory was wrong", " theory is wrong", " hypothesis was wrong", " hypothesis is wrong",
-		" diagnosis was wrong", " assumption was wrong",
+		" that isn't it", " disprove", " refute", " take that back",
 	}
+	beliefs   = []string{" theory ", " hypothesis ", " diagnosis ", " assumption ", " explanation ", " guess "}
+	disproofs = []string{"was wrong", "is wrong", "was incorrect", "is incorrect", "was mistaken", "does not hold", "doesn't hold"}
 	rebuttals = []string{
 		" not it", " not the cause", "n't the cause", " not the problem", "n't the problem", " not the issue", "n't the issue",
 		" that's wrong", " you're wrong", " you are wrong", " that's not right", " not true", " i don't think ", " i doubt ", " can't be ",
@@ -90,6 +92,7 @@ var (
 // cuesByStart has every cue that gives a sentence a kind, by a hash of its first four bytes.
 var cuesByStart = func() (table [1024][]string) {
 	for _, cue := range slices.Concat(because, causes, announcements, suspicions, choices, purposes, failures, setbacks, retractions,
+		beliefs,
 		[]string{" revert", " rolled back", " tried ", " instead", " rather than "}) {
 		table[start(cue)] = append(table[start(cue)], cue)
 	}

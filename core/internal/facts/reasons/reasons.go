@@ -3,6 +3,7 @@
 package reasons
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,7 +110,7 @@ func kindOf(words string) Kind {
 	}
 	blames, reasoned := prose.ContainsAny(words, causes...), prose.ContainsAny(words, because...)
 	switch {
-	case prose.ContainsAny(words, retractions...) &&
+	case (prose.ContainsAny(words, retractions...) || disowns(words)) &&
 		!prose.ContainsAny(words, " if ", " whether ", "?", "not ruled", "n't ruled", " be ruled"):
 		return Retraction
 	case prose.ContainsAny(words, hedges...):
@@ -127,6 +128,14 @@ func kindOf(words string) Kind {
 		return Reason
 	}
 	return 0
+}
+
+// disowns is true of "my theory was wrong", and not of "my theory that the size is wrong".
+func disowns(words string) bool {
+	return slices.ContainsFunc(beliefs, func(belief string) bool {
+		_, rest, _ := strings.Cut(words, belief)
+		return prose.StartsWithAny(rest, disproofs...)
+	})
 }
 
 // abandons reports whether an attempt is said to have failed. "Sorting does not work" names one, and "Export does not work" a bug.
@@ -172,11 +181,26 @@ func leans(words string) bool {
 		strings.HasSuffix(words, " instead. ")
 }
 
-// Rebuttal is the sentence with which a prompt opens by rejecting what the agent said, or empty.
-func Rebuttal(prompt string) string {
+// Rebuttal is the sentence with which a prompt opens by rejecting what the agent said on a topic, or empty.
+func Rebuttal(prompt string, topic Topic) string {
 	sentences := prose.Sentences(clip.Head(prose.Typed(prompt), 400))
 	for _, sentence := range sentences[:min(2, len(sentences))] {
-		if prose.ContainsAny(prose.Spaced(clip.Head(sentence, 80)), rebuttals...) {
+		if words := prose.Spaced(clip.Head(sentence, 80)); prose.ContainsAny(words, rebuttals...) ||
+			prose.StartsWithAny(words, " it still ", " wrong,", " wrong.") {
+			return sentence
+		}
+	}
+	return Acquittal(prose.Typed(prompt), topic)
+}
+
+var acquits = regexp.MustCompile(`(\w+) (?:(?:is|are|was|looks) fine|has nothing to do)|\bit(?:'s not| is not| isn't| wasn't) ((?:\w+ ?){1,3})`)
+
+// Acquittal is the sentence with which a text opens by clearing something that a diagnosis blamed, or empty.
+func Acquittal(text string, blamed Topic) string {
+	for _, sentence := range prose.Sentences(clip.Head(text, 300)) {
+		words := prose.Spaced(sentence)
+		if cleared := acquits.FindStringSubmatch(words); cleared != nil && !prose.ContainsAny(words, "?", " if ", " whether ", " just ", " only ") &&
+			TopicOf(cleared[1]+cleared[2]).Shared(blamed) > 0 {
 			return sentence
 		}
 	}

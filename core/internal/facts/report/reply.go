@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
@@ -129,8 +130,16 @@ func (r *Report) isChoice(words []string) bool {
 		return false
 	case slices.Contains([]string{"no", "nope", "don't", "not", "neither"}, words[0]):
 		return true
-	case typed.Share(asked) == 1:
-		return true // as "SQLite" does of "Postgres or SQLite?"
+	case typed.Share(asked) == 1, len(words) == 1 && len(words[0]) == 3 && strings.Contains(question, strings.ToUpper(words[0])):
+		return true // as "SQLite" does of "Postgres or SQLite?", and "csv", which is too short for a term, of "CSV or XML?"
+	case len(words) <= terse && prose.StartsWithAny(prose.Spaced(question), " which "):
+		return true
+	}
+	// In any language, a few words that are longer than a "yes" pick from the list just above the question, as "the second" does.
+	const yes = 8 // letters
+	if list := r.last(); list != nil && list.Items[0].Label != "" && list.end <= len(question) && len(words) <= 3 &&
+		utf8.RuneCountInString(strings.Join(words, "")) > yes && !prose.ContainsAny(prose.Spaced(question), " i ", " me ", " you", " this ") {
+		return true
 	}
 	about := typed.Share(TermsOf(clip.Tail(r.Text, 900))) > 0
 	asksWhich := prose.StartsWithAny(prose.Spaced(question), " which ", " what ", " what's ", " how ", " where ")

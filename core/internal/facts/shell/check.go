@@ -69,6 +69,9 @@ var tools = func() map[string]tool {
 	return all
 }()
 
+// sameAs gives the tool or the task whose tests another name runs.
+var sameAs = map[string]string{"cargo nextest": "cargo test", "gotestsum": "go test", "py.test": "pytest", "npm t": "test"}
+
 // runners run a task that the project names. Each is given with its language.
 var runners = map[string]string{
 	"npm": "js", "pnpm": "js", "yarn": "js", "bun": "js", "deno": "js", "turbo": "js", "nx": "js", "lerna": "js",
@@ -126,7 +129,8 @@ func CheckOf(c Command, directory string) (Check, bool) {
 		return check, false
 	}
 	check.filter, check.variant, check.env = c.Value(filterFlags...), c.Value(variantFlags...), c.Env
-	if left := c.Value(excludeFlags...); left != "" || c.Has("-short", "--changed", "--onlyChanged") {
+	skipsTests := check.language == "jvm" && (c.Has("-x") || prose.ContainsAny(c.Text, "-DskipTests", "test.skip"))
+	if left := c.Value(excludeFlags...); left != "" || skipsTests || c.Has("-short", "--changed", "--onlyChanged") {
 		check.filter = "all but " + left // which selects no test for certain
 	}
 	if check.language == "rust" || check.language == "js" { // a package, or a project's file
@@ -168,11 +172,12 @@ func identify(c Command) (Check, []string) {
 	}
 	if len(operands) > 0 {
 		if t, known := tools[c.Program+" "+operands[0]]; known {
-			return Check{Role: t.role, name: c.Program + " " + operands[0], language: t.language}, withoutRun(operands[1:])
+			name := c.Program + " " + operands[0]
+			return Check{Role: t.role, name: cmp.Or(sameAs[name], name), language: t.language}, withoutRun(operands[1:])
 		}
 	}
 	if t, known := tools[c.Program]; known {
-		return Check{Role: t.role, name: c.Program, language: t.language}, withoutRun(operands)
+		return Check{Role: t.role, name: cmp.Or(sameAs[c.Program], c.Program), language: t.language}, withoutRun(operands)
 	}
 	switch language, isRunner := runners[c.Program]; {
 	case c.Program == "node" && c.Has("--test"):
@@ -197,6 +202,7 @@ func identifyTask(c Command, language string, operands []string) (Check, []strin
 		if language == "js" && tools[task].role != 0 { // these runners also launch a package's program
 			return identify(Command{Program: task, Args: operands[i+1:]})
 		}
+		task = cmp.Or(sameAs[c.Program+" "+task], task)
 		if role := roleOf(task); role != 0 && !strings.Contains(task, ".") {
 			rest := slices.DeleteFunc(operands[i+1:], func(other string) bool { return language != "js" && !strings.ContainsAny(other, "./") })
 			return Check{Role: role, name: task, isTask: true, language: language}, rest
@@ -249,12 +255,18 @@ func (c Check) standsFor(other Check) bool {
 	switch {
 	case other.variant != "" && c.variant != other.variant, slices.ContainsFunc(other.env, c.contradicts):
 		return false
+	case c.name == "pytest" && other.Role == Tests && strings.HasSuffix(other.name, ".py") && !other.isTask:
+		return true // a file of tests that was run as a script
 	case c.language != other.language && c.language != "" && other.language != "":
 		return false
 	case c.name == other.name:
 		return true
 	case other.Role == Build && c.Role != Mixed && slices.Contains([]string{"go", "rust", "dotnet", "swift", "jvm"}, c.language):
 		return true // these compile the code first
+	case other.name == "test" && c.language == "jvm":
+		return c.Role == Mixed || c.name == "build" // these run the tests too
+	case other.name == "test" && (c.name == "jest" || c.name == "vitest"), other.name == "pytest" && (c.name == "tox" || c.name == "nox"):
+		return true
 	case other.isTask:
 		return c.Role != Tests && strings.HasPrefix(other.name, c.name+":") || c.name == other.name+":ci" || c.name == other.name+":all"
 	}
