@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/facts"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/summary"
 	"carryover/core/internal/text/prose"
@@ -45,7 +46,20 @@ func (p *past) earlierSummary() []*document {
 	}
 	d := p.document(item, strings.Join(texts, "\n"), worth)
 	d.inNotes, d.section = true, notes.Summary
+	d.strike(p.endedCommits())
+	d.strikeRetold(p.overturned(item))
 	return []*document{d}
+}
+
+// overturned is the latest diagnoses that have fallen since an item, and the rules that were withdrawn.
+func (p *past) overturned(since *transcript.Item) (ended []*facts.Fact) {
+	const most = 50
+	for _, f := range p.Facts.Ended(since.ID+1, p.end) {
+		if !f.Revised && (f.Kind == view.DecisionFact || f.Kind == view.DirectiveFact && !f.Doubtful) {
+			ended = append(ended, f)
+		}
+	}
+	return ended[max(0, len(ended)-most):]
 }
 
 // unreported is what subagents and other tools have told the agent since it last reported. Running them again may not be possible.

@@ -59,7 +59,25 @@ func (p *past) request(length int) string {
 	if typed := prose.Typed(p.latest.Prompt.Text); len(typed) > length {
 		return p.bothEnds(typed, length)
 	}
-	return p.line(facts.InContext(p.latest.Prompt, before), 2*length)
+	text := facts.InContext(p.latest.Prompt, before)
+	if earlier := p.lastWithSubstance(); earlier != p.latest && !strings.Contains(text, " → ") {
+		text += " (after: " + p.bothEnds(prose.Typed(earlier.Prompt.Text), length) + ")"
+	}
+	return p.line(text, 2*length)
+}
+
+// lastWithSubstance is the latest request that has more words than "go on" does, in any language.
+func (p *past) lastWithSubstance() *facts.Turn {
+	const bare = 2
+	for _, t := range slices.Backward(p.turns) {
+		if !t.IsRequest() {
+			continue
+		}
+		if typed := prose.Typed(t.Prompt.Text); len(prose.Words(clip.Head(typed, 200))) > bare || strings.HasPrefix(typed, "/") {
+			return t
+		}
+	}
+	return p.latest
 }
 
 // bothEnds shortens a text to a line. What is asked often comes last, after whatever was pasted.
@@ -105,15 +123,18 @@ func firstOf(sentences []string, least int) string {
 }
 
 func (p *past) next() string {
-	switch asked := p.asked(); {
+	isFresh := func(f *facts.Fact) bool { return p.latest.Prompt == nil || f.Source(p.end).ID > p.latest.Prompt.ID }
+	switch asked, plan := p.asked(), p.held(view.PlanFact); {
 	case len(p.latest.Replies) == 0 && p.latest.Prompt != nil:
 		return "answer the latest request, which has had no reply."
 	case len(p.latest.Replies) > 0 && p.latest.Report() == nil:
 		return "go on with the latest request, from the last step."
 	case asked != nil:
 		return "wait for the user's answer to “" + p.line(asked.Text, 300) + "”"
-	case len(p.held(view.PlanFact)) > 0:
+	case slices.ContainsFunc(plan, isFresh):
 		return "go on with the plan, unless the user says otherwise."
+	case len(plan) > 0:
+		return "the plan below is older than the latest request. Go on with it only if that and its reply leave it standing."
 	case slices.ContainsFunc(p.held(view.GoalFact), func(goal *facts.Fact) bool { return goal.Weight == facts.StatedGoal }):
 		return "go on towards the goal, which has not been reached."
 	}
@@ -153,7 +174,9 @@ func (p *past) openWork() []piece {
 		}
 	}
 	for _, f := range p.best(p.held(view.RequestFact), mostOfEach) {
-		if f.Source(p.end) != p.latest.Prompt {
+		if source := f.Source(p.end); source.Kind == transcript.Result {
+			add("On refusing a call, the user said: ", f)
+		} else if source != p.latest.Prompt {
 			add(notes.Unanswered, f)
 		}
 	}

@@ -84,7 +84,8 @@ func (m *Cache) passagesOf(text string) []passage {
 		passages := splitPassages(text)
 		for i, p := range passages {
 			passages[i].terms = m.findTerms(text[p.start:p.end])
-			passages[i].passing = p.form == sentence && reasons.IsPassing(text[p.start:p.end])
+			leadsToCall := i == len(passages)-1 && strings.HasSuffix(text[p.start:p.end], ":")
+			passages[i].passing = p.form == sentence && (leadsToCall || reasons.IsPassing(text[p.start:p.end]))
 		}
 		return passages
 	})

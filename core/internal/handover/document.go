@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/reasons"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/reference"
 	"carryover/core/internal/text/markdown"
@@ -64,6 +66,24 @@ func (d *document) strike(ended []string) {
 	}
 }
 
+// strikeRetold also keeps out the passages that say one of some facts in nearly the same words.
+func (d *document) strikeRetold(ended []*facts.Fact) {
+	const fewestWords, most = 3, 0.7
+	var topics []reasons.Topic
+	for _, f := range ended {
+		topics = append(topics, reasons.TopicOf(f.Quote))
+	}
+	var retold []string
+	for _, passage := range d.passages {
+		text := d.text[passage.start:passage.end]
+		said := reasons.TopicOf(text)
+		if slices.ContainsFunc(topics, func(t reasons.Topic) bool { return min(len(t), len(said)) >= fewestWords && t.Shared(said) >= most }) {
+			retold = append(retold, text)
+		}
+	}
+	d.strike(retold)
+}
+
 // passageText is a passage as a state gives it.
 func (p *past) passageText(d *document, at int) string {
 	text := d.text[d.passages[at].start:d.passages[at].end]
@@ -100,7 +120,7 @@ func (p *past) abridged(d *document, taken []bool) string {
 			text.WriteString(gap + separator)
 		case skips && d.exact:
 			text.WriteString(separator + gap + separator)
-		case skips && last >= 0 && d.passages[last].form == sentence:
+		case skips && last >= 0 && d.passages[last].form != code:
 			text.WriteString(" …" + separator)
 		case last >= 0:
 			text.WriteString(separator)

@@ -76,7 +76,7 @@ func TestEachSectionOfTheNotes(t *testing.T) {
 }
 
 func TestTheBriefing(t *testing.T) {
-	const began = "- Began with: Fix the tide table.\n"
+	const began = "- This task began with: Fix the tide table.\n"
 	plan := todo(`{"todos":[{"content":"Find it","status":"completed"},{"content":"Add neaps","status":"in_progress"}]}`, "")
 	for _, c := range []struct {
 		name string
@@ -97,6 +97,18 @@ func TestTheBriefing(t *testing.T) {
 				"metres or feet?”\n- Next: wait for the user's answer to “The table mixes two units. Should heights be in metres or feet?”",
 		},
 		{
+			"after a bare word",
+			all(task, busy(1), say("Done."), user("Now add the moon."), busy(1), user("weiter")),
+			began + "- Latest request: weiter (after: Now add the moon.)\n- Next: answer the latest request, which has had no reply.\n" +
+				"- Not yet answered: Now add the moon.",
+		},
+		{
+			"with a plan that a later turn may have undone",
+			all(task, plan, say("I have started."), user("Undo all of it."), run("git restore .", ""), say("Undone.")),
+			began + "- Latest request: Undo all of it.\n- At the cut: the agent had replied: “Undone.”\n- Next: the plan below is older than " +
+				"the latest request. Go on with it only if that and its reply leave it standing.\n- In progress: Add neaps",
+		},
+		{
 			"after a short answer",
 			all(task, busy(1), say("Shall I rebuild the moon table?"), user("yes")),
 			began + "- Latest request: Shall I rebuild the moon table? → yes\n- Next: answer the latest request, which has had no reply.",
@@ -106,6 +118,19 @@ func TestTheBriefing(t *testing.T) {
 		if got := under(state, "## Briefing"); got != c.want || state.Entries[0].Item != state.Notes {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
 		}
+	}
+}
+
+func TestAnEarlierSummaryLosesWhatWasOverturned(t *testing.T) {
+	const stands = "- Heights are kept in millimetres."
+	state := compose(t, input(2000, followed(all(
+		user("Always indent the tables with tabs."), say("The root cause is the rounding in the gauge parser."),
+		factstest.Compacted("## Discoveries\n- Drift comes from gauge parser rounding.\n- Indent tables with tabs, always.\n"+stands),
+		user("Forget what I said about tabs."), say("I was wrong about the rounding."),
+	), 40)))
+	if got := under(state, "(anything later wins)"); !strings.Contains(got, stands) || strings.Contains(got, "rounding") ||
+		strings.Contains(got, "tabs") {
+		t.Errorf("got %s", got)
 	}
 }
 

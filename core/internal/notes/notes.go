@@ -65,7 +65,7 @@ var headings = [Sections]string{
 // The labels of the lines that are read back.
 const (
 	Goal        = "Goal: "
-	Began       = "Began with: "
+	Began       = "This task began with: "
 	Started     = "In progress: "
 	ToDo        = "To do: "
 	Open        = "Open: "
