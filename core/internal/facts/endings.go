@@ -21,8 +21,8 @@ var (
 	cancelled = regexp.MustCompile(`\b(?:plan (?:is|has been) (?:now )?(?:cancell?ed|dropped|abandoned|scrapped)|` +
 		`(?:cancell?ed|dropped|dropping|abandoned|abandoning|scrapped|scrapping) (?:the|that) plan)\b`)
 	opposes = regexp.MustCompile(`n't\b|\b(?:not?|stop|stays?|keep|leave|off|drop|cancel\w*|scrap\w*|forget|instead|after all|my mind)\b`)
-	desists = regexp.MustCompile(`\b(?:(?:is|are|been) (?:cancell?ed|abandoned|called off)|(?:won't|not) (?:continu|proceed|go(?:ing)? ahead)\w*|` +
-		`drop(?:ped|ping)? the (?:remaining|rest))\b`)
+	desists = regexp.MustCompile(`\b(?:(?:is|are|been) (?:cancell?ed|abandoned|called off)|` +
+		`(?:won't|not) (?:continu|proceed|go(?:ing)? ahead)\w*|drop(?:ped|ping)? the (?:remaining|rest))\b`)
 	goesOn   = regexp.MustCompile(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
 	finished = regexp.MustCompile(`^ (?:all done|everything is done)|\b(?:(?:all|both) (?:\w+ )?(?:tasks|steps|` +
 		`items|phases|changes) (?:are|have been)|` +

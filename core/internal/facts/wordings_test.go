@@ -98,7 +98,8 @@ func TestAnotherSpellingMendsAFailure(t *testing.T) {
 		{"mvn test -Dtest=NeapTest", "./mvnw verify"}, {"gradle test", "./gradlew check"}, {"pytest tests/test_neap.py", "tox"},
 		{"python tests/test_neap.py", "pytest"},
 	} {
-		cases = append(cases, holding{runs[0], []part{failing(run(runs[0], "1 failed")), run(runs[1], "")}, []string{"`" + runs[1] + "` passed"}})
+		failed := failing(run(runs[0], "1 failed"))
+		cases = append(cases, holding{runs[0], []part{failed, run(runs[1], "")}, []string{"`" + runs[1] + "` passed"}})
 	}
 	checkHolding(t, view.CheckFact, append(cases, holding{
 		"not without the tests", []part{failing(run("mvn test", "1 failed")), run("mvn verify -DskipTests", "")},

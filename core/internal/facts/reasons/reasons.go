@@ -193,13 +193,15 @@ func Rebuttal(prompt string, topic Topic) string {
 	return Acquittal(prose.Typed(prompt), topic)
 }
 
-var acquits = regexp.MustCompile(`(\w+) (?:(?:is|are|was|looks) fine|has nothing to do)|\bit(?:'s not| is not| isn't| wasn't) ((?:\w+ ?){1,3})`)
+var acquits = regexp.MustCompile(`(\w+) (?:(?:is|are|was|looks) fine|has nothing to do)|` +
+	`\bit(?:'s not| is not| isn't| wasn't) ((?:\w+ ?){1,3})`)
 
 // Acquittal is the sentence with which a text opens by clearing something that a diagnosis blamed, or empty.
 func Acquittal(text string, blamed Topic) string {
 	for _, sentence := range prose.Sentences(clip.Head(text, 300)) {
 		words := prose.Spaced(sentence)
-		if cleared := acquits.FindStringSubmatch(words); cleared != nil && !prose.ContainsAny(words, "?", " if ", " whether ", " just ", " only ") &&
+		cleared := acquits.FindStringSubmatch(words)
+		if cleared != nil && !prose.ContainsAny(words, "?", " if ", " whether ", " just ", " only ") &&
 			TopicOf(cleared[1]+cleared[2]).Shared(blamed) > 0 {
 			return sentence
 		}

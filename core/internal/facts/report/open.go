@@ -54,7 +54,8 @@ var (
 	caveat = regexp.MustCompile(`\b(?:i (?:did not|didn't|have not|haven't|could not|couldn't|was unable to|wasn't able to) ` +
 		`(?:yet |re-?)?(?:run|test|verif|confirm|check|implement|finish|commit|push|reproduce|get to)|` +
 		`not (?:yet (?:been )?(?:done|implemented|fixed|tested|verified|committed|run|clear)|(?:done|implemented|fixed|tested|verified) yet)|` +
-		`still (?:needs?|fails?|failing|to be|to do|to come|unclear|unknown|open|missing|has (?:\w+ ){1,5}fail)|remains? (?:unclear|unfixed|to be)|` +
+		`still (?:needs?|fails?|failing|to be|to do|to come|unclear|unknown|open|missing|has (?:\w+ ){1,5}fail)|` +
+		`remains? (?:unclear|unfixed|to be)|` +
 		`(?:as|for|in) a follow-up|left (?:for later|as a todo)|open question|needs a decision|should be addressed|not sure (?:whether|why))`)
 )
 
