@@ -63,7 +63,7 @@ var realFiles = []countedFile{
 	{"corpus/openai/miniswe-github-issue.traj.json", 1, 10, 0, 10, 10, ""},
 	{"corpus/openai/sweagent-function-calling.traj", 1, 13, 0, 13, 13, ""},
 	{"corpus/opencode-markdown/*", 1, 9, 0, 5, 5, ""},
-	{"corpus/other/gemini-cli-entire.json", 1, 9, 0, 10, 1, ""},
+	{"corpus/other/gemini-cli-entire.json", 1, 9, 0, 10, 0, ""},
 	{"corpus/other/pi-large-session.jsonl", 88, 391, 0, 439, 0, ""},
 }
 
