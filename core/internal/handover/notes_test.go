@@ -134,6 +134,22 @@ func TestAnEarlierSummaryLosesWhatWasOverturned(t *testing.T) {
 	}
 }
 
+func TestAnOldSearchIsNoStep(t *testing.T) {
+	work := all(task, run("grep -rn springRange src", paste), run("./deploy.sh staging", paste), busy(3), say("Done."), user("Go on."))
+	if got := under(compose(t, input(2000, work)), "## Last steps"); strings.Contains(got, "grep") || !strings.Contains(got, "deploy") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWordsTypedWithARefusalAreNotCalledUnanswered(t *testing.T) {
+	refused := failing(run("rm a", "The user doesn't want to proceed with this tool use. The tool use was rejected (eg. if it was a file "+
+		"edit, the new_string was NOT written to the file). To tell you how to proceed, the user said:\nmove it"))
+	got := under(compose(t, input(2000, task, refused, run("mv a b", ""))), "## Briefing")
+	if !strings.HasSuffix(got, "- On refusing a call, the user said: move it") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestTheIndexHasTheNamesThatWereUsed(t *testing.T) {
 	work := all(read("tide.go", "springRange slackWater"), failing(run("grep springRange", "")))
 	if got, want := under(compose(t, input(2000, followed(work, 40))), "## Index"), "- springRange"; got != want {

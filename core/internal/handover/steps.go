@@ -34,12 +34,21 @@ func (s *selection) lastSteps() []piece {
 			line = strings.TrimSuffix(line+" → "+s.opening(item), " → ")
 		} else if len(output) <= 10*short && link.MatchString(output) { // such as that of what it has made
 			line += " → " + s.line(link.FindString(output), short)
+		} else if s.isOldLook(item) {
+			continue
 		}
 		if pieces = append(pieces, piece{section: notes.Steps, order: item.ID, text: line, source: item}); len(pieces) == most {
 			break
 		}
 	}
 	return pieces
+}
+
+// isOldLook is true of a command of an earlier request that only printed something. Without that, it tells nothing.
+func (s *selection) isOldLook(result *transcript.Item) bool {
+	acts := func(c shell.Command) bool { return c.Action() != "" }
+	return s.latest.Prompt != nil && result.ID < s.latest.Prompt.ID && result.Tool.Class == transcript.ShellTool &&
+		!slices.ContainsFunc(shell.Parse(result.Tool.Target, ""), acts)
 }
 
 var link = regexp.MustCompile(`https?://[^\s"'<>)\\]+`)
