@@ -16,6 +16,7 @@ import (
 const (
 	goalLine = iota
 	requestLine
+	earlierLine
 	doingLine
 	nextLine
 	failingLine
@@ -40,7 +41,8 @@ func (p *past) briefing() []piece {
 		if goal.WeightAt(p.end) <= facts.OpeningRequest {
 			label, length = notes.Began, longest
 		}
-		if add(goalLine, label, p.line(goal.Text, length), goal.Source(p.end)); goal.Source(p.end) == p.latest.Prompt && len(p.latest.Prompt.Text) <= length {
+		add(goalLine, label, p.line(goal.Text, length), goal.Source(p.end))
+		if goal.Source(p.end) == p.latest.Prompt && len(p.latest.Prompt.Text) <= length {
 			request = "the same."
 		}
 	}
@@ -59,11 +61,7 @@ func (p *past) request(length int) string {
 	if typed := prose.Typed(p.latest.Prompt.Text); len(typed) > length {
 		return p.bothEnds(typed, length)
 	}
-	text := facts.InContext(p.latest.Prompt, before)
-	if earlier := p.lastWithSubstance(); earlier != p.latest && !strings.Contains(text, " → ") {
-		text += " (after: " + p.bothEnds(prose.Typed(earlier.Prompt.Text), length) + ")"
-	}
-	return p.line(text, 2*length)
+	return p.line(facts.InContext(p.latest.Prompt, before), 2*length)
 }
 
 // lastWithSubstance is the latest request that has more words than "go on" does, in any language.
@@ -151,7 +149,8 @@ func (p *past) asked() *facts.Fact {
 	return nil
 }
 
-// openWork offers what is left of the plan, requests that were passed over, failing checks, and what the agent left open.
+// openWork offers the request that a bare "go on" is about, what is left of the plan, requests that were
+// passed over, failing checks, and what the agent left open.
 func (p *past) openWork() []piece {
 	const longest, mostOfEach = 240, 8
 	var pieces []piece
@@ -159,6 +158,13 @@ func (p *past) openWork() []piece {
 		pieces = append(pieces, piece{
 			section: notes.Briefing, order: firstOpenLine + len(pieces), text: label + p.line(f.Text, longest), source: f.Source(p.end),
 		})
+	}
+	if earlier := p.lastWithSubstance(); earlier != p.latest && !strings.Contains(p.request(longest), " → ") {
+		isListed := func(f *facts.Fact) bool { return f.Source(p.end) == earlier.Prompt }
+		if !slices.ContainsFunc(p.held(view.GoalFact, view.RequestFact), isListed) {
+			text := "Before that: " + p.bothEnds(prose.Typed(earlier.Prompt.Text), longest)
+			pieces = append(pieces, piece{section: notes.Briefing, order: earlierLine, text: text, source: earlier.Prompt})
+		}
 	}
 	plan := p.held(view.PlanFact)
 	for _, started := range []bool{true, false} {
@@ -170,7 +176,9 @@ func (p *past) openWork() []piece {
 	}
 	for _, f := range p.held(view.CheckFact) {
 		if command, _, found := strings.Cut(f.Text, " FAILED"); f.Failed && found {
-			pieces = append(pieces, piece{section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(strings.TrimSuffix(command, " →"), 80), listed: true})
+			pieces = append(pieces, piece{
+				section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(strings.TrimSuffix(command, " →"), 80), listed: true,
+			})
 		}
 	}
 	for _, f := range p.best(p.held(view.RequestFact), mostOfEach) {

@@ -65,7 +65,9 @@ func (p *past) readDocuments() []*document {
 }
 
 func edits(t *facts.Turn) bool {
-	return slices.ContainsFunc(t.Replies, func(item *transcript.Item) bool { return item.Tool != nil && item.Tool.Class == transcript.EditTool })
+	return slices.ContainsFunc(t.Replies, func(item *transcript.Item) bool {
+		return item.Tool != nil && item.Tool.Class == transcript.EditTool
+	})
 }
 
 // subjects counts the messages that have each name. An account of a subject to which the agent kept

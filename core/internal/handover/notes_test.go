@@ -98,9 +98,8 @@ func TestTheBriefing(t *testing.T) {
 		},
 		{
 			"after a bare word",
-			all(task, busy(1), say("Done."), user("Now add the moon."), busy(1), user("weiter")),
-			began + "- Latest request: weiter (after: Now add the moon.)\n- Next: answer the latest request, which has had no reply.\n" +
-				"- Not yet answered: Now add the moon.",
+			all(task, busy(1), say("Done."), user("Now add the moon."), busy(1), say("Half of it."), user("weiter")),
+			began + "- Latest request: weiter\n- Before that: Now add the moon.\n- Next: answer the latest request, which has had no reply.",
 		},
 		{
 			"with a plan that a later turn may have undone",

@@ -30,11 +30,12 @@ func (s *selection) lastSteps() []piece {
 		}
 		seen[line] = true
 		output := shell.Output(item)
-		if len(output) <= short || isLatest {
+		switch {
+		case len(output) <= short || isLatest:
 			line = strings.TrimSuffix(line+" → "+s.opening(item), " → ")
-		} else if len(output) <= 10*short && link.MatchString(output) { // such as that of what it has made
+		case len(output) <= 10*short && link.MatchString(output): // such as that of what it has made
 			line += " → " + s.line(link.FindString(output), short)
-		} else if s.isOldLook(item) {
+		case s.isOldLook(item):
 			continue
 		}
 		if pieces = append(pieces, piece{section: notes.Steps, order: item.ID, text: line, source: item}); len(pieces) == most {
