@@ -2,13 +2,13 @@ package facts
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -16,16 +16,16 @@ import (
 
 var (
 	// planPrompt opens the prompt that Claude Code or Codex writes when a plan is accepted into a fresh context.
-	planPrompt = regexp.MustCompile(`^(?:Implement the following plan:|PLEASE IMPLEMENT THIS PLAN:|` +
-		`A previous agent produced the plan below.*)`)
+	planPrompt = pattern.New(`^(?:Implement the following plan:|PLEASE IMPLEMENT THIS PLAN:|`+
+		`A previous agent produced the plan below.*)`, " plan", " PLAN")
 	// approvedPlan heads Claude Code's copy of the plan, which has the user's edits.
-	approvedPlan = regexp.MustCompile(`\n## Approved Plan.*:\n`)
-	heading      = regexp.MustCompile(`(?m)^#+ +(?:(?:Implementation )?Plan ?[:–—-] *)?(.+)`)
+	approvedPlan = pattern.New(`\n## Approved Plan.*:\n`)
+	heading      = pattern.New(`(?m)^#+ +(?:(?:Implementation )?Plan ?[:–—-] *)?(.+)`)
 )
 
 // planIn is the plan that a prompt hands over, if it does.
 func planIn(typed string) string {
-	opening := planPrompt.FindString(typed)
+	opening := planPrompt.Find(clip.Head(typed, 1000))
 	if opening == "" {
 		return ""
 	}
@@ -35,7 +35,7 @@ func planIn(typed string) string {
 
 // titleOf is a plan's opening heading, or else its first sentence.
 func titleOf(plan string) string {
-	if match := heading.FindStringSubmatch(clip.Head(plan, 300)); match != nil && len(prose.Words(match[1])) > 1 {
+	if match := heading.Groups(clip.Head(plan, 300)); match != nil && len(prose.Words(match[1])) > 1 {
 		return clip.Line(match[1], 200)
 	}
 	for _, sentence := range firstSentences(plan, 4) {
@@ -107,11 +107,13 @@ func (a *agreement) readResult(result *transcript.Item, input string) string {
 	switch tool := result.Tool; {
 	case tool.Class == transcript.EditTool && strings.HasSuffix(tool.Target, ".md") && prose.ContainsAny(tool.Target, "/plans/", `\plans\`):
 		fields := gjson.GetMany(input, "content", "[old_string,oldString].0", "[new_string,newString].0")
-		a.drafted = cmp.Or(fields[0].Str, strings.Replace(a.drafted, fields[1].Str, fields[2].Str, 1))
+		const longest = 200_000 // as each edit copies it
+		a.drafted = clip.Head(cmp.Or(fields[0].Str, strings.Replace(a.drafted, fields[1].Str, fields[2].Str, 1)), longest)
 	case tool.Name != "ExitPlanMode" && tool.Name != "exit_plan_mode" && tool.Name != "plan_exit":
 	case prose.StartsWithAny(result.Text, "User has approved", "User approved", "Plan approved"):
-		if at := approvedPlan.FindStringIndex(result.Text); at != nil {
-			return withoutReminder(result.Text[at[1]:])
+		if heading := approvedPlan.Find(result.Text); heading != "" {
+			_, plan, _ := strings.Cut(result.Text, heading)
+			return withoutReminder(plan)
 		}
 		return cmp.Or(gjson.Get(input, "plan").Str, a.drafted)
 	}

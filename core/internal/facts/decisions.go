@@ -24,7 +24,7 @@ type finding struct {
 	reasons.Statement
 	fact    *Fact // nil for a guess, which matters only once it has fallen
 	source  *transcript.Item
-	topic   reasons.Topic
+	topic   prose.Terms
 	turn    int
 	closes  bool   // it is in a closing report
 	failure string // the check that was failing when it was stated
@@ -57,7 +57,7 @@ func (d *findings) read(item *transcript.Item) {
 	case item.Kind == transcript.Assistant:
 		m := reasons.Message{Text: item.Text, Closes: d.b.endsTurn()}
 		if prompt := d.b.turn(0).Prompt; m.Closes && prompt != nil && !d.edited {
-			m.Answers = len(prompt.Text) < 1000 && strings.ContainsAny(prompt.Text, "?？؟")
+			m.Answers = len(prompt.Text) < 1000 && prose.HasQuestion(prompt.Text)
 		}
 		const most = 8 // of one message
 		statements := reasons.Read(m)
@@ -68,8 +68,8 @@ func (d *findings) read(item *transcript.Item) {
 				done: d.edited,
 			})
 		}
-		d.acquit(item)
-	case item.Kind == transcript.Result && !item.Failed:
+		d.ruleOut(item)
+	case item.Kind == transcript.Result && !item.Failed && len(d.refused) > 0:
 		if refused := d.refused[attempt(item.Tool)]; refused != nil {
 			d.b.end(item, keyOf(refused))
 		}
@@ -93,7 +93,7 @@ func (d *findings) readStatement(item *transcript.Item, f *finding) {
 		return
 	case reasons.Abandoned:
 		fact.Kind = view.DeadEndFact
-		d.drop(item, func(old *finding) bool { return old.source != item && !old.fixed && old.topic.Shared(f.topic) >= 0.5 })
+		d.drop(item, func(old *finding) bool { return old.source != item && !old.fixed && old.topic.Overlap(f.topic) >= 0.5 })
 	case reasons.Cause:
 		f.fixed, f.failure = f.closes && d.edited && !f.Overrules, d.failure
 		d.supersede(item, f)
@@ -132,7 +132,7 @@ func (d *findings) hold(item *transcript.Item, f *finding) {
 // dropRepeated lets a finding take the place of those that it says again.
 func (d *findings) dropRepeated(item *transcript.Item, f *finding) {
 	d.lapse(item, func(old *finding) bool {
-		return old.source != item && old.fact != nil && (f.closes || !old.closes) && len(old.topic) > 2 && old.topic.Shared(f.topic) >= 0.7
+		return old.source != item && old.fact != nil && (f.closes || !old.closes) && len(old.topic) > 2 && old.topic.Overlap(f.topic) >= 0.7
 	})
 }
 

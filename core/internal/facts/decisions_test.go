@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/factstest"
 	"carryover/core/internal/read/readtest"
 	"carryover/core/internal/sharedtest"
 	"carryover/core/view"
@@ -122,4 +123,31 @@ func TestTheWorkOfTheCases(t *testing.T) {
 			t.Errorf("%s:\n got %q\nwant %q", name, got, want)
 		}
 	}
+}
+
+func TestWhatRefutesADiagnosis(t *testing.T) {
+	const blame = "The root cause is the rounding in the gauge parser."
+	blamed := factstest.All(user("Find the drift."), say(blame))
+	fell := func(who, words string) []string {
+		return []string{"Given up: “" + blame + "”; the " + who + " said: “" + words + "”"}
+	}
+	var cases []holding
+	for _, words := range []string{"No, it's not the rounding.", "It still drifts.", "Wrong, we round nothing."} {
+		cases = append(cases, holding{words, []part{blamed, user(words)}, fell("user", words)})
+	}
+	for _, words := range []string{
+		"Correction: the rounding is fine.", "It is not the gauge parser after all.", "My theory does not hold.", "I take that back.",
+		"That didn't help, so the rounding isn't the problem on these northern buoys.",
+	} {
+		cases = append(cases, holding{words, []part{blamed, user("Check."), say(words)}, fell("agent then", words)})
+	}
+	checkHolding(t, view.DeadEndFact, append(cases,
+		holding{"something else is cleared", []part{blamed, user("Check."), say("The almanac is fine.")}, nil},
+		holding{"it has been mended", []part{blamed, user("Fix."), edit("a.go"), say("Now the rounding is fine.")}, nil},
+		holding{"it is borne out", []part{blamed, user("Check."), say("That confirms my theory that the rounding is wrong.")}, nil},
+		holding{
+			"what replaces it is no dead end", []part{say("The proxy is ruled out by its logs. The real cause is a lock that the backup holds.")},
+			[]string{"The proxy is ruled out by its logs."},
+		},
+	))
 }

@@ -7,6 +7,7 @@ import (
 	"carryover/core/internal/facts/reasons"
 	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -54,7 +55,7 @@ func (d *findings) supersede(item *transcript.Item, cause *finding) {
 	earlier := func(old *finding) bool {
 		return old.isDiagnosis() && old.source != item && !old.edited && old.turn >= cause.turn-4
 	}
-	rival := func(old *finding) bool { return earlier(old) && old.topic.Shared(cause.topic) < 0.3 }
+	rival := func(old *finding) bool { return earlier(old) && old.topic.Overlap(cause.topic) < 0.3 }
 	if at := d.latest(earlier); at != nil && cause.Overrules && at.closes && rival(at) {
 		d.giveUp(item, "the agent then found: “"+d.b.brief(cause.Text, 240)+"”", false,
 			func(f *finding) bool { return rival(f) && f.source == at.source })
@@ -67,12 +68,13 @@ func (d *findings) supersede(item *transcript.Item, cause *finding) {
 func (d *findings) retract(item *transcript.Item, r *finding) {
 	named := reasons.TopicOf(r.Quote)
 	falls := func(f *finding) bool {
-		return f.source != item && f.Kind != reasons.Abandoned && f.topic.Shared(named) >= 0.5
+		return f.source != item && f.Kind != reasons.Abandoned && f.topic.Overlap(named) >= 0.5
 	}
 	if d.latest(falls) == nil {
-		plain := slices.DeleteFunc(slices.Clone(named), func(word string) bool { return strings.Contains(word, ".") }) // a file is only where
+		isFile := func(word string) bool { return strings.Contains(word, ".") } // which only says where
+		plain := reasons.TopicOf(strings.Join(slices.DeleteFunc(prose.Words(r.Quote), isFile), " "))
 		at := d.latest(func(f *finding) bool {
-			return f.isDiagnosis() && f.source != item && f.turn >= r.turn-1 && (len(named) <= 2 || f.topic.Shared(plain) > 0)
+			return f.isDiagnosis() && f.source != item && f.turn >= r.turn-1 && (len(named) <= 2 || f.topic.Overlap(plain) > 0)
 		})
 		falls = func(f *finding) bool { return at != nil && f.isDiagnosis() && f.source == at.source }
 	}
@@ -83,13 +85,13 @@ func (d *findings) retract(item *transcript.Item, r *finding) {
 	}
 }
 
-// acquit ends the latest diagnosis if a message clears what it blamed, though nothing was changed.
-func (d *findings) acquit(item *transcript.Item) {
+// ruleOut ends the latest diagnosis if a message clears what it blamed, though nothing was changed.
+func (d *findings) ruleOut(item *transcript.Item) {
 	at := d.latest(func(f *finding) bool { return f.isDiagnosis() && f.source != item && !f.edited })
 	if at == nil {
 		return
 	}
-	if said := reasons.Acquittal(item.Text, at.topic); said != "" {
+	if said := reasons.RulingOut(item.Text, at.topic); said != "" {
 		d.giveUp(item, "the agent then said: “"+d.b.brief(said, 300)+"”", false, func(f *finding) bool { return f == at })
 	}
 }

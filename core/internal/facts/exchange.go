@@ -1,13 +1,11 @@
 package facts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"carryover/core/internal/facts/report"
 	"carryover/core/internal/notes"
-	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -52,13 +50,8 @@ func readIntent(b *builder) reader {
 	}
 }
 
-var (
-	slashCommand = regexp.MustCompile(`^/[\w:-]*(?:\s|$)`)
-	// ownCommands are those with arguments that the agents run themselves.
-	ownCommands = []string{"/compact", "/compress", "/clear", "/model", "/goal", "/rename", "/resume", "/export", "/effort"}
-	// spokenTools are those through which Cline ends a turn. Its reader gives their words as a message, just before the call.
-	spokenTools = []string{"attempt_completion", "ask_followup_question", "plan_mode_respond", "plan_mode_response"}
-)
+// spokenTools are those through which Cline ends a turn. Its reader gives their words as a message, just before the call.
+var spokenTools = []string{"attempt_completion", "ask_followup_question", "plan_mode_respond", "plan_mode_response"}
 
 func (x *exchange) advance(item *transcript.Item) {
 	x.item, x.closer, x.left, x.calledOff, x.planDone = item, nil, nil, false, false
@@ -95,51 +88,6 @@ func (x *exchange) close(message *transcript.Item, text string) {
 	x.left = x.report.Open(x.edited)
 }
 
-// request is what an item asks of the model in the user's words, if anything. Only its expansion tells
-// a slash command that does so from one that Claude Code runs itself.
-func (x *exchange) request(item *transcript.Item) string {
-	switch turn := x.turn(0); {
-	case item == turn.Expansion && isMarkedUp(turn.Prompt):
-		if typed := prose.Typed(turn.Prompt.Text); !isOwnCommand(typed) {
-			return typed
-		}
-	case item == turn.Prompt && !isMarkedUp(item):
-		typed := prose.Typed(item.Text)
-		if command := slashCommand.FindString(typed); command != typed && !isOwnCommand(typed) {
-			return typed
-		}
-	case item.Kind == transcript.Result:
-		typed, _ := Refused(item)
-		return typed
-	}
-	return ""
-}
-
-func isMarkedUp(prompt *transcript.Item) bool {
-	return prose.StartsWithAny(strings.TrimSpace(prompt.Text), "<command-", "<bash-input>")
-}
-
-func isOwnCommand(typed string) bool {
-	return slices.Contains(ownCommands, strings.TrimSpace(slashCommand.FindString(typed)))
-}
-
-// InContext is a prompt on one line, after the question that it answers if it says little alone. The message before it may be nil.
-func InContext(prompt, before *transcript.Item) string {
-	typed := prose.Typed(prompt.Text)
-	if before == nil {
-		return inContext(typed, nil)
-	}
-	return inContext(typed, report.Parse(before.Text).Replies(typed))
-}
-
-func inContext(typed string, replies []report.Reply) string {
-	const longest = 600
-	if len(replies) == 1 && replies[0].Words == typed {
-		return replies[0].Text()
-	}
-	return clip.Line(typed, longest)
-}
-
 // pending is the open facts of one kind, with what is needed to end them.
 type pending struct {
 	*exchange
@@ -151,7 +99,7 @@ type entry struct {
 	*Fact
 	number int // of the request at which it was stated
 	life   int // how many more requests it outlasts
-	terms  report.Terms
+	terms  prose.Terms
 	work   report.Work
 	taken  bool // the latest request asks for it
 }
@@ -166,9 +114,10 @@ func (p *pending) add(source *transcript.Item, f Fact, life int) *entry {
 	}
 	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { return e.Text == f.Text })
 	if len(p.entries) >= most {
-		p.endIf(func(e *entry) bool { return e == p.entries[0] })
+		oldest := p.entries[0]
+		p.endIf(func(e *entry) bool { return e == oldest })
 	}
-	p.entries = append(p.entries, &entry{Fact: known, number: p.number, life: life, terms: report.TermsOf(f.Quote)})
+	p.entries = append(p.entries, &entry{Fact: known, number: p.number, life: life, terms: prose.TermsOf(f.Quote)})
 	return p.entries[len(p.entries)-1]
 }
 
@@ -195,15 +144,13 @@ func (p *pending) endAbridged() {
 }
 
 func (p *pending) endIf(over func(*entry) bool) {
-	var kept []*entry
-	for _, e := range p.entries {
-		if over(e) {
-			p.end(p.item, key{p.kind, e.Text})
-		} else {
-			kept = append(kept, e)
+	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool {
+		ends := over(e)
+		if ends {
+			p.end(p.item, keyOf(e.Fact))
 		}
-	}
-	p.entries = kept
+		return ends
+	})
 }
 
 func (p *pending) endAll() { p.endIf(func(*entry) bool { return true }) }

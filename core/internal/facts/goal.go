@@ -2,7 +2,6 @@ package facts
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,9 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/facts/directive"
-	"carryover/core/internal/facts/report"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -82,7 +81,7 @@ func (g *goal) set(f Fact) {
 }
 
 var (
-	goalContext = regexp.MustCompile(`(?s)^\s*<(?:goal_context|codex_internal_context source="goal")>.*?objective>(.*?)</\w*objective>`)
+	goalContext = pattern.New(`(?s)^\s*<(?:goal_context|codex_internal_context source="goal")>.*?objective>(.*?)</\w*objective>`, "objective>")
 	unescapeXML = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
 	clearsGoal  = []string{"clear", "stop", "off", "reset", "none", "cancel", "pause"}
 )
@@ -93,7 +92,7 @@ func threadGoal(x *exchange) (objective string, told bool) {
 	case item.Goal != nil && !item.Carried:
 		return *item.Goal, true
 	case item.Kind == transcript.Injected:
-		if match := goalContext.FindStringSubmatch(item.Text); match != nil {
+		if match := goalContext.Groups(item.Text); match != nil {
 			return strings.TrimSpace(unescapeXML.Replace(match[1])), true
 		}
 	case item.Kind == transcript.User && !item.Carried:
@@ -130,10 +129,11 @@ func (g *goal) infer() {
 			g.set(Fact{Author: Agent, Text: clip.Line(words, longestGoal), Quote: words, Weight: PlannedGoal})
 		}
 	case g.asks && g.item.Kind != transcript.Result && (vacant || g.startsTask()):
-		terms := len(report.TermsOf(g.typed))
-		saysWhat := len(prose.Words(g.typed)) >= fewestWords || len(slices.Collect(Names(g.typed))) > 0
+		quote := clip.Head(g.typed, longestGoal)
+		terms := len(prose.TermsOf(g.typed))
+		saysWhat := terms >= fewestWords || len(prose.Words(quote)) >= fewestWords || len(slices.Collect(prose.Names(quote))) > 0
 		if g.item.Kind == transcript.Injected || saysWhat && (terms >= fewestTerms || len(g.entries) == 0) {
-			g.set(Fact{Author: User, Text: g.opening(), Quote: clip.Head(g.typed, longestGoal), Weight: OpeningRequest})
+			g.set(Fact{Author: User, Text: g.opening(), Quote: quote, Weight: OpeningRequest})
 			g.weak = terms < fewestTerms && g.item.Kind != transcript.Injected
 		}
 	case g.weak && g.edited && (len(g.replies) > 0 || g.entries[0].number == g.number):
@@ -161,17 +161,17 @@ func (g *goal) opening() string {
 	return clip.Line(text, longestGoal)
 }
 
-var newTask = regexp.MustCompile(`(?:^|[.!,] )(?:(?:new|next|different) (?:task|topic|goal)|change of plans?)(?: ?[:.,—-])`)
+var newTask = pattern.New(`(?:^|[.!,] )(?:(?:new|next|different) (?:task|topic|goal)|change of plans?)(?: ?[:.,—-])`, " task", " topic", " goal", " plan")
 
 // startsTask reports whether a request says that it does, or is on another subject after finished work. That takes
 // a long brief, unless all that went before was a question.
 func (g *goal) startsTask() bool {
 	const related = 0.25
-	if newTask.MatchString(strings.ToLower(clip.Head(g.typed, 80))) {
+	if newTask.In(strings.ToLower(clip.Head(g.typed, 80))) {
 		return true
 	}
 	fewestTerms := 24
-	if !g.worked && report.IsQuestion(g.entries[0].Quote) && g.answered != nil && len(g.answered.Text) < longestGoal {
+	if !g.worked && prose.IsQuestion(g.entries[0].Quote) && g.answered != nil && len(g.answered.Text) < longestGoal {
 		fewestTerms = 3
 	}
 	if g.answered == nil || len(g.replies) > 0 || len(g.answered.Asks) > 0 && !g.answered.Offer || g.plansLeft() {
@@ -181,19 +181,19 @@ func (g *goal) startsTask() bool {
 		return false
 	}
 	said := typedSentences(g.typed)
-	terms := report.TermsOf(strings.Join(said, "\n"))
-	if len(terms) < fewestTerms || len(directive.Pasted(g.typed)) > 0 || slices.ContainsFunc(said, report.IsQuestion) {
+	terms := prose.TermsOf(strings.Join(said, "\n"))
+	if len(terms) < fewestTerms || len(directive.Pasted(g.typed)) > 0 || slices.ContainsFunc(said, prose.IsQuestion) {
 		return false
 	}
-	return terms.Share(report.TermsOf(g.entries[0].Quote+"\n"+g.answered.Text)) < related
+	return terms.Share(prose.TermsOf(g.entries[0].Quote+"\n"+g.answered.Text)) < related
 }
 
-var goalSection = regexp.MustCompile(`(?ims)^[#\d. *]*(?:primary request(?: and intent)?|(?:current |overall )?(?:goal|objective)s?|` +
+var goalSection = pattern.New(`(?ims)^[#\d. *]*(?:primary request(?: and intent)?|(?:current |overall )?(?:goal|objective)s?|` +
 	`task overview|<overall_goal>)[*: ]*(?::[* ]*|$)\s*(.+?)(?:\n#|\n\n[\d*]|</overall_goal>|\z)`)
 
 // summaryGoal is the start of the section in which a summary says what the session is for.
 func summaryGoal(text string) string {
-	match := goalSection.FindStringSubmatch(clip.Head(text, 20_000))
+	match := goalSection.Groups(clip.Head(text, 20_000))
 	if match == nil || strings.HasPrefix(match[1], "#") || strings.Contains(clip.Head(match[1], 12), "(none") {
 		return ""
 	}

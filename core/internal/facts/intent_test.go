@@ -294,3 +294,60 @@ func TestAPlanThatWasProbablyCarriedOutWeighsLess(t *testing.T) {
 	}
 	readtest.Same(t, "weights", got, []float64{1, facts.OpeningRequest, facts.PlannedGoal, facts.OpeningRequest})
 }
+
+func TestWhatCallsAPlanOff(t *testing.T) {
+	both := []string{"Copy the ledger", "Delete the archive"}
+	planned := factstest.All(user("Move it."), todo(twoSteps, ""), say("There are two steps."))
+	one := todo(`{"todos":[{"content":"Copy the ledger","status":"in_progress"}]}`, "")
+	checkHolding(t, view.PlanFact, []holding{
+		{"its name, in German", []part{planned, user("Vergiss den Plan."), say("OK.")}, nil},
+		{"in Japanese", []part{planned, user("その計画は中止してください。"), say("了解しました。")}, nil},
+		{"the agent's word", []part{planned, user("We're not doing this."), say("OK, I won't continue.")}, nil},
+		{"after undoing it", []part{planned, user("The move is off."), run("git restore .", ""), say("The move is cancelled.")}, nil},
+		{"its end", []part{planned, user("go on"), edit("a.go"), say("Both steps are finished.")}, nil},
+		{"not a rule", []part{planned, user("Never sort the ledger."), say("Understood, the ledger keeps its order.")}, both},
+		{"nor one in Czech", []part{planned, user("Nikdy neřaď ledger."), say("OK.")}, both},
+		{"nor a remark", []part{planned, user("The ledger is on the share."), say("Got it, using the share.")}, both},
+		{"nor praise", []part{planned, user("The plan looks good."), say("Glad to hear it.")}, both},
+		{"nor a start on its last item", []part{one, edit("a.go"), say("I have started on the ledger.")}, both[:1]},
+		{"nor a report on something else", []part{one, run("date", ""), say("The clock of this machine runs an hour late.")}, both[:1]},
+	})
+}
+
+func TestWhichRequestBeganTheTask(t *testing.T) {
+	const export, sorting = "Build the invoice export.", "New task: sort the price list."
+	done := factstest.All(edit("a.go"), say("Done."))
+	log := ""
+	for range 20 {
+		log += "2026-09-01 10:00:00 ERROR worker lost its lease\n"
+	}
+	checkHolding(t, view.GoalFact, []holding{
+		{"without its rules, which may end first", []part{user(export + " Always use tabs.")}, []string{export}},
+		{"without a long paste", []part{user("This blew up:\n" + log + "Mend the worker.")}, []string{"This blew up: … Mend the worker."}},
+		{"one that says so", []part{user(export), done, user(sorting)}, []string{sorting}},
+		{"work after a question", []part{user("What is in this folder?"), run("ls", ""), say("A ledger."), user(export)}, []string{export}},
+		{"not a mere yes", []part{user("yeah let's do it"), done, user(export)}, []string{export}},
+		{"a short one with a name", []part{user("hello"), say("Hi."), user("Fix test_neap."), done, asides(1)}, []string{"Fix test_neap."}},
+		{
+			"one that the agent asked about",
+			[]part{user("Prices load slowly."), say("Shall I cache them?"), user("yes"), done, user("Which port does it use?")},
+			[]string{"Prices load slowly."},
+		},
+	})
+}
+
+func TestAShortChoiceLasts(t *testing.T) {
+	worked := factstest.All(edit("a.go"), say("Done."), asides(1))
+	checkHolding(t, view.AnswerFact, []holding{
+		{"a short name", []part{say("CSV oder XML?"), user("csv"), worked}, []string{"CSV oder XML? → csv"}},
+		{
+			"by its place", []part{say("I can sort the rows or merge them. Which is better?"), user("the latter"), worked},
+			[]string{"I can sort the rows or merge them. Which is better? → the latter"},
+		},
+		{
+			"in German", []part{say("1. Sortieren\n2. Mischen\n\nWelchen Weg?"), user("den zweiten"), worked},
+			[]string{"Welchen Weg? (1. Sortieren; 2. Mischen) → den zweiten"},
+		},
+		{"a yes does not", []part{say("1. Sortiert\n2. Gemischt\n\nCommitten?"), user("ja bitte"), worked}, nil},
+	})
+}

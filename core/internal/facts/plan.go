@@ -2,15 +2,14 @@ package facts
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"carryover/core/internal/facts/report"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -25,9 +24,9 @@ type plan struct {
 }
 
 var (
-	createdTask = regexp.MustCompile(`#(\w+)`)
-	listedTask  = regexp.MustCompile(`(?m)^#(\w+)\.? \[(\w+)\] (.+)$`)
-	checklist   = regexp.MustCompile(`(?m)^\s*(?:[-*] |\d+\. )?\[([ xX~-])\] (.+)$`)
+	createdTask = pattern.New(`#(\w+)`)
+	listedTask  = pattern.New(`(?m)^#(\w+)\.? \[(\w+)\] (.+)$`)
+	checklist   = pattern.New(`(?m)^\s*(?:[-*] |\d+\. )?\[([ xX~-])\] (.+)$`, "] ")
 	tickStatus  = map[string]string{" ": "pending", "-": "in_progress", "~": "in_progress", "x": "completed", "X": "completed"}
 )
 
@@ -50,7 +49,7 @@ func readPlan(x *exchange) func() {
 		case x.item.Kind == transcript.Call:
 			p.calls++
 		case x.item.Kind == transcript.Result && x.item.Tool.Name == "TaskList" && !x.item.Failed:
-			for _, task := range listedTask.FindAllStringSubmatch(x.item.Text, mostPerItem) {
+			for _, task := range listedTask.All(x.item.Text, mostPerItem) {
 				p.setTask(task[1], cmp.Or(p.tasks[task[1]], task[3]), task[2])
 			}
 		case len(p.entries) == 0:
@@ -86,7 +85,7 @@ func (p *plan) apply(input map[string]gjson.Result, result string) {
 	case id != "":
 		p.setTask(id, subject, input["status"].Str)
 	case subject != "":
-		if match := createdTask.FindStringSubmatch(result); match != nil {
+		if match := createdTask.Groups(result); match != nil {
 			id = match[1]
 		}
 		p.setTask(id, subject, "pending")
@@ -104,7 +103,7 @@ func (p *plan) setList(list gjson.Result, merges bool) {
 			open[text] = p.set(text, text, status)
 		}
 	}
-	for _, line := range checklist.FindAllStringSubmatch(list.Str, mostPerItem) {
+	for _, line := range checklist.All(list.Str, mostPerItem) {
 		set(line[2], tickStatus[line[1]])
 	}
 	for _, item := range gjson.Parse(list.String()).Array() {
@@ -150,15 +149,16 @@ func (p *plan) set(text, quote, status string) bool {
 	return true
 }
 
-func (p *plan) terms() report.Terms {
-	var all strings.Builder
+func (p *plan) terms() prose.Terms {
+	var all prose.Terms
 	for _, e := range p.entries {
-		all.WriteString(e.Quote + "\n")
+		all = append(all, e.terms...)
 	}
-	return report.TermsOf(all.String())
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
-var skips = regexp.MustCompile(`\b(?:skip|drop|cancel|forget|no need (?:to|for)|don't bother)\b`)
+var skips = pattern.New(`\b(?:skip|drop|cancel|forget|no need (?:to|for)|don't bother)\b`, cancelVerbs...)
 
 // readPrompt ends what the user calls off, and a list that the agent has long stopped keeping.
 func (p *plan) readPrompt() {
@@ -166,9 +166,13 @@ func (p *plan) readPrompt() {
 	if p.calledOff = cancelsPlan(p.typed); p.calledOff || p.number-max(p.updated, p.entries[len(p.entries)-1].number) > patience {
 		p.endAll()
 	}
-	for _, sentence := range typedSentences(clip.Head(p.typed, 2000)) {
-		if words := prose.Spaced(sentence); skips.MatchString(words) && !negated.MatchString(words) && !report.IsQuestion(sentence) {
-			said := report.TermsOf(sentence)
+	opening := clip.Head(p.typed, 2000)
+	if !prose.ContainsAny(prose.Spaced(opening), cancelVerbs...) {
+		return
+	}
+	for _, sentence := range typedSentences(opening) {
+		if words := prose.Spaced(sentence); skips.In(words) && !negated.In(words) && !prose.IsQuestion(sentence) {
+			said := prose.TermsOf(sentence)
 			p.endIf(func(e *entry) bool { return e.terms.Share(said) >= 0.5 })
 		}
 	}
@@ -184,7 +188,24 @@ func (p *plan) isOvertaken() bool {
 	case saysFinished(p.report.Text) && len(p.left) == 0, p.calls >= long && p.remaining() > 0:
 		return true
 	}
-	stopped := len(p.report.Asks) > 0 && !p.report.Offer || isBlocked(p.report.Text)
-	told := p.entries[0].terms.Share(report.TermsOf(p.report.Text)) > 0 || len(prose.Words(clip.Head(p.report.Text, 200))) <= terse
-	return p.updated == p.number && !stopped && (p.calls >= long || len(p.entries) == 1 && len(p.left) == 0 && told)
+	told := func() bool {
+		return p.entries[0].terms.Share(p.report.Terms()) > 0 || len(prose.Words(clip.Head(p.report.Text, 200))) <= terse
+	}
+	return p.updated == p.number && (p.calls >= long || len(p.entries) == 1 && len(p.left) == 0 && told()) &&
+		(len(p.report.Asks) == 0 || p.report.Offer) && !isBlocked(p.report.Text)
 }
+
+var (
+	finished = pattern.New(`^ (?:all done|everything is done)|\b(?:(?:all|both) (?:\w+ )?(?:tasks|steps|`+
+		`items|phases|changes) (?:are|have been)|`+
+		`(?:implementation|plan|migration|refactor\w*|work) is) (?:now |fully )?(?:complete|done|finished|implemented)`,
+		" done", " complete", " finished", " implemented")
+	blocked = pattern.New(`\b(?:cannot|can't|couldn't|could not|unable|blocked|waiting|still running|let me|next,? i|i'll|i will|`+
+		`half(?:way)?|partly|so far|in progress|(?:have|'ve) (?:started|begun))\b|^ start`,
+		"cannot", "n't", "could not", "unable", "blocked", "waiting", "running", "let me", "next", "i'll", "i will", "half", "partly", "so far",
+		"progress", "start", "begun")
+)
+
+func saysFinished(text string) bool { return finished.In(prose.Spaced(clip.Head(text, 400))) }
+
+func isBlocked(text string) bool { return blocked.In(prose.Spaced(clip.Head(text, 2000))) }

@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -72,7 +73,7 @@ func (q *questions) readRequest() {
 	if len(q.entries) == 0 {
 		return
 	}
-	words, terms := prose.Words(clip.Head(q.typed, 2000)), prose.TermsOf(q.typed)
+	words, terms := sync.OnceValue(func() []string { return prose.Words(clip.Head(q.typed, 2000)) }), prose.TermsOf(q.typed)
 	var picked []prose.Terms
 	for _, reply := range q.replies {
 		for _, item := range reply.Picked {
@@ -81,11 +82,11 @@ func (q *questions) readRequest() {
 	}
 	named := func(e *entry) bool { return e.isNamedIn(terms) || slices.ContainsFunc(picked, e.isNamedIn) }
 	isTag := func(word string) bool {
-		return len(word) > 1 && strings.ContainsAny(word, "0123456789") && slices.Contains(words, word)
+		return len(word) > 1 && strings.ContainsAny(word, "0123456789") && slices.Contains(words(), word)
 	}
 	tagged := func(e *entry) bool { return slices.ContainsFunc(prose.Words(e.work.Heading), isTag) } // as by "P1" or "#36"
 	// A few words that single out nothing, such as "fix them", are about all that the last report listed.
-	all := q.answered != nil && len(words) <= terse && len(picked) == 0 && !prose.IsQuestion(q.typed) &&
+	all := q.answered != nil && len(terms) <= terse && len(words()) <= terse && len(picked) == 0 && !prose.IsQuestion(q.typed) &&
 		!slices.ContainsFunc(q.entries, named) && !slices.ContainsFunc(q.entries, tagged)
 	for _, e := range q.entries {
 		listed := e.number == q.number-1 && e.work.Sort > report.Caveat

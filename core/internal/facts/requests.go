@@ -1,11 +1,15 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 
+	"carryover/core/internal/facts/directive"
 	"carryover/core/internal/facts/report"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -32,7 +36,7 @@ func readRequests(x *exchange) func() {
 			}
 			open.add(x.item, f, life)
 		case x.item.Kind == transcript.Assistant && len(open.entries) > 1:
-			said := report.TermsOf(x.item.Text)
+			said := prose.TermsOf(x.item.Text)
 			for _, e := range open.entries {
 				if e.terms.Share(said) >= touched {
 					e.terms = nil
@@ -41,8 +45,8 @@ func readRequests(x *exchange) func() {
 		}
 		if x.closer != nil {
 			open.endIf(func(e *entry) bool {
-				return e.number == x.number || len(e.terms) < fewestTerms || !strings.ContainsAny(e.Quote, "?？؟") ||
-					e.terms.Share(report.TermsOf(x.report.Text)) >= touched
+				return e.number == x.number || len(e.terms) < fewestTerms || !prose.HasQuestion(e.Quote) ||
+					e.terms.Share(x.report.Terms()) >= touched
 			})
 		}
 	}
@@ -58,4 +62,68 @@ func (x *exchange) requestText() string {
 		_, text, _ = strings.Cut(text, "\n") // its folder
 	}
 	return clip.Line(x.typed, 400) + " (" + clip.Line(strings.Join(firstSentences(text, 2), " "), 200) + ")"
+}
+
+// request is what an item asks of the model in the user's words, if anything. Only its expansion tells
+// a slash command that does so from one that Claude Code runs itself.
+func (x *exchange) request(item *transcript.Item) string {
+	switch turn := x.turn(0); {
+	case item == turn.Expansion && isMarkedUp(turn.Prompt):
+		if typed := prose.Typed(turn.Prompt.Text); !isOwnCommand(typed) {
+			return typed
+		}
+	case item == turn.Prompt && !isMarkedUp(item):
+		typed := prose.Typed(item.Text)
+		if command := slashCommand.Find(typed); command != typed && !isOwnCommand(typed) {
+			return typed
+		}
+	case item.Kind == transcript.Result:
+		typed, _ := Refused(item)
+		return typed
+	}
+	return ""
+}
+
+func isMarkedUp(prompt *transcript.Item) bool {
+	return prose.StartsWithAny(strings.TrimSpace(prompt.Text), "<command-", "<bash-input>")
+}
+
+func isOwnCommand(typed string) bool {
+	return slices.Contains(ownCommands, strings.TrimSpace(slashCommand.Find(typed)))
+}
+
+// InContext is a prompt on one line, after the question that it answers if it says little alone. The message before it may be nil.
+func InContext(prompt, before *transcript.Item) string {
+	typed := prose.Typed(prompt.Text)
+	if before == nil {
+		return inContext(typed, nil)
+	}
+	return inContext(typed, report.Parse(before.Text).Replies(typed))
+}
+
+func inContext(typed string, replies []report.Reply) string {
+	const longest = 600
+	if len(replies) == 1 && replies[0].Words == typed {
+		return replies[0].Text()
+	}
+	return clip.Line(typed, longest)
+}
+
+var (
+	slashCommand = pattern.New(`^/[\w:-]*(?:\s|$)`)
+	// ownCommands are those with arguments that the agents run themselves.
+	ownCommands = []string{"/compact", "/compress", "/clear", "/model", "/goal", "/rename", "/resume", "/export", "/effort"}
+)
+
+// typedSentences is what a prompt's author wrote, without what was pasted.
+func typedSentences(typed string) (said []string) {
+	for _, span := range directive.Typed(typed) {
+		said = append(said, span.In(typed))
+	}
+	return said
+}
+
+func firstSentences(text string, n int) []string {
+	said := prose.Sentences(clip.Head(text, 2000))
+	return said[:min(len(said), n)]
 }

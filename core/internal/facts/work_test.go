@@ -342,3 +342,19 @@ func TestWhatNotesRestateCanStillEnd(t *testing.T) {
 	}, view.BranchFact, view.CommitFact, view.CheckFact, view.FailureFact, view.DecisionFact)
 	checkWork(t, []workRule{{"names", []part{noted}, []string{"sea/tide.go: depth = 8, Neap"}}}, view.ChangedFact)
 }
+
+func TestAnotherSpellingMendsAFailure(t *testing.T) {
+	var cases []holding
+	for _, runs := range [][2]string{
+		{"npm run test -- neap", "npm t"}, {"yarn test neap", "npx jest"}, {"cargo test -p tide neap", "cargo nextest run --workspace"},
+		{"mvn test -Dtest=NeapTest", "./mvnw verify"}, {"gradle test", "./gradlew check"}, {"pytest tests/test_neap.py", "tox"},
+		{"python tests/test_neap.py", "pytest"},
+	} {
+		failed := failing(run(runs[0], "1 failed"))
+		cases = append(cases, holding{runs[0], []part{failed, run(runs[1], "")}, []string{"`" + runs[1] + "` passed"}})
+	}
+	checkHolding(t, view.CheckFact, append(cases, holding{
+		"not without the tests", []part{failing(run("mvn test", "1 failed")), run("mvn verify -DskipTests", "")},
+		[]string{"`mvn test` FAILED: “1 failed”", "`mvn verify -DskipTests` passed"},
+	}))
+}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/view"
 )
 
@@ -66,32 +67,16 @@ func normal(text string) string {
 	return strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(typography.Replace(text))), " "), ".…")
 }
 
-type words map[string]bool
-
-func wordsOf(text string) words {
-	set := words{}
+// wordsOf keeps numbers and whole words, which tell one failure from another.
+func wordsOf(text string) prose.Terms {
 	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for _, word := range strings.FieldsFunc(strings.ToLower(clip.Head(text, 600)), isBreak) {
-		if len(word) > 3 || unicode.IsDigit(rune(word[0])) {
-			set[word] = true
-		}
-	}
-	return set
+	words := strings.FieldsFunc(strings.ToLower(clip.Head(text, 600)), isBreak)
+	slices.Sort(words)
+	return slices.DeleteFunc(slices.Compact(words), func(word string) bool { return len(word) <= 3 && !unicode.IsDigit(rune(word[0])) })
 }
 
-// similarity is the share of the shorter text's words that the other has too.
-func (a words) similarity(b words) float64 {
-	shared := 0
-	for word := range a {
-		if b[word] {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(1, min(len(a), len(b))))
-}
-
-func (o outline) failures() map[int]words {
-	numbered := map[int]words{}
+func (o outline) failures() map[int]prose.Terms {
+	numbered := map[int]prose.Terms{}
 	for _, b := range slices.Backward(o.blocks) {
 		if b.number > 0 {
 			numbered[b.number] = wordsOf(b.text)
@@ -102,16 +87,16 @@ func (o outline) failures() map[int]words {
 
 // keepsNumber reports whether a failure's number still stands for it, in any
 // words: it must be much like it, and no number nearby more so.
-func keepsNumber(failure block, numbered map[int]words) bool {
+func keepsNumber(failure block, numbered map[int]prose.Terms) bool {
 	const alike, nearby = 0.3, 20
 	was := wordsOf(failure.text)
 	now, found := numbered[failure.number]
-	own := was.similarity(now)
+	own := was.Overlap(now)
 	if !found || own < alike && len(was) > 0 {
 		return false
 	}
 	for n := failure.number - nearby; n <= failure.number+nearby; n++ {
-		if other := was.similarity(numbered[n]); other > own && (other == 1 || other > own+alike) && own < 0.9 {
+		if other := was.Overlap(numbered[n]); other > own && (other == 1 || other > own+alike) && own < 0.9 {
 			return false
 		}
 	}

@@ -112,7 +112,7 @@ func inContext(prompt transcript.Entry, text string, said *transcript.Item, prev
 func (d *draft) nextMove(request string, said *transcript.Item, turns []*facts.Turn, hasGoal bool) string {
 	answered := said != nil && said == turnOf(turns, said).Report()
 	asks := func(f *facts.Fact) bool {
-		return f.Kind == view.QuestionFact && f.Holds(d.Items) && strings.ContainsAny(f.Quote, "?？")
+		return f.Kind == view.QuestionFact && f.Holds(d.Items) && prose.HasQuestion(f.Quote)
 	}
 	if answered && slices.ContainsFunc(d.Facts.StatedBy(said), asks) {
 		return "wait for the user's answer to the agent's question."

@@ -3,6 +3,8 @@ package reasons
 import (
 	"slices"
 	"strings"
+
+	"carryover/core/internal/text/prose"
 )
 
 // The cues are looked for in a sentence that is in lower case, with a space at each end.
@@ -84,9 +86,7 @@ var (
 		" the patch missed", " context mismatch",
 	}
 
-	commonplace = strings.Fields(`that this with from have been were what when which there their they then than into about because cause
-		root issue problem wrong real actual actually does doesn't isn't wasn't that's it's should would could
-		will only also just still think right`)
+	commonplace = prose.TermsOf("their because cause root issue problem wrong real actual doesn't isn't wasn't that's only still think right")
 )
 
 // cuesByStart has every cue that gives a sentence a kind, by a hash of its first four bytes.

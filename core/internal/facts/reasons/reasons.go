@@ -3,11 +3,11 @@
 package reasons
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -182,7 +182,7 @@ func leans(words string) bool {
 }
 
 // Rebuttal is the sentence with which a prompt opens by rejecting what the agent said on a topic, or empty.
-func Rebuttal(prompt string, topic Topic) string {
+func Rebuttal(prompt string, topic prose.Terms) string {
 	sentences := prose.Sentences(clip.Head(prose.Typed(prompt), 400))
 	for _, sentence := range sentences[:min(2, len(sentences))] {
 		if words := prose.Spaced(clip.Head(sentence, 80)); prose.ContainsAny(words, rebuttals...) ||
@@ -190,44 +190,23 @@ func Rebuttal(prompt string, topic Topic) string {
 			return sentence
 		}
 	}
-	return Acquittal(prose.Typed(prompt), topic)
+	return RulingOut(prose.Typed(prompt), topic)
 }
 
-var acquits = regexp.MustCompile(`(\w+) (?:(?:is|are|was|looks) fine|has nothing to do)|` +
-	`\bit(?:'s not| is not| isn't| wasn't) ((?:\w+ ?){1,3})`)
+var rulesOut = pattern.New(`(\w+) (?:(?:is|are|was|looks) fine|has nothing to do)|`+
+	`\bit(?:'s not| is not| isn't| wasn't) ((?:\w+ ?){1,3})`, " fine", " nothing", " not ", "n't ")
 
-// Acquittal is the sentence with which a text opens by clearing something that a diagnosis blamed, or empty.
-func Acquittal(text string, blamed Topic) string {
+// RulingOut is the sentence with which a text opens by clearing something that a diagnosis blamed, or empty.
+func RulingOut(text string, blamed prose.Terms) string {
 	for _, sentence := range prose.Sentences(clip.Head(text, 300)) {
 		words := prose.Spaced(sentence)
-		cleared := acquits.FindStringSubmatch(words)
+		cleared := rulesOut.Groups(words)
 		if cleared != nil && !prose.ContainsAny(words, "?", " if ", " whether ", " just ", " only ") &&
-			TopicOf(cleared[1]+cleared[2]).Shared(blamed) > 0 {
+			TopicOf(cleared[1]+cleared[2]).Overlap(blamed) > 0 {
 			return sentence
 		}
 	}
 	return ""
-}
-
-// Topic is the words that say what a sentence is about.
-type Topic []string
-
-// TopicOf leaves out short words, and those that every diagnosis has.
-func TopicOf(sentence string) Topic {
-	words := slices.DeleteFunc(prose.Words(sentence), func(word string) bool { return len(word) < 4 || slices.Contains(commonplace, word) })
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
-// Shared is the part of the smaller topic that is in the other.
-func (t Topic) Shared(other Topic) float64 {
-	shared := 0
-	for _, word := range t {
-		if _, found := slices.BinarySearch(other, word); found {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(1, min(len(t), len(other))))
 }
 
 // IsPassing reports whether a sentence is a guess, or only announces the agent's next move.
@@ -238,3 +217,11 @@ func IsPassing(sentence string) bool {
 	}
 	return prose.StartsWithAny(words, " now i", " now let", " let's ", " i'll ", " i will ", " first, i", " next, ") && kindOf(words) == 0
 }
+
+// TopicOf is a sentence's terms without those that every diagnosis has.
+func TopicOf(sentence string) prose.Terms {
+	return slices.DeleteFunc(prose.TermsOf(sentence), commonplace.Has)
+}
+
+// Topic is [prose.Terms].
+type Topic = prose.Terms

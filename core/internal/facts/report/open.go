@@ -1,10 +1,10 @@
 package report
 
 import (
-	"regexp"
 	"strings"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -36,27 +36,28 @@ func (w Work) Text() string {
 }
 
 var (
-	severity = regexp.MustCompile(`^\[?(?:P[0-3]\b|(?i:critical|high|medium|low|major|minor|nit|blocker)(?:\]|:| [-–—]| severity))`)
+	severity = pattern.New(`^\[?(?:P[0-3]\b|(?i:critical|high|medium|low|major|minor|nit|blocker)(?:\]|:| [-–—]| severity))`)
 	headings = []struct {
 		sort Sort
-		cue  *regexp.Regexp
+		cue  *pattern.Pattern
 	}{
-		{Remaining, regexp.MustCompile(`\b(?:not (?:yet )?(?:done|implemented|addressed|fixed|covered|included)|remaining:?$|what remains|` +
+		{Remaining, pattern.New(`\b(?:not (?:yet )?(?:done|implemented|addressed|fixed|covered|included)|remaining:?$|what remains|` +
 			`remaining (?:work|items|issues|tasks|steps|gaps|risks)|` +
 			`what's left|left to do|still (?:\w+ )?(?:open|missing|needed|needs|to do|failing)|outstanding|unfixed|unresolved|deferred|` +
 			`follow-?ups?|next steps?|to-?dos?:?$|open (?:items|issues|questions|work)|known (?:issues|gaps|limitations))`)},
-		{0, regexp.MustCompile(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|` +
+		{0, pattern.New(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|` +
 			`(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`)},
-		{Finding, regexp.MustCompile(`\b(?:findings|(?:issues|problems|bugs) found|(?:minor|major|critical|potential) issues|gaps|nits|` +
+		{Finding, pattern.New(`\b(?:findings|(?:issues|problems|bugs) found|(?:minor|major|critical|potential) issues|gaps|nits|` +
 			`concerns|should fix|must fix|p[0-3])\b|^issues\b`)},
-		{Suggestion, regexp.MustCompile(`\b(?:recommendations|suggestions|(?:suggested|possible|potential) improvements)\b`)},
+		{Suggestion, pattern.New(`\b(?:recommendations|suggestions|(?:suggested|possible|potential) improvements)\b`)},
 	}
-	caveat = regexp.MustCompile(`\b(?:i (?:did not|didn't|have not|haven't|could not|couldn't|was unable to|wasn't able to) ` +
-		`(?:yet |re-?)?(?:run|test|verif|confirm|check|implement|finish|commit|push|reproduce|get to)|` +
-		`not (?:yet (?:been )?(?:done|implemented|fixed|tested|verified|committed|run|clear)|(?:done|implemented|fixed|tested|verified) yet)|` +
-		`still (?:needs?|fails?|failing|to be|to do|to come|unclear|unknown|open|missing|has (?:\w+ ){1,5}fail)|` +
-		`remains? (?:unclear|unfixed|to be)|` +
-		`(?:as|for|in) a follow-up|left (?:for later|as a todo)|open question|needs a decision|should be addressed|not sure (?:whether|why))`)
+	caveat = pattern.New(`\b(?:i (?:did not|didn't|have not|haven't|could not|couldn't|was unable to|wasn't able to) `+
+		`(?:yet |re-?)?(?:run|test|verif|confirm|check|implement|finish|commit|push|reproduce|get to)|`+
+		`not (?:yet (?:been )?(?:done|implemented|fixed|tested|verified|committed|run|clear)|(?:done|implemented|fixed|tested|verified) yet)|`+
+		`still (?:needs?|fails?|failing|to be|to do|to come|unclear|unknown|open|missing|has (?:\w+ ){1,5}fail)|`+
+		`remains? (?:unclear|unfixed|to be)|`+
+		`(?:as|for|in) a follow-up|left (?:for later|as a todo)|open question|needs a decision|should be addressed|not sure (?:whether|why))`,
+		"not ", "n't ", "unable", "still ", "remain", "follow-up", "left ", "open question", "decision", "addressed")
 )
 
 // Open lists the work that the report leaves open. A turn that edited files lists the findings that it fixed, so those do not count.
@@ -69,7 +70,7 @@ func (r *Report) Open(edited bool) []Work {
 			work := Work{sort, heading, item.Label, item.Title()}
 			if text, unticked := strings.CutPrefix(work.Quote, "[ ] "); unticked {
 				work.Sort, work.Quote = Remaining, text
-			} else if sort == 0 && severity.MatchString(item.Text) {
+			} else if sort == 0 && severity.In(item.Text) {
 				work.Sort = Finding
 			}
 			ticked := prose.ContainsAny(item.Text, "✅", "✓", "[x]", "~~")
@@ -81,7 +82,7 @@ func (r *Report) Open(edited bool) []Work {
 	for _, sentence := range r.sentences {
 		words := prose.Spaced(sentence)
 		supposes := prose.StartsWithAny(words, " if ", " when ", " before ", " previously", " let me ")
-		if !supposes && !IsQuestion(sentence) && !strings.HasSuffix(sentence, ":") && len(sentence) > 20 && caveat.MatchString(words) {
+		if !supposes && !prose.IsQuestion(sentence) && !strings.HasSuffix(sentence, ":") && len(sentence) > 20 && caveat.In(words) {
 			open = append(open, Work{Sort: Caveat, Quote: sentence})
 		}
 	}
@@ -92,11 +93,12 @@ func (r *Report) Open(edited bool) []Work {
 func (l *List) sort() (heading string, sort Sort) {
 	const longest = 90
 	for _, line := range []string{l.Heading, l.Section} {
-		if len(line) > longest || strings.HasSuffix(line, ".") {
+		if line == "" || len(line) > longest || strings.HasSuffix(line, ".") {
 			continue
 		}
+		words := strings.TrimSpace(prose.Spaced(line))
 		for _, h := range headings {
-			if h.cue.MatchString(strings.ToLower(strings.ReplaceAll(line, "’", "'"))) {
+			if h.cue.In(words) {
 				return strings.TrimRight(line, ": "), h.sort
 			}
 		}

@@ -1,13 +1,13 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -55,7 +55,7 @@ func (r *Report) Replies(prompt string) []Reply {
 		return replies
 	}
 	words := prose.Words(prompt)
-	if len(words) > mostWords || len(words) > 2 && IsQuestion(prompt) {
+	if len(words) > mostWords || len(words) > 2 && prose.IsQuestion(prompt) {
 		return nil
 	}
 	if picked := r.picked(prompt, words); len(picked) > 0 {
@@ -71,7 +71,7 @@ func (r *Report) Replies(prompt string) []Reply {
 
 // numberedReplies pairs the lines of "1. no\n2. the second" with a list of questions.
 func (r *Report) numberedReplies(prompt string) (replies []Reply) {
-	asks := func(item Item) bool { return strings.ContainsAny(item.Text, "?？؟") }
+	asks := func(item Item) bool { return prose.HasQuestion(item.Text) }
 	questions := r.Options()
 	if !slices.ContainsFunc(questions, asks) {
 		return nil
@@ -86,8 +86,8 @@ func (r *Report) numberedReplies(prompt string) (replies []Reply) {
 }
 
 var (
-	label = regexp.MustCompile(`[\w.']*\w(?: ?[-–] ?\d+)?`)
-	span  = regexp.MustCompile(`^(\d+) ?[-–] ?(\d+)$`)
+	label = pattern.New(`[\w.']*\w(?: ?[-–] ?\d+)?`)
+	span  = pattern.New(`^(\d+) ?[-–] ?(\d+)$`)
 )
 
 // picked lists the options whose numbers or letters a prompt has.
@@ -97,9 +97,9 @@ func (r *Report) picked(prompt string, words []string) (picked []Item) {
 		return nil
 	}
 	named := map[string]bool{}
-	for _, at := range label.FindAllStringIndex(prompt, -1) {
+	for _, at := range label.Compiled().FindAllStringIndex(prompt, -1) {
 		token := prompt[at[0]:at[1]]
-		if ends := span.FindStringSubmatch(token); ends != nil {
+		if ends := span.Groups(token); ends != nil {
 			from, _ := strconv.Atoi(ends[1])
 			to, _ := strconv.Atoi(ends[2])
 			for n := from; n <= min(to, 99); n++ {
@@ -124,7 +124,7 @@ func (r *Report) picked(prompt string, words []string) (picked []Item) {
 // isChoice reports whether some words take one of several ways, or turn the proposal down.
 func (r *Report) isChoice(words []string) bool {
 	question := strings.Join(r.Asks, " ")
-	asked, typed := TermsOf(question), TermsOf(strings.Join(words, " "))
+	asked, typed := prose.TermsOf(question), prose.TermsOf(strings.Join(words, " "))
 	switch {
 	case len(words) == 0 || r.Offer:
 		return false
@@ -141,10 +141,10 @@ func (r *Report) isChoice(words []string) bool {
 		utf8.RuneCountInString(strings.Join(words, "")) > yes && !prose.ContainsAny(prose.Spaced(question), " i ", " me ", " you", " this ") {
 		return true
 	}
-	about := typed.Share(TermsOf(clip.Tail(r.Text, 900))) > 0
+	about := typed.Share(prose.TermsOf(clip.Tail(r.Text, 900))) > 0
 	asksWhich := prose.StartsWithAny(prose.Spaced(question), " which ", " what ", " what's ", " how ", " where ")
 	// In any language, a prompt chooses if it has a word of just one of the options.
-	options := slices.DeleteFunc(slices.Clone(r.Options()), func(item Item) bool { return typed.Share(TermsOf(item.Text)) < 0.5 })
+	options := slices.DeleteFunc(slices.Clone(r.Options()), func(item Item) bool { return typed.Share(prose.TermsOf(item.Text)) < 0.5 })
 	return len(options) == 1 && len(words) <= 2*terse || asksWhich && (about || len(r.Options()) > 0) ||
 		about && prose.ContainsAny(prose.Spaced(question), " or ")
 }

@@ -2,12 +2,13 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -19,6 +20,9 @@ type Report struct {
 	Asks  []string
 	Lead  string
 	Offer bool // it has no question mark
+
+	// Terms is those of its text.
+	Terms func() prose.Terms
 
 	sentences []string // those outside its lists
 }
@@ -47,10 +51,9 @@ func (i Item) Title() string {
 }
 
 var (
-	labelled = regexp.MustCompile(`^(?:#+ |[-*] )?(?:(\d{1,2})(?:[.):] |[、）．])|\(?([A-Fa-f])(?:\) |\. |[:：、）])|` +
+	labelled = pattern.New(`^(?:#+ |[-*] )?(?:(\d{1,2})(?:[.):] |[、）．])|\(?([A-Fa-f])(?:\) |\. |[:：、）])|` +
 		`(?:\p{Lu}\p{Ll}{3,11} |\p{Han}{2} ?)([A-F1-9])(?:[:：]|[.)] | [-–—]|$))\s*`)
-	webLink = regexp.MustCompile(`\[([^\]]+)\]\(http[^)]*\)`)
-	bullet  = regexp.MustCompile(`^[-*•] +`)
+	webLink = pattern.New(`\[([^\]]+)\]\(http[^)]*\)`, "](http")
 )
 
 // Parse reads a message. Of a very long one it reads the start and the end.
@@ -59,7 +62,7 @@ func Parse(text string) *Report {
 	if len(text) > 4*(head+tail) {
 		text = clip.Head(text, head) + "\n\n" + clip.Tail(text, tail)
 	}
-	r := &Report{Text: text}
+	r := &Report{Text: text, Terms: sync.OnceValue(func() prose.Terms { return prose.TermsOf(text) })}
 	r.readLists()
 	r.readAsks()
 	return r
@@ -90,7 +93,7 @@ func (r *Report) readLists() {
 			list.Items, list.end, above = append(list.Items, item), 0, ""
 		default:
 			if above = prose.Unmarked(line); line[0] == '#' {
-				section, list = webLink.ReplaceAllString(above, "$1"), nil
+				section, list = webLink.Replace(above, "$1"), nil
 			} else {
 				outside.WriteString(line + "\n")
 			}
@@ -112,24 +115,20 @@ func (l *List) takes(item Item) bool {
 }
 
 func cutItem(line string) (item Item, listed bool) {
-	if match := labelled.FindStringSubmatch(clip.Head(line, 40)); match != nil && len(match[0]) < len(line) {
+	if match := labelled.Groups(clip.Head(line, 40)); match != nil && len(match[0]) < len(line) {
 		return Item{strings.ToLower(match[1] + match[2] + match[3]), strings.TrimSpace(line[len(match[0]):])}, true
 	}
-	mark := bullet.FindString(line)
-	return Item{Text: line[len(mark):]}, mark != ""
-}
-
-// IsQuestion goes by a sentence's last mark, in any script that has one for it.
-func IsQuestion(sentence string) bool {
-	sentence = strings.TrimRight(sentence, `*_)!. `)
-	return slices.ContainsFunc([]string{"?", "？", "؟", "\u037e"}, func(mark string) bool { return strings.HasSuffix(sentence, mark) })
+	if mark, text, _ := strings.Cut(line, " "); text != "" && (mark == "-" || mark == "*" || mark == "•") {
+		return Item{Text: strings.TrimLeft(text, " ")}, true
+	}
+	return Item{Text: line}, false
 }
 
 // readAsks looks near the end, where a question that awaits an answer stands.
 func (r *Report) readAsks() {
 	const closing, mostAsks = 3, 4 // sentences
 	from := max(0, len(r.sentences)-closing)
-	for _, asks := range []func(string) bool{IsQuestion, isOffer} {
+	for _, asks := range []func(string) bool{prose.IsQuestion, isOffer} {
 		at := len(r.sentences) - 1
 		for at >= from && !asks(r.sentences[at]) {
 			at--
@@ -148,7 +147,7 @@ func (r *Report) readAsks() {
 		return
 	}
 	// "Shall I:", and a list that ends in the question mark
-	if list := r.last(); list != nil && list.end == 0 && IsQuestion(list.Items[len(list.Items)-1].Text) {
+	if list := r.last(); list != nil && list.end == 0 && prose.IsQuestion(list.Items[len(list.Items)-1].Text) {
 		r.Asks, r.Offer = []string{list.Heading}, false
 	}
 }

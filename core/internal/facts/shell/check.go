@@ -3,12 +3,13 @@ package shell
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pathname"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -85,7 +86,8 @@ var interpreters = []string{"sh", "bash", "zsh", "python", "node", "tsx", "ruby"
 
 // roleOf goes by the words of a task's or a script's name.
 func roleOf(name string) Role {
-	words := strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(name, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) })
+	name = clip.Head(name, 200)
+	words := strings.FieldsFunc(strings.ToLower(camelHump.Replace(name, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) })
 	has := func(some ...string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(some, w) })
 	}
@@ -104,7 +106,7 @@ func roleOf(name string) Role {
 	return 0
 }
 
-var camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
+var camelHump = pattern.New(`([a-z])([A-Z])`)
 
 // Flags that take a value, by what it means.
 var (

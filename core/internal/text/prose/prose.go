@@ -79,20 +79,32 @@ func ContainsAny(text string, cues ...string) bool {
 
 // Spaced prepares a sentence for cues: in lower case, with a space at each end.
 func Spaced(sentence string) string {
-	return " " + folded(sentence) + " "
+	return folded(" " + sentence + " ")
 }
 
 // folded is a text in lower case, with straight apostrophes.
 func folded(text string) string {
-	lowered := []byte(text)
-	for i, c := range lowered {
-		if c >= utf8.RuneSelf {
-			return string(lowered[:i]) + strings.ToLower(strings.ReplaceAll(text[i:], "’", "'"))
-		} else if 'A' <= c && c <= 'Z' {
-			lowered[i] += 'a' - 'A'
+	var out strings.Builder
+	out.Grow(len(text))
+	kept := 0 // where the bytes start that need no change, as most do not
+	for i, r := range text {
+		lowered := r
+		switch {
+		case 'A' <= r && r <= 'Z':
+			lowered += 'a' - 'A'
+		case r == '’':
+			lowered = '\''
+		case r >= utf8.RuneSelf:
+			lowered = unicode.ToLower(r)
+		}
+		if lowered != r {
+			out.WriteString(text[kept:i])
+			out.WriteRune(lowered)
+			kept = i + utf8.RuneLen(r)
 		}
 	}
-	return string(lowered)
+	out.WriteString(text[kept:])
+	return out.String()
 }
 
 // questionMarks are those of every script that has its own.

@@ -13,20 +13,26 @@ import (
 func Words(text string) []string {
 	found := make([]string, 0, len(text)/5+1)
 	for text = folded(text); text != ""; {
-		end := skip(text, 0, letter|digit)
-		space := end
-		for space < len(text) && text[space] != ' ' && text[space] != '\n' {
-			space++
+		start := 0
+		for start < len(text) && isMark(text[start]) {
+			start++
 		}
-		if space > end+1 || space > end && text[end] == '_' {
+		end := skip(text, start, letter|digit)
+		space, plain := end, true // as most are: letters, with only marks around them
+		for ; space < len(text) && text[space] != ' ' && text[space] != '\n'; space++ {
+			plain = plain && isMark(text[space])
+		}
+		if !plain {
 			found = appendWords(found, text[:space])
-		} else if end > 0 { // as most are: plain letters, and at most one mark
-			found = append(found, text[:end])
+		} else if end > start {
+			found = append(found, text[start:end])
 		}
-		text = text[min(space+1, len(text)):]
+		text = text[space:]
 	}
 	return found
 }
+
+func isMark(c byte) bool { return c < utf8.RuneSelf && classes[c]&word == 0 }
 
 func appendWords(found []string, text string) []string {
 	run, previous := 0, 0 // how many unspaced characters came just before, and where the last starts
