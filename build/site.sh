@@ -12,10 +12,11 @@ small=
 core=carryover/core/internal
 for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
 	github.com/tailscale/... carryover/app/... $core/read/... $core/write $core/stored $core/compact $core/strategy/... \
-	$core/summary $core/repeats $core/findings $core/text/jsonc; do
+	$core/summary $core/repeats $core/findings $core/text/jsonc $core/notes $core/facts/...; do
 	small="$small -gcflags=$packages=-l"
 done
 small="$small -gcflags=carryover/app/internal/worker/column=" # but this goes through every item at each redraw
+small="$small -gcflags=$core/facts="                          # and a replay asks this about every fact at each compaction
 for program in page worker tokenview; do
 	# shellcheck disable=SC2086 # the flags are words
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' $small -o "$site/$program.wasm" "./app/cmd/$program"
