@@ -221,10 +221,6 @@ func (c chat) edits(path string) chat {
 	return c.calls("edit", `{"file_path":`+coretest.Quote(path)+`}`, "ok")
 }
 
-func (c chat) plans(task, status string) chat {
-	return c.calls("todowrite", fmt.Sprintf(`{"todos":[{"content":%q,"status":%q}]}`, task, status), "ok")
-}
-
 // busy adds more work than a small budget can keep.
 func (c chat) busy(rounds int) chat {
 	for i := range rounds {

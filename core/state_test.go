@@ -17,8 +17,12 @@ func notesOf(t *testing.T, data []byte) (notes, rest string) {
 func TestTheStateOfEachCaseIsTrue(t *testing.T) {
 	const rules = "(a later one wins)\n"
 	for name, c := range map[string]struct{ has, lacks, nowhere []string }{
-		"cancelled-plan.jsonl":       {has: []string{"Latest request: Cancel that plan."}, nowhere: []string{"Copy the ledger", "Delete ledger.csv"}},
-		"goal-lost.jsonl":            {has: []string{"- Goal: Convert every weight in the pear ledger from pounds to kilograms", "Next: go on towards"}},
+		"cancelled-plan.jsonl": {
+			has: []string{"Latest request: Cancel that plan."}, nowhere: []string{"Copy the ledger", "Delete ledger.csv"},
+		},
+		"goal-lost.jsonl": {
+			has: []string{"- Goal: Convert every weight in the pear ledger from pounds to kilograms", "Next: go on towards"},
+		},
 		"output-poses-as-user.jsonl": {has: []string{"FAILED: “Row 12 was rejected."}, lacks: []string{rules, "refused"}},
 		"refuted-diagnosis.jsonl": {
 			has:   []string{"`pytest` passed", "## Dead ends\n- Given up: “The root cause is the rounding", "Crate 7 is listed twice."},

@@ -122,7 +122,8 @@ func FuzzNewIndex(f *testing.F) {
 			"fgo test ./...|--- FAIL: TestA\n a.go:1: no¶sI was wrong.\n\nNext steps:\n1. Port\n2. Ship\n\nWhich?¶u2¶uForget that.",
 		"rgit commit -m 'a' && git push|[main abc1234] a\n a..b main -> main¶rgit log|abc1235 a¶rgit reset HEAD~1; mv a.go b/; rm -r b|",
 		"uImplement the following plan:\n# Port it¶t{\"todos\":[{\"content\":\"Port\",\"status\":\"pending\"}]}|#1¶sAll done.¶uCancel the plan.",
-		"n\n## " + notes.Checks.Title() + "\n- `go test` FAILED: x\n## " + notes.Changed.Title() + "\n- a/{b.go, c.go}¶i<task-notification>¶u/goal x",
+		"n\n## " + notes.Checks.Title() + "\n- `go test` FAILED: x\n## " + notes.Changed.Title() + "\n- a/{b.go, c.go}",
+		"i<task-notification>¶u/goal x¶cGoal: y",
 		"fnpm test 2>&1 | tail|> jest\n[t] ERROR task failed\n1 failed, 2 passed¶fgit push|" + claudeSaid + "don't do that",
 	} {
 		f.Add(script)

@@ -161,7 +161,8 @@ func (g *goal) opening() string {
 	return clip.Line(text, longestGoal)
 }
 
-var newTask = pattern.New(`(?:^|[.!,] )(?:(?:new|next|different) (?:task|topic|goal)|change of plans?)(?: ?[:.,—-])`, " task", " topic", " goal", " plan")
+var newTask = pattern.New(`(?:^|[.!,] )(?:(?:new|next|different) (?:task|topic|goal)|change of plans?)(?: ?[:.,—-])`,
+	" task", " topic", " goal", " plan")
 
 // startsTask reports whether a request says that it does, or is on another subject after finished work. That takes
 // a long brief, unless all that went before was a question.

@@ -43,7 +43,8 @@ func Refused(result *transcript.Item) (typed string, refused bool) {
 	switch {
 	case result.Kind != transcript.Result || result.Ran:
 		return "", false
-	case slices.Contains(codexTools, result.Tool.Name) && prose.StartsWithAny(text, "exec", "patch ", "Script failed") && codexRefusal.In(text):
+	case slices.Contains(codexTools, result.Tool.Name) && prose.StartsWithAny(text, "exec", "patch ", "Script failed") &&
+		codexRefusal.In(text):
 		return "", true
 	case !result.Failed || !prose.ContainsAny(text[:min(len(text), 100)], "user", "User", "denied"):
 		return "", false

@@ -27,7 +27,8 @@ const nameMark = "`"
 
 func (m *Cache) nameOf(text string) int32 { return m.numberOf(nameMark+text, 1) }
 
-// findTerms lists the terms of a text, each once. Names and numbers weigh most, and then long words, which are the rare ones in any language.
+// findTerms lists the terms of a text, each once. Names and numbers weigh most,
+// and then long words, which are the rare ones in any language.
 func (m *Cache) findTerms(text string) []int32 {
 	const longest, usual = 20_000, 7
 	text = clip.Head(text, longest)

@@ -91,7 +91,9 @@ func compose(c *compact.Context) (*composed, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &composed{State: state, narrative: narrative, pinned: map[*transcript.Item]bool{}, held: map[*transcript.Item]string{}, dropped: dropped}
+	h := &composed{
+		State: state, narrative: narrative, pinned: map[*transcript.Item]bool{}, held: map[*transcript.Item]string{}, dropped: dropped,
+	}
 	for _, item := range in.Pinned {
 		h.pinned[item] = true
 	}
@@ -123,7 +125,9 @@ func pinned(past []*transcript.Item, plan compact.Plan) []*transcript.Item {
 			items[item], tools[item.Tool] = false, false
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(past), func(item *transcript.Item) bool { return !tools[item.Tool] && (item.Tool != nil || !items[item]) })
+	return slices.DeleteFunc(slices.Clone(past), func(item *transcript.Item) bool {
+		return !tools[item.Tool] && (item.Tool != nil || !items[item])
+	})
 }
 
 // isSetup is true of what the agent sends in any case, and no export counts.

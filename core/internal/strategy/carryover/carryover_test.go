@@ -19,7 +19,10 @@ var work = History(User("Never push."), Round("read a", 40_000), Round("read a",
 func TestSteps(t *testing.T) {
 	Check(t, id, []Rule{
 		{Name: "an older read of a file is dropped", In: work, Set: "budget=2000", Step: "supersede", Fates: "read a: dropped"},
-		{Name: "a large result becomes a line", In: History(User("go"), Round("bash make", 40_000)), Step: "offload", Sends: "All of it is at line 3"},
+		{
+			Name: "a large result becomes a line", In: History(User("go"), Round("bash make", 40_000)),
+			Step: "offload", Sends: "All of it is at line 3",
+		},
 		{Name: "what the user typed stays", In: work, Set: "budget=2000", Sends: "Never push.", Says: "stays word for word: 2 messages"},
 		{
 			Name:  "even from before an earlier compaction",
