@@ -70,7 +70,7 @@ func hasFailed(result *transcript.Item) bool {
 
 func sameError(a, b *transcript.Item) bool {
 	errorOf := func(item *transcript.Item) string {
-		line, _ := shell.ErrorOf(item.Text)
+		line := shell.ErrorOf(item.Text)
 		return strings.Map(func(r rune) rune { // times and line numbers differ from run to run
 			if '0' <= r && r <= '9' {
 				return -1

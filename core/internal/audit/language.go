@@ -7,6 +7,7 @@ import (
 	"carryover/core/internal/facts"
 	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -114,7 +115,7 @@ func (r *retelling) mayTranslate(text string, english bool) bool {
 		return false
 	}
 	named := false
-	for name := range facts.Names(text) {
+	for name := range prose.Names(text) {
 		if named = true; strings.Contains(r.text, name) {
 			return true
 		}

@@ -57,7 +57,7 @@ func (k *checks) read(item *transcript.Item, run *shell.Run) (t trial) {
 	detail := r.verdict.Counts()
 	switch r.outcome {
 	case checkFailed:
-		line, _ := shell.ErrorOf(run.Output)
+		line := shell.ErrorOf(run.Output)
 		if !r.verdict.Failed && shell.IsSlip(line) {
 			r.outcome = ""
 		}

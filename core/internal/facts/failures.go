@@ -87,8 +87,7 @@ func errorOfRun(run *shell.Run) (line string, failed bool) {
 	if run.Status != shell.Failed && (!hidden || !printsError(run.Output)) {
 		return "", false
 	}
-	line, _ = shell.ErrorOf(run.Output)
-	return line, true
+	return shell.ErrorOf(run.Output), true
 }
 
 func printsError(output string) bool {
@@ -126,7 +125,7 @@ func (x *failures) readTool(item *transcript.Item) {
 	if !item.Failed {
 		x.end(item, func(f *failure) bool { return f.action == name })
 	} else if prose.ContainsAny(strings.ToLower(name), "create", "update", "save", "send", "post", "merge", "deploy", "apply", "push") {
-		if line, _ := shell.ErrorOf(item.Text); line != "" && !strings.Contains(item.Text, "<tool_use_error>") {
+		if line := shell.ErrorOf(item.Text); line != "" && !strings.Contains(item.Text, "<tool_use_error>") {
 			x.state(item, name, "`"+name+"`", line, false)
 		}
 	}

@@ -81,7 +81,7 @@ func (g *goal) set(f Fact) {
 }
 
 var (
-	goalContext = pattern.New(`(?s)^\s*<(?:goal_context|codex_internal_context source="goal")>.*?objective>(.*?)</\w*objective>`, "objective>")
+	goalContext = pattern.New(`(?s)^\s*<(?:goal_context|codex_internal_context source="goal")>.*?objective>(.*?)</\w*objective>`)
 	unescapeXML = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
 	clearsGoal  = []string{"clear", "stop", "off", "reset", "none", "cancel", "pause"}
 )
@@ -91,7 +91,7 @@ func threadGoal(x *exchange) (objective string, told bool) {
 	switch item := x.item; {
 	case item.Goal != nil && !item.Carried:
 		return *item.Goal, true
-	case item.Kind == transcript.Injected:
+	case item.Kind == transcript.Injected && strings.Contains(clip.Head(item.Text, 100), "goal"):
 		if match := goalContext.Groups(item.Text); match != nil {
 			return strings.TrimSpace(unescapeXML.Replace(match[1])), true
 		}

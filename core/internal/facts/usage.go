@@ -44,12 +44,23 @@ func NewUsage(items []*transcript.Item) *Usage {
 		}
 		u.calls = append(u.calls, call)
 	}
+	calls := u.calls
 	for _, item := range items {
-		for name := range prose.Names(searchableText(item)) {
-			if f := byName[name]; f != nil && (len(f.Sources) == 0 || f.Sources[len(f.Sources)-1] != item) {
+		note := func(f *Fact) {
+			if f != nil && (len(f.Sources) == 0 || f.Sources[len(f.Sources)-1] != item) {
 				f.Sources = append(f.Sources, item)
 			}
 		}
+		if item.Kind != transcript.Call {
+			for name := range prose.Names(item.Text) {
+				note(byName[name])
+			}
+			continue
+		}
+		for _, f := range calls[0].names {
+			note(f)
+		}
+		calls = calls[1:]
 	}
 	return u
 }
@@ -80,12 +91,9 @@ func (u *Usage) After(items int) []*Fact {
 	return uses
 }
 
-// searchableText is an item's text. In a call's JSON, the n of a \n is no part of the
+// searchableText is a call's input. In its JSON, the n of a \n is no part of the
 // name that follows it, and the fields' own names are the tool's, not the project's.
 func searchableText(item *transcript.Item) string {
-	if item.Kind != transcript.Call {
-		return item.Text
-	}
 	text := []byte(item.Text)
 	for i := 0; i+1 < len(text); i++ {
 		switch {

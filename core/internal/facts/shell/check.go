@@ -86,8 +86,10 @@ var interpreters = []string{"sh", "bash", "zsh", "python", "node", "tsx", "ruby"
 
 // roleOf goes by the words of a task's or a script's name.
 func roleOf(name string) Role {
-	name = clip.Head(name, 200)
-	words := strings.FieldsFunc(strings.ToLower(camelHump.Replace(name, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) })
+	if name = clip.Head(name, 200); strings.ContainsFunc(name, unicode.IsUpper) {
+		name = camelHump.Replace(name, "$1 $2")
+	}
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 	has := func(some ...string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(some, w) })
 	}

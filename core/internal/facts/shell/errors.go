@@ -65,7 +65,7 @@ func announces(line string) bool { return strings.HasSuffix(strings.TrimSpace(li
 
 // ErrorOf picks the line of a result that best says what went wrong, or its last.
 // It is empty if the result says nothing, or was cut off before its error.
-func ErrorOf(text string) (line string, cutOff bool) {
+func ErrorOf(text string) string {
 	const scanned = 12_000 // characters from each end
 	if _, output, found := strings.Cut(clip.Head(text, 600), "Output:\n"); found {
 		text = text[len(clip.Head(text, 600))-len(output):]
@@ -75,17 +75,17 @@ func ErrorOf(text string) (line string, cutOff bool) {
 	}
 	lines := OutputLines(text)
 	if len(lines) == 0 {
-		return "", false
+		return ""
 	}
 	for _, cue := range errorCues {
 		if at := slices.IndexFunc(lines, func(line string) bool { return cue(clip.Head(line, 120)) }); at >= 0 {
-			return clip.Line(withItsDetail(lines, explained(lines, at)), 240), false
+			return clip.Line(withItsDetail(lines, explained(lines, at)), 240)
 		}
 	}
 	if strings.HasSuffix(text, "[truncated]") {
-		return "", true
+		return ""
 	}
-	return clip.Line(withItsDetail(lines, closingComplaint(lines)), 240), false
+	return clip.Line(withItsDetail(lines, closingComplaint(lines)), 240)
 }
 
 // closingComplaint finds an error in plain words. It is near the end, but advice or a link may follow it.

@@ -24,12 +24,10 @@ func TestErrorOf(t *testing.T) {
 		{"and a browser's log", "[7:0101/1.2:ERROR:net.cc:8] Bad certificate:\nERROR: no issuer\n2 tests failed", "2 tests failed"},
 		{"and the exit status", "the gauge is dry\n\nCommand exited with code 1", "the gauge is dry"},
 		{"which alone says nothing", "Exit code 1\n", ""},
+		{"nor does an output that ends before its error", "compiling\n[truncated]", ""},
 	} {
-		if got, cutOff := shell.ErrorOf(c.output); got != c.want || cutOff {
-			t.Errorf("%s: got %q (cut off: %v), want %q", c.name, got, cutOff, c.want)
+		if got := shell.ErrorOf(c.output); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
-	}
-	if got, cutOff := shell.ErrorOf("compiling\n[truncated]"); got != "" || !cutOff {
-		t.Errorf("an output that ends before its error gave %q (cut off: %v)", got, cutOff)
 	}
 }

@@ -86,25 +86,20 @@ func Spaced(sentence string) string {
 func folded(text string) string {
 	var out strings.Builder
 	out.Grow(len(text))
-	kept := 0 // where the bytes start that need no change, as most do not
-	for i, r := range text {
-		lowered := r
-		switch {
-		case 'A' <= r && r <= 'Z':
-			lowered += 'a' - 'A'
-		case r == '’':
-			lowered = '\''
-		case r >= utf8.RuneSelf:
-			lowered = unicode.ToLower(r)
+	for {
+		at := 0
+		for at < len(text) && text[at]-'A' > 'Z'-'A' && text[at] < utf8.RuneSelf { // most bytes need no change
+			at++
 		}
-		if lowered != r {
-			out.WriteString(text[kept:i])
-			out.WriteRune(lowered)
-			kept = i + utf8.RuneLen(r)
+		if out.WriteString(text[:at]); at == len(text) {
+			return out.String()
 		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if text = text[at+size:]; r == '’' {
+			r = '\''
+		}
+		out.WriteRune(unicode.ToLower(r))
 	}
-	out.WriteString(text[kept:])
-	return out.String()
 }
 
 // questionMarks are those of every script that has its own.

@@ -18,18 +18,22 @@ func Words(text string) []string {
 			start++
 		}
 		end := skip(text, start, letter|digit)
-		space, plain := end, true // as most are: letters, with only marks around them
-		for ; space < len(text) && text[space] != ' ' && text[space] != '\n'; space++ {
-			plain = plain && isMark(text[space])
-		}
-		if !plain {
-			found = appendWords(found, text[:space])
-		} else if end > start {
+		if goesOn(text[end:]) {
+			for end < len(text) && text[end] != ' ' && text[end] != '\n' {
+				end++
+			}
+			found = appendWords(found, text[start:end])
+		} else if end > start { // as most are: plain letters, which need no rules
 			found = append(found, text[start:end])
 		}
-		text = text[space:]
+		text = text[end:]
 	}
 	return found
+}
+
+// goesOn reports whether the rest of a text may join the letters before it.
+func goesOn(rest string) bool {
+	return rest != "" && (!isMark(rest[0]) || len(rest) > 1 && rest[0] != ' ' && !isMark(rest[1]) && strings.IndexByte(".,:;'", rest[0]) >= 0)
 }
 
 func isMark(c byte) bool { return c < utf8.RuneSelf && classes[c]&word == 0 }

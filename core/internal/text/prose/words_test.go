@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheShortCutForPlainWordsChangesNothing(t *testing.T) {
-	pieces := []string{"a", "Tide", "7", " ", " ", "\n", "\t", ".", ",", ":", "'", "’", "_", "-", "?", "É", "潮", "カ"}
+	pieces := []string{"a", "Tide", "7", " ", " ", "\n", "\t", ".", ",", ":", "'", "’", "_", "-", "?", ";", "/", `"`, "É", "潮", "カ"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 30_000 {
 		var built strings.Builder
