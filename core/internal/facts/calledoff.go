@@ -1,0 +1,68 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
+	"carryover/core/internal/text/prose"
+)
+
+var (
+	// cancelVerbs has a part of every phrase by which a user calls something off.
+	cancelVerbs = []string{"cancel", "scrap", "abandon", "abort", "forget", "drop", "discard", "ditch", "mind", "skip", "no need", "bother"}
+	cancels     = pattern.New(`\b(?:cancel|scrap|abandon|abort|forget(?: about)?|drop|discard|ditch|never ?mind) `+
+		`(?:(?:the|that|this|your|those|these|all) (?:\w+ )?(?:plan|to-?do list|to-?dos|tasks)|`+
+		`(?:all (?:of )?)?(?:that|it|this)|everything)`+
+		`(?: ?[.,;:!—]| $| and | for now| entirely| completely)`, cancelVerbs...)
+	negated = pattern.New(`\b(?:don't|do not|never|not|if|won't|shouldn't) (?:\w+ )?`+
+		`(?:cancel|scrap|abandon|abort|forget|drop|discard|skip)`, cancelVerbs...)
+	cancelled = pattern.New(`\b(?:plan (?:is|has been) (?:now )?(?:cancell?ed|dropped|abandoned|scrapped)|`+
+		`(?:cancell?ed|dropped|dropping|abandoned|abandoning|scrapped|scrapping) (?:the|that) plan)\b`, " plan")
+	opposes = pattern.New(`n't\b|\b(?:not?|stop|stays?|keep|leave|off|drop|cancel\w*|scrap\w*|forget|instead|after all|my mind)\b`)
+	desists = pattern.New(`\b(?:(?:is|are|been) (?:cancell?ed|abandoned|called off)|` +
+		`(?:won't|not) (?:continu|proceed|go(?:ing)? ahead)\w*|drop(?:ped|ping)? the (?:remaining|rest))\b`)
+	goesOn = pattern.New(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
+	// planNouns are the stems of "plan", by which a plan can be meant with none of its own words.
+	planNouns = []string{" plan", " plán", " pian", " план", "计划", "計劃", "計画", "계획", "خطة", "योजना", "kế hoạch", "แผน", " suunnitelm"}
+)
+
+// cancelsPlan reports whether a prompt opens by calling the plan off, in English.
+func cancelsPlan(typed string) bool {
+	if opening := prose.Spaced(clip.Head(typed, 2000)); !prose.ContainsAny(opening, cancelVerbs...) ||
+		prose.ContainsAny(clip.Head(opening, 401), " continue", " keep going", " carry on", " go on", " proceed") {
+		return false
+	}
+	return slices.ContainsFunc(firstSentences(typed, 2), func(sentence string) bool {
+		words := prose.Spaced(sentence)
+		aboutOther := strings.Contains(words, " drop it") || strings.Contains(words, " drop th") && !strings.Contains(words, "plan")
+		return cancels.In(words) && !negated.In(words) && !prose.IsQuestion(sentence) && !aboutOther
+	})
+}
+
+// callsOff reports whether the turn just closed gave up a plan with some terms. The agent may say so. In any language, it shows when
+// the user makes a statement about the plan or its subject, and the agent does nothing and says so briefly.
+func (x *exchange) callsOff(plan prose.Terms) bool {
+	const brief, bare = 240, 2
+	said, typed := prose.Spaced(clip.Head(x.report.Text, 600)), prose.Spaced(clip.Head(x.typed, 600))
+	if told := cancelled.In(said); told || len(plan) == 0 {
+		return told
+	}
+	switch {
+	case x.edited || x.answered == nil || len(x.report.Text) > brief || len(x.typed) > 2*brief, prose.HasQuestion(typed),
+		negated.In(typed), prose.ContainsAny(typed, " never ", " always ", " from now on"):
+		return false
+	case prose.ContainsAny(typed+said, " the ", " it ", " it.", " this ") && !opposes.In(typed): // in English, a remark shows as one
+		return false
+	case desists.In(said):
+		return true
+	case x.called || goesOn.In(said):
+		return false
+	case prose.ContainsAny(typed, planNouns...):
+		return true
+	}
+	about := prose.TermsOf(typed + said)
+	return len(prose.Words(said)) > bare && // a mere "OK" may accept a rule
+		(about.Share(plan) > 0 || about.Share(prose.TermsOf(clip.Tail(x.answered.Text, brief))) > 0)
+}
