@@ -41,7 +41,7 @@ func textOf(item *transcript.Item) string {
 
 func namesIn(text string) map[string]bool {
 	names := map[string]bool{}
-	for name := range facts.Names(text) {
+	for name := range prose.Names(text) {
 		names[name] = true
 	}
 	return names
@@ -52,7 +52,7 @@ func (ev evaluator) trials(file string) []trial {
 	t := session.Transcript()
 	firstSeen := map[string]int{}
 	for _, item := range slices.Backward(t.Items) {
-		for name := range facts.Names(textOf(item)) {
+		for name := range prose.Names(textOf(item)) {
 			if item.Topic != transcript.Setup && item.Topic != transcript.Toolset {
 				firstSeen[name] = item.ID
 			}
@@ -81,7 +81,7 @@ func (ev evaluator) trials(file string) []trial {
 		isNoCall := func(item *transcript.Item) bool { return item.Kind != transcript.Call }
 		calls := slices.DeleteFunc(slices.Clone(t.Items[request.Sent.Items:]), isNoCall)
 		for _, call := range calls[:min(len(calls), callsAhead)] {
-			for name := range facts.Names(textOf(call)) {
+			for name := range prose.Names(textOf(call)) {
 				if firstSeen[name] < len(x.past) {
 					x.needed[name] = true
 				}

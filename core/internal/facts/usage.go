@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"iter"
 	"sort"
 	"strings"
 
@@ -113,9 +112,6 @@ func searchableText(item *transcript.Item) string {
 func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_'
 }
-
-// Names is [prose.Names].
-func Names(text string) iter.Seq[string] { return prose.Names(text) }
 
 var unescaper = strings.NewReplacer(`\n`, "\n", `\t`, "\t")
 

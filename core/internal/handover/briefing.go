@@ -142,7 +142,7 @@ func (p *past) next() string {
 // asked is the question with which the agent ended, if it did.
 func (p *past) asked() *facts.Fact {
 	for _, f := range slices.Backward(p.Facts.StatedBy(p.latest.Report())) {
-		if f.Kind == view.QuestionFact && f.Holds(p.end) && strings.ContainsAny(f.Text, "?？") {
+		if f.Kind == view.QuestionFact && f.Holds(p.end) && prose.HasQuestion(f.Text) {
 			return f
 		}
 	}

@@ -69,7 +69,7 @@ func (d *document) strike(ended []string) {
 // strikeRetold also keeps out the passages that say one of some facts in nearly the same words.
 func (d *document) strikeRetold(ended []*facts.Fact) {
 	const fewestWords, most = 3, 0.7
-	var topics []reasons.Topic
+	var topics []prose.Terms
 	for _, f := range ended {
 		topics = append(topics, reasons.TopicOf(f.Quote))
 	}
@@ -77,7 +77,7 @@ func (d *document) strikeRetold(ended []*facts.Fact) {
 	for _, passage := range d.passages {
 		text := d.text[passage.start:passage.end]
 		said := reasons.TopicOf(text)
-		if slices.ContainsFunc(topics, func(t reasons.Topic) bool { return min(len(t), len(said)) >= fewestWords && t.Shared(said) >= most }) {
+		if slices.ContainsFunc(topics, func(t prose.Terms) bool { return min(len(t), len(said)) >= fewestWords && t.Overlap(said) >= most }) {
 			retold = append(retold, text)
 		}
 	}

@@ -90,7 +90,7 @@ func (m *Cache) namesOf(item *transcript.Item) []int32 {
 		} else if strings.HasPrefix(text, "Script completed\n") { // Codex prints what a script's commands gave as JSON
 			text = facts.Unescaped(text)
 		}
-		for found := range facts.Names(text) {
+		for found := range prose.Names(text) {
 			if len(found) <= longestName && !facts.IsToolWord(found) && !isHost(found) && !strings.Contains(found, "__") {
 				terms = append(terms, m.nameOf(found))
 			}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 )
@@ -40,7 +39,7 @@ func (m *Cache) findTerms(text string) []int32 {
 		}
 		terms = append(terms, m.numberOf(word, weight))
 	}
-	for name := range facts.Names(text) {
+	for name := range prose.Names(text) {
 		terms = append(terms, m.nameOf(name))
 	}
 	slices.Sort(terms)

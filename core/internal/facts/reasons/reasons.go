@@ -222,6 +222,3 @@ func IsPassing(sentence string) bool {
 func TopicOf(sentence string) prose.Terms {
 	return slices.DeleteFunc(prose.TermsOf(sentence), commonplace.Has)
 }
-
-// Topic is [prose.Terms].
-type Topic = prose.Terms

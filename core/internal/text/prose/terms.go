@@ -60,6 +60,3 @@ func (t Terms) Share(others Terms) float64 {
 
 // Overlap is the part of the fewer terms that are among the others.
 func (t Terms) Overlap(others Terms) float64 { return max(t.Share(others), others.Share(t)) }
-
-// Shared is [Terms.Overlap].
-func (t Terms) Shared(others Terms) float64 { return t.Overlap(others) }
