@@ -7,18 +7,53 @@ import (
 	"carryover/core/internal/facts"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/summary"
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
-func (p *past) acceptedPlan() []*document {
+// acceptedPlan is whole if it is still being carried out, and takes no more than a share of the budget. If not, it is abridged.
+func (p *past) acceptedPlan() (whole []piece, abridged []*document) {
+	const share, mostBytesPerToken = 0.35, 8
 	for _, f := range p.held(view.AgreedFact) {
-		d := p.document(f.Source(p.end), f.Quote, planWorth)
+		most := int(share * float64(p.Budget))
+		if f.WeightAt(p.end) >= facts.Likely && len(f.Quote) <= mostBytesPerToken*most && p.count(f.Quote) <= most {
+			return []piece{{section: notes.Agreed, text: f.Quote, source: f.Source(p.end)}}, nil
+		}
+		d := p.document(f.Source(p.end), f.Quote, planWorth*(1+f.WeightAt(p.end)))
 		d.inNotes, d.section = true, notes.Agreed
-		return []*document{d}
+		return nil, []*document{d}
 	}
-	return nil
+	return nil, nil
+}
+
+// handsOverPlan is true of a prompt that is the accepted plan, which has a section of its own.
+func (p *past) handsOverPlan(prompt *transcript.Item) bool {
+	return slices.ContainsFunc(p.Facts.StatedBy(prompt), func(f *facts.Fact) bool {
+		return f.Kind == view.AgreedFact && f.Holds(p.end) && strings.Contains(prompt.Text, f.Quote)
+	})
+}
+
+// standingTexts are the newest copies of what the harness gave the agent to work by.
+// Agents read their rules and skills from disk again, so only a system prompt is worth abridging.
+func (p *past) standingTexts() []*document {
+	const most = 20
+	var found []*document
+	seen := map[string]bool{}
+	for _, item := range slices.Backward(p.Past) {
+		isSystem := item.Kind == transcript.System && item.Topic == ""
+		if !isSystem && item.Topic != transcript.Rules && item.Topic != transcript.Skill || len(found) == most {
+			continue
+		}
+		if key := item.Label + clip.Head(item.Text, 60); !seen[key] {
+			d := p.document(item, item.Text, 1)
+			if d.exact, seen[key], found = true, true, append(found, d); !isSystem {
+				clear(d.worth)
+			}
+		}
+	}
+	return found
 }
 
 // earlierSummary is the latest that a model wrote, less what it said of its own moment if work has gone on since.

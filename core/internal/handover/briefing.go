@@ -42,7 +42,7 @@ func (p *past) briefing() []piece {
 			label, length = notes.Began, longest
 		}
 		add(goalLine, label, p.line(goal.Text, length), goal.Source(p.end))
-		if goal.Source(p.end) == p.latest.Prompt && len(p.latest.Prompt.Text) <= length {
+		if goal.Source(p.end) == p.latest.Prompt && (len(p.latest.Prompt.Text) <= length || p.handsOverPlan(p.latest.Prompt)) {
 			request = "the same."
 		}
 	}

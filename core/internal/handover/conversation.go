@@ -30,10 +30,10 @@ const (
 // decay is what is left of a weight of 1 at an age.
 func decay(age int, halfLife float64) float64 { return math.Exp2(-float64(age) / halfLife) }
 
-// readDocuments lists the prose that a state can draw on, from the newest. Its amount follows the budget, not the session's length.
-func (p *past) readDocuments() []*document {
+// readConversation lists the messages that a state can draw on, from the newest. Its amount follows the budget, not the session's length.
+func (p *past) readConversation() []*document {
 	const bytesPerToken, leastBytes, halfLife = 25, 100_000, 4 // turns
-	all := slices.Concat(p.acceptedPlan(), p.earlierSummary(), p.unreported())
+	var all []*document
 	left, hashes := max(leastBytes, bytesPerToken*p.Budget), p.endedCommits()
 	later := subjects{}
 	first := slices.IndexFunc(p.turns, (*facts.Turn).IsRequest)
@@ -113,10 +113,8 @@ func (p *past) prompt(item *transcript.Item, recency float64) *document {
 			}
 		}
 	}
-	for _, f := range p.Facts.StatedBy(item) {
-		if f.Kind == view.AgreedFact && f.Holds(p.end) { // which has a section of its own
-			clear(d.worth[min(1, len(d.worth)):])
-		}
+	if p.handsOverPlan(item) {
+		clear(d.worth)
 	}
 	return d
 }

@@ -34,7 +34,7 @@ type Input struct {
 
 // State is a composed handover.
 type State struct {
-	// Entries are the Notes, then items of the past in their order. They may
+	// Entries are any system prompt, the Notes, then items of the past in their order. They may
 	// include copies, which like the Notes have a negative id.
 	Entries []transcript.Entry
 	Notes   *transcript.Item

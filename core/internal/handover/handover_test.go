@@ -14,6 +14,7 @@ import (
 
 func TestWhatTheConversationKeeps(t *testing.T) {
 	const summary = "The table was slow to load, and the work so far has been to find out which of its queries is to blame."
+	system := factstest.Item(transcript.Item{Kind: transcript.System, Text: "Be brief."})
 	command := all(user("<command-name>/release</command-name>"), notice("Tag the commit, then publish."), say("ok"))
 	for _, c := range []struct {
 		name string
@@ -23,6 +24,8 @@ func TestWhatTheConversationKeeps(t *testing.T) {
 		{"the task, from the distant past", all(task, say("ok"), user("Go on."), busy(1000)), "Fix the tide table."},
 		{"what a slash command stands for", all(command, user("Go on."), busy(1000)), "Tag the commit, then publish."},
 		{"the project's rules", all(factstest.Rules("Indent with tabs."), task, busy(1000)), "Indent with tabs."},
+		{"or where they are", all(factstest.Rules("Indent with tabs.\n"+paste), task, busy(40)), "tabs.\n[…] All of it is at line 1"},
+		{"a system prompt, ahead of the notes", all(system, task), "## system\nBe brief.\n\n## summary\n"},
 		{"the start of a long prompt", all(user("Read this.\n"+paste), busy(40)), "## user\nRead this.\n"},
 		{"its end", all(user(paste+"Why is it slow?"), busy(40)), "Why is it slow?"},
 		{"and where its middle is", all(user(paste), busy(40)), "line 1 of session.jsonl"},
@@ -88,6 +91,17 @@ func TestAnAbridgedReportKeepsEachItemUnderItsHeading(t *testing.T) {
 	got := export(compose(t, input(600, task, say(report), user("Go on."), busy(40))).Entries)
 	if !strings.Contains(got, "Wrong at neaps:\nThese ports are out by an hour:\n- Falmouth, in `portOffsets`") || len(got) > 2400 {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAnAcceptedPlanIsThereOnceAndWholeIfItFits(t *testing.T) {
+	plan := "# Add the neap tides\n\n1. Read the moon table.\n2. Write `neapRange`.\n\n```go\n" + strings.Repeat("step()\n", 200) + "```"
+	for budget, whole := range map[int]bool{4000: true, 800: false} {
+		state := compose(t, input(budget, user("Implement the following plan:\n\n"+plan), busy(40)))
+		got := export(state.Entries)
+		if strings.Count(got, "2. Write `neapRange`.") != 1 || strings.Contains(got, plan) != whole || (len(state.LeftOut) == 0) != whole {
+			t.Errorf("within %d, with %d prompts cut:\n%s", budget, len(state.LeftOut), got)
+		}
 	}
 }
 

@@ -25,13 +25,12 @@ func (s *selection) state() *State {
 	}
 	for _, t := range s.turns {
 		if t.IsRequest() {
-			if state.Prompts++; held[t.Prompt] != t.Prompt.Text {
+			if state.Prompts++; held[t.Prompt] != t.Prompt.Text && !s.holdsAsPlan(t.Prompt) {
 				state.LeftOut = append(state.LeftOut, t.Prompt)
 			}
 		}
 	}
 	state.Notes = &transcript.Item{ID: -1, Kind: transcript.Summary, Label: "handover notes", Request: transcript.NoRequest}
-	state.Entries = []transcript.Entry{{Item: state.Notes}}
 	prompts := 0
 	for _, item := range slices.SortedFunc(maps.Keys(held), func(a, b *transcript.Item) int { return a.ID - b.ID }) {
 		if state.Entries = append(state.Entries, s.entryOf(item, held[item])); item.Kind == transcript.User {
@@ -46,10 +45,18 @@ func (s *selection) state() *State {
 		text += "\n" + markdown.Inert(reference.Transcript(s.Name)) + "\n"
 	}
 	state.Notes.Text = strings.TrimSuffix(text, "\n")
-	state.Entries[0].Text = state.Notes.Text
+	at := 0
+	for at < len(state.Entries) && state.Entries[at].Item.Kind == transcript.System { // an API wants those first
+		at++
+	}
+	state.Entries = slices.Insert(state.Entries, at, transcript.Entry{Item: state.Notes, Text: state.Notes.Text})
 	narrative := s.written[notes.Narrative][0]
 	state.NarrativeCut = s.Narrative != "" && (narrative == nil || narrative[0].text != s.Narrative)
 	return state
+}
+
+func (s *selection) holdsAsPlan(prompt *transcript.Item) bool {
+	return len(s.written[notes.Agreed]) > 0 && s.handsOverPlan(prompt)
 }
 
 func (s *selection) section(section notes.Section, state *State, held map[*transcript.Item]string) string {

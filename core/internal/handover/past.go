@@ -22,6 +22,8 @@ type past struct {
 	onTop   int // the tokens that pins and a narrative add to a default budget
 
 	essentials []piece
+	plan       []piece // the accepted one, if it is whole
+	standing   []*document
 	documents  []*document
 	documentOf map[*transcript.Item]*document
 	names      []name
@@ -46,7 +48,10 @@ func readPast(in Input) *past {
 		p.onTop = min(p.exported(p.pins().entries)-p.exported(nil)+p.narrativeCost(), max(0, in.Window-in.Budget))
 	}
 	p.essentials = slices.Concat(p.briefing(), p.changedFiles(), []piece{p.pins()})
-	p.documents = p.readDocuments()
+	var abridged []*document
+	p.plan, abridged = p.acceptedPlan()
+	p.standing = p.standingTexts()
+	p.documents = slices.Concat(abridged, p.earlierSummary(), p.unreported(), p.readConversation(), p.standing)
 	p.documentOf = map[*transcript.Item]*document{}
 	for _, d := range p.documents {
 		if !d.inNotes {

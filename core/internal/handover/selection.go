@@ -35,13 +35,14 @@ var urgent = []part{
 	{(*selection).narrative, 1},
 	{(*selection).mainPrompts, 0.15},
 	{(*selection).openWork, 0.12},
+	{func(s *selection) []piece { return s.plan }, 1},
 	{(*selection).checks, 0.07},
 	{section(notes.Commits, 0, view.BranchFact, view.CommitFact), 0.05},
 	{section(notes.Answers, facts.Likely, view.AnswerFact), 0.06},
 	{section(notes.DeadEnds, 0, view.DeadEndFact), 0.06},
 	{section(notes.Failures, 0, view.FailureFact), 0.04},
 	{(*selection).allPrompts, 0.45},
-	{(*selection).standingTexts, 0.1},
+	{(*selection).standingPieces, 0.1},
 	{section(notes.Decisions, facts.Likely, view.DecisionFact), 0.06},
 }
 
@@ -80,7 +81,6 @@ func (p *past) selectPieces(room int) *selection {
 	s.measure()
 	s.fill(s.wholeMessages(), limit)
 	s.fill(s.lastResults(), limit)
-	s.fill(s.standingTexts(), limit)
 	s.extendTail(min(limit, s.upTo(0.25)))
 	s.measure()
 	s.fill(s.index(), min(room, s.used+min(s.indexRoom()+40, s.used/4)))

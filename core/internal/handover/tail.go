@@ -24,7 +24,7 @@ func (s *selection) extendTail(limit int) {
 	superseded := Superseded(s.Past[first:])
 	for s.tailAt > first {
 		start, left := s.roundStart(), limit-s.used
-		if slices.ContainsFunc(s.Past[start:s.tailAt], s.isPartlyStruck) {
+		if slices.ContainsFunc(s.Past[start:s.tailAt], s.isPartlyStruck) || s.handsOverPlan(s.Past[start]) {
 			return
 		}
 		var round piece

@@ -18,11 +18,27 @@ func (s *selection) mainPrompts() []piece {
 	var pieces []piece
 	first := slices.IndexFunc(s.turns, (*facts.Turn).IsRequest)
 	for _, t := range append([]*facts.Turn{s.latest}, s.turns[max(0, first):first+1]...) {
-		if d := s.documentOf[t.Prompt]; d != nil && len(d.passages) > 0 {
-			pieces = append(pieces, wholly(t.Prompt), piece{document: d})
-		}
+		pieces = append(pieces, s.wholeOrOpening(s.documentOf[t.Prompt])...)
 	}
 	return pieces
+}
+
+func (s *selection) standingPieces() (pieces []piece) {
+	for _, d := range s.standing {
+		pieces = append(pieces, s.wholeOrOpening(d)...)
+	}
+	return pieces
+}
+
+// wholeOrOpening offers a text, and then its first passage, which comes with a pointer to the rest.
+func (s *selection) wholeOrOpening(d *document) []piece {
+	switch {
+	case d == nil || len(d.passages) == 0:
+		return nil
+	case s.handsOverPlan(d.item):
+		return []piece{{document: d}}
+	}
+	return []piece{wholly(d.item), {document: d}}
 }
 
 // allPrompts offers all that the user typed as one piece, and then all but the long messages, which are mostly pasted.
@@ -32,7 +48,7 @@ func (s *selection) allPrompts() []piece {
 		if len(all.entries) > s.room/4 {
 			return nil
 		}
-		if t.IsRequest() {
+		if t.IsRequest() && !s.handsOverPlan(t.Prompt) {
 			if all.entries = append(all.entries, wholly(t.Prompt).entries...); len(t.Prompt.Text) <= shortPrompt {
 				short.entries = append(short.entries, wholly(t.Prompt).entries...)
 			}
@@ -41,12 +57,12 @@ func (s *selection) allPrompts() []piece {
 	return []piece{all, short}
 }
 
-// wholeMessages offers the user's messages, and then the agent's last.
+// wholeMessages offers the user's messages and the standing texts, and then the agent's last message.
 func (s *selection) wholeMessages() []piece {
 	var prompts, replies []piece
 	for _, d := range s.documents {
 		switch {
-		case d.inNotes:
+		case d.inNotes || s.handsOverPlan(d.item):
 		case d.exact:
 			prompts = append(prompts, wholly(d.item))
 		case d.item == s.latest.Report() && !s.isPartlyStruck(d.item):
@@ -54,20 +70,6 @@ func (s *selection) wholeMessages() []piece {
 		}
 	}
 	return append(prompts, replies...)
-}
-
-// standingTexts are the newest copies of what the harness gave the agent to work by.
-func (s *selection) standingTexts() []piece {
-	var pieces []piece
-	seen := map[string]bool{}
-	for _, item := range slices.Backward(s.Past) {
-		if item.Topic == transcript.Rules || item.Topic == transcript.Skill || item.Kind == transcript.System && item.Topic == "" {
-			if key := item.Label + item.Text[:min(len(item.Text), 60)]; !seen[key] {
-				seen[key], pieces = true, append(pieces, wholly(item))
-			}
-		}
-	}
-	return pieces
 }
 
 // narrative is a model's account, whole or else as much of its start as there is room for.
