@@ -30,6 +30,7 @@ type finding struct {
 	failure string // the check that was failing when it was stated
 	done    bool   // it explains changes that its turn had made
 	edited  bool   // files have changed since
+	blamed  bool   // one is a file that it names or, if it names none, the change has a word of it
 	fixed   bool   // and a check has passed, or they were committed
 }
 
@@ -48,6 +49,12 @@ func (f *finding) isDiagnosis() bool {
 	return (f.Kind == reasons.Cause || f.Kind == reasons.Guess) && !f.fixed
 }
 
+// isRemark reports whether only its place marks it as a diagnosis: it was said while a check was failing.
+func (f *finding) isRemark() bool { return f.Kind == 0 }
+
+// explains reports whether it is either of those.
+func (f *finding) explains() bool { return f.isDiagnosis() || f.isRemark() }
+
 func (d *findings) read(item *transcript.Item) {
 	switch {
 	case item.Carried:
@@ -62,13 +69,17 @@ func (d *findings) read(item *transcript.Item) {
 		const most = 8 // of one message
 		statements := reasons.Read(m)
 		statements = slices.DeleteFunc(statements, func(s reasons.Statement) bool { return s.Kind == reasons.Verdict && d.edited })
+		if !slices.ContainsFunc(statements, func(s reasons.Statement) bool { return s.Kind == reasons.Retraction }) && d.ruleOut(item) {
+			statements = slices.DeleteFunc(statements, func(s reasons.Statement) bool { return reasons.Clears(s.Quote) })
+		} else if len(statements) == 0 && d.failure != "" {
+			statements = reasons.Remark(item.Text)
+		}
 		for _, s := range statements[:min(most, len(statements))] {
 			d.readStatement(item, &finding{
 				Statement: s, source: item, topic: reasons.TopicOf(s.Text), turn: len(d.b.turns), closes: m.Closes,
 				done: d.edited,
 			})
 		}
-		d.ruleOut(item)
 	case item.Kind == transcript.Result && !item.Failed && len(d.refused) > 0:
 		if refused := d.refused[attempt(item.Tool)]; refused != nil {
 			d.b.end(item, keyOf(refused))
@@ -82,7 +93,18 @@ func (d *findings) noteEdit(item *transcript.Item) {
 	d.lapse(item, func(f *finding) bool { return f.Kind == reasons.Verdict })
 	for _, f := range d.held {
 		f.edited = true
+		if f.explains() && f.failure != "" && !f.blamed {
+			f.blamed = f.blames(d.b.calls[item.Tool])
+		}
 	}
+}
+
+func (f *finding) blames(edit *transcript.Item) bool {
+	change := strings.ToLower(strings.Join(edit.Tool.Paths, " ") + " " + clip.Head(edit.Text, 4000))
+	if files := slices.DeleteFunc(prose.Words(f.Text), func(word string) bool { return !isFile(word) }); len(files) > 0 {
+		return prose.ContainsAny(change, files...)
+	}
+	return prose.ContainsAny(change, f.topic...)
 }
 
 func (d *findings) readStatement(item *transcript.Item, f *finding) {
@@ -99,7 +121,9 @@ func (d *findings) readStatement(item *transcript.Item, f *finding) {
 		d.supersede(item, f)
 	case reasons.Guess, reasons.Choice, reasons.Reason, reasons.Verdict:
 	}
-	if f.Kind != reasons.Guess {
+	if f.isRemark() {
+		f.failure = d.failure
+	} else if f.Kind != reasons.Guess {
 		d.dropRepeated(item, f)
 		f.fact = d.b.report(item, fact)
 	}

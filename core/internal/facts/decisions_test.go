@@ -151,3 +151,35 @@ func TestWhatRefutesADiagnosis(t *testing.T) {
 		},
 	))
 }
+
+func TestARefutedDiagnosisIsNeverCalledFixed(t *testing.T) {
+	const found = "Buoy 7 is listed twice."
+	debugged := func(blame, then, file string) []part {
+		return []part{
+			user("Why?"), broken("go test", neapFails), say(blame), run("cat buoys.csv", "7"), say(then), edit(file), run("go test", goPasses),
+		}
+	}
+	var rules []workRule
+	for _, c := range [][2]string{
+		{"The problem is the time zone of the gauge.", "It isn't the time zone after all. " + found},
+		{"The root cause is the Fahrenheit conversion.", "The conversion turned out to be correct. " + found},
+		{"The root cause is a race between two loaders.", "My earlier diagnosis was mistaken. " + found},
+		{"This is caused by the cache of old heights.", "That theory does not hold: the cache is empty. " + found},
+		{"The failure comes from an offset applied twice.", "Scratch that, the offset is applied once. " + found},
+	} {
+		want := "dead end 0.7: Given up: “" + c[0] + "”; the agent then said: “" + c[1] + "”"
+		rules = append(rules, workRule{c[1], debugged(c[0], c[1], "buoys.csv"), []string{want}})
+	}
+	for _, c := range [][2]string{ // no cue word takes these back
+		{"The root cause is the rounding in gauge.go.", "The rounding does what it should. " + found},
+		{"The culprit is the locale of the parser.", "I misjudged that. " + found},
+		{"Die Ursache ist die Rundung in gauge.go.", "Das war ein Irrtum. Boje 7 steht doppelt da."},
+	} {
+		rules = append(rules, workRule{c[1], debugged(c[0], c[1], "buoys.csv"), []string{"decision 0.3: Since fixed: " + c[1]}})
+	}
+	const right = "The root cause is the rounding in gauge.go."
+	checkWork(t, append(rules, workRule{
+		"one that is borne out", debugged(right, "It rounds each height before the sum.", "gauge.go"),
+		[]string{"decision 0.3: Since fixed: " + right},
+	}), view.DecisionFact, view.DeadEndFact)
+}

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ func (d *findings) readPrompt(item *transcript.Item) {
 func (f *finding) isSpent(prompts int) bool {
 	const few, many = 3, 8
 	switch {
-	case f.isDiagnosis():
+	case f.explains():
 		return f.edited || prompts > few && (!f.closes || f.fact == nil)
 	case f.Kind == reasons.Reason && !f.closes:
 		return f.edited || prompts > few
@@ -68,15 +69,14 @@ func (d *findings) supersede(item *transcript.Item, cause *finding) {
 func (d *findings) retract(item *transcript.Item, r *finding) {
 	named := reasons.TopicOf(r.Quote)
 	falls := func(f *finding) bool {
-		return f.source != item && f.Kind != reasons.Abandoned && f.topic.Overlap(named) >= 0.5
+		return f.source != item && f.Kind != reasons.Abandoned && !f.isRemark() && f.topic.Overlap(named) >= 0.5
 	}
 	if d.latest(falls) == nil {
-		isFile := func(word string) bool { return strings.Contains(word, ".") } // which only says where
 		plain := reasons.TopicOf(strings.Join(slices.DeleteFunc(prose.Words(r.Quote), isFile), " "))
-		at := d.latest(func(f *finding) bool {
-			return f.isDiagnosis() && f.source != item && f.turn >= r.turn-1 && (len(named) <= 2 || f.topic.Overlap(plain) > 0)
+		at := d.suspect(func(f *finding) bool {
+			return f.source != item && f.turn >= r.turn-1 && (len(named) <= 2 || f.topic.Overlap(plain) > 0)
 		})
-		falls = func(f *finding) bool { return at != nil && f.isDiagnosis() && f.source == at.source }
+		falls = func(f *finding) bool { return at != nil && f.explains() && f.source == at.source }
 	}
 	if d.latest(falls) != nil {
 		d.giveUp(item, "the agent then said: “"+d.b.brief(r.Text, 300)+"”", false, falls)
@@ -85,20 +85,50 @@ func (d *findings) retract(item *transcript.Item, r *finding) {
 	}
 }
 
+func isFile(word string) bool { return strings.Contains(word, ".") }
+
+// suspect is the latest diagnosis that matches, or failing that the latest remark.
+func (d *findings) suspect(matches func(*finding) bool) *finding {
+	return cmp.Or(d.latest(func(f *finding) bool { return f.isDiagnosis() && matches(f) }),
+		d.latest(func(f *finding) bool { return f.isRemark() && matches(f) }))
+}
+
 // ruleOut ends the latest diagnosis if a message clears what it blamed, though nothing was changed.
-func (d *findings) ruleOut(item *transcript.Item) {
-	at := d.latest(func(f *finding) bool { return f.isDiagnosis() && f.source != item && !f.edited })
+func (d *findings) ruleOut(item *transcript.Item) bool {
+	at := d.suspect(func(f *finding) bool { return !f.edited })
 	if at == nil {
+		return false
+	}
+	said := reasons.RulingOut(item.Text, at.topic)
+	if said != "" {
+		d.giveUp(item, "the agent then said: “"+d.b.brief(said, 300)+"”", false, func(f *finding) bool { return f == at })
+	}
+	return said != ""
+}
+
+// overturn ends the diagnoses that a mended check does not bear out, and keeps the agent's later word, on which it made the change.
+// It takes no cue words: the change did not touch what they blame.
+func (d *findings) overturn(item *transcript.Item) {
+	tried := func(f *finding) bool { return f.explains() && f.edited && f.failure == d.failure }
+	last := d.latest(tried)
+	falls := func(f *finding) bool {
+		return tried(f) && f.source != last.source && !f.blamed
+	}
+	if last == nil || d.latest(falls) == nil {
 		return
 	}
-	if said := reasons.RulingOut(item.Text, at.topic); said != "" {
-		d.giveUp(item, "the agent then said: “"+d.b.brief(said, 300)+"”", false, func(f *finding) bool { return f == at })
+	if d.drop(item, falls); last.isRemark() {
+		text := fixedMark + d.b.brief(last.Text, 500)
+		d.b.report(last.source, Fact{Kind: view.DecisionFact, Author: Agent, Text: text, Quote: last.Quote, Weight: bygone, from: item.ID})
 	}
 }
 
 // readRun tries the diagnoses that were acted on by what a command did, which takes no words.
 func (d *findings) readRun(item *transcript.Item, run *shell.Run, checked trial, committed bool) {
 	tried := func(f *finding) bool { return f.isDiagnosis() && f.edited }
+	if checked.mended && d.failure != "" {
+		d.overturn(item)
+	}
 	undo := slices.IndexFunc(run.Commands, shell.Command.Undoes)
 	switch at := d.latest(tried); {
 	case at == nil:
@@ -125,6 +155,7 @@ func (d *findings) readRun(item *transcript.Item, run *shell.Run, checked trial,
 	}
 	if checked.passed || checked.failure != "" {
 		d.failure = checked.failure
+		d.lapse(item, func(f *finding) bool { return f.isRemark() && (f.edited || checked.passed) })
 	}
 }
 

@@ -92,7 +92,7 @@ func (r *reading) read(i int) {
 		return
 	}
 	s.Overrules, s.Symptom = prose.ContainsAny(words, overruling...), prose.ContainsAny(words, " failing ", " fails ", " fail ")
-	if leans(words) {
+	if leans(words) && (i > 0 || s.Kind != Cause || !strings.Contains(words, " caused by ")) { // which opens by pointing at a result
 		if i == 0 || len(r.sentences[i-1].text) < shortest || leans(prose.Spaced(r.sentences[i-1].text)) {
 			return
 		}
@@ -193,17 +193,31 @@ func Rebuttal(prompt string, topic prose.Terms) string {
 	return RulingOut(prose.Typed(prompt), topic)
 }
 
-var rulesOut = pattern.New(`(\w+) (?:(?:is|are|was|looks) fine|has nothing to do)|`+
-	`\bit(?:'s not| is not| isn't| wasn't) ((?:\w+ ?){1,3})`, " fine", " nothing", " not ", "n't ")
+var rulesOut = pattern.New(`(\w+) (?:(?:is|are|was|were|looks|turn(?:s|ed) out to be) (?:actually )?(?:fine|correct)\b|has nothing to do)|`+
+	`\bit(?:'s not| is not| isn't| wasn't| was not) ((?:\w+ ?){1,3})`, " fine", " correct", " nothing", " not ", "n't ")
 
-// RulingOut is the sentence with which a text opens by clearing something that a diagnosis blamed, or empty.
+// Clears reports whether a sentence says that something is not at fault.
+func Clears(sentence string) bool { return rulesOut.In(prose.Spaced(sentence)) }
+
+// Remark gives a short message as one statement of no kind, unless it asks something or only says what comes next.
+func Remark(text string) []Statement {
+	const brief = 300
+	if text = strings.TrimSpace(text); len(text) > brief || len(text) < shortest || !(sentence{text: text}).isWhole() ||
+		prose.HasQuestion(text) || IsPassing(text) {
+		return nil
+	}
+	return []Statement{{Quote: text, Text: text}}
+}
+
+// RulingOut is the sentence with which a text opens by clearing something that a diagnosis blamed, and the next. It may be empty.
 func RulingOut(text string, blamed prose.Terms) string {
-	for _, sentence := range prose.Sentences(clip.Head(text, 300)) {
-		words := prose.Spaced(sentence)
+	sentences := sentencesOf(clip.Head(text, 300))
+	for i, sentence := range sentences {
+		words := prose.Spaced(sentence.text)
 		cleared := rulesOut.Groups(words)
 		if cleared != nil && !prose.ContainsAny(words, "?", " if ", " whether ", " just ", " only ") &&
 			TopicOf(cleared[1]+cleared[2]).Overlap(blamed) > 0 {
-			return sentence
+			return withNext(sentences, i)
 		}
 	}
 	return ""
