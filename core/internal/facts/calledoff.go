@@ -7,6 +7,7 @@ import (
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
+	"carryover/core/view"
 )
 
 var (
@@ -20,12 +21,22 @@ var (
 		`(?:cancel|scrap|abandon|abort|forget|drop|discard|skip)`, cancelVerbs...)
 	cancelled = pattern.New(`\b(?:plan (?:is|has been) (?:now )?(?:cancell?ed|dropped|abandoned|scrapped)|`+
 		`(?:cancell?ed|dropped|dropping|abandoned|abandoning|scrapped|scrapping) (?:the|that) plan)\b`, " plan")
-	opposes = pattern.New(`n't\b|\b(?:not?|stop|stays?|keep|leave|off|drop|cancel\w*|scrap\w*|forget|instead|after all|my mind)\b`)
-	desists = pattern.New(`\b(?:(?:is|are|been) (?:cancell?ed|abandoned|called off)|` +
+	opposes = pattern.New(`n't\b|\b(?:not?|stop|stays?|keep|leave|off|drop|cancel\w*|scrap\w*|forget|instead|away)\b`)
+	desists = pattern.New(`\b(?:(?:is|are|been) (?:cancell?ed|abandoned|called off|discarded|scrapped)|` +
+		`(?:changed|touched) (?:nothing|anything)|(?:nothing|no files) (?:was|were|has been|have been) \w+ed|` +
 		`(?:won't|not) (?:continu|proceed|go(?:ing)? ahead)\w*|drop(?:ped|ping)? the (?:remaining|rest))\b`)
-	goesOn = pattern.New(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
+	// reverses and standsDown each say too little alone: a mind can change about a detail, and a rule can be accepted with a "not".
+	reverses = pattern.New(`\b(?:my mind|never ?mind|after all|no longer|any ?more|second thoughts?|let's not do|hold off|` +
+		`abort|cancel|scrap|forget)\b`)
+	standsDown = pattern.New(`\b(?:won't|will not|dropp(?:ed|ing)|abandon\w*|aborted|stopp(?:ed|ing)|stays?|leav(?:e|ing)|left)\b`)
+	goesOn     = pattern.New(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
 	// planNouns are the stems of "plan", by which a plan can be meant with none of its own words.
 	planNouns = []string{" plan", " plán", " pian", " план", "计划", "計劃", "計画", "계획", "خطة", "योजना", "kế hoạch", "แผน", " suunnitelm"}
+	// cancelStems are those of "cancelled" in other languages.
+	cancelStems = []string{
+		" annul", " anul", " cancelad", " abgebrochen", " verworfen", " zruš", " отмен", " скасов", " iptal", "batalkan", " hủy", "取消", "中止",
+		"キャンセル", "취소", "إلغاء", "रद्द", "ยกเลิก",
+	}
 )
 
 // cancelsPlan reports whether a prompt opens by calling the plan off, in English.
@@ -51,11 +62,11 @@ func (x *exchange) callsOff(plan prose.Terms) bool {
 	}
 	switch {
 	case x.edited || x.answered == nil || len(x.report.Text) > brief || len(x.typed) > 2*brief, prose.HasQuestion(typed),
-		negated.In(typed), prose.ContainsAny(typed, " never ", " always ", " from now on"):
+		negated.In(typed), prose.ContainsAny(strings.Replace(typed, " never mind", "", 1), " never ", " always ", " from now on"):
 		return false
-	case prose.ContainsAny(typed+said, " the ", " it ", " it.", " this ") && !opposes.In(typed): // in English, a remark shows as one
+	case prose.ContainsAny(typed+said, " the ", " it ", " it.", " this ") && !opposes.In(typed) && !reverses.In(typed): // in English, a remark shows as one
 		return false
-	case desists.In(said):
+	case desists.In(said), (prose.ContainsAny(said, cancelStems...) || reverses.In(typed) && standsDown.In(said)) && !x.endedOne():
 		return true
 	case x.called || goesOn.In(said):
 		return false
@@ -65,4 +76,14 @@ func (x *exchange) callsOff(plan prose.Terms) bool {
 	about := prose.TermsOf(typed + said)
 	return len(prose.Words(said)) > bare && // a mere "OK" may accept a rule
 		(about.Share(plan) > 0 || about.Share(prose.TermsOf(clip.Tail(x.answered.Text, brief))) > 0)
+}
+
+// endedOne reports whether the turn's prompt ended a rule or an item of the plan, and so was not about the whole.
+func (x *exchange) endedOne() bool {
+	const recent = 100
+	prompt := x.turn(0).Prompt
+	ended := func(all []*Fact) bool {
+		return slices.ContainsFunc(all[max(0, len(all)-recent):], func(f *Fact) bool { return f.Until == prompt.ID && !f.Doubtful })
+	}
+	return prompt != nil && (ended(x.byKind[view.DirectiveFact]) || ended(x.byKind[view.PlanFact]))
 }

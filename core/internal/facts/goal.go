@@ -132,16 +132,18 @@ func (g *goal) infer() {
 		quote := clip.Head(g.typed, longestGoal)
 		terms := len(prose.TermsOf(g.typed))
 		saysWhat := terms >= fewestWords || len(prose.Words(quote)) >= fewestWords || len(slices.Collect(prose.Names(quote))) > 0
-		if g.item.Kind == transcript.Injected || saysWhat && (terms >= fewestTerms || len(g.entries) == 0) {
+		if g.item.Kind == transcript.Injected || saysWhat && (terms >= fewestTerms || len(g.entries) == 0 && (terms > 0 || g.number == 1)) {
 			g.set(Fact{Author: User, Text: g.opening(), Quote: quote, Weight: OpeningRequest})
 			g.weak = terms < fewestTerms && g.item.Kind != transcript.Injected
 		}
-	case g.weak && g.edited && (len(g.replies) > 0 || g.entries[0].number == g.number):
+	case g.weak && (g.edited && len(g.replies) > 0 || g.called && g.entries[0].number == g.number):
 		g.weak = len(g.entries[0].terms) == 0 // work came of it, so it stands if it says anything
 	case g.closer != nil && g.number == 1 && !g.called && g.weight() == OpeningRequest && len(g.typed) < 60 && len(g.report.Text) < 200:
-		g.weak = true // small talk
+		g.weak = !slices.ContainsFunc(g.stated[g.entries[0].Sources[0]], isRule) // small talk
 	}
 }
+
+func isRule(f *Fact) bool { return f.Kind == view.DirectiveFact && !f.Doubtful }
 
 // opening is the request without a long paste, and without the rules that follow it, which may end before it does.
 func (g *goal) opening() string {
@@ -154,7 +156,7 @@ func (g *goal) opening() string {
 	}
 	text = clip.Head(text, 2*longestGoal)
 	for _, f := range g.stated[g.item] {
-		if f.Kind == view.DirectiveFact && !f.Doubtful && !strings.HasPrefix(text, f.Quote) {
+		if isRule(f) && !strings.HasPrefix(text, f.Quote) {
 			text = strings.Replace(text, f.Quote, "", 1)
 		}
 	}
