@@ -2,6 +2,7 @@ package facts
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -31,6 +32,13 @@ type file struct {
 	created  bool  // the session wrote it without having seen it
 	listed   bool  // in the folders above it, none of which has been removed since
 	declared edits.History
+	seen     []string // what was read of it before it was changed
+}
+
+// mayHaveHad reports whether a name in a file that is written anew may be older than the session.
+func (f *file) mayHaveHad(name string) bool {
+	name = strings.TrimSuffix(strings.TrimPrefix(name, `test "`), `"`)
+	return len(f.seen) == 0 || slices.ContainsFunc(f.seen, func(text string) bool { return strings.Contains(text, name) })
 }
 
 func newFiles(b *builder) *files {
@@ -65,7 +73,10 @@ func (x *files) read(call, result *transcript.Item, run *shell.Run) (changed boo
 			name = commands[at].Path(name)
 		}
 		if !result.Failed && !strings.Contains(clip.Head(result.Text, 400), "<type>directory</type>") {
-			x.touch(call, name, view.ReadFact, false)
+			const most = 8
+			if f := x.touch(call, name, view.ReadFact, false); f.fact != nil && f.fact.Kind == view.ReadFact && len(f.seen) < most {
+				f.seen = append(f.seen, result.Text)
+			}
 		}
 	}
 	for _, c := range commands {
@@ -84,12 +95,39 @@ func (x *files) readCommand(call *transcript.Item, c shell.Command) (wrote bool)
 		return true
 	}
 	for _, name := range written {
-		x.write(call, name, c.Program != "sed" && c.Program != "perl")
+		change := edits.Change{Whole: c.Program != "sed" && c.Program != "perl"}
+		f := x.write(call, name, change.Whole)
+		if !change.Whole { // a script may well rename or delete what it mentions
+			change.Old = slices.DeleteFunc(f.declared.Standing(), func(n edits.Name) bool { return !strings.Contains(c.Text, n.Name) })
+		}
+		if appends := strings.Contains(call.Tool.Target, ">>") || c.Has("-a") || c.Program == "touch"; !appends {
+			f.declared.Apply(call.ID, change)
+		}
+	}
+	if c.Undoes() {
+		x.undo(call, c)
 	}
 	for _, name := range removed {
 		x.remove(call, name, !prose.ContainsAny(c.Text, " -r", " -R"))
 	}
 	return len(written) > 0
+}
+
+// undo forgets the names in the files that a command puts back, or in all of them if it names none.
+func (x *files) undo(call *transcript.Item, c shell.Command) {
+	var named []*file
+	for _, operand := range c.Operands()[1:] {
+		name := x.spell(c.Path(operand))
+		if named = append(named, x.inside[name]...); x.known[name] != nil {
+			named = append(named, x.known[name])
+		}
+	}
+	if c.Has("--hard") || slices.Contains(c.Args, ".") || c.Is("git", "revert") {
+		named = slices.Collect(maps.Values(x.known))
+	}
+	for _, f := range named {
+		f.declared.Apply(call.ID, edits.Change{Whole: true})
+	}
 }
 
 func (x *files) edit(call *transcript.Item) {
@@ -109,7 +147,11 @@ func (x *files) edit(call *transcript.Item) {
 		case c.MovedTo != "":
 			x.move(call, name, c.MovedTo).declared.Apply(call.ID, c)
 		default:
-			x.write(call, name, c.Whole).declared.Apply(call.ID, c)
+			f := x.write(call, name, c.Whole)
+			if c.Whole && !f.created {
+				c.New = slices.DeleteFunc(c.New, func(n edits.Name) bool { return !f.declared.Has(n.Name) && f.mayHaveHad(n.Name) })
+			}
+			f.declared.Apply(call.ID, c)
 		}
 	}
 }

@@ -136,9 +136,16 @@ func Names(text, file string) []Name {
 		return nil
 	}
 	var names []Name
-	inConstants := false // of Go's
+	var inConstants, inString bool // of Go's
 	for line := range strings.Lines(text) {
 		indented := line[0] == ' ' || line[0] == '\t'
+		quoted := inString
+		if path.Ext(file) == ".go" && strings.Count(line, "`")%2 == 1 {
+			inString = !inString && line[0] != '`' // a piece may start inside one
+		}
+		if quoted {
+			continue
+		}
 		if line = strings.TrimSpace(line); line == "const (" || line == ")" {
 			inConstants = line != ")"
 		} else if len(line) < 240 && line != "" && len(names) < mostNames {

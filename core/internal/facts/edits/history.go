@@ -36,6 +36,11 @@ func (h *History) Standing() (names []Name) {
 	return names
 }
 
+// Has reports whether a name stands now.
+func (h *History) Has(name string) bool {
+	return slices.ContainsFunc(h.standing, func(d *declaration) bool { return d.Name.Name == name })
+}
+
 // Apply notes the names that the change of an item brought and took. One that it only passed over was not the session's.
 func (h *History) Apply(item int, c Change) {
 	const most = 400
@@ -54,8 +59,7 @@ func (h *History) Apply(item int, c Change) {
 		return true
 	})
 	for _, n := range c.New {
-		stands := slices.ContainsFunc(h.standing, func(d *declaration) bool { return d.Name.Name == n.Name })
-		if !stands && n.Name != "" && !slices.Contains(c.Old, n) && len(h.standing) < most {
+		if !h.Has(n.Name) && n.Name != "" && !slices.Contains(c.Old, n) && len(h.standing) < most {
 			d := &declaration{n, item, math.MaxInt}
 			h.all, h.standing = append(h.all, d), append(h.standing, d)
 		}

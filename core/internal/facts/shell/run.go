@@ -261,11 +261,17 @@ func exited(code string) Status {
 	return Failed
 }
 
+// exitedAlone is a status that no signal gives.
+var exitedAlone = pattern.New(`(?m)^(?:Exit code:?|Process exited with code) (?:[1-9]\d?|1[01]\d)$`, "Exit code", "Process exited")
+
 // wasStopped reports whether a call was stopped from outside, which says nothing of whether it would have worked.
 func wasStopped(result string, failed bool) bool {
 	const notice = 100 // bytes, at the end
 	if strings.HasPrefix(result, "<tool_use_error>Cancelled") {
 		return true // because a parallel call failed
+	}
+	if exitedAlone.In(result[:min(len(result), 300)]) {
+		return false // so the words are the program's own
 	}
 	end := result[max(0, len(result)-notice):]
 	return (failed || len(result) <= notice) && prose.ContainsAny(end, "aborted", "by user") && prose.ContainsAny(end,
