@@ -12,8 +12,10 @@ import (
 
 var (
 	// cancelVerbs has a part of every phrase by which a user calls something off.
-	cancelVerbs = []string{"cancel", "scrap", "abandon", "abort", "forget", "drop", "discard", "ditch", "mind", "skip", "no need", "bother"}
-	cancels     = pattern.New(`\b(?:cancel|scrap|abandon|abort|forget(?: about)?|drop|discard|ditch|never ?mind) `+
+	cancelVerbs = []string{
+		"cancel", "scrap", "abandon", "abort", "forget", "drop", "discard", "ditch", "mind", "skip", "no need", "bother", "shelve",
+	}
+	cancels = pattern.New(`\b(?:cancel|scrap|abandon|abort|forget(?: about)?|drop|discard|ditch|shelve|never ?mind) `+
 		`(?:(?:the|that|this|your|those|these|all) (?:\w+ )?(?:plan|to-?do list|to-?dos|tasks)|`+
 		`(?:all (?:of )?)?(?:that|it|this)|everything)`+
 		`(?: ?[.,;:!—]| $| and | for now| entirely| completely)`, cancelVerbs...)
@@ -21,14 +23,14 @@ var (
 		`(?:cancel|scrap|abandon|abort|forget|drop|discard|skip)`, cancelVerbs...)
 	cancelled = pattern.New(`\b(?:plan (?:is|has been) (?:now )?(?:cancell?ed|dropped|abandoned|scrapped)|`+
 		`(?:cancell?ed|dropped|dropping|abandoned|abandoning|scrapped|scrapping) (?:the|that) plan)\b`, " plan")
-	opposes = pattern.New(`n't\b|\b(?:not?|stop|stays?|keep|leave|off|drop|cancel\w*|scrap\w*|forget|instead|away)\b`)
+	opposes = pattern.New(`n't\b|\b(?:not?|abandon|stop|stays?|keep|leave|off|drop|cancel\w*|scrap\w*|forget|instead|away)\b`)
 	desists = pattern.New(`\b(?:(?:is|are|been) (?:cancell?ed|abandoned|called off|discarded|scrapped)|` +
 		`(?:changed|touched) (?:nothing|anything)|(?:nothing|no files) (?:was|were|has been|have been) \w+ed|` +
 		`(?:won't|not) (?:continu|proceed|go(?:ing)? ahead)\w*|drop(?:ped|ping)? the (?:remaining|rest))\b`)
 	// reverses and standsDown each say too little alone: a mind can change about a detail, and a rule can be accepted with a "not".
-	reverses = pattern.New(`\b(?:my mind|never ?mind|after all|no longer|any ?more|second thoughts?|let's not do|hold off|` +
-		`abort|cancel|scrap|forget)\b`)
-	standsDown = pattern.New(`\b(?:won't|will not|dropp(?:ed|ing)|abandon\w*|aborted|stopp(?:ed|ing)|stays?|leav(?:e|ing)|left)\b`)
+	reverses = pattern.New(`\b(?:my mind|never ?mind|after all|no longer|any ?more|second thoughts?|let's not do|hold off|off the table|` +
+		`decided against|abort|cancel|scrap|forget)\b`)
+	standsDown = pattern.New(`\b(?:won't|will not|not going to|dropp(?:ed|ing)|abandon\w*|aborted|stopp(?:ed|ing)|stays?|leav(?:e|ing)|left)\b`)
 	goesOn     = pattern.New(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
 	// planNouns are the stems of "plan", by which a plan can be meant with none of its own words.
 	planNouns = []string{" plan", " plán", " pian", " план", "计划", "計劃", "計画", "계획", "خطة", "योजना", "kế hoạch", "แผน", " suunnitelm"}
@@ -66,6 +68,10 @@ func (x *exchange) callsOff(plan prose.Terms) bool {
 		return false
 	case prose.ContainsAny(typed+said, " the ", " it ", " it.", " this ") && !opposes.In(typed) && !reverses.In(typed): // in English, a remark shows as one
 		return false
+	case prose.ContainsAny(said, " yet", " until "): // it only waits
+		return false
+	case !x.called && prose.StartsWithAny(typed, " cancel ", " abort ", " abandon ", " scrap ", " scratch that") && !x.endedOne():
+		return true
 	case desists.In(said), (prose.ContainsAny(said, cancelStems...) || reverses.In(typed) && standsDown.In(said)) && !x.endedOne():
 		return true
 	case x.called || goesOn.In(said):

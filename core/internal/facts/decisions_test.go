@@ -178,7 +178,10 @@ func TestARefutedDiagnosisIsNeverCalledFixed(t *testing.T) {
 		rules = append(rules, workRule{c[1], debugged(c[0], c[1], "buoys.csv"), []string{"decision 0.3: Since fixed: " + c[1]}})
 	}
 	const right = "The root cause is the rounding in gauge.go."
+	const denied = "The rounding is not to blame. The last row is skipped."
 	checkWork(t, append(rules, workRule{
+		"another cause in the same file", debugged(right, denied, "gauge.go"), []string{"decision 0.3: Since fixed: " + denied},
+	}, workRule{
 		"one that is borne out", debugged(right, "It rounds each height before the sum.", "gauge.go"),
 		[]string{"decision 0.3: Since fixed: " + right},
 	}), view.DecisionFact, view.DeadEndFact)

@@ -107,12 +107,12 @@ func (d *findings) ruleOut(item *transcript.Item) bool {
 }
 
 // overturn ends the diagnoses that a mended check does not bear out, and keeps the agent's later word, on which it made the change.
-// It takes no cue words: the change did not touch what they blame.
+// Either the change did not touch what they blame, which shows in any language, or that word denies it.
 func (d *findings) overturn(item *transcript.Item) {
 	tried := func(f *finding) bool { return f.explains() && f.edited && f.failure == d.failure }
 	last := d.latest(tried)
 	falls := func(f *finding) bool {
-		return tried(f) && f.source != last.source && !f.blamed
+		return tried(f) && f.source != last.source && (!f.blamed || last.isRemark() && reasons.Denies(last.Text, f.topic))
 	}
 	if last == nil || d.latest(falls) == nil {
 		return

@@ -314,6 +314,8 @@ func TestWhatCallsAPlanOff(t *testing.T) {
 		{"never mind", []part{planned, user("Never mind, leave it."), say("Fine. It stays as it is.")}, nil},
 		{"nothing was done", []part{planned, user("Don't do any of that."), say("Understood. I have not changed anything.")}, nil},
 		{"in the agent's word for it", []part{planned, user("不用了，保持原样。"), say("好的，已取消。")}, nil},
+		{"by another name", []part{planned, user("Cancel the migration."), say("OK.")}, nil},
+		{"not a pause", []part{planned, user("Wait for my branch."), say("OK, I have not changed anything yet.")}, both},
 		{"not a detail", []part{planned, user("Use tabs after all."), say("Tabs it is.")}, both},
 		{"nor one item", []part{planned, user("Forget about deleting the archive."), say("Dropped.")}, both[:1]},
 		{"not a rule", []part{planned, user("Never sort the ledger."), say("Understood, the ledger keeps its order.")}, both},

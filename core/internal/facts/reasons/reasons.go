@@ -199,6 +199,12 @@ var rulesOut = pattern.New(`(\w+) (?:(?:is|are|was|were|looks|turn(?:s|ed) out t
 // Clears reports whether a sentence says that something is not at fault.
 func Clears(sentence string) bool { return rulesOut.In(prose.Spaced(sentence)) }
 
+// Denies reports whether a text opens with a sentence in the negative on a topic.
+func Denies(text string, topic prose.Terms) bool {
+	sentences := prose.Sentences(text)
+	return len(sentences) > 0 && prose.ContainsAny(prose.Spaced(sentences[0]), denials...) && TopicOf(sentences[0]).Overlap(topic) > 0
+}
+
 // Remark gives a short message as one statement of no kind, unless it asks something or only says what comes next.
 func Remark(text string) []Statement {
 	const brief = 300
