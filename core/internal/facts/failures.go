@@ -124,7 +124,8 @@ func (x *failures) readTool(item *transcript.Item) {
 	name := item.Tool.Name
 	if !item.Failed {
 		x.end(item, func(f *failure) bool { return f.action == name })
-	} else if prose.ContainsAny(strings.ToLower(name), "create", "update", "save", "send", "post", "merge", "deploy", "apply", "push") {
+	} else if prose.ContainsAny(strings.ToLower(name), "create", "update", "save", "send", "post", "merge", "deploy", "apply", "push",
+		"import", "upload", "publish", "write", "delete") {
 		if line := shell.ErrorOf(item.Text); line != "" && !strings.Contains(item.Text, "<tool_use_error>") {
 			x.state(item, name, "`"+name+"`", line, false)
 		}

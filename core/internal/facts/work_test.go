@@ -226,6 +226,10 @@ func TestAFailureHoldsWhileItMatters(t *testing.T) {
 			"that only speaks of a user", []part{broken("./seed.sh", "Exit code 1\nError: order 12 was cancelled by user 7")},
 			[]string{"`./seed.sh` → “Error: order 12 was cancelled by user 7”"},
 		},
+		{
+			"a server's", []part{failing(factstest.Use(transcript.Tool{Name: "mcp__crm__import"}, "{}", "Error: row 4 was rejected"))},
+			[]string{"`mcp__crm__import` → “Error: row 4 was rejected”"},
+		},
 		{"by its interpreter", []part{seed, run("bash seed.sh", "")}, nil},
 		{"left behind", []part{seed, user("a"), user("b"), user("c")}, nil},
 		{"the latest error", []part{seed, broken("./seed.sh", "Error: disk full")}, []string{"`./seed.sh` → “Error: disk full”"}},
