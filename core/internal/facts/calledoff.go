@@ -30,8 +30,9 @@ var (
 	// reverses and standsDown each say too little alone: a mind can change about a detail, and a rule can be accepted with a "not".
 	reverses = pattern.New(`\b(?:my mind|never ?mind|after all|no longer|any ?more|second thoughts?|let's not do|hold off|off the table|` +
 		`decided against|abort|cancel|scrap|forget)\b`)
-	standsDown = pattern.New(`\b(?:won't|will not|not going to|dropp(?:ed|ing)|abandon\w*|aborted|stopp(?:ed|ing)|stays?|leav(?:e|ing)|left)\b`)
-	goesOn     = pattern.New(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
+	standsDown = pattern.New(`\b(?:won't|will not|not going to|dropp(?:ed|ing)|abandon\w*|aborted|` +
+		`stopp(?:ed|ing)|stays?|leav(?:e|ing)|left)\b`)
+	goesOn = pattern.New(`\b(?:will|i'll|next|continue|when|ready|noted|remaining|left)\b`)
 	// planNouns are the stems of "plan", by which a plan can be meant with none of its own words.
 	planNouns = []string{" plan", " plán", " pian", " план", "计划", "計劃", "計画", "계획", "خطة", "योजना", "kế hoạch", "แผน", " suunnitelm"}
 	// cancelStems are those of "cancelled" in other languages.
@@ -66,8 +67,8 @@ func (x *exchange) callsOff(plan prose.Terms) bool {
 	case x.edited || x.answered == nil || len(x.report.Text) > brief || len(x.typed) > 2*brief, prose.HasQuestion(typed),
 		negated.In(typed), prose.ContainsAny(strings.Replace(typed, " never mind", "", 1), " never ", " always ", " from now on"):
 		return false
-	case prose.ContainsAny(typed+said, " the ", " it ", " it.", " this ") && !opposes.In(typed) && !reverses.In(typed): // in English, a remark shows as one
-		return false
+	case prose.ContainsAny(typed+said, " the ", " it ", " it.", " this ") && !opposes.In(typed) && !reverses.In(typed):
+		return false // in English, a remark shows as one
 	case prose.ContainsAny(said, " yet", " until "): // it only waits
 		return false
 	case !x.called && prose.StartsWithAny(typed, " cancel ", " abort ", " abandon ", " scrap ", " scratch that") && !x.endedOne():

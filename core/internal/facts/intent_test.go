@@ -80,7 +80,8 @@ func TestTheGoal(t *testing.T) {
 		{"an accepted plan", []part{opened, approved}, []string{"Implement the plan: Move the ledger to SQLite"}},
 		{"a bare go-on is no task", []part{user("Ship it."), run("git push", ""), say("Hm."), user("ok go on")}, nil},
 		{
-			"a short request that led to work", []part{user("Commit the fix."), run("git commit", ""), say("Done."), user("Mend the message's typo.")},
+			"a short request that led to work",
+			[]part{user("Commit the fix."), run("git commit", ""), say("Done."), user("Mend the message's typo.")},
 			[]string{"Commit the fix."},
 		},
 		{"a cancelled plan takes it along", []part{user(export), todo(twoSteps, ""), user("Scrap that plan.")}, nil},

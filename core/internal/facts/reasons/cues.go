@@ -86,8 +86,8 @@ var (
 		" the patch missed", " context mismatch",
 	}
 
-	commonplace = prose.TermsOf("their because cause root issue problem wrong real actual doesn't isn't wasn't that's only still think right " +
-		"earlier previous first theory hypothesis diagnosis assumption explanation guess mistaken incorrect does hold scratch")
+	commonplace = prose.TermsOf("their because cause root issue problem wrong real actual doesn't isn't wasn't that's only still " +
+		"think right earlier previous first theory hypothesis diagnosis assumption explanation guess mistaken incorrect does hold scratch")
 )
 
 // cuesByStart has every cue that gives a sentence a kind, by a hash of its first four bytes.
