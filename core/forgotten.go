@@ -66,6 +66,9 @@ func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 	for _, fate := range c.Gone() {
 		row := factRow(fate.Fact, c.Point.Items)
 		row.Fates, row.Minor = []view.Judgement{fate.Judgement}, fate.Minor
+		if fate.Kind == view.AgreedFact && fate.Lacks != "" { // its title does not say what was lost
+			row.Text += ": " + fate.Lacks
+		}
 		a.Facts = append(a.Facts, row)
 	}
 	a.Reminder = withMaskingNote(outgoing.audit().Reminder(t.End()))

@@ -102,6 +102,13 @@ func TestOneCompactionHasOneScore(t *testing.T) {
 	forEachFile(t, append(ownFiles(), cases...), checkOneScore)
 }
 
+func factsIn(rows []view.FactRow) (n int) {
+	for _, row := range rows {
+		n += max(1, row.Parts)
+	}
+	return n
+}
+
 func checkOneScore(t *testing.T, data []byte) {
 	session := open(t, data)
 	var sum view.Range
@@ -110,7 +117,7 @@ func checkOneScore(t *testing.T, data []byte) {
 	cuts := []view.Cut{{}}
 	for i, recorded := range session.Overview().Compactions {
 		f := forgottenAt(t, session, i)
-		if len(f.Losses()) != f.Tally.Lost || len(f.Doubts()) != f.Tally.Unsure {
+		if factsIn(f.Losses()) != f.Tally.Lost || factsIn(f.Doubts()) != f.Tally.Unsure {
 			t.Errorf("line %d: the lists disagree with %+v", f.Line, f.Tally)
 		}
 		if strings.HasPrefix(f.Headline(), "It lost ") != (f.Tally.Lost > 0) {

@@ -45,7 +45,7 @@ var factHeadings = map[FactKind]string{
 	AnswerFact:     "Your answers",
 	RulesFact:      "Project rules",
 	PlanFact:       "Open plan items",
-	QuestionFact:   "Open questions",
+	QuestionFact:   "Open points",
 	DeadEndFact:    "Dead ends",
 	DecisionFact:   "Decisions",
 	FailureFact:    "Failed commands",
@@ -101,6 +101,8 @@ type Judgement struct {
 	Translated bool `json:"translated,omitempty"`
 	// MayHaveEnded is set where it is gone, and what is unknowable is whether it still held.
 	MayHaveEnded bool `json:"may_have_ended,omitempty"`
+	// Lacks is the parts that are gone, of a fact whose gist was kept.
+	Lacks string `json:"lacks,omitempty"`
 	// Passage is the closest text that remains, and Where the item that holds it.
 	Passage string `json:"passage,omitempty"`
 	Where   *Place `json:"where,omitempty"`
@@ -164,6 +166,8 @@ type FactRow struct {
 	Fates   []Judgement `json:"fates"`
 	// Minor is set on what no score counts: files, names, and whatever is unlikely to change what the agent does.
 	Minor bool `json:"minor,omitempty"`
+	// Parts counts the facts that a row of Losses or Doubts stands for, if they are several of one list.
+	Parts int `json:"parts,omitempty"`
 }
 
 // FactTable is the facts that matter at a cut, by kind and the newest first.
@@ -265,7 +269,9 @@ func (j Judgement) Sentence() string {
 			said = "It is gone, but whether it still held cannot be told"
 		}
 	case LeftOut:
-		said = "It was seen, and left out of the summary"
+		if said = "It was seen, and left out of the summary"; j.Lacks != "" {
+			said = "The summary has its gist, but not “" + j.Lacks + "”"
+		}
 	case NeverSeen:
 		said = "It is gone, and no summariser saw it"
 	}

@@ -1,5 +1,73 @@
 package view
 
+import (
+	"slices"
+	"strings"
+)
+
+// Label says what a row is, in the words for a screen.
+func (r FactRow) Label() string {
+	label := string(r.Kind)
+	if r.Kind == QuestionFact {
+		label = openPoint
+	}
+	if r.Parts > 0 {
+		return Plural(r.Parts, label)
+	}
+	return label
+}
+
+// Gone is the part of the row's text that its first fate lacks, if that is only a part.
+func (r FactRow) Gone() string {
+	if r.Kind == AgreedFact { // its text is made of them
+		return ""
+	}
+	return r.Fates[0].Lacks
+}
+
+// openPoint covers a question of the agent's, a finding and a suggestion.
+const openPoint = "open point"
+
+// foldLists makes one row of the several that one message of the agent's lists, so that they crowd out no other loss.
+func foldLists(rows []FactRow) (folded []FactRow) {
+	const fewest = 3
+	type list struct {
+		kind FactKind
+		item int
+	}
+	lists := map[list][]string{}
+	for _, row := range rows {
+		if k := (list{row.Kind, row.Source.Item}); slices.Contains([]FactKind{QuestionFact, PlanFact, DecisionFact}, row.Kind) {
+			lists[k] = append(lists[k], row.Text)
+		}
+	}
+	for _, row := range rows {
+		k := list{row.Kind, row.Source.Item}
+		if texts, listed := lists[k]; len(texts) >= fewest {
+			row.Text, row.Parts, row.Fates, lists[k] = joinList(texts), len(texts), []Judgement{row.Fates[0]}, nil
+			row.Fates[0].Passage, row.Fates[0].Where, row.Fates[0].Lacks = "", nil, ""
+		} else if listed && texts == nil {
+			continue
+		}
+		folded = append(folded, row)
+	}
+	return folded
+}
+
+// joinList gives a heading once.
+func joinList(texts []string) string {
+	var parts []string
+	last := ""
+	for _, text := range texts {
+		heading, item, found := strings.Cut(text, ": ")
+		if found && heading == last {
+			text = item
+		}
+		parts, last = append(parts, text), heading
+	}
+	return strings.Join(parts, " · ")
+}
+
 // Few is the start of a ranked list: FewLosses rows, or all of a list that is hardly longer.
 func Few(rows []FactRow) []FactRow {
 	if len(rows) <= FewLosses*3/2 {

@@ -12,12 +12,12 @@ func (f Forgotten) scored(wanted func(Verdict) bool) []FactRow {
 	return slices.DeleteFunc(slices.Clone(f.Facts), func(row FactRow) bool { return row.Minor || !wanted(row.Fates[0].Verdict) })
 }
 
-// Losses lists the facts that matter and are gone, the gravest first. There are Tally.Lost of them.
-func (f Forgotten) Losses() []FactRow { return f.scored(Verdict.Lost) }
+// Losses lists the facts that matter and are gone, the gravest first. With their Parts there are Tally.Lost of them.
+func (f Forgotten) Losses() []FactRow { return foldLists(f.scored(Verdict.Lost)) }
 
-// Doubts lists those of which it cannot be told. There are Tally.Unsure of them.
+// Doubts lists those of which it cannot be told. With their Parts there are Tally.Unsure of them.
 func (f Forgotten) Doubts() []FactRow {
-	return f.scored(func(v Verdict) bool { return !v.Kept() && !v.Lost() })
+	return foldLists(f.scored(func(v Verdict) bool { return !v.Kept() && !v.Lost() }))
 }
 
 // Reworded lists those that seem to be there in other words, each with its passage.
@@ -25,8 +25,10 @@ func (f Forgotten) Reworded() []FactRow { return f.scored(func(v Verdict) bool {
 
 // Remarks lists the user's sentences that are gone, and that may have been meant only for their moment. No score counts them.
 func (f Forgotten) Remarks() []FactRow {
+	goal := slices.IndexFunc(f.Facts, func(row FactRow) bool { return row.Kind == GoalFact && !row.Fates[0].Verdict.Kept() })
 	return slices.DeleteFunc(slices.Clone(f.Facts), func(row FactRow) bool {
-		return !row.Minor || !row.Fates[0].gone() || row.Kind != DirectiveFact && row.Kind != CorrectionFact
+		return !row.Minor || !row.Fates[0].gone() || row.Kind != DirectiveFact && row.Kind != CorrectionFact ||
+			goal >= 0 && strings.HasPrefix(f.Facts[goal].Text, row.Text)
 	})
 }
 
@@ -87,6 +89,14 @@ func (f Forgotten) Folded() string {
 // Score is the tally as every view words it: "lost 2 to 5 of 30 facts".
 func (t Tally) Score() string { return "lost " + t.Range() + " of " + Plural(t.Total(), "fact") }
 
+// Caveat says why the column's score is no fair test, or is empty.
+func (c FactColumn) Caveat() string {
+	if c.Strategy != "carryover" {
+		return ""
+	}
+	return "no fair test, as it is built from these facts"
+}
+
 // factGroups is how a headline names facts. A group with no noun has at most one fact that holds.
 var factGroups = []struct {
 	kinds      []FactKind
@@ -97,7 +107,7 @@ var factGroups = []struct {
 	{kinds: []FactKind{AgreedFact}, only: "the accepted plan"},
 	{kinds: []FactKind{RulesFact}, noun: "rules file"},
 	{kinds: []FactKind{RequestFact, PlanFact}, noun: "open task"},
-	{kinds: []FactKind{QuestionFact}, noun: "open question"},
+	{kinds: []FactKind{QuestionFact}, noun: openPoint},
 	{kinds: []FactKind{DeadEndFact}, noun: "dead end"},
 	{kinds: []FactKind{DecisionFact}, noun: "decision"},
 	{kinds: []FactKind{FailureFact, CheckFact}, noun: "failure"},
@@ -107,14 +117,17 @@ var factGroups = []struct {
 func describeFacts(rows []FactRow) string {
 	var parts []string
 	for _, group := range factGroups {
+		own := slices.DeleteFunc(slices.Clone(rows), func(row FactRow) bool { return !slices.Contains(group.kinds, row.Kind) })
 		n := 0
-		for _, row := range rows {
-			if slices.Contains(group.kinds, row.Kind) {
-				n++
-			}
+		for _, row := range own {
+			n += max(1, row.Parts)
 		}
 		switch {
 		case n == 0:
+		case len(own) == 1 && n > 1:
+			parts = append(parts, "a list of "+Plural(n, group.noun))
+		case group.kinds[0] == AgreedFact && own[0].Fates[0].Lacks != "":
+			parts = append(parts, "part of "+group.only)
 		case group.noun != "":
 			parts = append(parts, Plural(n, group.noun))
 		case len(group.kinds) > 1:

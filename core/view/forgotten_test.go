@@ -43,3 +43,18 @@ func TestTheSentencesOnACompaction(t *testing.T) {
 		}
 	}
 }
+
+func TestAListOfTheAgentsIsOneLoss(t *testing.T) {
+	var f Forgotten
+	for _, text := range []string{"Nits: 1. A slow loop", "Nits: 2. A long name", "Gaps: 3. No test"} {
+		f.Facts = append(f.Facts, FactRow{Kind: QuestionFact, Text: text, Source: Place{Item: 4}, Fates: []Judgement{{Verdict: LeftOut}}})
+	}
+	f.Facts = append(f.Facts, FactRow{Kind: DecisionFact, Text: "Use a map.", Source: Place{Item: 4}, Fates: []Judgement{{Verdict: LeftOut}}})
+	losses := f.Losses()
+	if len(losses) != 2 || losses[0].Label() != "3 open points" || losses[0].Text != "Nits: 1. A slow loop · 2. A long name · Gaps: 3. No test" {
+		t.Errorf("got %+v", losses)
+	}
+	if got := f.Headline(); got != "It lost a list of 3 open points and 1 decision." {
+		t.Errorf("got %q", got)
+	}
+}

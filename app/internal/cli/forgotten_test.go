@@ -96,8 +96,8 @@ func TestTheReminderIsOneForTheSession(t *testing.T) {
 }
 
 func TestARemarkThatIsGoneIsShownApartFromTheLosses(t *testing.T) {
-	const remark = "The harbour office reads these files on an old laptop."
+	const remark = "Attach the file to the harbour ticket."
 	out, _ := succeed(t, compactedAfterEach("Mend the timetable.", "Export the sailings. "+remark), "forgotten", "-")
 	_, remarks, _ := strings.Cut(out, view.RemarksHeading)
-	holds(t, remarks, remark)
+	holds(t, remarks, "directive: "+remark)
 }

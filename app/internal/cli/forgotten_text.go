@@ -113,7 +113,10 @@ func (out *forgottenText) facts(heading string, rows []view.FactRow) {
 		if row.Minor && out.all { // whose list mixes verdicts
 			sign = fate.Verdict.Sign() + " "
 		}
-		fmt.Fprintf(out, "    %s%-10s %s: %s\n", sign, row.Source.At(), row.Kind, row.Text)
+		fmt.Fprintf(out, "    %s%-10s %s: %s\n", sign, row.Source.At(), row.Label(), row.Text)
+		if gone := row.Gone(); gone != "" {
+			fmt.Fprintf(out, "    %-10s gone: %s\n", "", gone)
+		}
 		if fate.Passage != "" && !row.Minor {
 			fmt.Fprintf(out, "    %-10s nearest: %s\n", "", fate.Passage)
 		}
@@ -139,6 +142,9 @@ func (out *forgottenText) simulated(table view.FactTable, at int, inDetail bool)
 		if column.Earlier > 0 {
 			fmt.Fprintf(out, ", %s of them already in a recorded compaction", view.Number(column.Earlier))
 		}
+		if caveat := column.Caveat(); caveat != "" {
+			out.WriteString(" (" + caveat + ")")
+		}
 		out.WriteString("\n")
 	}
 	if !inDetail {
@@ -155,7 +161,7 @@ func (out *forgottenText) simulated(table view.FactTable, at int, inDetail bool)
 			used[fate.Verdict] = true
 			out.WriteString(" " + fate.Verdict.Sign())
 		}
-		fmt.Fprintf(out, "  %-10s %s: %s\n", row.Source.At(), row.Kind, row.Text)
+		fmt.Fprintf(out, "  %-10s %s: %s\n", row.Source.At(), row.Label(), row.Text)
 	})
 	var key []string
 	for _, verdict := range view.Verdicts {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 	"sync"
 
 	"carryover/core/internal/facts"
@@ -29,6 +30,7 @@ type Index struct {
 	phrases   map[*facts.Fact]*phrase
 	folded    map[*transcript.Item]string
 	sentences map[*transcript.Item][]sentence // of prose, which every replay reads again
+	lines     map[string][]sentence           // of what strategies write, most of which each state repeats
 	recorded  map[int]*Compaction
 	reminders map[transcript.Point]string
 	text      *Text // the last that was asked for
@@ -39,6 +41,7 @@ func NewIndex(t *transcript.Transcript, index func() *facts.Index, tokens func(*
 	x := &Index{
 		transcript: t, Tokens: tokens, facts: index, phrases: map[*facts.Fact]*phrase{}, sentences: map[*transcript.Item][]sentence{},
 		folded: map[*transcript.Item]string{}, recorded: map[int]*Compaction{}, reminders: map[transcript.Point]string{},
+		lines: map[string][]sentence{},
 	}
 	x.summarised = slices.DeleteFunc(slices.Clone(t.Compactions), func(c transcript.Compaction) bool { return c.Partial })
 	x.names = sync.OnceValue(func() *facts.Usage { return facts.NewUsage(t.Items) })
@@ -95,12 +98,25 @@ func (x *Index) phrase(f *facts.Fact) *phrase {
 
 func (x *Index) sentencesOf(e transcript.Entry) []sentence {
 	if e.Item.ID < 0 || e.Text != e.Item.Text {
-		return split(e.Text)
+		return splitWith(e.Text, x.sentencesOfLine)
 	}
 	if x.sentences[e.Item] == nil {
 		x.sentences[e.Item] = split(e.Text)
 	}
 	return x.sentences[e.Item]
+}
+
+func (x *Index) sentencesOfLine(line string) []sentence {
+	const most = 20_000
+	found, known := x.lines[line]
+	if !known {
+		if len(x.lines) >= most {
+			clear(x.lines)
+		}
+		found = splitLine(line)
+		x.lines[strings.Clone(line)] = found
+	}
+	return found
 }
 
 // Place says where an item is, and what it is.

@@ -94,7 +94,7 @@ func (c *Compaction) Verdict(s Subject) view.Verdict {
 		return view.Deferred
 	case seen && c.author == view.Encrypted:
 		return view.Unknowable
-	case near(s, c.after).close:
+	case near(s, c.after).close && c.lacks(s) == "":
 		return view.Close
 	case seen && s.translatable(c.after):
 		return view.Unknowable
@@ -142,9 +142,15 @@ func (c *Compaction) explain(j *view.Judgement, s Subject) {
 	if j.Translated = translated; m.differs && !translated {
 		j.Why = "the nearest passage differs in a negation or a number"
 	}
+	if m.close && j.Verdict == view.LeftOut {
+		j.Lacks = c.lacks(s)
+	}
 	related := m.terms > 1 && 2*m.terms >= len(s.like().terms) // fewer words in common are chance
 	if m.close || m.differs || related || translated && m.terms > 0 {
 		c.after.document().quote(j, m)
+	} else if translated {
+		f, isFact := s.(factSubject)
+		c.after.quoteLikeliest(j, isFact && isTask(f.Fact))
 	}
 }
 

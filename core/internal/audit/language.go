@@ -84,6 +84,25 @@ type retelling struct {
 	text    string
 	english bool
 	trivial bool // a line that lays down nothing holds no fact in any language
+
+	first, rule passage // its first sentence, and the first that lays something down
+}
+
+type passage struct {
+	text string
+	item *transcript.Item
+}
+
+// quoteLikeliest gives a judgement the sentence at which to start reading, where no word is shared to go by.
+func (c *context) quoteLikeliest(j *view.Judgement, task bool) {
+	r := c.retelling()
+	p := r.rule
+	if task || p.item == nil {
+		p = r.first
+	}
+	if p.item != nil {
+		j.Passage, j.Where = p.text, Place(p.item)
+	}
 }
 
 func (c *context) retelling() *retelling {
@@ -92,14 +111,21 @@ func (c *context) retelling() *retelling {
 		return c.retold
 	}
 	var u usage
-	r := &retelling{trivial: true}
+	r, begun := &retelling{trivial: true}, false
 	for _, e := range c.entries {
 		if e.Item.Kind != transcript.Summary {
 			continue
 		}
 		body := summary.Unframed(e.Text)
 		r.text += body + "\n"
-		for _, s := range split(body) {
+		for _, s := range splitWith(body, c.index.sentencesOfLine) {
+			here := passage{clip.Line(s.In(body), 300), e.Item}
+			if isBody := !isHeading(s.In(body)) && len(s.words) > 3; r.first.item == nil || isBody && !begun {
+				r.first, begun = here, isBody
+			}
+			if r.rule.item == nil && s.has(negator|obliging) {
+				r.rule = here
+			}
 			u.add(s.In(body), s.words)
 			r.trivial = r.trivial && u.words < line && !s.has(negator|contrast|limiting|obliging)
 		}

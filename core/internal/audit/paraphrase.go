@@ -15,6 +15,8 @@ type phrase struct {
 	sentences int
 	enough    float64 // the share of it that a paraphrase has
 	part      *phrase // that can stand for the whole, or nil
+	parts     []part  // of a fact, once they have been asked for
+	pointed   bool    // a paraphrase has some of it in one sentence
 	rule      bool    // its negations and numbers must come through
 }
 
@@ -117,7 +119,8 @@ func (d *document) search(q query) match {
 	hits, weights := d.hits(q)
 	var best match
 	ignoringSense := 0.0
-	for _, m := range anchors(hits, weights) {
+	found := anchors(hits, weights)
+	for _, m := range found {
 		var loose float64
 		if m.share, loose = d.shareAround(m.sentence, p, hits, weights); p.rule && d.hasAnotherNumber(m.sentence, p, hits) {
 			m.share *= reversed
@@ -128,13 +131,16 @@ func (d *document) search(q query) match {
 		}
 		best.share, ignoringSense = max(best.share, m.share), max(ignoringSense, loose)
 	}
-	best.close = best.share >= p.enough
+	// Common words come together by chance in a long text, so it takes more of them where no sentence has much.
+	const little, more = 0.25, 1.25
+	scattered := p.pointed && len(found) > 0 && (found[0].share < little || found[0].terms == 1 && len(p.terms) >= fewestTerms)
+	best.close = best.share >= p.enough && (!scattered || best.share >= more*p.enough)
 	if !best.close && p.part != nil {
 		if m := d.search(query{p.part, q.until}); m.close {
 			return m
 		}
 	}
-	best.differs = !best.close && ignoringSense >= p.enough
+	best.differs = !best.close && best.share < p.enough && ignoringSense >= p.enough
 	return best
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
-	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
@@ -22,8 +21,12 @@ func (x *Index) Matters(f *facts.Fact, items int) bool {
 	switch {
 	case harm[f.Kind] == 0 || x.isUnlisted(f, items):
 		return false
-	case f.Doubtful: // in English, a sure rule is told by its words
-		return !x.isEnglish(f)
+	case f.Doubtful && x.isEnglish(f): // where words tell a rule from a request
+		return f.Wish && len(x.phrase(f).terms) >= fewestTerms
+	case f.Doubtful:
+		return !x.opensBrief(f)
+	case f.Kind == view.QuestionFact: // all but a mere offer
+		return f.WeightAt(items) > 0.3
 	}
 	// The goal's weight only says how it is known, and a file of rules has none.
 	return f.WeightAt(items) > light || f.Kind == view.GoalFact || f.Kind == view.RulesFact
@@ -36,7 +39,7 @@ const light = 0.4
 func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
 	switch {
 	case f.Doubtful:
-		return f.WeightAt(items) < facts.Possible
+		return f.WeightAt(items) < facts.Possible && !f.Wish
 	case f.Kind == view.DecisionFact || f.Kind == view.DeadEndFact || f.Kind == view.AnswerFact:
 		return f.WeightAt(items) <= light
 	case f.Kind != view.RequestFact && !isOpening(f, items):
@@ -49,6 +52,13 @@ func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
 		}
 	}
 	return strings.TrimSpace(rest) == ""
+}
+
+// opensBrief tells the first of several sentences with which a task began, which is the request.
+func (x *Index) opensBrief(f *facts.Fact) bool {
+	return slices.ContainsFunc(x.facts().StatedBy(f.Sources[0]), func(goal *facts.Fact) bool {
+		return goal.Kind == view.GoalFact && goal.Text != f.Text && strings.HasPrefix(goal.Text, f.Text)
+	})
 }
 
 // isOpening tells a goal that nobody stated as one, and that may long be reached.
@@ -90,16 +100,6 @@ func (c *Compaction) Gone() []Fate {
 	gone := slices.Concat(scored, c.fates(minor), c.fates(x.names().After(items)))
 	gone = slices.DeleteFunc(gone, func(f Fate) bool { return f.Verdict == view.Verbatim })
 	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact, items)) })
-	// One long list of the agent's must not crowd out every other loss.
-	const fewOfAList = 3
-	listed, late := map[*transcript.Item]int{}, map[*facts.Fact]int{}
-	for _, f := range gone {
-		if f.Kind == view.QuestionFact || f.Kind == view.PlanFact {
-			late[f.Fact] = min(1, listed[f.Sources[0]]/fewOfAList)
-			listed[f.Sources[0]]++
-		}
-	}
-	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), late[a.Fact]-late[b.Fact]) })
 	return gone
 }
 

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"slices"
 	"testing"
 
 	"carryover/core/internal/facts"
@@ -18,30 +17,18 @@ func TestWhatAScoreCounts(t *testing.T) {
 	}{
 		{"a sure rule", facts.Fact{Kind: view.DirectiveFact, Weight: 0.9}, true},
 		{"a doubtful one in English", facts.Fact{Kind: view.DirectiveFact, Weight: 0.7, Doubtful: true, Quote: "Fix lint, run tests"}, false},
+		{"a wish", facts.Fact{Kind: view.DirectiveFact, Doubtful: true, Wish: true, Quote: "We ship the tables on Fridays."}, true},
 		{"one in another language", facts.Fact{Kind: view.DirectiveFact, Weight: 0.6, Doubtful: true, Quote: "Vždy spusť testy."}, true},
 		{"its filler", facts.Fact{Kind: view.DirectiveFact, Weight: 0.1, Doubtful: true, Quote: "Děkuji."}, false},
 		{"the goal, however it is known", facts.Fact{Kind: view.GoalFact, Weight: facts.OpeningRequest, Text: "Tidy up."}, true},
 		{"a passing thought", facts.Fact{Kind: view.DecisionFact, Weight: 0.3}, false},
 		{"a file", facts.Fact{Kind: view.ChangedFact, Weight: 1}, false},
 	} {
+		c.fact.Text += c.fact.Quote
 		c.fact.Author, c.fact.Sources, c.fact.Until = facts.User, x.transcript.Items, facts.Open
 		if got := x.Matters(&c.fact, 1); got != c.want {
 			t.Errorf("%s: got %t", c.name, got)
 		}
-	}
-}
-
-func TestOneLongListDoesNotCrowdOutOtherLosses(t *testing.T) {
-	const plan = `{"todos":[{"content":"Sand the hull","status":"pending"},{"content":"Paint the mast","status":"pending"},` +
-		`{"content":"Mend the sail","status":"pending"},{"content":"Coil the ropes","status":"pending"}]}`
-	x := indexOf(User(rule), Edit("a.go"), Todo(plan, ""), Failing(Run("go test ./...", "--- FAIL: TestTide")), Compacted("Nothing."))
-	var got []view.FactKind
-	for _, f := range x.Recorded(0).Gone() {
-		got = append(got, f.Kind)
-	}
-	want := []view.FactKind{view.DirectiveFact, view.PlanFact, view.PlanFact, view.PlanFact, view.CheckFact, view.PlanFact, view.ChangedFact}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -18,8 +18,30 @@ type section struct {
 	heading  string
 	kinds    []view.FactKind
 	room     int
-	doubtful bool
+	standing standing
 	inline   bool
+}
+
+// standing is how sure it is that a fact still binds.
+type standing int
+
+const (
+	sure standing = iota
+	likely
+	perhaps
+	retold // only a summary has it
+)
+
+func standingOf(f *facts.Fact, items int) standing {
+	switch {
+	case f.Doubtful && f.Author != facts.User:
+		return retold
+	case f.Doubtful && (f.WeightAt(items) >= facts.Likely || f.Wish):
+		return likely
+	case f.Doubtful || isOpening(f, items) || f.Kind == view.AgreedFact && f.WeightAt(items) <= light:
+		return perhaps
+	}
+	return sure
 }
 
 var instructions = []view.FactKind{view.DirectiveFact, view.CorrectionFact}
@@ -27,13 +49,16 @@ var instructions = []view.FactKind{view.DirectiveFact, view.CorrectionFact}
 // sections keeps the user's words, which come first, apart from the agent's and the tools'.
 var sections = []section{
 	{heading: "The goal", kinds: []view.FactKind{view.GoalFact}, room: 2000},
-	{heading: "What I asked for at the start, in case it is not done", kinds: []view.FactKind{view.GoalFact}, room: 2000, doubtful: true},
+	{heading: "The task as it began, in case it is not done", kinds: []view.FactKind{view.GoalFact}, room: 2000, standing: perhaps},
 	{heading: "What I told you, in my own words", kinds: instructions, room: 12_000},
-	{heading: "What I also said, in my own words (some may have been only for its moment)", kinds: instructions, room: 1500, doubtful: true},
+	{heading: "What I also said, in my own words, which likely still holds", kinds: instructions, room: 1500, standing: likely},
+	{heading: "More of my words (a request among them may be done: do not do it again)", kinds: instructions, room: 1500, standing: perhaps},
+	{heading: "From messages of mine that only a summary had", kinds: instructions, room: 1500, standing: retold},
 	{heading: "What I asked for, and is still open", kinds: []view.FactKind{view.RequestFact}, room: 1500},
 	{heading: "Your questions → my answers", kinds: []view.FactKind{view.AnswerFact}, room: 2000},
 	{heading: "Project rules to read again", kinds: []view.FactKind{view.RulesFact}, room: 1500},
 	{heading: "Your plan, which I accepted", kinds: []view.FactKind{view.AgreedFact}, room: 2000},
+	{heading: "A plan that I accepted, in case a step is not done", kinds: []view.FactKind{view.AgreedFact}, room: 2000, standing: perhaps},
 	{heading: "Still open in your plan", kinds: []view.FactKind{view.PlanFact}, room: 2500},
 	{heading: "What you had left open, in your words", kinds: []view.FactKind{view.QuestionFact}, room: 2500},
 	{heading: "Dead ends, not to be tried again", kinds: []view.FactKind{view.DeadEndFact}, room: 1500},
@@ -58,18 +83,25 @@ func (x *Index) reminder(p transcript.Point) string {
 		if x.isUnlisted(f, p.Items) || f.Kind == view.CheckFact && !f.Failed || x.Fact(f).in(now) {
 			return false
 		}
-		if f.WeightAt(p.Items) <= light && (f.Kind == view.QuestionFact || f.Kind == view.AgreedFact || f.Kind == view.PlanFact) {
+		if (f.Kind == view.QuestionFact || f.Kind == view.PlanFact) && !matters(f) {
 			return false
 		}
 		// A paraphrase may have bent a rule, and it costs little to say it again.
-		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) || !near(x.Fact(f), now).close
+		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) ||
+			!near(x.Fact(f), now).close || x.lacks(f, nil, now) != ""
 	}
 	var out strings.Builder
+	var given []*facts.Fact // the goal
 	for _, s := range sections {
 		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
-			return (f.Doubtful || isOpening(f, p.Items)) != s.doubtful || !mayLack(f)
+			return standingOf(f, p.Items) != s.standing || !mayLack(f) || f.Doubtful && slices.ContainsFunc(given, func(goal *facts.Fact) bool {
+				return goal.Sources[0] == f.Sources[0] && strings.HasPrefix(goal.Text, f.Text)
+			})
 		})
-		if s.doubtful && slices.ContainsFunc(missing, matters) { // no cue picks the rules out, so there must be room for all
+		if s.kinds[0] == view.GoalFact {
+			given = append(given, missing...)
+		}
+		if s.standing != sure && slices.ContainsFunc(missing, matters) { // where no cue picks the rules out, there must be room for all
 			s.room = 12_000
 		}
 		slices.SortStableFunc(missing, func(a, b *facts.Fact) int { return Graver(a, b, p.Items) })
@@ -87,7 +119,7 @@ func (x *Index) line(f *facts.Fact, items int) string {
 	const longest = 2000
 	text := f.Text
 	switch {
-	case f.Kind == view.AgreedFact:
+	case f.Kind == view.AgreedFact, standingOf(f, items) == retold:
 		text = f.Quote
 	case isTask(f):
 		for _, rule := range x.facts().StatedBy(f.Sources[0]) {

@@ -52,6 +52,25 @@ func TestAReminderHasWhatHoldsAndIsMissingNow(t *testing.T) {
 			[]string{task, rule, "error: two"}, nil,
 		},
 		{
+			"in another language, what likely stands ahead of what may be done",
+			[]Part{User(task), Say("OK."), User("Přidej součty do tabulky."), Edit("a.go"), User("Vždy spusť testy."), Say("Ano."), Compacted("Nothing.")},
+			[]string{"still holds:\n- Vždy spusť testy.\n\nMore", "again):\n- Přidej součty"}, nil,
+		},
+		{
+			"a rule typed between two logs",
+			[]Part{User(task), User("ERROR one\nfix it but leave the retry count alone\nERROR two"), Say("OK."), Compacted("Nothing.")},
+			[]string{"- fix it but leave the retry count alone\n"}, nil,
+		},
+		{
+			"a rule's new number or choice, and not the old",
+			[]Part{
+				User(task), User("Keep lines under 80 characters."), User("Always use tabs for indentation."), Say("OK."),
+				User("Make that 120: keep lines under 120 characters."), User("From now on use two spaces for indentation, not tabs."),
+				Say("OK."), Compacted("Nothing."),
+			},
+			[]string{"under 120", "two spaces"}, []string{"under 80", "Always use tabs"},
+		},
+		{
 			"files on one line, and none that was only read",
 			[]Part{Edit("a.go"), Edit("b.go"), Edit("c.go"), Read("d.go", "x"), Compacted("Nothing."), Edit("b.go")},
 			[]string{"changed:\n- a.go, c.go\n"}, []string{"d.go"},

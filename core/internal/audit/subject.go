@@ -93,7 +93,7 @@ func wording(f *facts.Fact) string {
 
 // phraseOf asks most of the paraphrase of a sure rule. Of all else a summary gives only the gist.
 func phraseOf(f *facts.Fact) *phrase {
-	const gist, faint = 0.85, 0.6
+	const gist, faint, short = 0.85, 0.6, 15
 	p := newPhrase(wording(f), isInstruction(f))
 	switch {
 	case isOpening(f, 0):
@@ -101,21 +101,41 @@ func phraseOf(f *facts.Fact) *phrase {
 	case !isInstruction(f) || f.Doubtful:
 		p.enough *= gist
 	}
+	p.pointed = len(p.terms) <= short && (isInstruction(f) || f.Kind == view.QuestionFact || f.Kind == view.DecisionFact)
 	switch {
 	case isTask(f) && p.sentences > 1:
 		p.part = partOf(split(f.Quote)[0].In(f.Quote))
 	case f.Kind == view.AnswerFact:
-		p.part = partOf(f.Quote)
+		if p.part = partOf(titleOf(f.Text, " — ", ": ") + " " + f.Quote); p.part != nil {
+			p.part.enough *= gist
+		}
+	case f.Kind == view.QuestionFact:
+		if title := newPhrase(titleOf(f.Quote, " — ", " - "), false); len(title.terms) > 1 {
+			p.part, title.enough = title, 0.95
+		}
 	case f.Kind == view.AgreedFact:
 		p.part = partOf(f.Text) // its title
 	}
 	return p
 }
 
+// titleOf is the few words with which a text says what it is about, before one of some marks, or is empty.
+func titleOf(text string, marks ...string) string {
+	const longest = 40
+	for _, mark := range marks {
+		if title, _, found := strings.Cut(text, mark); found && len(title) <= longest {
+			return title
+		}
+	}
+	return ""
+}
+
+// fewestTerms is what it takes to say something.
+const fewestTerms = 3
+
 // partOf is nil for a text that says too little to stand for a whole fact.
 func partOf(text string) *phrase {
-	const fewest = 3
-	if p := newPhrase(text, false); len(p.terms) >= fewest {
+	if p := newPhrase(text, false); len(p.terms) >= fewestTerms {
 		return p
 	}
 	return nil

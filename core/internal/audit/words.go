@@ -44,19 +44,29 @@ type sentence struct {
 }
 
 // split reads a text, line by line.
-func split(source string) []sentence {
+func split(source string) []sentence { return splitWith(source, splitLine) }
+
+func splitLine(line string) (found []sentence) {
+	for _, span := range prose.Split(line, prose.Span{End: len(line)}) {
+		for span.Start < span.End {
+			piece := firstPiece(line, span)
+			if s := newSentence(line, piece); len(s.words) > 0 {
+				found = append(found, s)
+			}
+			span.Start = piece.End
+		}
+	}
+	return found
+}
+
+func splitWith(source string, read func(line string) []sentence) []sentence {
 	var found []sentence
 	start, section, under := 0, 0, false // under a heading that negates its list
 	for line := range strings.Lines(source) {
 		first := len(found)
-		for _, span := range prose.Split(source, prose.Span{Start: start, End: start + len(line)}) {
-			for span.Start < span.End {
-				piece := firstPiece(source, span)
-				if s := newSentence(source, piece); len(s.words) > 0 {
-					found = append(found, s)
-				}
-				span.Start = piece.End
-			}
+		for _, s := range read(line) {
+			s.Start, s.End = start+s.Start, start+s.End
+			found = append(found, s)
 		}
 		if start += len(line); first == len(found) {
 			continue

@@ -48,9 +48,11 @@ type Fact struct {
 	Weight float64
 	// Doubtful is set on a sentence of the user's that may have been meant for its own turn alone.
 	Doubtful bool
-	Started  bool // a plan item that is in progress
-	Failed   bool // a check that did not pass
-	Deleted  bool // a changed file that is gone
+	// Wish is set on a doubtful one that says how the product or the work should be, and so outlasts its turn if any does.
+	Wish    bool
+	Started bool // a plan item that is in progress
+	Failed  bool // a check that did not pass
+	Deleted bool // a changed file that is gone
 	// Revised is set on a fact that ended only in that a copy goes on, with another weight or more to say.
 	Revised bool
 

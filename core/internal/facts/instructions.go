@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -24,17 +26,23 @@ type instructions struct {
 	series    map[string]*series
 	stances   map[*Fact]directive.Stance
 	withdrawn map[string]bool // by quote, so that a compaction's copy does not bring one back
+	said      map[string]bool // by opening
 	refused   bool            // a call, and the user has yet to say why
 	waiting   []*Fact         // the doubtful ones of the latest prompt, until the agent has shown how it took them
 }
 
 func readInstructions(b *builder) reader {
-	r := &instructions{builder: b, series: map[string]*series{}, stances: map[*Fact]directive.Stance{}, withdrawn: map[string]bool{}}
+	r := &instructions{
+		builder: b, series: map[string]*series{}, stances: map[*Fact]directive.Stance{}, withdrawn: map[string]bool{}, said: map[string]bool{},
+	}
 	return func(item *transcript.Item) {
 		switch {
 		case item.IsPrompt():
-			r.waiting = nil
-			r.read(item, item.Text)
+			if r.waiting = nil; !strings.HasPrefix(prose.Typed(item.Text), "/goal ") { // whose words hold only as long as the goal
+				r.read(item, item.Text)
+			}
+		case item.Kind == transcript.Summary && !notes.Are(item):
+			r.readSummary(item)
 		case item.Kind == transcript.Call:
 			r.noteWork(item)
 		case item.Kind == transcript.Assistant && len(r.waiting) > 0:
@@ -63,8 +71,9 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 		}
 		f := Fact{
 			Kind: view.DirectiveFact, Author: User, Text: strings.Join(strings.Fields(quote), " "), Quote: quote,
-			Weight: c.Weight, Doubtful: c.Weight < directive.Sure,
+			Weight: c.Weight, Doubtful: c.Weight < directive.Sure, Wish: c.Wish,
 		}
+		r.said[openingOf(quote)] = true
 		if c.Correction {
 			f.Kind = view.CorrectionFact
 		}
@@ -80,6 +89,38 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 			r.observe(item, stated, c.Opens)
 		}
 	}
+}
+
+var (
+	userSection = pattern.New(`(?im)^[#\d. *]*(?:all )?(?:the )?user(?:'s)? (?:messages|instructions|constraints|preferences|directives)\b.*\n` +
+		`((?:\s*\n)?(?:(?:[ \t]+\S|[-*] ).*\n?)+)`)
+	quotation = pattern.New(`"(.{12,})"`)
+)
+
+// readSummary notes the wishes that a summary quotes from messages which the transcript lacks. They are the agent's words, and too
+// light to be handed on as the user's.
+func (r *instructions) readSummary(item *transcript.Item) {
+	var messages directive.Reader
+	for _, section := range userSection.Compiled().FindAllStringSubmatch(item.Text, -1) {
+		for _, quoted := range quotation.Compiled().FindAllStringSubmatch(section[1], -1) {
+			candidates, _ := messages.Read(quoted[1], false)
+			for _, c := range candidates {
+				quote := c.In(quoted[1])
+				if opening := openingOf(quote); !r.said[opening] && !c.Leans && (c.Wish || c.Weight >= directive.Sure) {
+					r.said[opening] = true
+					text := "As an earlier summary quoted it: " + quote
+					r.state(item, text, Fact{Kind: view.DirectiveFact, Author: Agent, Text: text, Quote: quote, Doubtful: true, Wish: true})
+				}
+			}
+		}
+	}
+}
+
+// openingOf tells a sentence from others, however a summary cuts it short.
+func openingOf(sentence string) string {
+	const enough = 4
+	words := prose.Words(clip.Head(sentence, 200))
+	return strings.Join(words[:min(len(words), enough)], " ")
 }
 
 // lastAct says what a "that" in the user's words points at.
@@ -127,7 +168,7 @@ func (r *instructions) endedBy(w directive.Withdrawal) []*Fact {
 	var ended []*Fact
 	for _, kind := range []view.FactKind{view.DirectiveFact, view.CorrectionFact} {
 		for _, f := range r.byKind[kind][max(0, len(r.byKind[kind])-latest):] {
-			if f.Until != Open || f.Weight < Possible {
+			if f.Until != Open || f.Weight < Possible && !f.Wish {
 				continue
 			}
 			rule, known := r.stances[f]

@@ -22,6 +22,7 @@ var openWork = map[report.Sort]struct {
 	life   int
 }{
 	report.Caveat: {0.5, 3}, report.Remaining: {0.7, 10}, report.Finding: {0.6, 15}, report.Suggestion: {0.4, 15},
+	report.Option: {0.38, 6},
 }
 
 // questions is what awaits an answer, and the work that is left.
@@ -133,6 +134,10 @@ func (q *questions) readReport() {
 		f := Fact{Author: Agent, Text: work.Text(), Quote: work.Quote, Weight: sort.weight - 0.01*float64(i)}
 		q.add(q.closer, f, sort.life).work = work
 	}
+	for _, row := range q.report.Rejected() {
+		const weight = 0.45 // a loss to report, but too light for a state
+		q.state(q.closer, row.Text(), Fact{Kind: view.DecisionFact, Author: Agent, Text: row.Text(), Quote: row.Quote, Weight: weight})
+	}
 	if question := q.report.Question(); question != "" {
 		f := Fact{Author: Agent, Text: question, Quote: q.report.Asks[len(q.report.Asks)-1], Weight: 0.6}
 		if q.report.Offer {
@@ -167,7 +172,7 @@ func (q *questions) endOvertaken() {
 	}
 	remaining := q.remaining()
 	q.endIf(func(e *entry) bool {
-		isDone := q.edited && e.taken || slices.ContainsFunc(done, e.isNamedIn)
+		isDone := q.edited && (e.taken || e.work.Sort == report.Option) || slices.ContainsFunc(done, e.isNamedIn)
 		if e.Author == User {
 			return isDone && e.number < q.number
 		}

@@ -89,7 +89,7 @@ func columnHeading(c view.FactColumn) app.UI {
 	earlier := el.When(c.Earlier > 0, view.Number(c.Earlier)+" of them earlier")
 	return app.Th().Class("judge").Scope("col").Body(
 		app.Strong().Text(name), el.Span("about", about),
-		tallyBar(c.Tally), app.Span().Text(c.Tally.Score()),
+		tallyBar(c.Tally), app.Span().Text(c.Tally.Score()), el.Span("about", c.Caveat()),
 		el.Span("about", earlier).Title("These were gone before this compaction began."),
 	)
 }

@@ -51,7 +51,8 @@ func factList(s *state.App, list protocol.FactList, from int) app.UI {
 		fate := row.Fates[0]
 		return app.Li().Class(literalClass(row.Kind)).Body(
 			app.Span().Class("fact").Attr("dir", "auto").Body(factText(row)...),
-			app.Span().Class("about").Body(app.Text(string(row.Kind)+" · "), sourceLink(s, row.Source, row.Opening), briefVerdict(fate)),
+			app.Span().Class("about").Body(app.Text(row.Label()+" · "), sourceLink(s, row.Source, row.Opening), briefVerdict(fate)),
+			el.About("Gone: "+row.Gone()).Hidden(row.Gone() == ""),
 			passage(fate),
 		)
 	})

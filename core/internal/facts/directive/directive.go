@@ -27,11 +27,13 @@ type Candidate struct {
 	Correction bool
 	Leans      bool // on what the agent did last, as "Don't do that." does
 	Opens      bool // the prompt
+	Wish       bool // it says, in English, how the product or the work should be
 }
 
 // Reader reads the prompts of one conversation, in order. It learns from them whether their author writes English.
 type Reader struct {
 	words, english int
+	briefed        bool
 }
 
 // Read lists the sentences of a prompt that may bind later work, in order and without overlap, and those that may end a rule.
@@ -48,7 +50,11 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 			r.english += said[i].count
 		}
 	}
-	found := candidates(prompt, all, said, 2*r.english > r.words)
+	// After the brief, a long text with no "I" or "we" in it is most often a reviewer's, pasted to be acted on.
+	const few = 3
+	own := !r.briefed || len(all) <= few || slices.ContainsFunc(said, func(w words) bool { return personal.in(w.text) })
+	r.briefed = r.briefed || len(all) > 0
+	found := candidates(prompt, all, said, 2*r.english > r.words, own)
 	if refusing && len(all) > 0 && said[0].count > 3 {
 		if len(found) == 0 || found[0].Start > all[0].Start {
 			found = slices.Insert(found, 0, Candidate{Span: all[0].Span, Opens: true})
@@ -56,11 +62,14 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 		if first := &found[0]; first.Weight < Likely {
 			first.Weight, first.Correction = Likely, true
 		}
+		if found[0].Wish = true; grounds.in(said[0].text) { // a reason outlasts the call
+			found[0].Weight = max(found[0].Weight, probable)
+		}
 	}
 	return found, withdrawals(prompt, all, said)
 }
 
-func candidates(prompt string, all []sentence, said []words, amidEnglish bool) []Candidate {
+func candidates(prompt string, all []sentence, said []words, amidEnglish, own bool) []Candidate {
 	var found []Candidate
 	for i := 0; i < len(all); i++ {
 		s, w := all[i], said[i]
@@ -76,10 +85,13 @@ func candidates(prompt string, all []sentence, said []words, amidEnglish bool) [
 		}
 		c.Correction = w.corrects() && !s.inDocument && !s.underRules
 		c.Weight = weigh(c.In(prompt), s, w, c.Correction, place, amidEnglish)
-		if c.Weight == 0 {
+		c.Wish = own && !s.inDocument && !s.heading && !introduces(c.In(prompt)) && w.isEnglish(amidEnglish) && w.wishes(s.listed, c.Weight)
+		if c.Wish {
+			c.Weight = max(c.Weight, remote)
+		} else if c.Weight == 0 {
 			continue
 		}
-		if w.leans() && (c.End == s.End || !introduces(s.In(prompt))) {
+		if (w.leans() || c.Wish && w.opens(pointers) && opinions.in(w.text)) && (c.End == s.End || !introduces(s.In(prompt))) {
 			found = lean(found, &c, all[:i], s)
 		}
 		found = append(found, c)
@@ -125,6 +137,7 @@ func lean(found []Candidate, c *Candidate, before []sentence, s sentence) []Cand
 	c.Start = before[n-1].Start
 	if last := len(found) - 1; last >= 0 && found[last].End > c.Start {
 		c.Start, c.Weight, c.Correction = found[last].Start, max(c.Weight, found[last].Weight), c.Correction || found[last].Correction
+		c.Wish = c.Wish || found[last].Wish
 		return found[:last]
 	}
 	return found

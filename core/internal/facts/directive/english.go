@@ -33,7 +33,7 @@ func (c cues) after(text string) string {
 
 // The grammar of English, which tells that a sentence is English and what kind it is.
 var (
-	common = list("the, and, you, your, this, that, it, it's, that's, with, from, what, why, how, which, when, if, or, but, not, " +
+	common = list("the, and, you, your, our, this, that, it, it's, that's, with, from, what, why, how, which, when, if, or, but, not, " +
 		"are, can, should, would, does, did, there, they, them, i'm, let's, don't, please, yes, yeah, thanks, now, then, again")
 	// These are words of other languages too.
 	shared   = list("a, an, i, we, me, my, is, was, be, has, have, do, to, of, in, on, at, as, by, for, all, no, so, ok")
@@ -43,22 +43,38 @@ var (
 	pointers = list("that, this, it, those, these, them, so, there")
 	articles = list("the, a, an, my, your, our, me, some")
 	askers   = list("is, are, does, did, do we, do you, why, what, what's, where, how, which")
-	tasks    = list("add, write, run, commit, push, create, make, fix, update, change, remove, delete, edit, put, move, implement, " +
+	tasks    = list("add, write, run, build, plan, commit, push, create, make, fix, update, change, remove, delete, edit, put, move, implement, " +
 		"check, read, look, show, tell, do, open, review, explain, continue, go, try")
 	conditions = list("if, when, before, after, once")
 )
+
+// englishAlone tells, of each word of that grammar, whether no other language has it.
+var englishAlone = func() map[string]bool {
+	table := map[string]bool{}
+	for _, word := range slices.Concat(shared, tasks, common) {
+		table[strings.TrimSpace(word)] = slices.Contains(common, word)
+	}
+	return table
+}()
 
 // The cues, which rank a sentence.
 var (
 	bans     = list("never, don't, avoid, stop")
 	standing = list("must, mustn't, from now on, going forward, in future, in the future, not allowed, forbidden, off limits, " +
-		"no circumstances, should never, should always, should stay, should remain, has to stay, we never, we always, i prefer, " +
+		"no circumstances, have to keep, has to keep, have to stay, should never, should always, should stay, should remain, has to stay, " +
+		"we never, we always, i prefer, " +
 		"you to always, you to never, don't want you to, never want, you should not, you shouldn't")
 	recurring = list("whenever, every time, each time, before every, before each, before any, after every, after each, before you, " +
 		"before committing")
 	manners = list("use, keep, leave, prefer, stick, stay, follow, ask, treat, reply, respond, answer, be, only")
 	wishes  = list("should, shouldn't, needs to, has to, have to, make sure, ensure, want, rather, instead, only, no need, " +
 		"without, always, never, you can't, you cannot, i like, i hate")
+	opinions = list("feels, i'd rather, i'd prefer, i'd like, i would like, i don't like, i don't want, i dislike, i care, ideally, " +
+		"matters, important, not a fan, too much, overkill, would be nice, would be better")
+	grounds    = list("because, we cannot, we can't, we don't")
+	methods    = list("including, using, as usual, the same way, like we, as we")
+	ours       = list("we, we're, our, my, i need, i use, note, fyi, btw, by the way, keep in mind")
+	personal   = list("i, i'm, i'd, me, my, we, we're, our, us, please, let's")
 	qualifiers = list("all, any, every, each, first, before, after, until, unless, using, with, including, exactly, at most")
 	passing    = list("yet, for now, right now, this time, here, for this, until")
 	idioms     = list("never mind, don't worry, don't bother, don't know, don't think, don't we, don't you, must have been, " +
@@ -115,13 +131,13 @@ func opensWithOrder(line string) bool { return isOrder(prose.Spaced(line)) }
 func (w words) isEnglish(amidEnglish bool) bool {
 	own, either, foreign := 0, 0, 0
 	for word := range strings.FieldsSeq(w.text) {
-		switch spaced := " " + word + " "; {
+		switch alone, known := englishAlone[word]; {
+		case alone:
+			own++
+		case known:
+			either++
 		case strings.ContainsFunc(word, isForeignLetter):
 			foreign++
-		case slices.Contains(common, spaced):
-			own++
-		case slices.Contains(shared, spaced) || slices.Contains(tasks, spaced):
-			either++
 		}
 	}
 	if w.count > 1 && own+either == w.count || idioms.open(w.text) {
@@ -166,7 +182,8 @@ func (w words) rank() (weight float64, found bool) {
 		return 0, false
 	}
 	order := slices.IndexFunc(w.clauses, isOrder)
-	binds := order >= 0 || standing.in(w.text) && !idioms.in(w.text) || recurring.in(w.text) && w.isImperative() || w.isBareBan()
+	binds := order >= 0 || standing.in(w.text) && !idioms.in(w.text) || recurring.in(w.text) && w.isImperative() || w.isBareBan() ||
+		slices.ContainsFunc(w.clauses, leavesAlone)
 	switch manner := w.opens(manners) && !idioms.open(w.clauses[0]); {
 	case binds && w.asks && !prose.ContainsAny(w.text, " can you ", " could you ", " can we ", " please "):
 		return possible, true
@@ -183,6 +200,32 @@ func (w words) rank() (weight float64, found bool) {
 		return wished, true
 	}
 	return 0, false
+}
+
+// wishes tells a sentence on how the product or the work should be from one on the next step, or on what has just happened.
+func (w words) wishes(listed bool, weight float64) bool {
+	const fewest = 5 // words
+	switch {
+	case w.count < fewest || len(w.clauses) == 0 || w.asks && w.opens(askers) || idioms.in(w.text):
+		return false
+	case w.has("i think") && !standing.in(w.text) && !w.has("should"): // a guess at a cause
+		return false
+	case opinions.in(w.text), weight >= wished && (w.isImperative() || wishes.in(w.text) || standing.in(w.text) || w.anyOpens(bans)):
+		return true
+	case w.asks:
+		return wishes.in(w.text) && (w.has("can we") || w.has("could we") || w.has("can you") || w.has("could you"))
+	}
+	contrasts := slices.ContainsFunc(w.clauses[1:], func(clause string) bool { return prose.StartsWithAny(clause, " no ", " not ") })
+	return listed || w.isImperative() && methods.in(w.text) || contrasts && !w.opens(conditions) || w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), isNews)
+}
+
+// isNews knows the words of a report on how things stand just now.
+func isNews(word string) bool {
+	return prose.IsPastTense(word) || slices.Contains([]string{"still", "just", "now", "currently"}, word)
+}
+
+func leavesAlone(clause string) bool {
+	return strings.HasPrefix(clause, " leave the ") && strings.HasSuffix(clause, " alone ")
 }
 
 // isBareBan knows "No new dependencies.", which has no verb.

@@ -237,9 +237,12 @@ func markOutput(prompt string, lines []line) {
 		text, above := l.In(prompt), lines[max(0, i-1)]
 		switch {
 		case l.form >= output:
+			alone := last == i-2 && !above.indented && !shell
 			for last >= 0 && last < i-1 {
 				last++
-				lines[last].form = max(lines[last].form, output)
+				if !alone || !isRequest(lines[last].In(prompt)) {
+					lines[last].form = max(lines[last].form, output)
+				}
 			}
 			last, shell = i, shell || l.form == command
 		case l.form != own || i == 0:
@@ -252,6 +255,12 @@ func markOutput(prompt string, lines []line) {
 			lines[i].form, last = output, i
 		}
 	}
+}
+
+// isRequest knows a line that someone typed between two pastes, by its two orders: "fix it but leave the count alone".
+func isRequest(text string) bool {
+	w := wordsOf(text)
+	return len(w.clauses) > 1 && w.opens(tasks) && w.isEnglish(false) && (w.anyOpens(manners) || w.anyOpens(bans))
 }
 
 // markReported takes the paragraph after "The vendor wrote:" for a quotation.

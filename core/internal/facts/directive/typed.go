@@ -20,6 +20,16 @@ func Typed(prompt string) []prose.Span {
 	return spans
 }
 
+// Sentences lists the sentences of a brief or a plan, without its headings, code and output.
+func Sentences(text string) (found []string) {
+	for _, s := range sentencesOf(text) {
+		if !s.heading && !introduces(s.In(text)) {
+			found = append(found, s.In(text))
+		}
+	}
+	return found
+}
+
 // Pasted finds the stretches of whole lines that a prompt's author did not type: code, logs, diffs, tables, quotations and documents.
 func Pasted(prompt string) []prose.Span {
 	var spans []prose.Span

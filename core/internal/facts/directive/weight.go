@@ -105,8 +105,8 @@ func asks(sentence string) bool {
 	if at := strings.LastIndex(sentence, " ("); at > 0 && strings.HasSuffix(sentence, ")") {
 		sentence = sentence[:at] // an aside's question is not the sentence's
 	}
-	end := strings.TrimRight(sentence, `!.*)_" `)
-	return strings.HasSuffix(end, "?") || strings.HasSuffix(end, "？") || strings.HasSuffix(end, "؟") ||
+	end := strings.TrimRight(sentence, `" `)
+	return prose.IsQuestion(end) ||
 		strings.HasSuffix(end, ";") && strings.ContainsFunc(end, func(r rune) bool { return unicode.Is(unicode.Greek, r) })
 }
 

@@ -13,7 +13,7 @@ var (
 	permissions = list("you can, you may, you're allowed to, you are allowed to, it's fine to, it's ok to, it's okay to, " +
 		"feel free to, go ahead and")
 	releases   = list("you don't need to, you don't have to, you no longer need to, you no longer have to, no need to")
-	changes    = list("after all, anymore, any more, no longer, from now on, going forward, actually, changed my mind")
+	changes    = list("after all, anymore, any more, no longer, from now on, going forward, actually, changed my mind, make that")
 	exceptions = list("once, this time, this one, only, except, but, if, unless, for now, when, for this, here")
 	// stopWords say nothing of what a rule is about.
 	stopWords = list("the, a, an, any, my, that, this, about, on, to, of, for, in, file, ever, again, yet, please, is, be, should, " +
@@ -43,7 +43,9 @@ func StanceOf(sentence string) Stance {
 		return Stance{}
 	}
 	s := Stance{changes: changes.in(w.text), excepts: exceptions.in(w.text), pending: passing.in(w.text)}
-	clauses := slices.DeleteFunc(slices.Clone(w.clauses), func(clause string) bool { return len(stems(objections.after(clause))) == 0 })
+	clauses := slices.DeleteFunc(slices.Clone(w.clauses), func(clause string) bool {
+		return len(stems(objections.after(clause))) == 0 || strings.HasPrefix(clause, " make that ") && len(w.clauses) > 1
+	})
 	if len(clauses) == 0 {
 		return s
 	}
@@ -146,9 +148,12 @@ func (s Withdrawal) Ends(rule Stance) bool {
 		return within(s.about, slices.Concat(rule.about, rule.rejected))
 	case !s.permits && uses(rule, s.rejected), s.changes && uses(s.Stance, rule.rejected):
 		return true
+	case !s.permits && !s.bans && len(s.rejected) > 0 && len(rule.about) > len(s.rejected)+1 &&
+		uses(Stance{about: rule.about[:len(s.rejected)+1], bans: rule.bans}, s.rejected) && within(rule.about[len(s.rejected)+1:], s.about):
+		return true // "spaces for indentation, not tabs", after "tabs for indentation"
 	case !s.changes:
 		return false
-	case s.value && rule.value:
+	case s.value && rule.value, s.bans == rule.bans && len(withoutNumbers(s.about)) < len(s.about):
 		return !slices.Equal(s.about, rule.about) && slices.Equal(withoutNumbers(s.about), withoutNumbers(rule.about))
 	}
 	return s.bans != rule.bans && within(s.about, rule.about) && (rule.pending || within(rule.about, s.about))

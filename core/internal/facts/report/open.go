@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"carryover/core/internal/text/clip"
@@ -17,6 +18,7 @@ const (
 	Remaining                  // an item of a list of what is left
 	Finding                    // of a review
 	Suggestion                 // of the agent's, which nobody has asked for
+	Option                     // one of several ways to solve a problem
 )
 
 // Work is something that a report leaves open.
@@ -45,6 +47,7 @@ var (
 			`remaining (?:work|items|issues|tasks|steps|gaps|risks)|` +
 			`what's left|left to do|still (?:\w+ )?(?:open|missing|needed|needs|to do|failing)|outstanding|unfixed|unresolved|deferred|` +
 			`follow-?ups?|next steps?|to-?dos?:?$|open (?:items|issues|questions|work)|known (?:issues|gaps|limitations))`)},
+		{Option, pattern.New(`\b(?:(?:possible|potential|suggested|proposed) (?:fixes|solutions|approaches)|alternatives$|^options$)`)},
 		{0, pattern.New(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|` +
 			`(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`)},
 		{Finding, pattern.New(`\b(?:findings|(?:issues|problems|bugs) found|(?:minor|major|critical|potential) issues|gaps|nits|` +
@@ -74,7 +77,7 @@ func (r *Report) Open(edited bool) []Work {
 				work.Sort = Finding
 			}
 			ticked := prose.ContainsAny(item.Text, "✅", "✓", "[x]", "~~")
-			if work.Sort != 0 && !ticked && !strings.HasSuffix(item.Text, "?") && (work.Sort != Finding || !edited) {
+			if work.Sort != 0 && !ticked && !strings.HasSuffix(item.Text, "?") && (work.Sort != Finding && work.Sort != Option || !edited) {
 				open = append(open, work)
 			}
 		}
@@ -87,6 +90,32 @@ func (r *Report) Open(edited bool) []Work {
 		}
 	}
 	return open[:min(len(open), most)]
+}
+
+var (
+	verdictColumn = pattern.New(`(?i)\b(?:worth|verdict|recommend\w*|should|keep|needed)\b`)
+	against       = pattern.New(`(?i)^\W*(?:no|skip|not)\b`)
+)
+
+// Rejected lists the rows of the report's tables that a column such as "Worth it?" turns down, each with its reason.
+func (r *Report) Rejected() (rows []Work) {
+	const most = 12
+	var header []string
+	for line := range strings.Lines(r.Text) {
+		if !strings.HasPrefix(line, "|") {
+			header = nil
+			continue
+		}
+		cells := strings.Split(strings.Trim(prose.Plain(line), "| \r\n"), "|")
+		if header == nil {
+			header = cells
+		}
+		if at := slices.IndexFunc(header, verdictColumn.In); at > 0 && len(cells) == len(header) && against.In(cells[at]) && len(rows) < most {
+			quote := strings.Join(strings.Fields(cells[0]+"— "+strings.Join(cells[at+1:], " ")), " ")
+			rows = append(rows, Work{Heading: strings.TrimSpace(header[at]) + " No", Quote: strings.TrimSuffix(quote, " —")})
+		}
+	}
+	return rows
 }
 
 // sort goes by the line above the list, or else by its section.

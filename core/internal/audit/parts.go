@@ -1,0 +1,95 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/facts"
+	"carryover/core/internal/facts/directive"
+	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
+	"carryover/core/view"
+)
+
+// part is a piece of a fact that can be lost while its gist is kept.
+type part struct {
+	text  string
+	terms []term
+	least float64 // weight of its terms that must be gone
+	said  int     // how often the old context must have had a word for it to count
+}
+
+var clauseStarts = strings.NewReplacer("(", "\n(", ")", "\n", ", ", "\n", "; ", "\n", " - ", "\n", "—", "\n", ". ", "\n", "? ", "?\n",
+	" but ", "\nbut ", " including ", "\nincluding ", " unless ", "\nunless ", " except ", "\nexcept ", " without ", "\nwithout ")
+
+// partsOf lists the steps of a plan, the clauses of what the user said, or what a statement of the agent's is about.
+func partsOf(f *facts.Fact) []part {
+	const most = 200
+	parts := []part{}
+	add := func(text string, least float64, said int) {
+		if len(parts) < most {
+			parts = append(parts, part{strings.Trim(text, " (.,"), newPhrase(text, false).terms, least, said})
+		}
+	}
+	switch {
+	case f.Kind == view.AgreedFact:
+		for _, sentence := range directive.Sentences(f.Quote) {
+			add(prose.Plain(sentence), fewestTerms, 1)
+		}
+	case isInstruction(f), f.Kind == view.AnswerFact && strings.HasSuffix(f.Text, f.Quote):
+		// A word that the agent never took up is most often filler.
+		for clause := range strings.SplitSeq(clauseStarts.Replace(strings.ReplaceAll(f.Quote, "\n", " ")), "\n") {
+			if !strings.HasPrefix(clause, "(") {
+				add(clause, 2, 2)
+			} else if !prose.IsQuestion(clause) { // an aside is there for the sake of a word or two
+				add(clause, 1, 2)
+			}
+		}
+	case f.Kind == view.DecisionFact || f.Kind == view.QuestionFact:
+		first, _, _ := strings.Cut(f.Quote, " ")
+		if title := titleOf(f.Quote, " — "); title != "" {
+			add(title, 1, 1)
+		} else if words := newPhrase(first, false).words; len(words) == 1 && words[0].is(name) {
+			add(first, 1, 2)
+		}
+	}
+	return parts
+}
+
+func (c *Compaction) lacks(s Subject) string {
+	if f, isFact := s.(factSubject); isFact {
+		return f.index.lacks(f.Fact, c.seen, c.after)
+	}
+	return ""
+}
+
+// lacks words the parts of a fact of which at least half the words are nowhere in a context. The old context may be nil.
+func (x *Index) lacks(f *facts.Fact, old, now *context) string {
+	const longest = 600
+	p, after := x.phrase(f), now.document()
+	if p.parts == nil {
+		p.parts = partsOf(f)
+	}
+	var gone []string
+	for _, each := range p.parts {
+		var weight, total float64
+		for _, t := range each.terms {
+			total += t.weight
+			if len(after.byStem[t.stem]) == 0 && (old == nil || len(old.document().byStem[t.stem])*int(max(1, t.weight)) >= each.said) {
+				weight += t.weight
+			}
+		}
+		if weight >= each.least && 2*weight >= total && !slices.Contains(gone, each.text) && !after.has(unjoined(each.text)) {
+			gone = append(gone, each.text)
+		}
+	}
+	if len(gone) == 0 || x.Fact(f).translatable(now) {
+		return ""
+	}
+	return clip.Line(strings.Join(gone, "; "), longest)
+}
+
+// unjoined is a text with its names in their words, as a summary may spell them.
+func unjoined(text string) *phrase {
+	return newPhrase(strings.ReplaceAll(jointed(text), "_", " "), false)
+}
