@@ -51,7 +51,8 @@ func TestAListOfTheAgentsIsOneLoss(t *testing.T) {
 	}
 	f.Facts = append(f.Facts, FactRow{Kind: DecisionFact, Text: "Use a map.", Source: Place{Item: 4}, Fates: []Judgement{{Verdict: LeftOut}}})
 	losses := f.Losses()
-	if len(losses) != 2 || losses[0].Label() != "3 open points" || losses[0].Text != "Nits: 1. A slow loop · 2. A long name · Gaps: 3. No test" {
+	if len(losses) != 2 || losses[0].Label() != "3 open points" ||
+		losses[0].Text != "Nits: 1. A slow loop · 2. A long name · Gaps: 3. No test" {
 		t.Errorf("got %+v", losses)
 	}
 	if got := f.Headline(); got != "It lost a list of 3 open points and 1 decision." {

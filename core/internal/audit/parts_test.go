@@ -9,9 +9,10 @@ import (
 
 func TestWhatASummaryQuietlyDrops(t *testing.T) {
 	const (
-		task = "Tidy the orchard's ledger."
-		plan = "Implement the following plan:\n\n# Tidy the orchard ledger\n\n1. Mend the dates.\n2. Archive duplicate invoices under attic."
-		rows = "| Check | Worth it? | Why |\n|---|---|---|\n| Leap years | No | The calendar library covers them. |\n| Dates | Yes | Often wrong. |"
+		task  = "Tidy the orchard's ledger."
+		plan  = "Implement the following plan:\n\n# Tidy the orchard ledger\n\n1. Mend the dates.\n2. Archive duplicate invoices under attic."
+		fixes = "Possible fixes:\n1. Lock the spreadsheet overnight"
+		rows  = "| Check | Worth it? | Why |\n|---|---|---|\n| Leap years | No | The calendar library covers them. |\n| Dates | Yes | Odd. |"
 	)
 	said := func(prompt, reply string) []Part {
 		return []Part{User(task), Edit("b.go"), Say("OK."), User(prompt), Edit("a.go"), Say(reply)}
@@ -37,13 +38,13 @@ func TestWhatASummaryQuietlyDrops(t *testing.T) {
 			"Always export crate totals per variety.", "Always export", "rounded upward",
 		},
 		{"not filler", said("Always export the crate totals per variety (cheers mate).", "Done."), "Export crate totals per variety.", "", ""},
-		{"a step of a plan", []Part{User(plan), Edit("a.go")}, "Plan: tidy the orchard ledger.", "Tidy", "Archive duplicate invoices under attic"},
+		{"a plan's step", []Part{User(plan), Edit("a.go")}, "Plan: tidy the orchard ledger.", "Tidy", "Archive duplicate invoices under attic"},
 		{"a wish that only an earlier summary had", earlier("add the totals to it, using property tests as usual"), "", "property tests", ""},
 		{"not its spent request", earlier("fix the typo in the title"), "", "", ""},
 		{"a recommendation", told("Recommendations:\n1. Cache exchange rates - saves a call"), "", "exchange rates", ""},
 		{"not one that is still named", told("Recommendations:\n1. Cache exchange rates - saves a call"), "Idea: cache exchange rates.", "", ""},
-		{"an option not yet taken", told("Possible fixes:\n1. Lock the spreadsheet overnight"), "", "overnight", ""},
-		{"not once one is", append(told("Possible fixes:\n1. Lock the spreadsheet overnight"), User("Hmm, retry."), Edit("a.go"), Say("OK.")), "", "", ""},
+		{"an option not yet taken", told(fixes), "", "overnight", ""},
+		{"not once one is", append(told(fixes), User("Hmm, retry."), Edit("a.go"), Say("OK.")), "", "", ""},
 		{"a row that a table turns down", told(rows), "", "Leap years — The calendar library", ""},
 	} {
 		x := indexOf(append(c.in, Compacted(english+task+"\n"+c.kept))...)

@@ -53,8 +53,10 @@ func TestAReminderHasWhatHoldsAndIsMissingNow(t *testing.T) {
 		},
 		{
 			"in another language, what likely stands ahead of what may be done",
-			[]Part{User(task), Say("OK."), User("Přidej součty do tabulky."), Edit("a.go"), User("Vždy spusť testy."), Say("Ano."), Compacted("Nothing.")},
-			[]string{"still holds:\n- Vždy spusť testy.\n\nMore", "again):\n- Přidej součty"}, nil,
+			[]Part{
+				User(task), Say("OK."), User("Přidej součty do tabulky."), Edit("a.go"), User("Vždy spusť testy."), Say("Ano."), Compacted("Nothing."),
+			},
+			[]string{"still holds:\n- Vždy spusť testy.\n\nMore", "already):\n- Přidej součty"}, nil,
 		},
 		{
 			"a rule typed between two logs",

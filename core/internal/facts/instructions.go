@@ -92,7 +92,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 }
 
 var (
-	userSection = pattern.New(`(?im)^[#\d. *]*(?:all )?(?:the )?user(?:'s)? (?:messages|instructions|constraints|preferences|directives)\b.*\n` +
+	userSection = pattern.New(`(?im)^[#\d. *]*(?:all |the )*user(?:'s)? (?:messages|instructions|constraints|preferences)\b.*\n` +
 		`((?:\s*\n)?(?:(?:[ \t]+\S|[-*] ).*\n?)+)`)
 	quotation = pattern.New(`"(.{12,})"`)
 )

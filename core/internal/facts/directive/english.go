@@ -216,7 +216,8 @@ func (w words) wishes(listed bool, weight float64) bool {
 		return wishes.in(w.text) && (w.has("can we") || w.has("could we") || w.has("can you") || w.has("could you"))
 	}
 	contrasts := slices.ContainsFunc(w.clauses[1:], func(clause string) bool { return prose.StartsWithAny(clause, " no ", " not ") })
-	return listed || w.isImperative() && methods.in(w.text) || contrasts && !w.opens(conditions) || w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), isNews)
+	return listed || w.isImperative() && methods.in(w.text) || contrasts && !w.opens(conditions) ||
+		w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), isNews)
 }
 
 // isNews knows the words of a report on how things stand just now.
