@@ -19,7 +19,7 @@ func (r FactRow) Label() string {
 
 // Gone is the part of the row's text that its first fate lacks, if that is only a part.
 func (r FactRow) Gone() string {
-	if r.Kind == AgreedFact { // its text is made of them
+	if r.Kind == AgreedFact || r.Fates[0].Lacks == r.Text { // its text says as much
 		return ""
 	}
 	return r.Fates[0].Lacks

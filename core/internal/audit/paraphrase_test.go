@@ -62,6 +62,8 @@ func TestAFactIsLostOnlyIfNoWordingHasIt(t *testing.T) {
 		{"two negations", "Always run the tests before a commit.", "Never commit without running the tests.", view.Close, "Never"},
 		{"another number", "The timeout must be 60 seconds.", "The timeout is 30 seconds.", view.LeftOut, "30 seconds"},
 		{"the same number", "The timeout must be 60 seconds.", "3. Timeout: 60 seconds, 5 tries.", view.Close, "60 seconds"},
+		{"a name alone, in any language", "Μην αλλάξεις ποτέ το tides.csv.", "Διαβάστηκε το tides.csv.", view.LeftOut, "tides.csv"},
+		{"but with its ban", "Μην αλλάξεις ποτέ το tides.csv.", "Το tides.csv να μην αλλάξει ποτέ.", view.Close, "tides.csv"},
 		{"no spaces", "提交之前一定要运行测试。", "用户要求：每次提交之前都运行测试。", view.Close, "运行测试"},
 		{"no spaces, and lost", "提交之前一定要运行测试。", strings.Repeat("用户正在整理果园的账本，日期已经修好。", 2), view.LeftOut, ""},
 		{"another language", "Füge keine neuen Abhängigkeiten hinzu.", english + "No new dependencies.", view.Unknowable, "No new dep"},

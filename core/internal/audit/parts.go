@@ -23,7 +23,7 @@ var clauseStarts = strings.NewReplacer("(", "\n(", ")", "\n", ", ", "\n", "; ", 
 	" but ", "\nbut ", " including ", "\nincluding ", " unless ", "\nunless ", " except ", "\nexcept ", " without ", "\nwithout ")
 
 // partsOf lists the steps of a plan, the clauses of what the user said, or what a statement of the agent's is about.
-func partsOf(f *facts.Fact) []part {
+func partsOf(f *facts.Fact, english bool) []part {
 	const most = 200
 	parts := []part{}
 	add := func(text string, least float64, said int) {
@@ -35,6 +35,13 @@ func partsOf(f *facts.Fact) []part {
 	case f.Kind == view.AgreedFact:
 		for _, sentence := range directive.Sentences(f.Quote) {
 			add(prose.Plain(sentence), fewestTerms, 1)
+		}
+	case isInstruction(f) && !english:
+		// No negation is seen there, so a name that is only mentioned must not keep a rule.
+		const most = 0.7
+		whole := newPhrase(f.Quote, false)
+		if plain := plainTerms(whole); len(plain) < len(whole.terms) {
+			parts = append(parts, part{f.Text, plain, max(2, most*float64(len(plain))), 1})
 		}
 	case isInstruction(f), f.Kind == view.AnswerFact && strings.HasSuffix(f.Text, f.Quote):
 		// A word that the agent never took up is most often filler.
@@ -56,6 +63,13 @@ func partsOf(f *facts.Fact) []part {
 	return parts
 }
 
+// plainTerms leaves out names, and the words that they are made of.
+func plainTerms(p *phrase) []term {
+	return slices.DeleteFunc(slices.Clone(p.terms), func(t term) bool {
+		return !slices.ContainsFunc(p.words, func(w word) bool { return w.stem == t.stem && !w.is(name) })
+	})
+}
+
 func (c *Compaction) lacks(s Subject) string {
 	if f, isFact := s.(factSubject); isFact {
 		return f.index.lacks(f.Fact, c.seen, c.after)
@@ -68,7 +82,7 @@ func (x *Index) lacks(f *facts.Fact, old, now *context) string {
 	const longest = 600
 	p, after := x.phrase(f), now.document()
 	if p.parts == nil {
-		p.parts = partsOf(f)
+		p.parts = partsOf(f, x.isEnglish(f))
 	}
 	var gone []string
 	for _, each := range p.parts {

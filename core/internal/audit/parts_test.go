@@ -31,6 +31,10 @@ func TestWhatASummaryQuietlyDrops(t *testing.T) {
 		{"a fact about the user's world", said("Our accountant opens everything in a spreadsheet.", "Done."), "", "accountant", ""},
 		{"an opinion, with what it is about", said("A popup for each crate? That feels noisy to me.", "Done."), "", "A popup for each", ""},
 		{"a rule within a guess", said("I think this breaks the rule that a row must not be wider than its page.", "Done."), "", "wider", ""},
+		{
+			"a paragraph of its own", said("It is old. Very. Sorry.\n\nThe printer only takes plain ASCII.\n\nIt is my own. It is late.", "OK."),
+			"", "printer", "",
+		},
 		{"not a request for one step", said("Fix the typo in the title of the report.", "Done."), "", "", ""},
 		{"nor news", said("We still get that crash on the second page.", "Done."), "", "", ""},
 		{

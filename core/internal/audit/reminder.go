@@ -52,7 +52,7 @@ var sections = []section{
 	{heading: "The task as it began, in case it is not done", kinds: []view.FactKind{view.GoalFact}, room: 2000, standing: perhaps},
 	{heading: "What I told you, in my own words", kinds: instructions, room: 12_000},
 	{heading: "What I also said, in my own words, which likely still holds", kinds: instructions, room: 1500, standing: likely},
-	{heading: "More of my words (keep any rule among them; a request may be done already)", kinds: instructions, room: 1500, standing: perhaps},
+	{heading: "More of my words (keep any rule among them; a request may be done)", kinds: instructions, room: 1500, standing: perhaps},
 	{heading: "From messages of mine that only a summary had", kinds: instructions, room: 1500, standing: retold},
 	{heading: "What I asked for, and is still open", kinds: []view.FactKind{view.RequestFact}, room: 1500},
 	{heading: "Your questions → my answers", kinds: []view.FactKind{view.AnswerFact}, room: 2000},

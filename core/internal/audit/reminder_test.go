@@ -56,7 +56,7 @@ func TestAReminderHasWhatHoldsAndIsMissingNow(t *testing.T) {
 			[]Part{
 				User(task), Say("OK."), User("Přidej součty do tabulky."), Edit("a.go"), User("Vždy spusť testy."), Say("Ano."), Compacted("Nothing."),
 			},
-			[]string{"still holds:\n- Vždy spusť testy.\n\nMore", "already):\n- Přidej součty"}, nil,
+			[]string{"still holds:\n- Vždy spusť testy.\n\nMore", "done):\n- Přidej součty"}, nil,
 		},
 		{
 			"a rule typed between two logs",
@@ -71,6 +71,14 @@ func TestAReminderHasWhatHoldsAndIsMissingNow(t *testing.T) {
 				Say("OK."), Compacted("Nothing."),
 			},
 			[]string{"under 120", "two spaces"}, []string{"under 80", "Always use tabs"},
+		},
+		{
+			"not a rule that is lifted in other words",
+			[]Part{
+				User(task), User("Always run the linter before a commit."), User("Do not touch the tests."), Say("OK."),
+				User("You no longer need to run the linter."), User("I take that back: you may change the tests."), Say("OK."), Compacted("Nothing."),
+			},
+			nil, []string{"Always run", "Do not touch"},
 		},
 		{
 			"files on one line, and none that was only read",

@@ -31,6 +31,9 @@ func (r *instructions) observe(item *transcript.Item, f *Fact, opens bool) {
 		f.evidence = &evidence{acknowledged: Open, worked: Open, repeated: Open, opens: opens}
 		words := slices.DeleteFunc(prose.Words(f.Quote), func(word string) bool { return strings.Trim(word, "0123456789") == "" })
 		n := min(alike, len(words))
+		if len(words) > 2*len(strings.Fields(f.Quote)) { // in a script without spaces, a word takes about two
+			n = min(2*alike, len(words))
+		}
 		for _, part := range []string{"^" + strings.Join(words[:n], " "), strings.Join(words[len(words)-n:], " ") + "$"} {
 			if r.series[part] == nil {
 				r.series[part] = &series{}

@@ -85,7 +85,11 @@ func candidates(prompt string, all []sentence, said []words, amidEnglish, own bo
 		}
 		c.Correction = w.corrects() && !s.inDocument && !s.underRules
 		c.Weight = weigh(c.In(prompt), s, w, c.Correction, place, amidEnglish)
-		c.Wish = own && !s.inDocument && !s.heading && !introduces(c.In(prompt)) && w.isEnglish(amidEnglish) && w.wishes(s.listed, c.Weight)
+		english := w.isEnglish(amidEnglish) || w.own > 0 && w.isEnglishEnough()
+		c.Wish = own && english && !s.inDocument && !s.heading && !introduces(c.In(prompt)) && w.wishes(s.listed || place > 1, c.Weight)
+		if c.Wish && place > 1 && c.Weight >= wished {
+			c.Weight = max(c.Weight, probable)
+		}
 		if c.Wish {
 			c.Weight = max(c.Weight, remote)
 		} else if c.Weight == 0 {

@@ -43,8 +43,8 @@ var (
 	pointers = list("that, this, it, those, these, them, so, there")
 	articles = list("the, a, an, my, your, our, me, some")
 	askers   = list("is, are, does, did, do we, do you, why, what, what's, where, how, which")
-	tasks    = list("add, write, run, build, plan, commit, push, create, make, fix, update, change, remove, delete, edit, put, move, implement, " +
-		"check, read, look, show, tell, do, open, review, explain, continue, go, try")
+	tasks    = list("add, write, run, build, plan, commit, push, create, make, fix, update, change, remove, delete, edit, put, move, " +
+		"implement, check, read, look, show, tell, do, open, review, explain, continue, go, try")
 	conditions = list("if, when, before, after, once")
 )
 
@@ -62,13 +62,13 @@ var (
 	bans     = list("never, don't, avoid, stop")
 	standing = list("must, mustn't, from now on, going forward, in future, in the future, not allowed, forbidden, off limits, " +
 		"no circumstances, have to keep, has to keep, have to stay, should never, should always, should stay, should remain, has to stay, " +
-		"we never, we always, i prefer, " +
+		"needs to stay, needs to remain, has to remain, i'd rather you, we never, we always, i prefer, " +
 		"you to always, you to never, don't want you to, never want, you should not, you shouldn't")
 	recurring = list("whenever, every time, each time, before every, before each, before any, after every, after each, before you, " +
 		"before committing")
 	manners = list("use, keep, leave, prefer, stick, stay, follow, ask, treat, reply, respond, answer, be, only")
 	wishes  = list("should, shouldn't, needs to, has to, have to, make sure, ensure, want, rather, instead, only, no need, " +
-		"without, always, never, you can't, you cannot, i like, i hate")
+		"without, always, never, you can't, you cannot, stays, remains, i like, i hate")
 	opinions = list("feels, i'd rather, i'd prefer, i'd like, i would like, i don't like, i don't want, i dislike, i care, ideally, " +
 		"matters, important, not a fan, too much, overkill, would be nice, would be better")
 	grounds    = list("because, we cannot, we can't, we don't")
@@ -92,6 +92,8 @@ type words struct {
 	clauses []string
 	count   int
 	asks    bool
+
+	own, either, foreign int // how many are only English, may be, or cannot be
 }
 
 var clauseBreaks = strings.NewReplacer(", ", "\x00", "; ", "\x00", ": ", "\x00", " - ", "\x00", "—", "\x00", "(", "\x00",
@@ -117,6 +119,16 @@ func wordsOf(sentence string) words {
 		}
 	}
 	w.text += " "
+	for word := range strings.FieldsSeq(w.text) {
+		switch alone, known := englishAlone[word]; {
+		case alone:
+			w.own++
+		case known:
+			w.either++
+		case strings.ContainsFunc(word, isForeignLetter):
+			w.foreign++
+		}
+	}
 	return w
 }
 
@@ -129,17 +141,7 @@ func opensWithOrder(line string) bool { return isOrder(prose.Spaced(line)) }
 
 // isEnglish reports whether so much of a sentence is English that the lack of a cue means something. Among English ones it takes less.
 func (w words) isEnglish(amidEnglish bool) bool {
-	own, either, foreign := 0, 0, 0
-	for word := range strings.FieldsSeq(w.text) {
-		switch alone, known := englishAlone[word]; {
-		case alone:
-			own++
-		case known:
-			either++
-		case strings.ContainsFunc(word, isForeignLetter):
-			foreign++
-		}
-	}
+	own, either, foreign := w.own, w.either, w.foreign
 	if w.count > 1 && own+either == w.count || idioms.open(w.text) {
 		return true
 	}
@@ -203,7 +205,8 @@ func (w words) rank() (weight float64, found bool) {
 }
 
 // wishes tells a sentence on how the product or the work should be from one on the next step, or on what has just happened.
-func (w words) wishes(listed bool, weight float64) bool {
+// One that stands apart, in a list or as a paragraph of its own, needs no cue.
+func (w words) wishes(apart bool, weight float64) bool {
 	const fewest = 5 // words
 	switch {
 	case w.count < fewest || len(w.clauses) == 0 || w.asks && w.opens(askers) || idioms.in(w.text):
@@ -216,7 +219,7 @@ func (w words) wishes(listed bool, weight float64) bool {
 		return wishes.in(w.text) && (w.has("can we") || w.has("could we") || w.has("can you") || w.has("could you"))
 	}
 	contrasts := slices.ContainsFunc(w.clauses[1:], func(clause string) bool { return prose.StartsWithAny(clause, " no ", " not ") })
-	return listed || w.isImperative() && methods.in(w.text) || contrasts && !w.opens(conditions) ||
+	return apart || w.isImperative() && methods.in(w.text) || contrasts && !w.opens(conditions) ||
 		w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), isNews)
 }
 
@@ -257,7 +260,7 @@ func (w words) isGeneral() bool {
 }
 
 // isEnglishEnough guards the cues that are words of other languages too, as "use" is in Portuguese.
-func (w words) isEnglishEnough() bool { return !strings.ContainsFunc(w.text, isForeignLetter) }
+func (w words) isEnglishEnough() bool { return w.foreign == 0 }
 
 // uncued weighs an English sentence that has no cue. A plain request or a question is no directive.
 func (w words) uncued() float64 {

@@ -12,8 +12,9 @@ var (
 	references  = list("rule, instruction, restriction, constraint, what i said, i told you")
 	permissions = list("you can, you may, you're allowed to, you are allowed to, it's fine to, it's ok to, it's okay to, " +
 		"feel free to, go ahead and")
-	releases   = list("you don't need to, you don't have to, you no longer need to, you no longer have to, no need to")
-	changes    = list("after all, anymore, any more, no longer, from now on, going forward, actually, changed my mind, make that")
+	releases = list("you don't need to, you don't have to, you no longer need to, you no longer have to, no need to")
+	changes  = list("after all, anymore, any more, no longer, from now on, going forward, actually, changed my mind, " +
+		"make that, take that back")
 	exceptions = list("once, this time, this one, only, except, but, if, unless, for now, when, for this, here")
 	// stopWords say nothing of what a rule is about.
 	stopWords = list("the, a, an, any, my, that, this, about, on, to, of, for, in, file, ever, again, yet, please, is, be, should, " +
@@ -44,7 +45,7 @@ func StanceOf(sentence string) Stance {
 	}
 	s := Stance{changes: changes.in(w.text), excepts: exceptions.in(w.text), pending: passing.in(w.text)}
 	clauses := slices.DeleteFunc(slices.Clone(w.clauses), func(clause string) bool {
-		return len(stems(objections.after(clause))) == 0 || strings.HasPrefix(clause, " make that ") && len(w.clauses) > 1
+		return len(stems(objections.after(clause))) == 0 || prose.StartsWithAny(clause, " make that ", " i take that back ") && len(w.clauses) > 1
 	})
 	if len(clauses) == 0 {
 		return s
@@ -156,7 +157,11 @@ func (s Withdrawal) Ends(rule Stance) bool {
 	case s.value && rule.value, s.bans == rule.bans && len(withoutNumbers(s.about)) < len(s.about):
 		return !slices.Equal(s.about, rule.about) && slices.Equal(withoutNumbers(s.about), withoutNumbers(rule.about))
 	}
-	return s.bans != rule.bans && within(s.about, rule.about) && (rule.pending || within(rule.about, s.about))
+	demand := rule.about // without the occasion on which it is due
+	if at := slices.IndexFunc(demand, func(word string) bool { return word == "befor" || word == "when" }); at > 1 && s.permits {
+		demand = demand[:at]
+	}
+	return s.bans != rule.bans && within(s.about, rule.about) && (rule.pending || within(demand, s.about))
 }
 
 func withoutNumbers(words []string) []string {

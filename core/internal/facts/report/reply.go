@@ -128,6 +128,8 @@ func (r *Report) isChoice(words []string) bool {
 	switch {
 	case len(words) == 0 || r.Offer:
 		return false
+	case len(words) == 1 && strings.Contains(question, "("+words[0]+")"): // the options are within the question
+		return true
 	case slices.Contains([]string{"no", "nope", "don't", "not", "neither"}, words[0]):
 		return true
 	case typed.Share(asked) == 1, len(words) == 1 && len(words[0]) == 3 && strings.Contains(question, strings.ToUpper(words[0])):
