@@ -70,6 +70,11 @@ func TestWhatAHandoverHolds(t *testing.T) {
 			has:  []string{"wins)\n- Do not round the heights.\n\n"},
 		},
 		{
+			name: "a run of remarks under one heading",
+			in:   task.says("The moon table is sorted by port.").busy(40).says("The harbour offsets were in feet.").busy(40),
+			has:  []string{"The moon table is sorted by port.\n\nThe harbour offsets were in feet."},
+		},
+		{
 			name: "a header that names no imitation",
 			in:   task.busy(40),
 			has:  []string{"compacted by Carryover."},

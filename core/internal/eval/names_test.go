@@ -114,7 +114,7 @@ func (ev evaluator) checkPromises(promises *table, x trial, budget int, state st
 	latest, namesEdited := "", true
 	for _, item := range x.past {
 		if item.Kind == transcript.User {
-			latest = strings.TrimSpace(clip.Head(prose.Typed(item.Text), 80))
+			latest, _, _ = strings.Cut(clip.Head(prose.Typed(item.Text), 80), "\n")
 		}
 		if item.Kind == transcript.Result && item.Tool.Class == transcript.EditTool && !item.Failed {
 			namesEdited = namesEdited && !slices.ContainsFunc(item.Tool.Paths, func(p string) bool { return !strings.Contains(state, path.Base(p)) })

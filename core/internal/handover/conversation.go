@@ -24,6 +24,7 @@ const (
 	planWorth      = 1
 	summaryWorth   = 0.6
 	codeWorth      = 0.6 // a factor
+	passingWorth   = 0.5 // a factor, for a guess or narration in the last two turns
 	leadWorth      = 1.3 // a factor, as a message tends to start with its answer
 )
 
@@ -33,9 +34,10 @@ func decay(age int, halfLife float64) float64 { return math.Exp2(-float64(age) /
 // readConversation lists the messages that a state can draw on, from the newest. Its amount follows the budget, not the session's length.
 func (p *past) readConversation() []*document {
 	const bytesPerToken, leastBytes, halfLife = 25, 100_000, 4 // turns
+	const latestMessages = 3                                   // whose guesses and narration still say what the agent is about
 	var all []*document
 	left, hashes := max(leastBytes, bytesPerToken*p.Budget), p.endedCommits()
-	later := subjects{}
+	later, messages := subjects{}, 0
 	first := slices.IndexFunc(p.turns, (*facts.Turn).IsRequest)
 	for i, t := range slices.Backward(p.turns) {
 		if left < 0 && i != first {
@@ -45,8 +47,10 @@ func (p *past) readConversation() []*document {
 		for _, item := range slices.Backward(t.Replies) {
 			if item.Kind == transcript.Assistant && left >= 0 {
 				d := p.reply(item, recency*p.worthOf(item, i), hashes)
-				if len(p.turns)-i > 2 {
+				if d.turn, messages = t, messages+1; len(p.turns)-i > 2 {
 					d.scale(1, 0)
+				} else if messages > latestMessages && item != t.Report() {
+					d.scale(1, passingWorth)
 				}
 				if revisits := later.add(p.Cache, d); item != t.Report() || !edits(t) {
 					d.scale(1/(1+revisits/2), 1)

@@ -33,7 +33,7 @@ func (s *selection) cover(limit int) {
 		pieces []piece
 		worth  float64
 	}{
-		{s.remarks(), 2}, {s.declared(), 2.5}, {s.filesRead(), 1.1}, {s.lastSteps(), 0.8},
+		{s.remarks(), 2}, {s.declared(), 2.5}, {s.mended(), 4}, {s.filesRead(), 1.1}, {s.lastSteps(), 0.8},
 		{section(notes.Decisions, 0, view.DecisionFact)(s), 1},
 	} {
 		for i, p := range kind.pieces {

@@ -23,6 +23,8 @@ type document struct {
 	struck   []bool    // a passage that is no longer true
 	exact    bool      // it is the user's, so nothing in it is reworded, and every gap is marked
 
+	turn *facts.Turn // of a message of the agent's
+
 	inNotes bool
 	section notes.Section
 }

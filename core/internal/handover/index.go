@@ -102,7 +102,7 @@ func (m *Cache) namesOf(item *transcript.Item) []int32 {
 
 // indexRoom is what the rest of a state leaves for the index.
 func (s *selection) indexRoom() int {
-	const share, most = 0.16, 600 // tokens
+	const share, most = 0.14, 600 // tokens
 	return min(int(share*float64(max(0, s.room-s.onTop))), most, 4*len(s.names))
 }
 

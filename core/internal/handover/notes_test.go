@@ -55,7 +55,12 @@ var noteCases = []struct {
 	{
 		name:    "a check gives its last run, and whether that is out of date",
 		in:      all(failing(run("go test", "--- FAIL: TestNeap")), run("go test", "ok"), edit("a.go")),
-		heading: "Last tests and builds", want: "- `go test` passed (files were changed since)", lasts: true,
+		heading: "Last tests and builds", want: "- `go test` passed (not rerun since the last edit)", lasts: true,
+	},
+	{
+		name:    "a test that was mended is only named",
+		in:      all(failing(run("go test", "--- FAIL: TestNeapRange")), edit("a.go"), run("go test", "ok")),
+		heading: "Last steps", want: "- Failed earlier, and not since: TestNeapRange",
 	},
 }
 
@@ -68,7 +73,7 @@ func TestEachSectionOfTheNotes(t *testing.T) {
 			states[", in a resumed session"] = compose(t, input(2000, resumed(state), user("Carry on."), busy(40)))
 		}
 		for route, state := range states {
-			if got := under(state, c.heading); got != c.want {
+			if got, _, _ := strings.Cut(under(state, c.heading), "\n- `ls"); got != c.want {
 				t.Errorf("%s%s:\n got %s\nwant %s", c.name, route, got, c.want)
 			}
 		}

@@ -53,14 +53,15 @@ type selection struct {
 	whole      map[*transcript.Item]string // what is not abridged, though a result may be a line
 	taken      map[*document][]bool
 	written    [notes.Sections]map[int][]piece
-	mentions   []int32 // by term
-	tailAt     int     // an index of Past
+	spoken     map[*facts.Turn]bool // a message of the turn is taken
+	mentions   []int32              // by term
+	tailAt     int                  // an index of Past
 }
 
 func (p *past) selectPieces(room int) *selection {
 	s := &selection{
 		past: p, room: room, tailAt: len(p.Past),
-		whole: map[*transcript.Item]string{}, taken: map[*document][]bool{},
+		whole: map[*transcript.Item]string{}, taken: map[*document][]bool{}, spoken: map[*facts.Turn]bool{},
 	}
 	for i := range s.written {
 		s.written[i] = map[int][]piece{}
@@ -135,6 +136,9 @@ func (s *selection) openingCost(d *document) int {
 	if d.exact && len(d.passages) > 1 {
 		return framing + pointer + len(s.Name)/3
 	}
+	if s.spoken[d.turn] { // the export joins it to the other
+		return 1
+	}
 	return framing
 }
 
@@ -182,7 +186,7 @@ func (s *selection) has(d *document, passage int) bool {
 func (s *selection) take(p piece) {
 	if d := p.document; d != nil {
 		if s.taken[d] == nil {
-			s.taken[d] = make([]bool, len(d.passages))
+			s.taken[d], s.spoken[d.turn] = make([]bool, len(d.passages)), d.turn != nil
 		}
 		for at := p.passage; at >= 0 && !s.has(d, at); at = d.passages[at].parent {
 			s.taken[d][at] = true

@@ -8,6 +8,7 @@ import (
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/notes"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -58,4 +59,29 @@ var link = regexp.MustCompile(`https?://[^\s"'<>)\\]+`)
 func isStep(tool *transcript.Tool) bool {
 	isPoll := tool.Name == "wait" || tool.Name == "write_stdin" || strings.Contains(tool.Target, "tools.write_stdin(")
 	return !isPoll && tool.Class != transcript.PlanTool && len(tool.Paths) == 0 && tool.Target != ""
+}
+
+// mended names the latest tests that failed and now pass, as those are the tests that cover the work.
+func (s *selection) mended() []piece {
+	const most = 4
+	var pieces []piece
+	if slices.ContainsFunc(s.held(view.CheckFact), func(f *facts.Fact) bool { return f.Failed }) {
+		return nil
+	}
+	for _, f := range slices.Backward(s.Facts.Ended(0, s.end)) {
+		if f.Kind != view.CheckFact || !f.Failed {
+			continue
+		}
+		_, complaint, _ := strings.Cut(f.Text, " FAILED")
+		for name := range prose.Names(complaint) {
+			isNew := !slices.ContainsFunc(pieces, func(p piece) bool { return p.text == name })
+			if prose.StartsWithAny(name, "Test", "test_") && !strings.Contains(name, ".") && isNew {
+				pieces = append(pieces, piece{section: notes.Steps, order: -1, label: "Failed earlier, and not since: ", text: name, listed: true})
+			}
+		}
+		if len(pieces) >= most {
+			break
+		}
+	}
+	return pieces
 }

@@ -70,7 +70,7 @@ const (
 	ToDo        = "To do: "
 	Open        = "Open: "
 	Unanswered  = "Not yet answered: "
-	EditedSince = " (files were changed since)"
+	EditedSince = " (not rerun since the last edit)"
 	Branch      = "Branch: "
 	Deleted     = " (deleted)"
 )

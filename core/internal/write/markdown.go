@@ -39,11 +39,19 @@ func (d *draft) markdown() stored.Markdown {
 			})
 			media += len(x.media)
 		}
+		if n := len(file.Messages); d.Trace.Handover != nil && n > 0 && isRemark(file.Messages[n-1]) && isRemark(message) {
+			file.Messages[n-1].Text += "\n\n" + message.Text // a heading for each abridged remark would cost as much as its words
+			continue
+		}
 		file.Messages = append(file.Messages, message)
 	}
 	d.warnOf(setup, "block", "Leaves out %s of the agent's own setup; a new chat has its own.")
 	d.warnOf(media, "attachment", "Only names %s; Markdown cannot carry the data.")
 	return file
+}
+
+func isRemark(m stored.Message) bool {
+	return m.Heading == stored.AssistantHeading && len(m.Calls)+len(m.Attachments) == 0
 }
 
 func markdownHeading(t *turn) stored.Heading {
