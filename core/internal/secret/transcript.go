@@ -109,9 +109,14 @@ func (r *rewriter) list(texts []string) []string {
 // item, like each of its parts, is copied only if it changes.
 func (r *rewriter) item(old *transcript.Item) *transcript.Item {
 	item := *old
-	r.fields(false, &item.Full, &item.Unattached)
+	r.fields(false, &item.Full, &item.Unattached, &item.Branch)
 	r.fields(item.Full != "", &item.Text)
 	r.fields(true, &item.Label)
+	if item.Goal != nil {
+		if goal := r.text(*item.Goal, false); goal != *item.Goal {
+			item.Goal = &goal
+		}
+	}
 	item.Tool, item.Origin, item.Attachment = r.tool(item.Tool), r.origin(item.Origin), r.attachment(item.Attachment)
 	if item == *old {
 		return old
