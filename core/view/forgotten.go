@@ -101,6 +101,8 @@ type Judgement struct {
 	Translated bool `json:"translated,omitempty"`
 	// MayHaveEnded is set where it is gone, and what is unknowable is whether it still held.
 	MayHaveEnded bool `json:"may_have_ended,omitempty"`
+	// WeakMatch is set where it is unknowable because Passage has too few of its words to tell.
+	WeakMatch bool `json:"weak_match,omitempty"`
 	// Lacks is the parts that are gone, of a fact whose gist was kept.
 	Lacks string `json:"lacks,omitempty"`
 	// Passage is the closest text that remains, and Where the item that holds it.
@@ -247,6 +249,18 @@ type Lookup struct {
 
 func (j Judgement) gone() bool { return j.Verdict.Lost() || j.MayHaveEnded }
 
+func (j Judgement) doubt() string {
+	switch {
+	case j.Translated:
+		return "The summary is in another language, and may hold it in translation"
+	case j.MayHaveEnded:
+		return "It is gone, but whether it still held cannot be told"
+	case j.WeakMatch:
+		return "A passage has some of its words, but too few to tell"
+	}
+	return "It went into an encrypted summary, which only the provider can read"
+}
+
 // Sentence says what a judgement means.
 func (j Judgement) Sentence() string {
 	said := ""
@@ -262,12 +276,7 @@ func (j Judgement) Sentence() string {
 	case Deferred:
 		said = "It went to the summariser, and a real one may keep it or not"
 	case Unknowable:
-		said = "It went into an encrypted summary, which only the provider can read"
-		if j.Translated {
-			said = "The summary is in another language, and may hold it in translation"
-		} else if j.MayHaveEnded {
-			said = "It is gone, but whether it still held cannot be told"
-		}
+		said = j.doubt()
 	case LeftOut:
 		if said = "It was seen, and left out of the summary"; j.Lacks != "" {
 			said = "The summary has its gist, but not “" + j.Lacks + "”"

@@ -88,11 +88,13 @@ func (f Forgotten) FewRemarks() []FactRow {
 
 // DoubtsHeading heads the list of Doubts, and says why they are.
 func (f Forgotten) DoubtsHeading() string {
-	if f.Author == Encrypted {
+	switch doubts := f.Doubts(); {
+	case f.Author == Encrypted:
 		return "Cannot be told: the summary is encrypted"
-	}
-	if doubts := f.Doubts(); len(doubts) > 0 && doubts[0].Fates[0].Translated {
+	case len(doubts) > 0 && doubts[0].Fates[0].Translated:
 		return "Cannot be told: the summary is in another language"
+	case len(doubts) > 0 && doubts[0].Fates[0].WeakMatch:
+		return "Cannot be told: only some of the words are there"
 	}
 	return "Cannot be told"
 }

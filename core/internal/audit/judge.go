@@ -76,12 +76,7 @@ func (c *Compaction) Met(s Subject) bool { return isIn(s, c.before) }
 
 // Had is Met beyond doubt. No compaction is blamed for what an earlier summary only just came close to.
 func (c *Compaction) Had(s Subject) bool {
-	const margin = 1.2
-	if s.in(c.before) {
-		return true
-	}
-	m := near(s, c.before)
-	return m.close && m.share >= margin*s.like().enough
+	return s.in(c.before) || near(s, c.before).sure
 }
 
 // Verdict is the fate of a subject that the compaction met.

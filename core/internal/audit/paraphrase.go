@@ -83,6 +83,7 @@ type match struct {
 	terms    int     // of the phrase, in the sentence itself
 	sentence int
 	close    bool
+	sure     bool // it is close by a margin
 	differs  bool // it would be close, but for a negation or a number
 }
 
@@ -135,8 +136,9 @@ func (d *document) search(q query) match {
 	const little, more = 0.25, 1.25
 	scattered := p.pointed && len(found) > 0 && (found[0].share < little || found[0].terms == 1 && len(p.terms) >= fewestTerms)
 	best.close = best.share >= p.enough && (!scattered || best.share >= more*p.enough)
-	if !best.close && p.part != nil {
-		if m := d.search(query{p.part, q.until}); m.close {
+	const margin, all = 1.3, 0.99
+	if best.sure = best.close && best.share >= min(all, margin*p.enough); !best.sure && p.part != nil {
+		if m := d.search(query{p.part, q.until}); m.sure || m.close && !best.close {
 			return m
 		}
 	}

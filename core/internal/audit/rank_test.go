@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"carryover/core/internal/facts"
@@ -41,6 +43,44 @@ func TestWhatMayHaveEndedIsNotCalledLost(t *testing.T) {
 		}
 		if got := x.Recorded(0).Fate(f); got.Verdict != want || !got.Minor || got.MayHaveEnded != (want == view.Unknowable) {
 			t.Errorf("at a weight of %v: got %+v", weight, got.Judgement)
+		}
+	}
+}
+
+func TestHowAFactIsRetold(t *testing.T) {
+	const (
+		rule    = "Always list the heaviest crates of each variety first in the monthly export."
+		options = "1. Archive the invoices yearly\n2. Compress them nightly\n\nWhich approach?"
+	)
+	committed := Run(`git commit -m "Round the crate weights upward"`, "[main 1a2b3c4] Round the crate weights upward")
+	for _, c := range []struct {
+		name    string
+		in      Part
+		kind    view.FactKind
+		summary string
+		want    view.Verdict
+		weak    bool
+	}{
+		{"a rule", User(rule), view.DirectiveFact, "Export: each variety's heaviest crates are listed first.", view.Close, false},
+		{"only its subject", User(rule), view.DirectiveFact, "The export lists crates by variety.", view.Unknowable, true},
+		{"a bare question without its options", Say(options), view.QuestionFact, "The approach is test-driven.", view.LeftOut, false},
+		{"and with them", Say(options), view.QuestionFact, "Asked: archive invoices yearly, or compress nightly?", view.Close, false},
+		{"a commit by its subject", committed, view.CommitFact, "Committed the upward rounding of crate weights.", view.Close, false},
+		{"a commit that is not told of", committed, view.CommitFact, "Nothing else.", view.LeftOut, false},
+	} {
+		x := indexOf(User("Tidy the orchard's ledger."), Say("OK."), User("Go on."), c.in, Compacted(english+c.summary))
+		gone := x.Recorded(0).Gone()
+		at := slices.IndexFunc(gone, func(f Fate) bool { return f.Kind == c.kind })
+		if at < 0 {
+			t.Errorf("%s: it is not listed", c.name)
+			continue
+		}
+		got := gone[at]
+		if got.Verdict != c.want || got.WeakMatch != c.weak || c.weak && got.Passage == "" {
+			t.Errorf("%s: got %+v", c.name, got.Judgement)
+		}
+		if c.weak && !strings.Contains(x.Reminder(x.transcript.End()), got.Quote) {
+			t.Errorf("%s: it is not in the reminder", c.name)
 		}
 	}
 }

@@ -87,8 +87,11 @@ func (x *Index) reminder(p transcript.Point) string {
 			return false
 		}
 		// A paraphrase may have bent a rule, and it costs little to say it again.
-		return encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) ||
-			!near(x.Fact(f), now).close || x.lacks(f, nil, now) != ""
+		if encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) {
+			return true
+		}
+		m := near(x.Fact(f), now)
+		return !m.close || !m.sure && f.Author == facts.User && matters(f) || x.lacks(f, nil, now) != ""
 	}
 	var out strings.Builder
 	var given []*facts.Fact // the goal

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -83,9 +84,9 @@ func hasName(text, name string) bool {
 	}
 }
 
-// wording is the words that tell a fact. An answer means nothing without its question.
+// wording is the words that tell a fact. An answer means nothing without its question, nor "Which one?" without its options.
 func wording(f *facts.Fact) string {
-	if f.Kind == view.AnswerFact {
+	if f.Kind == view.AnswerFact || f.Kind == view.QuestionFact && prose.IsQuestion(f.Quote) && partOf(f.Quote) == nil {
 		return f.Text
 	}
 	return f.Quote
@@ -113,8 +114,8 @@ func phraseOf(f *facts.Fact) *phrase {
 		if title := newPhrase(titleOf(f.Quote, " — ", " - "), false); len(title.terms) > 1 {
 			p.part, title.enough = title, 0.95
 		}
-	case f.Kind == view.AgreedFact:
-		p.part = partOf(f.Text) // its title
+	case f.Kind == view.AgreedFact, f.Kind == view.CommitFact:
+		p.part = partOf(f.Text) // its title, or its subject
 	}
 	return p
 }
@@ -142,7 +143,9 @@ func partOf(text string) *phrase {
 }
 
 // hasWording tells a fact that can be put in other words from a name, or a file that is kept whole or not at all.
-func hasWording(f *facts.Fact) bool { return harm[f.Kind] > 0 && f.Kind != view.RulesFact }
+func hasWording(f *facts.Fact) bool {
+	return harm[f.Kind] > 0 && f.Kind != view.RulesFact || f.Kind == view.CommitFact
+}
 
 func (f factSubject) like() *phrase {
 	if !hasWording(f.Fact) {

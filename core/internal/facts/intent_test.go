@@ -224,6 +224,7 @@ func TestOpenPlanItems(t *testing.T) {
 		{"all were", []part{planned, edit("a.go"), say("All steps are complete.")}, nil},
 		{"a few prompts later", []part{planned, asides(3)}, both},
 		{"many", []part{planned, asides(8)}, nil},
+		{"but tasks that were put off last", []part{tasks, asides(8)}, []string{"One (task #7)", "Two (task #8)"}},
 	})
 }
 
@@ -235,6 +236,7 @@ func TestOpenWork(t *testing.T) {
 	checkHolding(t, view.QuestionFact, []holding{
 		{"until a prompt", []part{say("Keep it?"), user("yes"), say("Done. Which port?"), slash("/cost", "")}, []string{"Which port?"}},
 		{"with its options", []part{say("1. Sort\n2. Merge\n\nWelche？")}, []string{"Welche？ (1. Sort; 2. Merge)"}},
+		{"unless it has its own subject", []part{say("1. Sorted\n2. Merged\n\nPR #91 next?")}, []string{"PR #91 next?"}},
 		{"or what it points to", []part{say("The cache could go altogether. Shall I?")}, []string{"The cache could go altogether. Shall I?"}},
 		{"not one that the agent put to itself", []part{say("Why is it slow?"), run("top", "")}, nil},
 		{

@@ -184,8 +184,9 @@ func (r *Report) Question() string {
 	}
 	question := strings.Join(r.Asks, " ")
 	list := r.last()
+	points := !r.Offer && len(question) < 2*brief && !strings.Contains(question, "#") // "PR #91 next?" has a subject of its own
 	switch follows := list != nil && list.end < len(question)+near; {
-	case follows && (strings.HasSuffix(question, ":") || !r.Offer && len(question) < 2*brief && list.Items[0].Label != ""):
+	case follows && (strings.HasSuffix(question, ":") || points && list.Items[0].Label != ""):
 		var options []string
 		for _, item := range list.Items[:min(len(list.Items), mostOptions)] {
 			options = append(options, item.line(100))
