@@ -14,6 +14,7 @@ func TestWhatASummaryQuietlyDrops(t *testing.T) {
 		fixes = "Possible fixes:\n1. Lock the spreadsheet overnight"
 		rows  = "| Check | Worth it? | Why |\n|---|---|---|\n| Leap years | No | The calendar library covers them. |\n| Dates | Yes | Odd. |"
 	)
+	refused := Failing(Read("a.go", "The user rejected permission to use this specific tool call."))
 	said := func(prompt, reply string) []Part {
 		return []Part{User(task), Edit("b.go"), Say("OK."), User(prompt), Edit("a.go"), Say(reply)}
 	}
@@ -36,6 +37,8 @@ func TestWhatASummaryQuietlyDrops(t *testing.T) {
 			"", "printer", "",
 		},
 		{"not a request for one step", said("Fix the typo in the title of the report.", "Done."), "", "", ""},
+		{"nor news that stops a call", []Part{User(task), refused, User("oh, the dates are broken again?"), Say("No.")}, "", "", ""},
+		{"but a wish that does", []Part{User(task), refused, User("can we archive old invoices?"), Say("No.")}, "", "archive", ""},
 		{"nor news", said("We still get that crash on the second page.", "Done."), "", "", ""},
 		{
 			"an aside, where the rest is kept", said("Always export the crate totals per variety (rounded upward).", "Totals are rounded upward."),

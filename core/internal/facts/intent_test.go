@@ -157,6 +157,11 @@ func TestAnswers(t *testing.T) {
 		{"a yes holds while it is acted on", []part{say("Shall I commit?"), user("yes"), run("git", "")}, []string{"Shall I commit? → yes"}},
 		{"and then ends", []part{say("Shall I commit?"), user("yes"), worked}, nil},
 		{"a no lasts", []part{say("Отправить?"), user("нет"), say("Хорошо."), asides(2)}, []string{"Отправить? → нет"}},
+		{
+			"and so does taking the job over, whatever is asked next",
+			[]part{say("Want me to merge the branch into main, and then delete it?"), user("I'll do that myself. What's next?"), worked},
+			[]string{"Want me to merge the branch into main, and then delete it? → I'll do that myself."},
+		},
 		{"a question back is none", []part{options, user("How long would B take?")}, nil},
 		{
 			"line by line",
@@ -247,6 +252,7 @@ func TestOpenWork(t *testing.T) {
 			[]string{"Round?"},
 		},
 		{"findings", []part{review, asides(3)}, findings},
+		{"a heading alone is none", []part{say("Here are the timing findings:\n\n## Phase 2: Timing\nAll is quick.")}, nil},
 		{"one is fixed", []part{review, user("fix 1"), edit("a.go"), say("Done.")}, findings[1:]},
 		{"all are", []part{review, user("Fix them."), edit("a.go"), say("Done.")}, nil},
 		{"other work leaves them", []part{review, user("Rename the banner image."), edit("a.go"), say("Done.")}, findings},

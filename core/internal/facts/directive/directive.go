@@ -62,7 +62,8 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 		if first := &found[0]; first.Weight < Likely {
 			first.Weight, first.Correction = Likely, true
 		}
-		if found[0].Wish = true; grounds.in(said[0].text) { // a reason outlasts the call
+		found[0].Wish = found[0].Wish || !said[0].asks || requests.in(said[0].text)
+		if grounds.in(said[0].text) { // a reason outlasts the call
 			found[0].Weight = max(found[0].Weight, probable)
 		}
 	}

@@ -45,6 +45,7 @@ var (
 	askers   = list("is, are, does, did, do we, do you, why, what, what's, where, how, which")
 	tasks    = list("add, write, run, build, plan, commit, push, create, make, fix, update, change, remove, delete, edit, put, move, " +
 		"implement, check, read, look, show, tell, do, open, review, explain, continue, go, try")
+	requests   = list("can we, could we, can you, could you, we can, we could") // in a question
 	conditions = list("if, when, before, after, once")
 )
 
@@ -216,7 +217,7 @@ func (w words) wishes(apart bool, weight float64) bool {
 	case opinions.in(w.text), weight >= wished && (w.isImperative() || wishes.in(w.text) || standing.in(w.text) || w.anyOpens(bans)):
 		return true
 	case w.asks:
-		return wishes.in(w.text) && (w.has("can we") || w.has("could we") || w.has("can you") || w.has("could you"))
+		return wishes.in(w.text) && requests.in(w.text)
 	}
 	contrasts := slices.ContainsFunc(w.clauses[1:], func(clause string) bool { return prose.StartsWithAny(clause, " no ", " not ") })
 	return apart || w.isImperative() && methods.in(w.text) || contrasts && !w.opens(conditions) ||

@@ -68,6 +68,9 @@ func (r *Report) Open(edited bool) []Work {
 	const most = 24
 	var open []Work
 	for _, list := range r.Lists {
+		if list.titled && len(list.Items) == 1 && list.Items[0].Label != "1" { // a heading such as "Phase 2: Analysis"
+			continue
+		}
 		heading, sort := list.sort()
 		for _, item := range list.Items {
 			work := Work{sort, heading, item.Label, item.Title()}

@@ -56,7 +56,7 @@ func (r *Report) Replies(prompt string) []Reply {
 	}
 	words := prose.Words(prompt)
 	if len(words) > mostWords || len(words) > 2 && prose.IsQuestion(prompt) {
-		return nil
+		return r.refusal(prompt)
 	}
 	if picked := r.picked(prompt, words); len(picked) > 0 {
 		return []Reply{{Question: clip.Line(strings.Join(r.Asks, " "), 200), Words: prompt, Picked: picked, Choice: len(r.Asks) > 0}}
@@ -67,6 +67,23 @@ func (r *Report) Replies(prompt string) []Reply {
 		return nil
 	}
 	return []Reply{{Question: r.Question(), Words: prompt, Choice: choice}}
+}
+
+// refusal is the short sentence with which a prompt turns the proposal down, before it goes on to something else.
+func (r *Report) refusal(prompt string) []Reply {
+	said := prose.Sentences(clip.Head(prompt, 200))
+	if len(r.Asks) == 0 || r.Offer || len(said) < 2 || prose.IsQuestion(said[0]) {
+		return nil
+	}
+	if words := prose.Words(said[0]); len(words) > terse || !declines(words) {
+		return nil
+	}
+	return []Reply{{Question: r.Question(), Words: said[0], Choice: true}}
+}
+
+// declines knows a "no", and a user who takes the job over.
+func declines(words []string) bool {
+	return len(words) > 0 && slices.Contains([]string{"no", "nope", "don't", "not", "neither", "i'll"}, words[0])
 }
 
 // numberedReplies pairs the lines of "1. no\n2. the second" with a list of questions.
@@ -130,7 +147,7 @@ func (r *Report) isChoice(words []string) bool {
 		return false
 	case len(words) == 1 && strings.Contains(question, "("+words[0]+")"): // the options are within the question
 		return true
-	case slices.Contains([]string{"no", "nope", "don't", "not", "neither"}, words[0]):
+	case declines(words):
 		return true
 	case typed.Share(asked) == 1, len(words) == 1 && len(words[0]) == 3 && strings.Contains(question, strings.ToUpper(words[0])):
 		return true // as "SQLite" does of "Postgres or SQLite?", and "csv", which is too short for a term, of "CSV or XML?"
