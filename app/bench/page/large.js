@@ -36,7 +36,7 @@ async function exercise() {
   for (const share of [0.3, 0.9, 0.5, 0.7]) await time("move the handle", () => moveHandle(share));
   for (const label of ["Previous", "Previous", "Next", "Last"]) await time("step", () => find(`[aria-label="${label} step"]`).click());
   for (const size of ["100k", "150k", "200k"]) await time("change the window", () => enter("#window", size, "change"));
-  for (const stop of [7, 9, 10]) await time("change the budget", () => enter("[aria-label=Budget]", stop, "input"));
+  for (const stop of [5, 9, 7]) await time("change the budget", () => enter("[aria-label=Budget]", stop, "input"));
   for (const top of [1500, 700, 0]) await time("scroll", () => (find("[data-strategy=carryover] .rows").scrollTop = top));
   find("[data-strategy=carryover] .rows .row").click();
   await painted(() => find(".detail header"));

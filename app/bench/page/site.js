@@ -5,7 +5,11 @@ const frame = document.querySelector("iframe");
 const find = (selector) => frame.contentDocument.querySelector(selector);
 
 async function painted(condition) {
-  while (!condition()) await new Promise(requestAnimationFrame);
+  const deadline = performance.now() + 60_000;
+  while (!condition()) {
+    if (performance.now() > deadline) throw new Error(`never painted: ${condition}`);
+    await new Promise(requestAnimationFrame);
+  }
   await new Promise((done) => setTimeout(done));
 }
 
