@@ -38,7 +38,7 @@ async function exercise() {
   for (const size of ["100k", "150k", "200k"]) await time("change the window", () => enter("#window", size, "change"));
   for (const stop of [5, 9, 7]) await time("change the budget", () => enter("[aria-label=Budget]", stop, "input"));
   for (const top of [1500, 700, 0]) await time("scroll", () => (find("[data-strategy=carryover] .rows").scrollTop = top));
-  find("[data-strategy=carryover] .rows .row").click();
+  find("[data-strategy=carryover] .rows .row + .row").click(); // the first is the notes, which cannot be pinned
   await painted(() => find(".detail header"));
   for (let i = 0; i < 2; i++) await time("pin", () => find(".detail header [aria-pressed]").click());
   for (const text of ["error", "no such text", ""]) await time("find", () => enter("#find", text, "input"));
