@@ -80,12 +80,9 @@ func (c *Compaction) lacks(s Subject) string {
 // lacks words the parts of a fact of which at least half the words are nowhere in a context. The old context may be nil.
 func (x *Index) lacks(f *facts.Fact, old, now *context) string {
 	const longest = 600
-	p, after := x.phrase(f), now.document()
-	if p.parts == nil {
-		p.parts = partsOf(f, x.isEnglish(f))
-	}
+	after := now.document()
 	var gone []string
-	for _, each := range p.parts {
+	for _, each := range x.parts(f) {
 		var weight, total float64
 		for _, t := range each.terms {
 			total += t.weight
@@ -101,6 +98,25 @@ func (x *Index) lacks(f *facts.Fact, old, now *context) string {
 		return ""
 	}
 	return clip.Line(strings.Join(gone, "; "), longest)
+}
+
+// isWeaklyKept reports whether words of the user's that a context comes close to may still be missing, as a whole or in a clause. A summary
+// on the same subject has many of them by chance. The agent's are retold too freely to ask as much.
+func (x *Index) isWeaklyKept(f *facts.Fact, now *context) bool {
+	if f.Author != facts.User {
+		return false
+	}
+	return !near(x.Fact(f), now).sure || f.Kind != view.AgreedFact && slices.ContainsFunc(x.parts(f), func(clause part) bool {
+		return len(clause.terms) > fewestTerms && !now.document().search(query{newPhrase(clause.text, false), facts.Open}).close
+	})
+}
+
+func (x *Index) parts(f *facts.Fact) []part {
+	p := x.phrase(f)
+	if p.parts == nil {
+		p.parts = partsOf(f, x.isEnglish(f))
+	}
+	return p.parts
 }
 
 // unjoined is a text with its names in their words, as a summary may spell them.

@@ -113,15 +113,14 @@ func (c *Compaction) fates(held []*facts.Fact) []Fate {
 	return fates
 }
 
-// Fate judges a fact. One that is gone is not called lost if it had more likely than not served its purpose. The user's words are not
-// called kept on a weak match, which a summary on the same subject has by chance. The agent's are retold too freely to ask as much.
+// Fate judges a fact. One that is gone is not called lost if it had more likely than not served its purpose.
 func (c *Compaction) Fate(f *facts.Fact) Fate {
 	x, items := c.index, c.Point.Items
 	fate := Fate{f, c.Judge(x.Fact(f)), !x.Matters(f, items)}
 	switch {
 	case fate.Minor && fate.Verdict.Lost() && harm[f.Kind] > 0 && (!f.Doubtful || f.WeightAt(items) < facts.Likely):
 		fate.Verdict, fate.MayHaveEnded = view.Unknowable, true
-	case !fate.Minor && fate.Verdict == view.Close && f.Author == facts.User && !near(x.Fact(f), c.after).sure:
+	case !fate.Minor && fate.Verdict == view.Close && x.isWeaklyKept(f, c.after):
 		fate.Verdict, fate.WeakMatch = view.Unknowable, true
 	}
 	return fate

@@ -63,6 +63,10 @@ func TestHowAFactIsRetold(t *testing.T) {
 	}{
 		{"a rule", User(rule), view.DirectiveFact, "Export: each variety's heaviest crates are listed first.", view.Close, false},
 		{"only its subject", User(rule), view.DirectiveFact, "The export lists crates by variety.", view.Unknowable, true},
+		{
+			"a clause whose words are only scattered", User("Always export the crate totals per variety, but heavy rows must stay in dated sheets."),
+			view.DirectiveFact, "## Rows\nMended.\nSorted.\n## Wanted\nAlways export crate totals per variety.\nIt stays.", view.Unknowable, true,
+		},
 		{"a bare question without its options", Say(options), view.QuestionFact, "The approach is test-driven.", view.LeftOut, false},
 		{"and with them", Say(options), view.QuestionFact, "Asked: archive invoices yearly, or compress nightly?", view.Close, false},
 		{"a commit by its subject", committed, view.CommitFact, "Committed the upward rounding of crate weights.", view.Close, false},

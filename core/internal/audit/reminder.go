@@ -90,8 +90,7 @@ func (x *Index) reminder(p transcript.Point) string {
 		if encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) {
 			return true
 		}
-		m := near(x.Fact(f), now)
-		return !m.close || !m.sure && f.Author == facts.User && matters(f) || x.lacks(f, nil, now) != ""
+		return !near(x.Fact(f), now).close || matters(f) && x.isWeaklyKept(f, now) || x.lacks(f, nil, now) != ""
 	}
 	var out strings.Builder
 	var given []*facts.Fact // the goal

@@ -2,7 +2,7 @@
 
 // Package eval_test measures the state and Forgotten on the shared transcripts, and prints the tables of
 // docs/accuracy.md. Run it with `make eval`. With MISSES=1 it also lists what the tuning half misses.
-// Of the held-out half it prints only totals, so that nothing gets tuned to it.
+// Of the held-out half it prints only totals, so that nothing gets tuned to it, and it fails where that half misses an aim.
 package eval_test
 
 import (
