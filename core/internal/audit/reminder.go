@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -100,6 +102,7 @@ func (x *Index) reminder(p transcript.Point) string {
 				return goal.Sources[0] == f.Sources[0] && strings.HasPrefix(goal.Text, f.Text)
 			})
 		})
+		missing = slices.DeleteFunc(missing, func(f *facts.Fact) bool { return isTask(f) && x.line(f, p.Items) == "" })
 		if s.kinds[0] == view.GoalFact {
 			given = append(given, missing...)
 		}
@@ -121,6 +124,8 @@ func (x *Index) line(f *facts.Fact, items int) string {
 	const longest = 2000
 	text := f.Text
 	switch {
+	case f.Kind == view.AgreedFact && clip.Units(f.Quote) > longest:
+		text = outline(f, items)
 	case f.Kind == view.AgreedFact, standingOf(f, items) == retold:
 		text = f.Quote
 	case isTask(f):
@@ -133,20 +138,39 @@ func (x *Index) line(f *facts.Fact, items int) string {
 	return markdown.Inert(clip.Line(text, longest))
 }
 
+// outline stands for a plan that is too long to repeat, as its start alone would have only the steps that are done first.
+func outline(plan *facts.Fact, items int) string {
+	var headings []string
+	fenced := false
+	for line := range strings.Lines(plan.Quote) {
+		fenced = fenced != markdown.IsFence(strings.TrimSpace(line))
+		if heading := strings.TrimSpace(prose.Plain(strings.TrimLeft(line, "#"))); !fenced && strings.HasPrefix(line, "##") {
+			headings = append(headings, heading)
+		}
+	}
+	text := plan.Text + " (read it whole at " + plan.Source(items).Place() + " of the transcript): "
+	if len(headings) == 0 {
+		return text + plan.Quote
+	}
+	return text + strings.Join(headings, "; ")
+}
+
 // write lists as many facts as fit, which come with the gravest first.
 func (s section) write(out *strings.Builder, missing []*facts.Fact, lineOf func(*facts.Fact) string) {
 	if len(missing) == 0 {
 		return
 	}
-	lines := map[*facts.Fact]string{}
+	lines, offsets := map[*facts.Fact]string{}, map[*facts.Fact]int{}
 	for _, f := range missing {
 		line := lineOf(f)
 		if s.room -= clip.Units(line); s.room < 0 && len(lines) > 0 {
 			break
 		}
-		lines[f] = line
+		lines[f], offsets[f] = line, strings.Index(f.Sources[0].Text, f.Quote)
 	}
-	slices.SortStableFunc(missing, func(a, b *facts.Fact) int { return a.Sources[0].ID - b.Sources[0].ID })
+	slices.SortStableFunc(missing, func(a, b *facts.Fact) int {
+		return cmp.Or(a.Sources[0].ID-b.Sources[0].ID, offsets[a]-offsets[b])
+	})
 	var listed []string
 	for _, f := range missing {
 		if line, fits := lines[f]; fits {

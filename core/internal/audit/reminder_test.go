@@ -32,6 +32,27 @@ func TestAReminderHasWhatHoldsAndIsMissingNow(t *testing.T) {
 			nil, []string{rule, lint},
 		},
 		{
+			"a rule deep in a Thai paragraph",
+			[]Part{
+				User(strings.Repeat("สมุดบัญชีนี้เริ่มจากสมุดจดในโรงบรรจุ ", 30) + "ห้ามแก้ไขไฟล์ราคาเด็ดขาด นักบัญชีจะมารับไฟล์ตอนสิ้นเดือน"),
+				Say("OK."), Compacted("Nothing."),
+			},
+			[]string{"- ห้ามแก้ไขไฟล์ราคาเด็ดขาด\n"}, nil,
+		},
+		{
+			"every step of a long plan, by its heading",
+			[]Part{
+				User("Implement the following plan:\n\n# Tidy the tables\n## Dates\n" + strings.Repeat("Mend one more date.\n", 200) + "## Ports"),
+				Edit("a.go"), Compacted("Nothing."),
+			},
+			[]string{"Tidy the tables (read it whole at line 1 of the transcript): Dates; Ports"}, []string{"Mend one"},
+		},
+		{
+			"not the agent's own sentence, which the user only quotes",
+			[]Part{User(task), Say("Bug B: Never clear the old table rows"), User("about B: Never clear the old table rows"), Compacted("No.")},
+			nil, []string{"What I told you"},
+		},
+		{
 			"a rule that may have been bent",
 			[]Part{User(rule), Say("OK."), Compacted("The harbour's schema must not be touched yet.")},
 			[]string{rule}, nil,

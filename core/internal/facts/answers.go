@@ -24,7 +24,7 @@ var questionTools = []string{"AskUserQuestion", "request_user_input", "question"
 
 // readAnswers keeps a choice. Leave to go on ends with the work that it allowed.
 func readAnswers(x *exchange) func() {
-	const choice, leave, terse = 0.8, 0.3, 4
+	const choice, leave, terse, brief = 0.8, 0.3, 4, 240
 	open := pending{exchange: x, kind: view.AnswerFact}
 	add := func(reply report.Reply) {
 		f, life := Fact{Author: User, Text: reply.Text(), Quote: reply.Words, Weight: leave}, 0
@@ -58,11 +58,12 @@ func readAnswers(x *exchange) func() {
 				}
 			}
 		case x.closer != nil:
-			// In any language, a word or two on which the agent then does nothing is a "no".
-			if !x.called && len(x.replies) == 1 && len(prose.Words(x.typed)) <= terse && len(x.report.Asks) == 0 {
+			// In any language, a word or two on which the agent then does nothing is a "no", or a "yes" that is still to be acted on.
+			idle := !x.called && len(x.report.Asks) == 0 && len(x.report.Text) <= brief
+			if idle && len(x.replies) == 1 && len(prose.Words(x.typed)) <= terse {
 				for _, e := range open.entries {
 					if e.life == 0 {
-						e.life = 10
+						e.Fact, e.life = x.revise(x.item, e.Fact, func(f *Fact) { f.Weight = Likely }), 10
 					}
 				}
 			}

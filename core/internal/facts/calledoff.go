@@ -80,9 +80,10 @@ func (x *exchange) callsOff(plan prose.Terms) bool {
 	case prose.ContainsAny(typed, planNouns...):
 		return true
 	}
-	about := prose.TermsOf(typed + said)
+	about, before := prose.TermsOf(typed+said), clip.Tail(x.answered.Text, brief)
+	toldOfPlan := prose.TermsOf(before).Share(plan) > 0 || prose.ContainsAny(prose.Spaced(before), planNouns...)
 	return len(prose.Words(said)) > bare && // a mere "OK" may accept a rule
-		(about.Share(plan) > 0 || about.Share(prose.TermsOf(clip.Tail(x.answered.Text, brief))) > 0)
+		(about.Share(plan) > 0 || toldOfPlan && about.Share(prose.TermsOf(before)) > 0)
 }
 
 // endedOne reports whether the turn's prompt ended a rule or an item of the plan, and so was not about the whole.

@@ -56,8 +56,9 @@ func TestADiagnosisHoldsUntilItFalls(t *testing.T) {
 		},
 		{
 			"no help", []part{broken("go test", neapFails), say(blame), edit("a.go"), broken("go test", neapFails)},
-			[]string{"dead end 0.4: " + givenUp + "the check failed in the same way after the change"},
+			[]string{"dead end 0.4: Acting on this did not fix it: “" + blame + "”; the check failed in the same way after the change"},
 		},
+		{"a heading is no cause", []part{say("## Phase 1: Root Cause Investigation - Summary")}, nil},
 		{"acted on", then(edit("a.go"), user("Thanks.")), []string{"decision 0.3: Acted on: " + blame}},
 		{"fixed and checked", then(user("Fix it."), edit("a.go"), run("go test", goPasses)), []string{"decision 0.3: Since fixed: " + blame}},
 		{

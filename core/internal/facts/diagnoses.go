@@ -175,11 +175,14 @@ func (d *findings) giveUp(item *transcript.Item, why string, unsure bool, falls 
 	if at := slices.IndexFunc(d.held, falls); at >= 0 {
 		belief := d.held[at]
 		d.drop(item, falls)
-		weight := binding
+		weight, label := binding, "Given up: “"
 		if unsure {
 			weight = passing
 		}
-		text := "Given up: “" + d.b.brief(belief.Text, 240) + "”; " + why
+		if unsure && belief.Kind != reasons.Verdict {
+			label = "Acting on this did not fix it: “"
+		}
+		text := label + d.b.brief(belief.Text, 240) + "”; " + why
 		d.b.report(item, Fact{Kind: view.DeadEndFact, Author: Agent, Text: text, Quote: belief.Quote, Weight: weight})
 	}
 }

@@ -128,6 +128,8 @@ func (g *goal) infer() {
 		if words := summaryGoal(g.item.Text); words != "" {
 			g.set(Fact{Author: Agent, Text: clip.Line(words, longestGoal), Quote: words, Weight: PlannedGoal})
 		}
+	case g.asks && len(g.entries) > 0 && slices.ContainsFunc(g.stated[g.item], func(f *Fact) bool { return isRule(f) && f.Quote == g.typed }):
+		g.weak = false // the user lays down rules for the task, so it was one
 	case g.asks && g.item.Kind != transcript.Result && (vacant || g.startsTask()):
 		quote := clip.Head(g.typed, longestGoal)
 		terms := len(prose.TermsOf(g.typed))
@@ -139,7 +141,8 @@ func (g *goal) infer() {
 	case g.weak && (g.edited && len(g.replies) > 0 || g.called && g.entries[0].number == g.number):
 		g.weak = len(g.entries[0].terms) == 0 // work came of it, so it stands if it says anything
 	case g.closer != nil && g.number == 1 && !g.called && g.weight() == OpeningRequest && len(g.typed) < 60 && len(g.report.Text) < 200:
-		g.weak = !slices.ContainsFunc(g.stated[g.entries[0].Sources[0]], isRule) // small talk
+		chats := prose.HasQuestion(g.typed) || len(g.report.Asks) > 0
+		g.weak = (g.weak || chats) && !slices.ContainsFunc(g.stated[g.entries[0].Sources[0]], isRule) // small talk
 	}
 }
 

@@ -73,12 +73,16 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 			Kind: view.DirectiveFact, Author: User, Text: strings.Join(strings.Fields(quote), " "), Quote: quote,
 			Weight: c.Weight, Doubtful: c.Weight < directive.Sure, Wish: c.Wish,
 		}
-		r.said[openingOf(quote)] = true
+		if r.said[openingOf(quote)] = true; r.quotesAgent(quote) {
+			f.Weight, f.Doubtful, f.Wish = min(f.Weight, Possible), true, false
+		}
 		if c.Correction {
 			f.Kind = view.CorrectionFact
 		}
 		if c.Leans {
 			f.Text += r.lastAct(item)
+		} else if !c.Opens && readOnly.In(quote) {
+			f.Text += " (in the request: " + clip.Line(typed, 60) + ")"
 		}
 		if k := (key{f.Kind, f.Text}); r.open[k] != nil && r.open[k].Doubtful && !f.Doubtful {
 			r.end(item, k)
@@ -89,6 +93,23 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 			r.observe(item, stated, c.Opens)
 		}
 	}
+}
+
+// readOnly is a ban that is most often for one review, and that would stop all work if it stood alone.
+var readOnly = pattern.New(`^(?i)(?:do not|don't) (?:edit|change|modify|make|write)(?: any)? ?(?:files|changes|code|edits|thing)\W*$`)
+
+// quotesAgent reports whether a sentence, after any label, is from the reply that the prompt answers, and so is what it talks about.
+// One that the user had said before is the user's.
+func (r *instructions) quotesAgent(sentence string) bool {
+	const shortest, longest = 25, 20_000
+	report := r.turn(1).Report()
+	if report == nil || r.open[key{view.DirectiveFact, sentence}] != nil || len(sentence) < shortest || len(r.stated[r.current]) > 20 {
+		return false
+	}
+	if _, rest, labelled := strings.Cut(sentence, ": "); labelled && len(rest) >= shortest {
+		sentence = rest
+	}
+	return strings.Contains(prose.Plain(clip.Head(report.Text, longest)), prose.Plain(sentence))
 }
 
 var (

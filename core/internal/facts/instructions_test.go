@@ -104,6 +104,11 @@ func TestWhoseWordsAreInstructions(t *testing.T) {
 			[]ft.Part{ft.User("Fix it."), ft.Say("I skipped the test."), ft.User("Never do that again.")},
 			[]string{"Never do that again. (after the agent said: I skipped the test.)"},
 		},
+		{
+			"a ban on all edits names its request",
+			[]ft.Part{ft.User("Review the last commit. Do not edit files.")},
+			[]string{"Do not edit files. (in the request: Review the last commit. Do not edit files.)"},
+		},
 		{"a copy does not bring a rule back", []ft.Part{ft.User("Never push."), ft.User("You can push now."), carried}, nil},
 		{"the user does", []ft.Part{ft.User("Never push."), ft.User("You can push now."), ft.User("Never push.")}, []string{"Never push."}},
 		{

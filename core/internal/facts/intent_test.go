@@ -68,6 +68,8 @@ func TestTheGoal(t *testing.T) {
 	checkHolding(t, view.GoalFact, []holding{
 		{"the first real request", []part{user("hi"), say("Hello."), slash("/model", "opus"), opened, asides(3)}, []string{export}},
 		{"not small talk", []part{user("Guten Morgen, alles klar?"), say("Ja."), opened}, []string{export}},
+		{"but a request that got a bare OK", []part{user("Move billing to Postgres."), say("OK."), opened}, []string{"Move billing to Postgres."}},
+		{"not a rule that follows it", []part{user("Fix the login bug."), say("OK."), user("Never edit prices.csv.")}, []string{"Fix the login bug."}},
 		{"in Chinese", []part{user("把账本导出为表格"), edit("a.go")}, []string{"把账本导出为表格"}},
 		{
 			"a command, with what it stands for",
@@ -155,6 +157,7 @@ func TestAnswers(t *testing.T) {
 		{"numbers", []part{numbered, user("2和3"), worked}, []string{"选哪个？ → 2和3 (2. 改用数据库; 3. 两者都要)"}},
 		{"a word of the question", []part{say("Postgres vai SQLite?"), user("sqlite"), worked}, []string{"Postgres vai SQLite? → sqlite"}},
 		{"a yes holds while it is acted on", []part{say("Shall I commit?"), user("yes"), run("git", "")}, []string{"Shall I commit? → yes"}},
+		{"or is yet to be", []part{say("Shall I commit?"), user("yes"), say("On it."), asides(2)}, []string{"Shall I commit? → yes"}},
 		{"and then ends", []part{say("Shall I commit?"), user("yes"), worked}, nil},
 		{"a no lasts", []part{say("Отправить?"), user("нет"), say("Хорошо."), asides(2)}, []string{"Отправить? → нет"}},
 		{
@@ -255,6 +258,15 @@ func TestOpenWork(t *testing.T) {
 		{"a heading alone is none", []part{say("Here are the timing findings:\n\n## Phase 2: Timing\nAll is quick.")}, nil},
 		{"one is fixed", []part{review, user("fix 1"), edit("a.go"), say("Done.")}, findings[1:]},
 		{"all are", []part{review, user("Fix them."), edit("a.go"), say("Done.")}, nil},
+		{"whatever is asked next", []part{review, user("just fix it.\n\nanything else?"), edit("a.go"), say("Done.")}, nil},
+		{
+			"one is refuted",
+			[]part{say("Findings:\n1. The nightly export never started"), user("See the log."), say("The nightly export DID start.")}, nil,
+		},
+		{
+			"an item that is marked as left",
+			[]part{edit("a.go"), say("- Problem 1 (FIXED): dates\n- Problem 2 (UNFIXED): weights")}, []string{"Problem 2 (UNFIXED): weights"},
+		},
 		{"other work leaves them", []part{review, user("Rename the banner image."), edit("a.go"), say("Done.")}, findings},
 		{"the agent says so", []part{review, asides(1), user("Go on."), edit("a.go"), say("Empty crates no longer crash it.")}, findings[:1]},
 		{"overtaken", []part{review, asides(16)}, nil},
@@ -314,6 +326,7 @@ func TestWhatCallsAPlanOff(t *testing.T) {
 	planned := factstest.All(user("Move it."), todo(twoSteps, ""), say("There are two steps."))
 	one := todo(`{"todos":[{"content":"Copy the ledger","status":"in_progress"}]}`, "")
 	checkHolding(t, view.PlanFact, []holding{
+		{"not talk of something else", []part{planned, user("Schirm 1."), say("Schirm 1 ist gut."), user("Schirm 2."), say("Schirm 2 ist gut.")}, both},
 		{"its name, in German", []part{planned, user("Vergiss den Plan."), say("OK.")}, nil},
 		{"in Japanese", []part{planned, user("その計画は中止してください。"), say("了解しました。")}, nil},
 		{"the agent's word", []part{planned, user("We're not doing this."), say("OK, I won't continue.")}, nil},

@@ -161,10 +161,10 @@ func (p *plan) terms() prose.Terms {
 var skips = pattern.New(`\b(?:skip|drop|cancel|forget|no need (?:to|for)|don't bother)\b`, cancelVerbs...)
 
 // readPrompt ends what the user calls off, and a list that the agent has long stopped keeping. One with nothing in progress is
-// work that was put off, which needs no update.
+// work that was put off, and one from a state's notes has no tool to keep it in.
 func (p *plan) readPrompt() {
 	patience := putOffLife
-	if slices.ContainsFunc(p.entries, func(e *entry) bool { return e.Started }) {
+	if p.updated > 0 && slices.ContainsFunc(p.entries, func(e *entry) bool { return e.Started }) {
 		patience = 6
 	}
 	if p.calledOff = cancelsPlan(p.typed); p.calledOff || p.number-max(p.updated, p.entries[len(p.entries)-1].number) > patience {

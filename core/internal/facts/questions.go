@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/facts/reasons"
 	"carryover/core/internal/facts/report"
 	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
@@ -87,12 +88,13 @@ func (q *questions) readRequest() {
 	}
 	tagged := func(e *entry) bool { return slices.ContainsFunc(prose.Words(e.work.Heading), isTag) } // as by "P1" or "#36"
 	// A few words that single out nothing, such as "fix them", are about all that the last report listed.
-	all := q.answered != nil && len(terms) <= terse && len(words()) <= terse && len(picked) == 0 && !prose.IsQuestion(q.typed) &&
+	order := strings.Join(firstSentences(q.typed, 1), "")
+	all := q.answered != nil && len(terms) <= terse && len(words()) <= terse && len(picked) == 0 && !prose.IsQuestion(order) &&
 		!slices.ContainsFunc(q.entries, named) && !slices.ContainsFunc(q.entries, tagged)
 	for _, e := range q.entries {
 		listed := e.number == q.number-1 && e.work.Sort > report.Caveat
 		e.taken = e.taken && q.answered == nil || named(e) || tagged(e) ||
-			all && listed && (len(terms) <= 1 || terms.Share(prose.TermsOf(e.work.Heading+" issues problems")) > 0)
+			all && listed && (len(prose.TermsOf(order)) <= 1 || terms.Share(prose.TermsOf(e.work.Heading+" issues problems")) > 0)
 	}
 }
 
@@ -127,6 +129,7 @@ func (e *entry) isNamedIn(terms prose.Terms) bool {
 // readReport states what a report leaves open.
 func (q *questions) readReport() {
 	if len(q.entries) > 0 {
+		q.endIf(func(e *entry) bool { return e.Author == Agent && reasons.Affirms(q.report.Text, e.Quote) })
 		q.endOvertaken()
 	}
 	for i, work := range q.left {

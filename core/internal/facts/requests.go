@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,9 +31,10 @@ func readRequests(x *exchange) func() {
 			if len(open.entries) > 0 && cancelsPlan(x.typed) {
 				open.endAll()
 			}
+			open.endIf(func(e *entry) bool { return strings.HasPrefix(x.typed, e.Quote) }) // it was typed again, with more
 			f := Fact{Author: User, Text: x.requestText(), Quote: clip.Head(x.typed, 600), Weight: weight}
 			if plan := planIn(x.typed); plan != "" {
-				f.Text, f.Quote = "Implement the plan: "+titleOf(plan), titleOf(plan)
+				f.Text, f.Quote = PlanRequest(x.typed), titleOf(plan)
 			}
 			open.add(x.item, f, life)
 		case x.item.Kind == transcript.Assistant && len(open.entries) > 1:
@@ -106,7 +108,15 @@ func inContext(typed string, replies []report.Reply) string {
 	if len(replies) == 1 && replies[0].Words == typed {
 		return replies[0].Text()
 	}
-	return clip.Line(typed, longest)
+	return cmp.Or(PlanRequest(typed), clip.Line(typed, longest))
+}
+
+// PlanRequest words a prompt that hands over a plan, by the plan's title. It is empty for any other.
+func PlanRequest(typed string) string {
+	if plan := planIn(typed); plan != "" {
+		return "Implement the plan: " + titleOf(plan)
+	}
+	return ""
 }
 
 var (

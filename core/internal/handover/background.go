@@ -16,16 +16,17 @@ import (
 // acceptedPlan is whole if it is still being carried out, and takes no more than a share of the budget. If not, it is abridged.
 func (p *past) acceptedPlan() (whole []piece, abridged []*document) {
 	const share, mostBytesPerToken = 0.35, 8
-	for _, f := range p.held(view.AgreedFact) {
-		most := int(share * float64(p.Budget))
-		if f.WeightAt(p.end) >= facts.Likely && len(f.Quote) <= mostBytesPerToken*most && p.count(f.Quote) <= most {
-			return []piece{{section: notes.Agreed, text: f.Quote, source: f.Source(p.end)}}, nil
-		}
-		d := p.document(f.Source(p.end), f.Quote, planWorth*(1+f.WeightAt(p.end)))
-		d.inNotes, d.section = true, notes.Agreed
-		return nil, []*document{d}
+	held := p.held(view.AgreedFact)
+	if len(held) == 0 {
+		return nil, nil
 	}
-	return nil, nil
+	f, most := held[0], int(share*float64(p.Budget))
+	if f.WeightAt(p.end) >= facts.Likely && len(f.Quote) <= mostBytesPerToken*most && p.count(f.Quote) <= most {
+		return []piece{{section: notes.Agreed, text: f.Quote, source: f.Source(p.end)}}, nil
+	}
+	d := p.document(f.Source(p.end), f.Quote, planWorth*(1+f.WeightAt(p.end)))
+	d.inNotes, d.section = true, notes.Agreed
+	return nil, []*document{d}
 }
 
 // handsOverPlan is true of a prompt that is the accepted plan, which has a section of its own.
@@ -69,11 +70,11 @@ func (p *past) earlierSummary() []*document {
 	if isAllThereIs {
 		worth = typedWorth
 	}
+	isCurrent := last == nil || last.ID < item.ID
 	texts := slices.Concat(p.earlier[notes.Narrative], p.earlier[notes.Summary])
 	if !notes.Are(item) {
 		texts = nil
 		for _, s := range summary.Sections(item.Text) {
-			isCurrent := last == nil || last.ID < item.ID
 			if s.Scope == summary.Lasting || s.Scope == summary.Messages && isAllThereIs || s.Scope == summary.Moment && isCurrent {
 				texts = append(texts, strings.TrimPrefix("# "+s.Heading+"\n", "# \n")+s.Text)
 			}
@@ -81,7 +82,9 @@ func (p *past) earlierSummary() []*document {
 	}
 	d := p.document(item, strings.Join(texts, "\n"), worth)
 	d.inNotes, d.section = true, notes.Summary
-	d.strike(p.endedCommits())
+	if d.strike(p.endedCommits()); !isCurrent && !notes.Are(item) {
+		d.strike([]string{"in progress", "In progress", "IN PROGRESS"})
+	}
 	d.strikeRetold(p.overturned(item))
 	return []*document{d}
 }

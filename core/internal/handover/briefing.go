@@ -58,7 +58,7 @@ func (p *past) request(length int) string {
 	if at := slices.Index(p.turns, p.latest); at > 0 {
 		before = p.turns[at-1].Report()
 	}
-	if typed := prose.Typed(p.latest.Prompt.Text); len(typed) > length {
+	if typed := prose.Typed(p.latest.Prompt.Text); len(typed) > length && facts.PlanRequest(typed) == "" {
 		return p.bothEnds(typed, length)
 	}
 	return p.line(facts.InContext(p.latest.Prompt, before), 2*length)
@@ -97,7 +97,7 @@ func (p *past) doing(length int) string {
 		return ""
 	}
 	if report := p.latest.Report(); report != nil {
-		return "the agent had replied: “" + p.line(firstOf(prose.Sentences(clip.Head(report.Text, 2*length)), length/3), length) + "”"
+		return "the agent had replied: “" + p.line(opening(clip.Head(report.Text, 2*length), length/3), length) + "”"
 	}
 	text := "the agent was at work."
 	for _, item := range slices.Backward(replies) {
@@ -109,20 +109,37 @@ func (p *past) doing(length int) string {
 	return text + " Its last call: " + p.callOf(replies[len(replies)-1].Tool) + "."
 }
 
-// firstOf joins the first sentences, until they have so many bytes.
-func firstOf(sentences []string, least int) string {
+// opening joins a message's first sentences, until they have so many bytes. It stops at one that leads to a list or to code.
+func opening(message string, least int) string {
 	text := ""
-	for _, sentence := range sentences {
-		if text += sentence + " "; len(text) >= least {
+	for _, sentence := range prose.Sentences(message) {
+		if text += sentence + " "; strings.HasSuffix(sentence, ":") {
+			return text + "…"
+		}
+		if len(text) >= least {
 			break
 		}
 	}
 	return text
 }
 
+// wasInterrupted reports whether the user stopped the agent, and has said nothing since.
+func (p *past) wasInterrupted() bool {
+	last := p.lastOf(func(item *transcript.Item) bool {
+		return item.Kind == transcript.User || item.FromModel() || isInterruption(item)
+	})
+	return last != nil && isInterruption(last)
+}
+
+func isInterruption(item *transcript.Item) bool {
+	return item.Kind == transcript.Injected && prose.StartsWithAny(item.Text, "[Request interrupted by user", "<turn_aborted>")
+}
+
 func (p *past) next() string {
 	isFresh := func(f *facts.Fact) bool { return p.latest.Prompt == nil || f.Source(p.end).ID > p.latest.Prompt.ID }
 	switch asked, plan := p.asked(), p.held(view.PlanFact); {
+	case p.wasInterrupted():
+		return "the user interrupted the latest request. Ask before you go on with it."
 	case len(p.latest.Replies) == 0 && p.latest.Prompt != nil:
 		return "answer the latest request, which has had no reply."
 	case len(p.latest.Replies) > 0 && p.latest.Report() == nil:
@@ -147,57 +164,4 @@ func (p *past) asked() *facts.Fact {
 		}
 	}
 	return nil
-}
-
-// openWork offers the request that a bare "go on" is about, what is left of the plan, requests that were
-// passed over, failing checks, and what the agent left open.
-func (p *past) openWork() []piece {
-	const longest, mostOfEach = 240, 8
-	var pieces []piece
-	add := func(label string, f *facts.Fact) {
-		pieces = append(pieces, piece{
-			section: notes.Briefing, order: firstOpenLine + len(pieces), text: label + p.line(f.Text, longest), source: f.Source(p.end),
-		})
-	}
-	if earlier := p.lastWithSubstance(); earlier != p.latest && !strings.Contains(p.request(longest), " → ") {
-		isListed := func(f *facts.Fact) bool { return f.Source(p.end) == earlier.Prompt }
-		if !slices.ContainsFunc(p.held(view.GoalFact, view.RequestFact), isListed) {
-			text := "Before that: " + p.bothEnds(prose.Typed(earlier.Prompt.Text), longest)
-			pieces = append(pieces, piece{section: notes.Briefing, order: earlierLine, text: text, source: earlier.Prompt})
-		}
-	}
-	plan := p.held(view.PlanFact)
-	for _, started := range []bool{true, false} {
-		for _, f := range plan {
-			if f.Started == started {
-				add(map[bool]string{true: notes.Started, false: notes.ToDo}[started], f)
-			}
-		}
-	}
-	for _, f := range p.held(view.CheckFact) {
-		if command, _, found := strings.Cut(f.Text, " FAILED"); f.Failed && found {
-			pieces = append(pieces, piece{
-				section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(strings.TrimSuffix(command, " →"), 80), listed: true,
-			})
-		}
-	}
-	for _, f := range p.best(p.held(view.RequestFact), mostOfEach) {
-		if source := f.Source(p.end); source.Kind == transcript.Result {
-			add("On refusing a call, the user said: ", f)
-		} else if source != p.latest.Prompt {
-			add(notes.Unanswered, f)
-		}
-	}
-	for _, f := range p.best(p.held(view.QuestionFact), mostOfEach) {
-		if f == p.asked() {
-			continue
-		}
-		add(notes.Open, f)
-		if heading, item, found := strings.Cut(pieces[len(pieces)-1].text[len(notes.Open):], ": "); found { // those of one list share a line
-			last := &pieces[len(pieces)-1]
-			last.label, last.text, last.listed = notes.Open+heading+": ", strings.TrimSuffix(item, "."), true
-			last.order = pieces[slices.IndexFunc(pieces, func(other piece) bool { return other.label == last.label })].order
-		}
-	}
-	return pieces
 }

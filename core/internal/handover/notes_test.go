@@ -102,6 +102,17 @@ func TestTheBriefing(t *testing.T) {
 				"metres or feet?”\n- Next: wait for the user's answer to “The table mixes two units. Should heights be in metres or feet?”",
 		},
 		{
+			"after an interruption",
+			all(task, busy(1), say("Done."), user("Delete the moon table."), factstest.Notice("[Request interrupted by user]")),
+			began + "- Latest request: Delete the moon table.\n- Next: the user interrupted the latest request. Ask before you go on with it.",
+		},
+		{
+			"after a list",
+			all(task, busy(1), say("A port is open if:\n- it is day, OR\n- the tide is high")),
+			began + "- Latest request: the same.\n- At the cut: the agent had replied: “A port is open if: …”\n" +
+				"- Next: wait for the user, unless the last reply leaves work to do.",
+		},
+		{
 			"after a bare word",
 			all(task, busy(1), say("Done."), user("Now add the moon."), busy(1), say("Half of it."), user("weiter")),
 			began + "- Latest request: weiter\n- Before that: Now add the moon.\n- Next: answer the latest request, which has had no reply.",

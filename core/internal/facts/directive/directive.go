@@ -54,7 +54,7 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 	const few = 3
 	own := !r.briefed || len(all) <= few || slices.ContainsFunc(said, func(w words) bool { return personal.in(w.text) })
 	r.briefed = r.briefed || len(all) > 0
-	found := candidates(prompt, all, said, 2*r.english > r.words, own)
+	found := candidates(prompt, all, said, float64(r.english)/float64(max(1, r.words)), own)
 	if refusing && len(all) > 0 && said[0].count > 3 {
 		if len(found) == 0 || found[0].Start > all[0].Start {
 			found = slices.Insert(found, 0, Candidate{Span: all[0].Span, Opens: true})
@@ -70,12 +70,13 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 	return found, withdrawals(prompt, all, said)
 }
 
-func candidates(prompt string, all []sentence, said []words, amidEnglish, own bool) []Candidate {
+func candidates(prompt string, all []sentence, said []words, englishShare float64, own bool) []Candidate {
 	var found []Candidate
+	amidEnglish, englishDocument := englishShare > 0.5, englishShare > 0.25 // as the items of a list have few small words
 	for i := 0; i < len(all); i++ {
 		s, w := all[i], said[i]
 		// Only in English does a heading tell which of a document's lists has the rules.
-		if w.count == 0 || s.inDocument && !s.underRules && (amidEnglish || !s.listed || w.isEnglish(true)) {
+		if w.count == 0 || s.inDocument && !s.underRules && (englishDocument || !s.listed || w.isEnglish(true)) {
 			continue
 		}
 		c := Candidate{Span: s.Span, Opens: i == 0}
@@ -87,7 +88,8 @@ func candidates(prompt string, all []sentence, said []words, amidEnglish, own bo
 		c.Correction = w.corrects() && !s.inDocument && !s.underRules
 		c.Weight = weigh(c.In(prompt), s, w, c.Correction, place, amidEnglish)
 		english := w.isEnglish(amidEnglish) || w.own > 0 && w.isEnglishEnough()
-		c.Wish = own && english && !s.inDocument && !s.heading && !introduces(c.In(prompt)) && w.wishes(s.listed || place > 1, c.Weight)
+		c.Wish = own && english && !s.inDocument && !s.handedOver && !s.heading && !introduces(c.In(prompt)) &&
+			w.wishes(s.listed || place > 1, c.Weight)
 		if c.Wish && place > 1 && c.Weight >= wished {
 			c.Weight = max(c.Weight, probable)
 		}

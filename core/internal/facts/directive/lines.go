@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"carryover/core/internal/text/markdown"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 )
 
@@ -106,7 +107,9 @@ func (a *lookahead) opens(text, rest string) (closing string, enclosed bool) {
 	case text == `"""`:
 		closing = text
 	case name != "" && !strings.Contains(text, "</"+name+">"):
-		closing = "</" + name + ">"
+		if closing = "</" + name + ">"; !strings.Contains(text, "=") && strings.Count(text, ">") == 1 && strings.HasSuffix(text, ">") {
+			closing = "</" + text[1:] // Codex's "<permissions instructions>"
+		}
 	}
 	if closing == "" || a.misses == 0 {
 		return "", false
@@ -158,7 +161,7 @@ func formOf(text string) form {
 	case '─' <= first && first <= '╿', '⠀' <= first && first <= '⣿', strings.ContainsRune("⏺⎿✓✗✕{}", first),
 		prose.StartsWithAny(text, "//", "/*", "#!", "#include", "@@ ", "--- ", "+++ ", "=== ", "diff --git", `File "`, "Traceback (", "npm ERR"),
 		word == "at" && strings.ContainsAny(text[len(text)-1:], ")0123456789") && strings.ContainsAny(rest, ":("),
-		isNumberedChange(text), isLogged(word, rest), isCode(text):
+		isNumberedChange(text), isLogged(word, rest), syslogged.In(text), isCode(text):
 		return output
 	}
 	return own
@@ -173,6 +176,8 @@ func isNumberedChange(text string) bool {
 func isQuotation(text string) bool {
 	return len(text) > 40 && masked(strings.TrimRight(text, ".")) == placeholder
 }
+
+var syslogged = pattern.New(`^\[?(?:[A-Z][a-z]{2},? +){1,2}\d\d? \d\d:\d\d:\d\d`, ":")
 
 // isLogged knows a log's line by its first word: a time, a level, an error's name, or a place in a file.
 func isLogged(word, rest string) bool {

@@ -26,6 +26,8 @@ func TestWhatWasPasted(t *testing.T) {
 		"one in marks":       "„Lösche immer das Protokoll. Frage niemals vorher nach.“",
 		"a table":            "| rule | why |\n|---|---|\n| never push | fear |",
 		"a log":              "2031-04-05 10:11:12 start\nalways delete the log\n[ERROR] never retry",
+		"a system's log":     "Feb  8 22:02:21.647 |DEBU| always delete the log",
+		"Codex's setup":      "<permissions instructions>\nNever ask first.\n</permissions instructions>",
 		"a shell":            "ann@box:~/tide$ ./run\nAlways delete the log.\nNever ask first.",
 		"a compiler":         "tide.go:3:1: must not be nil\n\tnever pass nil here",
 		"a stack trace":      "Traceback (most recent call last):\n  File \"a.py\", line 3, in f\n    never(x)\nValueError: do not call f",

@@ -23,7 +23,7 @@ func weigh(text string, s sentence, w words, correction bool, place float64, ami
 	case cued:
 	case w.isEnglish(amidEnglish):
 		weight = w.uncued() * min(place, 1)
-	case amidEnglish && w.isEnglishEnough() && (lengthOf(text, w) < 4 || shared.in(w.text) || tasks.in(w.text)):
+	case amidEnglish && w.isEnglishEnough() && (lengthOf(text, w) < 4 || s.handedOver || shared.in(w.text) || tasks.in(w.text)):
 		weight = formWeight(text, w) * place / 2 // more likely terse English than another language
 	default:
 		weight = formWeight(text, w) * place

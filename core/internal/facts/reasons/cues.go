@@ -83,7 +83,7 @@ var (
 		" i'm getting ", " i'm starting ", " i'm pulling ", " i'm reading ", " i'm checking ", " i'm looking ", " i'm inspecting ",
 		" i'm reviewing ", " i'm verifying ", " i'm locating ", " i'm opening ", " i'm searching ", " the sed ", " my sed ",
 		" shell quoting", " the edit failed", " the edit didn't", " my edit ", " old_string", " the patch failed", " the patch didn't",
-		" the patch missed", " context mismatch",
+		" the patch missed", " context mismatch", " cause investigation", " cause analysis",
 	}
 
 	commonplace = prose.TermsOf("their because cause root issue problem wrong real actual doesn't isn't wasn't that's only still " +

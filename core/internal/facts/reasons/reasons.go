@@ -205,6 +205,19 @@ func Denies(text string, topic prose.Terms) bool {
 	return len(sentences) > 0 && prose.ContainsAny(prose.Spaced(sentences[0]), denials...) && TopicOf(sentences[0]).Overlap(topic) > 0
 }
 
+// Affirms reports whether a text opens by asserting what an earlier statement denied, in that statement's own words.
+func Affirms(text, denial string) bool {
+	denies := func(s string) bool { return prose.ContainsAny(prose.Spaced(s), denials...) }
+	sentences := prose.Sentences(clip.Head(text, 300))
+	if len(sentences) == 0 || !denies(denial) || denies(sentences[0]) || prose.IsQuestion(sentences[0]) || IsPassing(sentences[0]) {
+		return false
+	}
+	const fewest, most = 3, 0.6
+	said := prose.TermsOf(sentences[0])
+	shared := slices.DeleteFunc(slices.Clone(said), func(term string) bool { return !strings.Contains(prose.Spaced(denial), " "+term) })
+	return len(shared) >= fewest && float64(len(shared)) >= most*float64(len(said))
+}
+
 // Remark gives a short message as one statement of no kind, unless it asks something or only says what comes next.
 func Remark(text string) []Statement {
 	const brief = 300

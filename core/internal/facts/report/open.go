@@ -38,8 +38,9 @@ func (w Work) Text() string {
 }
 
 var (
-	severity = pattern.New(`^\[?(?:P[0-3]\b|(?i:critical|high|medium|low|major|minor|nit|blocker)(?:\]|:| [-–—]| severity))`)
-	headings = []struct {
+	severity   = pattern.New(`^\[?(?:P[0-3]\b|(?i:critical|high|medium|low|major|minor|nit|blocker)(?:\]|:| [-–—]| severity))`)
+	unfinished = pattern.New(`(?i)\((?:unfixed|not (?:yet )?(?:fixed|done|implemented)|still open)\)`)
+	headings   = []struct {
 		sort Sort
 		cue  *pattern.Pattern
 	}{
@@ -76,11 +77,14 @@ func (r *Report) Open(edited bool) []Work {
 			work := Work{sort, heading, item.Label, item.Title()}
 			if text, unticked := strings.CutPrefix(work.Quote, "[ ] "); unticked {
 				work.Sort, work.Quote = Remaining, text
+			} else if unfinished.In(item.Text) {
+				work.Sort = Finding
 			} else if sort == 0 && severity.In(item.Text) {
 				work.Sort = Finding
 			}
 			ticked := prose.ContainsAny(item.Text, "✅", "✓", "[x]", "~~")
-			if work.Sort != 0 && !ticked && !strings.HasSuffix(item.Text, "?") && (work.Sort != Finding && work.Sort != Option || !edited) {
+			if work.Sort != 0 && !ticked && !strings.HasSuffix(item.Text, "?") &&
+				(work.Sort != Finding && work.Sort != Option || !edited || unfinished.In(item.Text)) {
 				open = append(open, work)
 			}
 		}

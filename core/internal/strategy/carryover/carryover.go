@@ -203,7 +203,8 @@ func exactTail(c *compact.Context, h *composed) compact.Outcome {
 }
 
 func writeNotes(c *compact.Context, h *composed) compact.Outcome {
-	outcome := compact.Outcome{Summary: h.narrative, Handover: h.describe(), Brief: view.Plural(strings.Count(h.Notes.Text, "\n## "), "section")}
+	sections := view.Plural(strings.Count(h.Notes.Text, "\n## "), "section")
+	outcome := compact.Outcome{Summary: h.narrative, Handover: h.describe(), Brief: sections}
 	present := map[*transcript.Item]compact.Entry{}
 	for _, e := range slices.Concat(c.Entries, c.Gone) {
 		present[e.Item] = e

@@ -80,10 +80,15 @@ func mayEnd(r rune) bool { return r == '.' || r == '!' || r == '?' || r > unicod
 // Unicode's rules would end one in "a?b" or in code, and none before a small letter, which is how many people type.
 func tailored(paragraph string) []byte {
 	text := []byte(strings.ReplaceAll(paragraph, "．", "。"))
-	for i := 0; i < len(text); i++ {
+	const shortestThai = 36 // bytes; a shorter run is a word of a list
+	for i, ended := 0, 0; i < len(text); i++ {
 		switch text[i] {
 		case '\n', '\r':
 			text[i] = ' '
+		case ' ':
+			if i-ended >= shortestThai && isThaiBreak(paragraph[:i], paragraph[i+1:]) {
+				text[i], ended = '\n', i
+			}
 		case '`':
 			for length := strings.IndexByte(paragraph[i+1:], '`') + 1; length > 0; length-- {
 				i++
@@ -100,6 +105,13 @@ func tailored(paragraph string) []byte {
 		}
 	}
 	return text
+}
+
+// isThaiBreak tells the space with which Thai and Lao end a sentence or a clause, as they have no full stop.
+func isThaiBreak(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return unicode.In(last, unicode.Thai, unicode.Lao) && unicode.In(next, unicode.Thai, unicode.Lao) && unicode.IsLetter(next) && next != 'ๆ'
 }
 
 func endsSentence(before string, mark byte, after string) bool {
