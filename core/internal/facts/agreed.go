@@ -54,6 +54,7 @@ type agreement struct {
 	accepted string // the last, which a compaction may attach again after it has ended
 	listed   bool   // the agent has kept a to-do list since
 	rounds   int    // the turns since in which it edited files
+	worked   int    // the request of the first of those
 }
 
 func readAgreed(x *exchange) func() {
@@ -76,7 +77,8 @@ func readAgreed(x *exchange) func() {
 			a.entries[0].terms = nil // once work has begun, a remark on its subject does not call it off
 		}
 		x.calledOff = x.calledOff || x.asks && cancelsPlan(x.typed) || x.closer != nil && x.callsOff(a.entries[0].terms)
-		if x.calledOff || x.closer != nil && a.isCarriedOut() {
+		const movedOn = 5 // requests
+		if x.calledOff || x.closer != nil && a.isCarriedOut() || a.rounds > 0 && x.number-a.worked > movedOn {
 			a.endAll()
 		}
 	}
@@ -137,7 +139,7 @@ func (a *agreement) isCarriedOut() bool {
 		return false
 	}
 	if a.rounds++; a.rounds == 1 {
-		a.entries[0].faded = a.item
+		a.entries[0].faded, a.worked = a.item, a.number
 	}
 	a.planDone = true
 	return saysFinished(a.report.Text) || a.listed && len(a.report.Asks) == 0 || a.rounds > patience

@@ -109,6 +109,10 @@ func TestWhoseWordsAreInstructions(t *testing.T) {
 			[]ft.Part{ft.User("Review the last commit. Do not edit files.")},
 			[]string{"Do not edit files. (in the request: Review the last commit. Do not edit files.)"},
 		},
+		{
+			"not the title of a step",
+			[]ft.Part{ft.User("Rules:\n1. Task Selection\n   Never skip a task.")}, []string{"Never skip a task."},
+		},
 		{"a copy does not bring a rule back", []ft.Part{ft.User("Never push."), ft.User("You can push now."), carried}, nil},
 		{"the user does", []ft.Part{ft.User("Never push."), ft.User("You can push now."), ft.User("Never push.")}, []string{"Never push."}},
 		{

@@ -68,8 +68,8 @@ func TestTheGoal(t *testing.T) {
 	checkHolding(t, view.GoalFact, []holding{
 		{"the first real request", []part{user("hi"), say("Hello."), slash("/model", "opus"), opened, asides(3)}, []string{export}},
 		{"not small talk", []part{user("Guten Morgen, alles klar?"), say("Ja."), opened}, []string{export}},
-		{"but a request that got a bare OK", []part{user("Move billing to Postgres."), say("OK."), opened}, []string{"Move billing to Postgres."}},
-		{"not a rule that follows it", []part{user("Fix the login bug."), say("OK."), user("Never edit prices.csv.")}, []string{"Fix the login bug."}},
+		{"but one that got a bare OK", []part{user("Move billing to SQLite."), say("OK."), opened}, []string{"Move billing to SQLite."}},
+		{"not a rule after it", []part{user("Fix the login."), say("OK."), user("Never edit prices.csv.")}, []string{"Fix the login."}},
 		{"in Chinese", []part{user("把账本导出为表格"), edit("a.go")}, []string{"把账本导出为表格"}},
 		{
 			"a command, with what it stands for",
@@ -141,6 +141,7 @@ func TestTheAcceptedPlan(t *testing.T) {
 		{"cancelled", []part{approved, user("Forget that plan.")}, nil},
 		{"half done", []part{approved, todo(twoSteps, ""), edit("a.go"), say("Copied. Shall I go on?")}, title},
 		{"carried out", []part{approved, ticked, edit("a.go"), say("Fertig."), attached}, nil},
+		{"until the session has moved on", []part{approved, edit("a.go"), say("Kopiert."), asides(6)}, nil},
 		{"where nothing tells", []part{approved, edit("a.go"), say("Kopiert."), user("Der ledger ist groß."), say("Ja.")}, title},
 	})
 }
@@ -267,6 +268,12 @@ func TestOpenWork(t *testing.T) {
 			"an item that is marked as left",
 			[]part{edit("a.go"), say("- Problem 1 (FIXED): dates\n- Problem 2 (UNFIXED): weights")}, []string{"Problem 2 (UNFIXED): weights"},
 		},
+		{"one is committed", []part{review, user("Go on."), run(`git commit -m "Stop empty crates from crashing the export"`, "")}, findings[:1]},
+		{
+			"numbered anew, in parts",
+			[]part{review, user("List them."), say("## Findings\n### Export\n1. Empty crates crash the export\n### Money\n2. Prices round downwards")},
+			[]string{"Findings: 1. Empty crates crash the export", "Findings: 2. Prices round downwards"},
+		},
 		{"other work leaves them", []part{review, user("Rename the banner image."), edit("a.go"), say("Done.")}, findings},
 		{"the agent says so", []part{review, asides(1), user("Go on."), edit("a.go"), say("Empty crates no longer crash it.")}, findings[:1]},
 		{"overtaken", []part{review, asides(16)}, nil},
@@ -326,7 +333,7 @@ func TestWhatCallsAPlanOff(t *testing.T) {
 	planned := factstest.All(user("Move it."), todo(twoSteps, ""), say("There are two steps."))
 	one := todo(`{"todos":[{"content":"Copy the ledger","status":"in_progress"}]}`, "")
 	checkHolding(t, view.PlanFact, []holding{
-		{"not talk of something else", []part{planned, user("Schirm 1."), say("Schirm 1 ist gut."), user("Schirm 2."), say("Schirm 2 ist gut.")}, both},
+		{"not other talk", []part{planned, user("Bild 1."), say("Bild 1 ist gut."), user("Bild 2."), say("Bild 2 ist gut.")}, both},
 		{"its name, in German", []part{planned, user("Vergiss den Plan."), say("OK.")}, nil},
 		{"in Japanese", []part{planned, user("その計画は中止してください。"), say("了解しました。")}, nil},
 		{"the agent's word", []part{planned, user("We're not doing this."), say("OK, I won't continue.")}, nil},

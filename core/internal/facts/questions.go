@@ -53,6 +53,10 @@ func (q *questions) readTool(item *transcript.Item) {
 	asking := slices.Contains(questionTools, item.Tool.Name)
 	if item.Kind == transcript.Result && (!asking || item.Failed) {
 		notRun := func(e *entry) bool { return e.work.Sort == report.Caveat && strings.Contains(e.Quote, " run ") }
+		if _, subject, commits := strings.Cut(item.Tool.Target, "git commit"); commits && !item.Failed && len(q.entries) > 0 {
+			done := prose.TermsOf(clip.Head(subject, 200))
+			q.endIf(func(e *entry) bool { return e.Author == Agent && e.work.Sort > report.Caveat && e.isNamedIn(done) })
+		}
 		if item.Tool.Class == transcript.ShellTool && slices.ContainsFunc(q.entries, notRun) {
 			ran := prose.TermsOf(item.Tool.Target)
 			q.endIf(func(e *entry) bool { return notRun(e) && e.terms.Share(ran) > 0 })

@@ -15,6 +15,7 @@ import (
 // The places of the briefing's lines. What is open follows them.
 const (
 	goalLine = iota
+	ageLine
 	requestLine
 	earlierLine
 	doingLine
@@ -25,7 +26,7 @@ const (
 
 // briefing says what the session is for, where it stood at the cut, and what comes next.
 func (p *past) briefing() []piece {
-	const longest = 260
+	const longest, longAgo = 260, 5
 	var pieces []piece
 	add := func(order int, label, text string, source *transcript.Item) {
 		if text != "" {
@@ -42,14 +43,29 @@ func (p *past) briefing() []piece {
 			label, length = notes.Began, longest
 		}
 		add(goalLine, label, p.line(goal.Text, length), goal.Source(p.end))
+		if since := p.requestsSince(goal.Source(p.end)); label == notes.Began && since >= longAgo {
+			add(ageLine, "", "That was "+view.Plural(since, "request")+" ago, so it may be done.", nil)
+		}
 		if goal.Source(p.end) == p.latest.Prompt && (len(p.latest.Prompt.Text) <= length || p.handsOverPlan(p.latest.Prompt)) {
-			request = "the same."
+			request = "the one above."
 		}
 	}
 	add(requestLine, "Latest request: ", request, p.latest.Prompt)
 	add(doingLine, "At the cut: ", p.doing(longest), nil)
 	add(nextLine, "Next: ", p.next(), nil)
 	return pieces
+}
+
+func (p *past) requestsSince(item *transcript.Item) (n int) {
+	for _, t := range slices.Backward(p.turns) {
+		if t.Prompt == nil || t.Prompt.ID <= item.ID {
+			break
+		}
+		if t.IsRequest() {
+			n++
+		}
+	}
+	return n
 }
 
 // request is the latest prompt, with the question that it answers if it says little alone.

@@ -83,12 +83,13 @@ func TestEachSectionOfTheNotes(t *testing.T) {
 func TestTheBriefing(t *testing.T) {
 	const began = "- This task began with: Fix the tide table.\n"
 	plan := todo(`{"todos":[{"content":"Find it","status":"completed"},{"content":"Add neaps","status":"in_progress"}]}`, "")
+	later := all(user("And the next port?"), say("It is fine."))
 	for _, c := range []struct {
 		name string
 		in   part
 		want string
 	}{
-		{"before any reply", task, began + "- Latest request: the same.\n- Next: answer the latest request, which has had no reply."},
+		{"before any reply", task, began + "- Latest request: the one above.\n- Next: answer the latest request, which has had no reply."},
 		{
 			"in the middle of work",
 			all(task, busy(1), say("Done."), user("Now the moon."), plan, say("Testing it."), failing(run("go test", "--- FAIL: TestNeap"))),
@@ -98,7 +99,7 @@ func TestTheBriefing(t *testing.T) {
 		{
 			"after a question",
 			all(task, busy(1), say("The table mixes two units. Should heights be in metres or feet?")),
-			began + "- Latest request: the same.\n- At the cut: the agent had replied: “The table mixes two units. Should heights be in " +
+			began + "- Latest request: the one above.\n- At the cut: the agent had replied: “The table mixes two units. Should heights be in " +
 				"metres or feet?”\n- Next: wait for the user's answer to “The table mixes two units. Should heights be in metres or feet?”",
 		},
 		{
@@ -107,9 +108,15 @@ func TestTheBriefing(t *testing.T) {
 			began + "- Latest request: Delete the moon table.\n- Next: the user interrupted the latest request. Ask before you go on with it.",
 		},
 		{
+			"long after it began, with a request that was broken off",
+			all(task, busy(1), say("Done."), later, later, later, user("Now add the moon table."), busy(1), user("Mind the southern ports too.")),
+			began + "- That was 5 requests ago, so it may be done.\n- Latest request: Mind the southern ports too.\n" +
+				"- Next: answer the latest request, which has had no reply.\n- Begun, and not reported on: Now add the moon table.",
+		},
+		{
 			"after a list",
 			all(task, busy(1), say("A port is open if:\n- it is day, OR\n- the tide is high")),
-			began + "- Latest request: the same.\n- At the cut: the agent had replied: “A port is open if: …”\n" +
+			began + "- Latest request: the one above.\n- At the cut: the agent had replied: “A port is open if: …”\n" +
 				"- Next: wait for the user, unless the last reply leaves work to do.",
 		},
 		{

@@ -48,9 +48,12 @@ func (p *past) openWork() []piece {
 	})
 	last := firstOpenLine + len(pieces) + len(requests) - 1
 	for i, f := range requests {
-		if f.Source(p.end).Kind == transcript.Result {
+		switch source := f.Source(p.end); {
+		case source.Kind == transcript.Result:
 			add("On refusing a call, the user said: ", f)
-		} else {
+		case p.wasTakenUp(source):
+			add("Begun, and not reported on: ", f)
+		default:
 			add(notes.Unanswered, f)
 		}
 		pieces[len(pieces)-1].order = last - i // the newest is offered first, and read last
@@ -67,4 +70,17 @@ func (p *past) openWork() []piece {
 		}
 	}
 	return pieces
+}
+
+// wasTakenUp reports whether the agent made a call for a prompt, or for the bare "go on" after it.
+func (p *past) wasTakenUp(prompt *transcript.Item) bool {
+	for _, t := range slices.Backward(p.turns) {
+		if t.Prompt == prompt {
+			works := func(t *facts.Turn) bool {
+				return slices.ContainsFunc(t.Replies, func(item *transcript.Item) bool { return item.Kind == transcript.Call })
+			}
+			return works(t) || t == p.lastWithSubstance() && works(p.latest)
+		}
+	}
+	return false
 }

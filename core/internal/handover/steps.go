@@ -32,12 +32,12 @@ func (s *selection) lastSteps() []piece {
 		seen[line] = true
 		output := shell.Output(item)
 		switch {
+		case s.isOldLook(item) && !isLatest: // what it printed may have changed since
+			continue
 		case len(output) <= short || isLatest:
 			line = strings.TrimSuffix(line+" → "+s.opening(item), " → ")
 		case len(output) <= 10*short && link.MatchString(output): // such as that of what it has made
 			line += " → " + s.line(link.FindString(output), short)
-		case s.isOldLook(item):
-			continue
 		}
 		if pieces = append(pieces, piece{section: notes.Steps, order: item.ID, text: line, source: item}); len(pieces) == most {
 			break
@@ -46,7 +46,7 @@ func (s *selection) lastSteps() []piece {
 	return pieces
 }
 
-// isOldLook is true of a command of an earlier request that only printed something. Without that, it tells nothing.
+// isOldLook is true of a command of an earlier request that only printed something.
 func (s *selection) isOldLook(result *transcript.Item) bool {
 	acts := func(c shell.Command) bool { return c.Action() != "" }
 	return s.latest.Prompt != nil && result.ID < s.latest.Prompt.ID && result.Tool.Class == transcript.ShellTool &&

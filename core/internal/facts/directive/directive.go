@@ -76,7 +76,8 @@ func candidates(prompt string, all []sentence, said []words, englishShare float6
 	for i := 0; i < len(all); i++ {
 		s, w := all[i], said[i]
 		// Only in English does a heading tell which of a document's lists has the rules.
-		if w.count == 0 || s.inDocument && !s.underRules && (englishDocument || !s.listed || w.isEnglish(true)) {
+		if w.count == 0 || s.heading && s.listed ||
+			s.inDocument && !s.underRules && (englishDocument || !s.listed || w.isEnglish(true)) {
 			continue
 		}
 		c := Candidate{Span: s.Span, Opens: i == 0}

@@ -100,6 +100,9 @@ func blocksOf(prompt string) []sentence {
 			blocks[n-1].End = l.End
 			continue
 		}
+		if follows && l.indented && marker == 0 && blocks[n-1].listed && isTitle(blocks[n-1].In(prompt)) {
+			blocks[n-1].heading = true
+		}
 		s := sentence{Span: prose.Span{Start: l.Start + marker, End: l.End}, paragraph: l.paragraph, inDocument: l.form == document}
 		s.heading = isHeading(text)
 		s.listed = marker > 0 && !s.heading
@@ -119,6 +122,13 @@ func blocksOf(prompt string) []sentence {
 		blocks = append(blocks, s)
 	}
 	return blocks
+}
+
+// isTitle knows a few words that each have a capital, and no stop.
+func isTitle(text string) bool {
+	words := strings.Fields(text)
+	return len(words) <= 4 && !strings.HasSuffix(text, ".") &&
+		!slices.ContainsFunc(words, func(word string) bool { return word[0] < 'A' || word[0] > 'Z' || word == strings.ToUpper(word) })
 }
 
 // wraps tells a wrapped line from the next of several that someone typed in small letters, each on a line of its own.

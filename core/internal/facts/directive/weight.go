@@ -25,6 +25,8 @@ func weigh(text string, s sentence, w words, correction bool, place float64, ami
 		weight = w.uncued() * min(place, 1)
 	case amidEnglish && w.isEnglishEnough() && (lengthOf(text, w) < 4 || s.handedOver || shared.in(w.text) || tasks.in(w.text)):
 		weight = formWeight(text, w) * place / 2 // more likely terse English than another language
+	case w.own > 0 && w.isEnglishEnough(): // perhaps English, and then it has no cue
+		weight = min(wished, formWeight(text, w)*place)
 	default:
 		weight = formWeight(text, w) * place
 	}

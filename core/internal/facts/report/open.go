@@ -125,10 +125,14 @@ func (r *Report) Rejected() (rows []Work) {
 	return rows
 }
 
-// sort goes by the line above the list, or else by its section.
+// sort goes by the line above the list, or else by its section. Numbers may run on through the parts of one.
 func (l *List) sort() (heading string, sort Sort) {
 	const longest = 90
-	for _, line := range []string{l.Heading, l.Section} {
+	lines := []string{l.Heading, l.Section}
+	if l.Items[0].Label != "" {
+		lines = append(lines, l.parent)
+	}
+	for _, line := range lines {
 		if line == "" || len(line) > longest || strings.HasSuffix(line, ".") {
 			continue
 		}

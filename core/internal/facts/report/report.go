@@ -32,8 +32,9 @@ type List struct {
 	Heading string // the line above it
 	Section string // the last heading with a "#"
 	Items   []Item
-	end     int  // the bytes of prose that follow it
-	titled  bool // its items are bold lines or headings, with bodies of their own
+	parent  string // the heading of which Section is a part
+	end     int    // the bytes of prose that follow it
+	titled  bool   // its items are bold lines or headings, with bodies of their own
 }
 
 // Item is an entry of a list.
@@ -71,6 +72,7 @@ func Parse(text string) *Report {
 func (r *Report) readLists() {
 	var list *List
 	var above, section string
+	var outline []string // the headings that are open, by level
 	var outside strings.Builder
 	fenced := false
 	for raw := range strings.Lines(r.Text) {
@@ -88,12 +90,17 @@ func (r *Report) readLists() {
 		case listed:
 			if list == nil || !list.takes(item) {
 				list = &List{Heading: above, Section: section, titled: prose.StartsWithAny(raw, "**", "#")}
+				if len(outline) > 1 {
+					list.parent = outline[len(outline)-2]
+				}
 				r.Lists = append(r.Lists, list)
 			}
 			list.Items, list.end, above = append(list.Items, item), 0, ""
 		default:
 			if above = prose.Unmarked(line); line[0] == '#' {
 				section, list = webLink.Replace(above, "$1"), nil
+				level := min(len(line)-len(strings.TrimLeft(line, "#")), 6)
+				outline = append(append(outline, make([]string, level)...)[:level-1], section)
 			} else {
 				outside.WriteString(line + "\n")
 			}
