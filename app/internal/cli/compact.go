@@ -62,18 +62,8 @@ func (c *compactCommand) Run(term *terminal) error {
 	}
 	overview := session.Overview()
 	term.warnOfReading(overview)
-	if err := c.export(term, result, term.files.masksExport(c.To, overview.Agent)); err != nil {
-		return err
-	}
-	if result.Trace().Summary == view.StandIn {
-		term.note(standInNote)
-	}
-	return nil
+	return c.export(term, result, term.files.masksExport(c.To, overview.Agent))
 }
-
-// standInNote comes last, where a long state has not scrolled it away.
-const standInNote = "The summary is a stand-in: no model wrote it. For a state to work from, use --strategy " + budgetStrategy +
-	", or give a real summary with --summary or --endpoint."
 
 func (c *compactCommand) choice(term *terminal) (view.Choice, error) {
 	strategy := cmp.Or(c.Strategy, c.configuredStrategy(), c.budgetedStrategy(), defaultStrategy)

@@ -45,9 +45,16 @@ func (c *compactCommand) export(term *terminal, result *core.Result, mask bool) 
 	if err != nil {
 		return err
 	}
+	if result.Trace().Summary == view.StandIn {
+		term.note(standInNote)
+	}
 	describeExport(term, file, options)
 	return nil
 }
+
+// standInNote follows the state, which would scroll it away, and precedes the commands, which are pasted into a shell.
+const standInNote = "The summary is a stand-in: no model wrote it. For a state to work from, use --strategy " + budgetStrategy +
+	", or give a real summary with --summary or --endpoint."
 
 // describeExport says what the state lacks, and how to resume it.
 func describeExport(term *terminal, file view.File, options view.Export) {

@@ -145,6 +145,10 @@ func TestCompactSaysOnceThatItsSummaryIsAStandIn(t *testing.T) {
 			t.Errorf("%q: want the note %d times in %q", c.flags, c.times, log)
 		}
 	}
+	_, log := succeed(t, "", "compact", opencodeSample, "--strategy", "codex", "--to", "codex")
+	if note, commands, _ := strings.Cut(log, "\n\n"); !strings.Contains(note, standInNote) || !strings.Contains(commands, "codex resume") {
+		t.Errorf("want the note before the commands in %q", log)
+	}
 }
 
 // summaryOfSize is one word, so that every format holds it unchanged, and no part of it is another's copy.
