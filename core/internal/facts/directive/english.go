@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 )
 
@@ -104,6 +105,7 @@ var spellings = strings.NewReplacer(" do not ", " don't ", " dont ", " don't ", 
 	" pls ", " please ", " lets ", " let's ")
 
 func wordsOf(sentence string) words {
+	sentence = clip.Head(sentence, longestSentence) // a line may be megabytes, and the work below is quadratic
 	w := words{asks: asks(sentence)}
 	for clause := range strings.SplitSeq(clauseBreaks.Replace(masked(sentence)), "\x00") {
 		each := prose.Words(strings.ReplaceAll(clause, "_", " "))
