@@ -271,7 +271,7 @@ func TestOpenWork(t *testing.T) {
 		{"one is committed", []part{review, user("Go on."), run(`git commit -m "Stop empty crates from crashing the export"`, "")}, findings[:1]},
 		{
 			"numbered anew, in parts",
-			[]part{review, user("List them."), say("## Findings\n### Export\n1. Empty crates crash the export\n### Money\n2. Prices round downwards")},
+			[]part{review, user("List."), say("## Findings\n### A\n1. Empty crates crash the export\n### Money\n2. Prices round downwards")},
 			[]string{"Findings: 1. Empty crates crash the export", "Findings: 2. Prices round downwards"},
 		},
 		{"other work leaves them", []part{review, user("Rename the banner image."), edit("a.go"), say("Done.")}, findings},

@@ -100,7 +100,8 @@ func (r *Report) readLists() {
 			if above = prose.Unmarked(line); line[0] == '#' {
 				section, list = webLink.Replace(above, "$1"), nil
 				level := min(len(line)-len(strings.TrimLeft(line, "#")), 6)
-				outline = append(append(outline, make([]string, level)...)[:level-1], section)
+				outline = append(outline, make([]string, level)...)[:level]
+				outline[level-1] = section
 			} else {
 				outside.WriteString(line + "\n")
 			}
