@@ -60,7 +60,7 @@ func hasFailed(result *transcript.Item) bool {
 	}
 	line := shell.Parse(tool.Target, "")
 	if result.Failed {
-		return slices.ContainsFunc(line, func(c shell.Command) bool { return c.Action() != "" })
+		return slices.ContainsFunc(line, shell.Command.Acts)
 	}
 	return len(line) > 1 && slices.ContainsFunc(line, func(c shell.Command) bool {
 		_, isCheck := shell.CheckOf(c, "")

@@ -55,7 +55,7 @@ func isEnglish(text string, words []word, usual bool) bool {
 }
 
 func (x *Index) isEnglish(f *facts.Fact) bool {
-	if f.Author == facts.Tool || isInstruction(f) && !f.Doubtful { // only English cues make a rule sure
+	if f.Author == facts.Tool || f.IsInstruction() && !f.Doubtful { // only English cues make a rule sure
 		return true
 	}
 	return isEnglish(wording(f), x.phrase(f).words, x.writesEnglish()[f.Author])

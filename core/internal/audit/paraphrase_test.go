@@ -14,7 +14,7 @@ import (
 func judged(rule, summary string) view.Judgement {
 	x := indexOf(User(rule), Say("OK."), Compacted(summary))
 	f := &facts.Fact{Kind: view.DirectiveFact, Author: facts.User, Text: rule, Quote: rule, Sources: x.transcript.Items[:1], Until: facts.Open}
-	f.Doubtful = !slices.ContainsFunc(x.Facts(1), func(read *facts.Fact) bool { return isInstruction(read) && !read.Doubtful })
+	f.Doubtful = !slices.ContainsFunc(x.Facts(1), func(read *facts.Fact) bool { return read.IsInstruction() && !read.Doubtful })
 	return x.Recorded(0).Judge(x.Fact(f))
 }
 

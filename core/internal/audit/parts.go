@@ -36,14 +36,14 @@ func partsOf(f *facts.Fact, english bool) []part {
 		for _, sentence := range directive.Sentences(f.Quote) {
 			add(prose.Plain(sentence), fewestTerms, 1)
 		}
-	case isInstruction(f) && !english:
+	case f.IsInstruction() && !english:
 		// No negation is seen there, so a name that is only mentioned must not keep a rule.
 		const most = 0.7
 		whole := newPhrase(f.Quote, false)
 		if plain := plainTerms(whole); len(plain) < len(whole.terms) {
 			parts = append(parts, part{f.Text, plain, max(2, most*float64(len(plain))), 1})
 		}
-	case isInstruction(f), f.Kind == view.AnswerFact && strings.HasSuffix(f.Text, f.Quote):
+	case f.IsInstruction(), f.Kind == view.AnswerFact && strings.HasSuffix(f.Text, f.Quote):
 		// A word that the agent never took up is most often filler.
 		for clause := range strings.SplitSeq(clauseStarts.Replace(strings.ReplaceAll(f.Quote, "\n", " ")), "\n") {
 			if !strings.HasPrefix(clause, "(") {

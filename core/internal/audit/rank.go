@@ -47,7 +47,7 @@ func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
 	}
 	rest := f.Text
 	for _, other := range x.facts().StatedBy(f.Sources[0]) {
-		if (isInstruction(other) || other.Kind == view.GoalFact && other != f) && other.Holds(items) && x.Matters(other, items) {
+		if (other.IsInstruction() || other.Kind == view.GoalFact && other != f) && other.Holds(items) && x.Matters(other, items) {
 			rest = strings.Replace(rest, other.Text, "", 1)
 		}
 	}
@@ -67,10 +67,6 @@ func isOpening(f *facts.Fact, items int) bool {
 }
 
 func isTask(f *facts.Fact) bool { return f.Kind == view.GoalFact || f.Kind == view.RequestFact }
-
-func isInstruction(f *facts.Fact) bool {
-	return f.Kind == view.DirectiveFact || f.Kind == view.CorrectionFact
-}
 
 // Fate is what a compaction did to a fact.
 type Fate struct {

@@ -89,7 +89,7 @@ func (x *Index) reminder(p transcript.Point) string {
 			return false
 		}
 		// A paraphrase may have bent a rule, and it costs little to say it again.
-		if encrypted || isInstruction(f) || f.Kind == view.GoalFact && !isOpening(f, p.Items) {
+		if encrypted || f.IsInstruction() || f.Kind == view.GoalFact && !isOpening(f, p.Items) {
 			return true
 		}
 		return !near(x.Fact(f), now).close || matters(f) && x.isWeaklyKept(f, now) || x.lacks(f, nil, now) != ""
@@ -130,7 +130,7 @@ func (x *Index) line(f *facts.Fact, items int) string {
 		text = f.Quote
 	case isTask(f):
 		for _, rule := range x.facts().StatedBy(f.Sources[0]) {
-			if isInstruction(rule) && rule.Until < items {
+			if rule.IsInstruction() && rule.Until < items {
 				text = strings.Replace(text, rule.Text, "", 1)
 			}
 		}

@@ -95,14 +95,14 @@ func wording(f *facts.Fact) string {
 // phraseOf asks most of the paraphrase of a sure rule. Of all else a summary gives only the gist.
 func phraseOf(f *facts.Fact) *phrase {
 	const gist, faint, short = 0.85, 0.6, 15
-	p := newPhrase(wording(f), isInstruction(f))
+	p := newPhrase(wording(f), f.IsInstruction())
 	switch {
 	case isOpening(f, 0):
 		p.enough *= faint
-	case !isInstruction(f) || f.Doubtful:
+	case !f.IsInstruction() || f.Doubtful:
 		p.enough *= gist
 	}
-	p.pointed = len(p.terms) <= short && (isInstruction(f) || f.Kind == view.QuestionFact || f.Kind == view.DecisionFact)
+	p.pointed = len(p.terms) <= short && (f.IsInstruction() || f.Kind == view.QuestionFact || f.Kind == view.DecisionFact)
 	switch {
 	case isTask(f) && p.sentences > 1:
 		p.part = partOf(split(f.Quote)[0].In(f.Quote))

@@ -128,7 +128,7 @@ func outcomeOf(run *shell.Run, at int, said shell.Verdict) outcome {
 		return checkFailed
 	case run.Status == shell.Running || rest[0].Then == "&":
 		return checkRunning
-	case run.Status == shell.Failed && (len(rest) == 1 || chained && !said.Passed && !slices.ContainsFunc(rest[1:], acts)):
+	case run.Status == shell.Failed && (len(rest) == 1 || chained && !said.Passed && !slices.ContainsFunc(rest[1:], shell.Command.Acts)):
 		if before := run.Commands[:at]; !said.Passed && slices.ContainsFunc(before, isPublishing) {
 			return ""
 		}
@@ -144,8 +144,6 @@ func outcomeOf(run *shell.Run, at int, said shell.Verdict) outcome {
 	}
 	return checkUnclear
 }
-
-func acts(c shell.Command) bool { return c.Action() != "" }
 
 // blame keeps, of a line's checks, those that may be the one that failed.
 func (r *result) blame() {

@@ -68,6 +68,11 @@ const Open = math.MaxInt
 // Holds reports whether the fact is known, and has not ended, after so many items.
 func (f *Fact) Holds(items int) bool { return max(f.Sources[0].ID, f.from) < items && items <= f.Until }
 
+// IsInstruction reports whether the fact is a directive or a correction.
+func (f *Fact) IsInstruction() bool {
+	return f.Kind == view.DirectiveFact || f.Kind == view.CorrectionFact
+}
+
 // Before lists the sources among the first so many items.
 func (f *Fact) Before(items int) []*transcript.Item {
 	return f.Sources[:sort.Search(len(f.Sources), func(i int) bool { return f.Sources[i].ID >= items })]

@@ -51,7 +51,7 @@ func (x *failures) end(item *transcript.Item, over func(*failure) bool) {
 
 // read takes in a run, unless a check that failed explains it.
 func (x *failures) read(item *transcript.Item, run *shell.Run, explained bool) {
-	acting := slices.DeleteFunc(slices.Clone(run.Commands), func(c shell.Command) bool { return !acts(c) || x.b.isScratch(c.Dir) })
+	acting := slices.DeleteFunc(slices.Clone(run.Commands), func(c shell.Command) bool { return !c.Acts() || x.b.isScratch(c.Dir) })
 	if len(x.held) > 0 && strings.Contains(run.Output, "Your branch is up to date with") {
 		x.end(item, func(f *failure) bool { return f.action == "git push" && !strings.Contains(run.Output, "fatal: ") })
 	}
@@ -83,7 +83,8 @@ func mends(c shell.Command, action string) bool {
 
 // errorOfRun also finds the error of a command whose exit status a pipe or a script hid.
 func errorOfRun(run *shell.Run) (line string, failed bool) {
-	hidden := run.Status == shell.Unstated || slices.ContainsFunc(run.Commands, func(c shell.Command) bool { return c.Then == "|" && acts(c) })
+	hidden := run.Status == shell.Unstated ||
+		slices.ContainsFunc(run.Commands, func(c shell.Command) bool { return c.Then == "|" && c.Acts() })
 	if run.Status != shell.Failed && (!hidden || !printsError(run.Output)) {
 		return "", false
 	}
@@ -112,7 +113,7 @@ func (x *failures) matters(run *shell.Run, c shell.Command, line string) bool {
 	_, isCheck := shell.CheckOf(c, x.b.directory)
 	last := run.Commands[len(run.Commands)-1]
 	end := strings.ToLower(clip.Tail(run.Output, 600))
-	probed := !acts(last) && !prose.ContainsAny(end, "error", "fatal", "fail", "conflict", "denied")
+	probed := !last.Acts() && !prose.ContainsAny(end, "error", "fatal", "fail", "conflict", "denied")
 	return line != "" && !isCheck && !probed && !shell.IsSlip(line) && !prose.ContainsAny(line, "already exists", "nothing to commit")
 }
 
@@ -155,7 +156,7 @@ func (x *failures) hold(fact *Fact, action string, lasts bool) {
 
 func (x *failures) adopt(f *Fact) {
 	line, _ := commandsIn(f.Text)
-	if at := slices.IndexFunc(line, acts); at >= 0 {
+	if at := slices.IndexFunc(line, shell.Command.Acts); at >= 0 {
 		x.hold(f, line[at].Action(), slices.ContainsFunc(line, isPublishing))
 	} else {
 		x.hold(f, "", false)

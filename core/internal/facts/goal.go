@@ -119,7 +119,7 @@ func (g *goal) infer() {
 	vacant := len(g.entries) == 0 || g.weak
 	for _, f := range g.stated[g.item] {
 		if f.Kind == view.AgreedFact {
-			g.set(Fact{Author: User, Text: "Implement the plan: " + f.Text, Quote: f.Text, Weight: PlannedGoal})
+			g.set(Fact{Author: User, Text: planRequest + f.Text, Quote: f.Text, Weight: PlannedGoal})
 			return
 		}
 	}

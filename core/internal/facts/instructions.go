@@ -84,7 +84,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 		} else if !c.Opens && readOnly.In(quote) {
 			f.Text += " (in the request: " + clip.Line(typed, 60) + ")"
 		}
-		if k := (key{f.Kind, f.Text}); r.open[k] != nil && r.open[k].Doubtful && !f.Doubtful {
+		if k := keyOf(&f); r.open[k] != nil && r.open[k].Doubtful && !f.Doubtful {
 			r.end(item, k)
 		} else if r.open[k] != nil {
 			f.Quote = r.open[k].Quote // however its lines are broken, it is one fact
@@ -122,8 +122,8 @@ var (
 // light to be handed on as the user's.
 func (r *instructions) readSummary(item *transcript.Item) {
 	var messages directive.Reader
-	for _, section := range userSection.Compiled().FindAllStringSubmatch(item.Text, -1) {
-		for _, quoted := range quotation.Compiled().FindAllStringSubmatch(section[1], -1) {
+	for _, section := range userSection.All(item.Text, -1) {
+		for _, quoted := range quotation.All(section[1], -1) {
 			candidates, _ := messages.Read(quoted[1], false)
 			for _, c := range candidates {
 				quote := c.In(quoted[1])
@@ -168,7 +168,7 @@ func (r *instructions) withdraw(item *transcript.Item, withdrawals []directive.W
 			continue
 		}
 		for _, f := range ended {
-			r.end(item, key{f.Kind, f.Text})
+			r.end(item, keyOf(f))
 			r.withdrawn[f.Quote] = true
 		}
 		if len(ended) > 0 && w.OnlyEnds() {

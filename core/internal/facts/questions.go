@@ -95,10 +95,11 @@ func (q *questions) readRequest() {
 	order := strings.Join(firstSentences(q.typed, 1), "")
 	all := q.answered != nil && len(terms) <= terse && len(words()) <= terse && len(picked) == 0 && !prose.IsQuestion(order) &&
 		!slices.ContainsFunc(q.entries, named) && !slices.ContainsFunc(q.entries, tagged)
+	bare := all && len(prose.TermsOf(order)) <= 1
 	for _, e := range q.entries {
 		listed := e.number == q.number-1 && e.work.Sort > report.Caveat
 		e.taken = e.taken && q.answered == nil || named(e) || tagged(e) ||
-			all && listed && (len(prose.TermsOf(order)) <= 1 || terms.Share(prose.TermsOf(e.work.Heading+" issues problems")) > 0)
+			all && listed && (bare || terms.Share(prose.TermsOf(e.work.Heading+" issues problems")) > 0)
 	}
 }
 

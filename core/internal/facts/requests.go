@@ -34,7 +34,7 @@ func readRequests(x *exchange) func() {
 			open.endIf(func(e *entry) bool { return strings.HasPrefix(x.typed, e.Quote) }) // it was typed again, with more
 			f := Fact{Author: User, Text: x.requestText(), Quote: clip.Head(x.typed, 600), Weight: weight}
 			if plan := planIn(x.typed); plan != "" {
-				f.Text, f.Quote = PlanRequest(x.typed), titleOf(plan)
+				f.Text, f.Quote = planRequest+titleOf(plan), titleOf(plan)
 			}
 			open.add(x.item, f, life)
 		case x.item.Kind == transcript.Assistant && len(open.entries) > 1:
@@ -111,10 +111,12 @@ func inContext(typed string, replies []report.Reply) string {
 	return cmp.Or(PlanRequest(typed), clip.Line(typed, longest))
 }
 
+const planRequest = "Implement the plan: "
+
 // PlanRequest words a prompt that hands over a plan, by the plan's title. It is empty for any other.
 func PlanRequest(typed string) string {
 	if plan := planIn(typed); plan != "" {
-		return "Implement the plan: " + titleOf(plan)
+		return planRequest + titleOf(plan)
 	}
 	return ""
 }

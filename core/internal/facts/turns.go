@@ -29,6 +29,13 @@ func (t *Turn) Report() *transcript.Item {
 	return nil
 }
 
+// Edits reports whether the agent called a tool that changes files.
+func (t *Turn) Edits() bool {
+	return slices.ContainsFunc(t.Replies, func(item *transcript.Item) bool {
+		return item.Tool != nil && item.Tool.Class == transcript.EditTool
+	})
+}
+
 // Turns lists the turns as they stood after so many items.
 func (x *Index) Turns(items int) []*Turn {
 	n := sort.Search(len(x.turns), func(i int) bool { return x.turns[i].start().ID >= items })

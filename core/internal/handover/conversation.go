@@ -52,7 +52,7 @@ func (p *past) readConversation() []*document {
 				} else if messages > latestMessages && item != t.Report() {
 					d.scale(1, passingWorth)
 				}
-				if revisits := later.add(p.Cache, d); item != t.Report() || !edits(t) {
+				if revisits := later.add(p.Cache, d); item != t.Report() || !t.Edits() {
 					d.scale(1/(1+revisits/2), 1)
 				}
 				all, left = append(all, d), left-min(len(item.Text), mostOfAText)
@@ -66,12 +66,6 @@ func (p *past) readConversation() []*document {
 		}
 	}
 	return all
-}
-
-func edits(t *facts.Turn) bool {
-	return slices.ContainsFunc(t.Replies, func(item *transcript.Item) bool {
-		return item.Tool != nil && item.Tool.Class == transcript.EditTool
-	})
 }
 
 // subjects counts the messages that have each name. An account of a subject to which the agent kept

@@ -58,8 +58,9 @@ func (p *past) openWork() []piece {
 		}
 		pieces[len(pieces)-1].order = last - i // the newest is offered first, and read last
 	}
+	asked := p.asked()
 	for _, f := range p.best(p.held(view.QuestionFact), mostOfEach) {
-		if f == p.asked() {
+		if f == asked {
 			continue
 		}
 		add(notes.Open, f)

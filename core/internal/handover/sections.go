@@ -71,18 +71,13 @@ func (s *selection) typed(in notes.Section, least, below float64) []piece {
 	return s.lines(in, held, func(f *facts.Fact) string { return f.Text })
 }
 
-// checks say how much has changed since each was run.
+// checks say whether files have changed since each was run.
 func (s *selection) checks() []piece {
 	changed := s.held(view.ChangedFact)
 	return s.lines(notes.Checks, s.held(view.CheckFact), func(f *facts.Fact) string {
-		files := 0
-		for _, file := range changed {
-			if file.Source(s.end).ID > f.Source(s.end).ID {
-				files++
-			}
-		}
+		isLater := func(file *facts.Fact) bool { return file.Source(s.end).ID > f.Source(s.end).ID }
 		text, _, stale := strings.Cut(s.line(f.Text, 400), notes.EditedSince)
-		if files > 0 || stale {
+		if stale || slices.ContainsFunc(changed, isLater) {
 			text += notes.EditedSince
 		}
 		return text

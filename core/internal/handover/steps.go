@@ -1,13 +1,13 @@
 package handover
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/shell"
 	"carryover/core/internal/notes"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -36,8 +36,8 @@ func (s *selection) lastSteps() []piece {
 			continue
 		case len(output) <= short || isLatest:
 			line = strings.TrimSuffix(line+" → "+s.opening(item), " → ")
-		case len(output) <= 10*short && link.MatchString(output): // such as that of what it has made
-			line += " → " + s.line(link.FindString(output), short)
+		case len(output) <= 10*short && link.In(output): // such as that of what it has made
+			line += " → " + s.line(link.Find(output), short)
 		}
 		if pieces = append(pieces, piece{section: notes.Steps, order: item.ID, text: line, source: item}); len(pieces) == most {
 			break
@@ -48,12 +48,11 @@ func (s *selection) lastSteps() []piece {
 
 // isOldLook is true of a command of an earlier request that only printed something.
 func (s *selection) isOldLook(result *transcript.Item) bool {
-	acts := func(c shell.Command) bool { return c.Action() != "" }
 	return s.latest.Prompt != nil && result.ID < s.latest.Prompt.ID && result.Tool.Class == transcript.ShellTool &&
-		!slices.ContainsFunc(shell.Parse(result.Tool.Target, ""), acts)
+		!slices.ContainsFunc(shell.Parse(result.Tool.Target, ""), shell.Command.Acts)
 }
 
-var link = regexp.MustCompile(`https?://[^\s"'<>)\\]+`)
+var link = pattern.New(`https?://[^\s"'<>)\\]+`)
 
 // isStep is false of a call that only waits for a command that is running.
 func isStep(tool *transcript.Tool) bool {

@@ -35,7 +35,7 @@ func (d *draft) endingOf(f *facts.Fact) ending {
 	if f.Revised { // it goes on
 		return ending{}
 	}
-	if f.Failed || isInstruction(f) || slices.Contains(claims, f.Kind) {
+	if f.Failed || f.IsInstruction() || slices.Contains(claims, f.Kind) {
 		return ending{s, line, normal(d.relative(f.Quote))}
 	}
 	return ending{s, line, ""}

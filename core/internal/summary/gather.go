@@ -123,15 +123,11 @@ var layouts = map[view.FactKind]struct {
 	view.ReadFact:     {read, readFile},
 }
 
-func isInstruction(f *facts.Fact) bool {
-	return f.Kind == view.DirectiveFact || f.Kind == view.CorrectionFact
-}
-
 // lineOf is a fact as the stand-in writes it, or empty if it has no line.
 func (d *draft) lineOf(f *facts.Fact) (slot, string) {
 	layout, has := layouts[f.Kind]
 	switch text := d.relative(clip.Line(f.Text, 600)); {
-	case isInstruction(f):
+	case f.IsInstruction():
 		return directives, userDirective + quoted(f)
 	case !has:
 		return unfilled, ""
@@ -174,7 +170,7 @@ func stepsOf(plan string) string {
 func (d *draft) lists(f *facts.Fact) bool {
 	source := f.Source(d.Items)
 	switch {
-	case isInstruction(f):
+	case f.IsInstruction():
 		return !f.Doubtful || f.WeightAt(d.Items) >= facts.Likely
 	case f.Kind == view.GoalFact:
 		return f.Weight > facts.OpeningRequest && (source.Kind != transcript.Summary || notes.Are(source))

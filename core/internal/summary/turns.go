@@ -138,11 +138,10 @@ func (d *draft) nextMove(request string, said *transcript.Item, turns []*facts.T
 // addReport quotes how the agent closed a turn. If it told of edits, and the user's answer opens with a correction, it has failed.
 func (d *draft) addReport(report transcript.Entry, turn *facts.Turn, answer *transcript.Item, typed string) {
 	const bare = 20 // "Understood." reports nothing
-	edits := func(item *transcript.Item) bool { return item.Tool != nil && item.Tool.Class == transcript.EditTool }
 	objects := func(f *facts.Fact) bool { return f.Kind == view.CorrectionFact && strings.HasPrefix(typed, f.Quote) }
 	switch text := d.quote(report, 450); {
 	case len(text) <= bare, slices.ContainsFunc(d.Facts.StatedBy(answer), func(f *facts.Fact) bool { return f.Kind == view.DeadEndFact }):
-	case slices.ContainsFunc(d.Facts.StatedBy(answer), objects) && slices.ContainsFunc(turn.Replies, edits):
+	case slices.ContainsFunc(d.Facts.StatedBy(answer), objects) && turn.Edits():
 		d.add(failures, corrected+d.quote(report, 260)+" They said: “"+clip.Line(typed, 200)+"”")
 	default:
 		d.add(reports, reported+text)

@@ -202,19 +202,23 @@ func Clears(sentence string) bool { return rulesOut.In(prose.Spaced(sentence)) }
 // Denies reports whether a text opens with a sentence in the negative on a topic.
 func Denies(text string, topic prose.Terms) bool {
 	sentences := prose.Sentences(text)
-	return len(sentences) > 0 && prose.ContainsAny(prose.Spaced(sentences[0]), denials...) && TopicOf(sentences[0]).Overlap(topic) > 0
+	return len(sentences) > 0 && isNegative(sentences[0]) && TopicOf(sentences[0]).Overlap(topic) > 0
 }
+
+func isNegative(sentence string) bool { return prose.ContainsAny(prose.Spaced(sentence), denials...) }
 
 // Affirms reports whether a text opens by asserting what an earlier statement denied, in that statement's own words.
 func Affirms(text, denial string) bool {
-	denies := func(s string) bool { return prose.ContainsAny(prose.Spaced(s), denials...) }
+	if !isNegative(denial) {
+		return false
+	}
 	sentences := prose.Sentences(clip.Head(text, 300))
-	if len(sentences) == 0 || !denies(denial) || denies(sentences[0]) || prose.IsQuestion(sentences[0]) || IsPassing(sentences[0]) {
+	if len(sentences) == 0 || isNegative(sentences[0]) || prose.IsQuestion(sentences[0]) || IsPassing(sentences[0]) {
 		return false
 	}
 	const fewest, most = 3, 0.6
-	said := prose.TermsOf(sentences[0])
-	shared := slices.DeleteFunc(slices.Clone(said), func(term string) bool { return !strings.Contains(prose.Spaced(denial), " "+term) })
+	said, denied := prose.TermsOf(sentences[0]), prose.Spaced(denial)
+	shared := slices.DeleteFunc(slices.Clone(said), func(term string) bool { return !strings.Contains(denied, " "+term) })
 	return len(shared) >= fewest && float64(len(shared)) >= most*float64(len(said))
 }
 

@@ -75,16 +75,15 @@ func (r *Report) Open(edited bool) []Work {
 		heading, sort := list.sort()
 		for _, item := range list.Items {
 			work := Work{sort, heading, item.Label, item.Title()}
+			unfixed := unfinished.In(item.Text)
 			if text, unticked := strings.CutPrefix(work.Quote, "[ ] "); unticked {
 				work.Sort, work.Quote = Remaining, text
-			} else if unfinished.In(item.Text) {
-				work.Sort = Finding
-			} else if sort == 0 && severity.In(item.Text) {
+			} else if unfixed || sort == 0 && severity.In(item.Text) {
 				work.Sort = Finding
 			}
 			ticked := prose.ContainsAny(item.Text, "✅", "✓", "[x]", "~~")
 			if work.Sort != 0 && !ticked && !strings.HasSuffix(item.Text, "?") &&
-				(work.Sort != Finding && work.Sort != Option || !edited || unfinished.In(item.Text)) {
+				(work.Sort != Finding && work.Sort != Option || !edited || unfixed) {
 				open = append(open, work)
 			}
 		}

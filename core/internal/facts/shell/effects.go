@@ -75,6 +75,9 @@ var (
 		version help doc env logs ps inspect why outdated`)
 )
 
+// Acts reports whether a command does more than look.
+func (c Command) Acts() bool { return c.Action() != "" }
+
 // Action names what a command sets out to do, in any spelling: "git push". It is empty for one that only looks or tries something out.
 func (c Command) Action() string {
 	if c.Program == "" || slices.Contains(probes, c.Program) || c.Has("--help", "-h", "--version", "--dry-run") {
