@@ -100,14 +100,37 @@ func (x *Index) lacks(f *facts.Fact, old, now *context) string {
 	return clip.Line(strings.Join(gone, "; "), longest)
 }
 
-// isWeaklyKept reports whether words of the user's that a context comes close to may still be missing, as a whole or in a clause. A summary
-// on the same subject has many of them by chance. The agent's are retold too freely to ask as much.
+// isWeaklyKept reports whether a fact that a context comes close to may still be missing, as a whole or in a clause. A summary on the
+// same subject has many of its words by chance. The agent's are retold freely, so less is asked of them.
 func (x *Index) isWeaklyKept(f *facts.Fact, now *context) bool {
 	if f.Author != facts.User {
+		p, m := x.phrase(f), near(x.Fact(f), now)
+		return p.pointed && !m.sure && 2*m.terms < len(p.terms)
+	}
+	if !near(x.Fact(f), now).sure || isParted(f, now.document()) {
+		return true
+	}
+	return f.Kind != view.AgreedFact && slices.ContainsFunc(x.parts(f), func(clause part) bool {
+		return len(clause.terms) > fewestTerms && !now.document().search(query{newPhrase(clause.text, false), facts.Open}).close
+	})
+}
+
+// isParted tells a short answer that no sentence has together with a word of its question. Either alone says nothing.
+func isParted(f *facts.Fact, d *document) bool {
+	question, typed := strings.CutSuffix(f.Text, f.Quote)
+	if f.Kind != view.AnswerFact || !typed {
 		return false
 	}
-	return !near(x.Fact(f), now).sure || f.Kind != view.AgreedFact && slices.ContainsFunc(x.parts(f), func(clause part) bool {
-		return len(clause.terms) > fewestTerms && !now.document().search(query{newPhrase(clause.text, false), facts.Open}).close
+	answer, asked := newPhrase(f.Quote, false).terms, newPhrase(question, false).terms
+	if len(answer) == 0 || len(answer) >= fewestTerms || len(asked) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(answer, func(said term) bool {
+		places := d.byStem[said.stem]
+		return len(places) >= tooCommon || slices.ContainsFunc(places, func(at int32) bool {
+			s := d.sentences[d.words[at].sentence]
+			return slices.ContainsFunc(asked, func(t term) bool { return t.stem != said.stem && s.hasStem(t.stem) })
+		})
 	})
 }
 

@@ -39,6 +39,8 @@ func TestWhatASummaryQuietlyDrops(t *testing.T) {
 		{"not a request for one step", said("Fix the typo in the title of the report.", "Done."), "", "", ""},
 		{"nor news that stops a call", []Part{User(task), refused, User("oh, the dates are broken again?"), Say("No.")}, "", "", ""},
 		{"but a wish that does", []Part{User(task), refused, User("can we archive old invoices?"), Say("No.")}, "", "archive", ""},
+		{"nor a guess", said("I'd imagine the ledger has some duplicates, not many though.", "Done."), "", "", ""},
+		{"nor a shrug", said("But let's not worry too much about the old invoices.", "Done."), "", "", ""},
 		{"nor news", said("We still get that crash on the second page.", "Done."), "", "", ""},
 		{
 			"an aside, where the rest is kept", said("Always export the crate totals per variety (rounded upward).", "Totals are rounded upward."),

@@ -52,6 +52,8 @@ func TestHowAFactIsRetold(t *testing.T) {
 		rule    = "Always list the heaviest crates of each variety first in the monthly export."
 		options = "1. Archive the invoices yearly\n2. Compress them nightly\n\nWhich approach?"
 	)
+	declined := All(Say("Want me to merge the harbour branch?"), User("I'll do that manually."), Edit("a.go"), Say("OK."))
+	found := Say("Findings:\n1. The first import scans every archived invoice twice over")
 	committed := Run(`git commit -m "Round the crate weights upward"`, "[main 1a2b3c4] Round the crate weights upward")
 	for _, c := range []struct {
 		name    string
@@ -66,6 +68,13 @@ func TestHowAFactIsRetold(t *testing.T) {
 		{
 			"a clause whose words are only scattered", User("Always export the crate totals per variety, but heavy rows must stay in dated sheets."),
 			view.DirectiveFact, "## Rows\nMended.\nSorted.\n## Wanted\nAlways export crate totals per variety.\nIt stays.", view.Unknowable, true,
+		},
+		{"a short answer with its question", declined, view.AnswerFact, "The harbour branch: they merge it manually.", view.Close, false},
+		{"and apart from it", declined, view.AnswerFact, "Merge of the harbour branch is next.\nSaid: manually.", view.Unknowable, true},
+		{"a finding in other words", found, view.QuestionFact, "Open: every archived invoice is scanned by the first import.", view.Close, false},
+		{
+			"or only scattered", found, view.QuestionFact, "## Files\nInvoices were scanned.\nFirst, dates.\nThe import works.",
+			view.Unknowable, true,
 		},
 		{"a bare question without its options", Say(options), view.QuestionFact, "The approach is test-driven.", view.LeftOut, false},
 		{"and with them", Say(options), view.QuestionFact, "Asked: archive invoices yearly, or compress nightly?", view.Close, false},

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -104,6 +105,10 @@ func (s sentence) has(r role) bool {
 		}
 	}
 	return false
+}
+
+func (s sentence) hasStem(stem hash) bool {
+	return slices.ContainsFunc(s.words, func(w word) bool { return w.stem == stem || slices.Contains(w.parts, stem) })
 }
 
 func newSentence(source string, span prose.Span) sentence {

@@ -166,6 +166,13 @@ func TestAnswers(t *testing.T) {
 			[]part{say("Want me to merge the branch into main, and then delete it?"), user("I'll do that myself. What's next?"), worked},
 			[]string{"Want me to merge the branch into main, and then delete it? → I'll do that myself."},
 		},
+		{
+			"an answer on a line of its own, before something else",
+			[]part{options, user("B please\r\n\r\nIs there any reason why the file is read twice?"), worked},
+			[]string{"Which one? → B please (B. Move to SQLite)"},
+		},
+		{"a longer line may be about anything", []part{options, user("Also the old file may have a bug in it.\n\nWhy is it so?")}, nil},
+		{"a line that leads into a paste is none", []part{options, user("See log B:\n\nWhy does the import stop there?")}, nil},
 		{"a question back is none", []part{options, user("How long would B take?")}, nil},
 		{
 			"line by line",
@@ -256,6 +263,11 @@ func TestOpenWork(t *testing.T) {
 			[]string{"Round?"},
 		},
 		{"findings", []part{review, asides(3)}, findings},
+		{
+			"issues under headings of their own",
+			[]part{say("### Identified Issues:\n\n#### Issue 1: Prices round downwards\nTwice.\n\n#### Issue 2: Empty crates crash it\nOnce.")},
+			[]string{"Identified Issues: 1. Prices round downwards", "Identified Issues: 2. Empty crates crash it"},
+		},
 		{"a heading alone is none", []part{say("Here are the timing findings:\n\n## Phase 2: Timing\nAll is quick.")}, nil},
 		{"one is fixed", []part{review, user("fix 1"), edit("a.go"), say("Done.")}, findings[1:]},
 		{"all are", []part{review, user("Fix them."), edit("a.go"), say("Done.")}, nil},

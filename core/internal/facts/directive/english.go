@@ -73,13 +73,14 @@ var (
 		"without, always, never, you can't, you cannot, stays, remains, i like, i hate")
 	opinions = list("feels, i'd rather, i'd prefer, i'd like, i would like, i don't like, i don't want, i dislike, i care, ideally, " +
 		"matters, important, not a fan, too much, overkill, would be nice, would be better")
+	guesses    = list("i think, i guess, i imagine, i'd imagine")
 	grounds    = list("because, we cannot, we can't, we don't")
 	methods    = list("including, using, as usual, the same way, like we, as we")
 	ours       = list("we, we're, our, my, i need, i use, note, fyi, btw, by the way, keep in mind")
 	personal   = list("i, i'm, i'd, me, my, we, we're, our, us, please, let's")
 	qualifiers = list("all, any, every, each, first, before, after, until, unless, using, with, including, exactly, at most")
 	passing    = list("yet, for now, right now, this time, here, for this, until")
-	idioms     = list("never mind, don't worry, don't bother, don't know, don't think, don't we, don't you, must have been, " +
+	idioms     = list("never mind, don't worry, not worry, don't bother, don't know, don't think, don't we, don't you, must have been, " +
 		"must be a, it must be, i must, never happen, never said, keep going, be right, should be able")
 	objections = list("no, nope, not, wrong, actually, that's not, that's wrong, this is not, undo, revert, i meant, i don't think")
 	reminders  = list("i said, i told you, i asked you")
@@ -214,7 +215,7 @@ func (w words) wishes(apart bool, weight float64) bool {
 	switch {
 	case w.count < fewest || len(w.clauses) == 0 || w.asks && w.opens(askers) || idioms.in(w.text):
 		return false
-	case w.has("i think") && !standing.in(w.text) && !w.has("should"): // a guess at a cause
+	case guesses.in(w.text) && !standing.in(w.text) && !w.has("should"): // a guess at a cause
 		return false
 	case opinions.in(w.text), weight >= wished && (w.isImperative() || wishes.in(w.text) || standing.in(w.text) || w.anyOpens(bans)):
 		return true

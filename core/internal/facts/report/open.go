@@ -51,8 +51,8 @@ var (
 		{Option, pattern.New(`\b(?:(?:possible|potential|suggested|proposed) (?:fixes|solutions|approaches)|alternatives$|^options$)`)},
 		{0, pattern.New(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|` +
 			`(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`)},
-		{Finding, pattern.New(`\b(?:findings|(?:issues|problems|bugs) found|(?:minor|major|critical|potential) issues|gaps|nits|` +
-			`concerns|should fix|must fix|p[0-3])\b|^issues\b`)},
+		{Finding, pattern.New(`\b(?:findings|(?:issues|problems|bugs) (?:found|identified)|` +
+			`(?:minor|major|critical|potential|identified) (?:issues|problems)|gaps|nits|concerns|should fix|must fix|p[0-3])\b|^issues\b`)},
 		{Suggestion, pattern.New(`\b(?:recommendations|suggestions|(?:suggested|possible|potential) improvements)\b`)},
 	}
 	caveat = pattern.New(`\b(?:i (?:did not|didn't|have not|haven't|could not|couldn't|was unable to|wasn't able to) `+

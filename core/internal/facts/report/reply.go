@@ -56,6 +56,9 @@ func (r *Report) Replies(prompt string) []Reply {
 	}
 	words := prose.Words(prompt)
 	if len(words) > mostWords || len(words) > 2 && prose.IsQuestion(prompt) {
+		if choices := r.openingChoices(prompt); len(choices) > 0 {
+			return choices
+		}
 		return r.refusal(prompt)
 	}
 	if picked := r.picked(prompt, words); len(picked) > 0 {
@@ -67,6 +70,16 @@ func (r *Report) Replies(prompt string) []Reply {
 		return nil
 	}
 	return []Reply{{Question: r.Question(), Words: prompt, Choice: choice}}
+}
+
+// openingChoices reads a terse first line that stands apart as the answer, where the prompt then goes on to something else.
+func (r *Report) openingChoices(prompt string) []Reply {
+	first, rest, _ := strings.Cut(prompt, "\n")
+	first, apart := strings.TrimSpace(first), prose.StartsWithAny(rest, "\n", "\r\n")
+	if len(r.Asks) == 0 || !apart || strings.HasSuffix(first, ":") || len(prose.Words(first)) > terse {
+		return nil
+	}
+	return slices.DeleteFunc(r.Replies(first), func(reply Reply) bool { return !reply.Choice })
 }
 
 // refusal is the short sentence with which a prompt turns the proposal down, before it goes on to something else.
