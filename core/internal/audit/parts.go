@@ -103,11 +103,11 @@ func (x *Index) lacks(f *facts.Fact, old, now *context) string {
 // isWeaklyKept reports whether a fact that a context comes close to may still be missing, as a whole or in a clause. A summary on the
 // same subject has many of its words by chance. The agent's are retold freely, so less is asked of them.
 func (x *Index) isWeaklyKept(f *facts.Fact, now *context) bool {
+	p, m := x.phrase(f), near(x.Fact(f), now)
 	if f.Author != facts.User {
-		p, m := x.phrase(f), near(x.Fact(f), now)
 		return p.pointed && !m.sure && 2*m.terms < len(p.terms)
 	}
-	if !near(x.Fact(f), now).sure || isParted(f, now.document()) {
+	if !m.sure || isParted(f, now.document()) {
 		return true
 	}
 	return f.Kind != view.AgreedFact && slices.ContainsFunc(x.parts(f), func(clause part) bool {

@@ -96,13 +96,16 @@ func (x *Index) reminder(p transcript.Point) string {
 	}
 	var out strings.Builder
 	var given []*facts.Fact // the goal
+	addsNothing := func(f *facts.Fact) bool {
+		opens := func(goal *facts.Fact) bool {
+			return goal.Sources[0] == f.Sources[0] && strings.HasPrefix(goal.Text, f.Text)
+		}
+		return f.Doubtful && slices.ContainsFunc(given, opens) || isTask(f) && x.line(f, p.Items) == ""
+	}
 	for _, s := range sections {
 		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
-			return standingOf(f, p.Items) != s.standing || !mayLack(f) || f.Doubtful && slices.ContainsFunc(given, func(goal *facts.Fact) bool {
-				return goal.Sources[0] == f.Sources[0] && strings.HasPrefix(goal.Text, f.Text)
-			})
+			return standingOf(f, p.Items) != s.standing || !mayLack(f) || addsNothing(f)
 		})
-		missing = slices.DeleteFunc(missing, func(f *facts.Fact) bool { return isTask(f) && x.line(f, p.Items) == "" })
 		if s.kinds[0] == view.GoalFact {
 			given = append(given, missing...)
 		}
@@ -144,8 +147,8 @@ func outline(plan *facts.Fact, items int) string {
 	fenced := false
 	for line := range strings.Lines(plan.Quote) {
 		fenced = fenced != markdown.IsFence(strings.TrimSpace(line))
-		if heading := strings.TrimSpace(prose.Plain(strings.TrimLeft(line, "#"))); !fenced && strings.HasPrefix(line, "##") {
-			headings = append(headings, heading)
+		if !fenced && strings.HasPrefix(line, "##") {
+			headings = append(headings, strings.TrimSpace(prose.Plain(strings.TrimLeft(line, "#"))))
 		}
 	}
 	text := plan.Text + " (read it whole at " + plan.Source(items).Place() + " of the transcript): "

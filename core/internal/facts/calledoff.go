@@ -81,9 +81,10 @@ func (x *exchange) callsOff(plan prose.Terms) bool {
 		return true
 	}
 	about, before := prose.TermsOf(typed+said), clip.Tail(x.answered.Text, brief)
-	toldOfPlan := prose.TermsOf(before).Share(plan) > 0 || prose.ContainsAny(prose.Spaced(before), planNouns...)
+	told := prose.TermsOf(before)
+	toldOfPlan := told.Share(plan) > 0 || prose.ContainsAny(prose.Spaced(before), planNouns...)
 	return len(prose.Words(said)) > bare && // a mere "OK" may accept a rule
-		(about.Share(plan) > 0 || toldOfPlan && about.Share(prose.TermsOf(before)) > 0)
+		(about.Share(plan) > 0 || toldOfPlan && about.Share(told) > 0)
 }
 
 // endedOne reports whether the turn's prompt ended a rule or an item of the plan, and so was not about the whole.

@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"carryover/core/internal/facts/directive"
 	"carryover/core/internal/notes"
@@ -64,6 +65,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 	if !item.Carried {
 		spent = r.withdraw(item, withdrawals)
 	}
+	reply := sync.OnceValue(r.answeredReply)
 	for _, c := range candidates {
 		quote := c.In(typed)
 		if item.Carried && (c.Leans || r.withdrawn[quote]) || slices.Contains(spent, c.Span) {
@@ -73,7 +75,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 			Kind: view.DirectiveFact, Author: User, Text: strings.Join(strings.Fields(quote), " "), Quote: quote,
 			Weight: c.Weight, Doubtful: c.Weight < directive.Sure, Wish: c.Wish,
 		}
-		if r.said[openingOf(quote)] = true; r.quotesAgent(quote) {
+		if r.said[openingOf(quote)] = true; r.quotesAgent(quote, reply) {
 			f.Weight, f.Doubtful, f.Wish = min(f.Weight, Possible), true, false
 		}
 		if c.Correction {
@@ -100,16 +102,20 @@ var readOnly = pattern.New(`^(?i)(?:do not|don't) (?:edit|change|modify|make|wri
 
 // quotesAgent reports whether a sentence, after any label, is from the reply that the prompt answers, and so is what it talks about.
 // One that the user had said before is the user's.
-func (r *instructions) quotesAgent(sentence string) bool {
-	const shortest, longest = 25, 20_000
-	report := r.turn(1).Report()
-	if report == nil || r.open[key{view.DirectiveFact, sentence}] != nil || len(sentence) < shortest || len(r.stated[r.current]) > 20 {
+func (r *instructions) quotesAgent(sentence string, reply func() string) bool {
+	const shortest = 25
+	if r.turn(1).Report() == nil || r.open[key{view.DirectiveFact, sentence}] != nil || len(sentence) < shortest || len(r.stated[r.current]) > 20 {
 		return false
 	}
 	if _, rest, labelled := strings.Cut(sentence, ": "); labelled && len(rest) >= shortest {
 		sentence = rest
 	}
-	return strings.Contains(prose.Plain(clip.Head(report.Text, longest)), prose.Plain(sentence))
+	return strings.Contains(reply(), prose.Plain(sentence))
+}
+
+func (r *instructions) answeredReply() string {
+	const longest = 20_000
+	return prose.Plain(clip.Head(r.turn(1).Report().Text, longest))
 }
 
 var (

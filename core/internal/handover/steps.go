@@ -30,10 +30,10 @@ func (s *selection) lastSteps() []piece {
 			continue
 		}
 		seen[line] = true
-		output := shell.Output(item)
-		switch {
-		case s.isOldLook(item) && !isLatest: // what it printed may have changed since
+		if !isLatest && s.isOldLook(item) { // what it printed may have changed since
 			continue
+		}
+		switch output := shell.Output(item); {
 		case len(output) <= short || isLatest:
 			line = strings.TrimSuffix(line+" → "+s.opening(item), " → ")
 		case len(output) <= 10*short && link.In(output): // such as that of what it has made

@@ -41,7 +41,7 @@ func (r *Result) Figures(source Source, pricing *Pricing) view.Replay {
 			if gone.Verdict.Lost() {
 				loss.Least = 1
 			}
-			if f.FactsLost = f.FactsLost.Plus(loss); gone.Kind == view.DirectiveFact || gone.Kind == view.CorrectionFact {
+			if f.FactsLost = f.FactsLost.Plus(loss); gone.IsInstruction() {
 				f.DirectivesLost = f.DirectivesLost.Plus(loss)
 			}
 		}
