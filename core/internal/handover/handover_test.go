@@ -2,6 +2,7 @@ package handover_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -119,6 +120,20 @@ func TestAnEarlierSummaryLosesWhatItSaidOfItsOwnMoment(t *testing.T) {
 		got := compose(t, input(2000, summary, task, busy(session))).Notes.Text
 		if !strings.Contains(got, "kept in centimetres") || strings.Contains(got, "Rename the moon table") != current {
 			t.Errorf("after %d calls:\n%s", session, got)
+		}
+	}
+}
+
+func TestASkillThatACommandLoadedIsAbridgedOneWay(t *testing.T) {
+	var skill strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&skill, "Step %d is to compare gauge%d with buoy%d.\n\n", i, i, i)
+	}
+	loaded := factstest.Item(transcript.Item{Kind: transcript.Injected, Topic: transcript.Skill, Text: skill.String()})
+	in := input(2000, user("/debug the tide table"), loaded, busy(40), say("Done."))
+	for range 30 { // a map's order once chose between two ways
+		if got := export(compose(t, in).Entries); !strings.Contains(got, "gauge0 ") || strings.Count(got, "gauge") != 1 {
+			t.Fatalf("want only the skill's opening in:\n%s", got)
 		}
 	}
 }

@@ -58,6 +58,8 @@ func readPast(in Input) *past {
 			p.documentOf[d.item] = d
 		}
 	}
+	// An item is abridged one way, though a skill is both a standing text and what a command stands for.
+	p.documents = slices.DeleteFunc(p.documents, func(d *document) bool { return !d.inNotes && p.documentOf[d.item] != d })
 	p.names = p.rankNames()
 	return p
 }
