@@ -104,7 +104,8 @@ var readOnly = pattern.New(`^(?i)(?:do not|don't) (?:edit|change|modify|make|wri
 // One that the user had said before is the user's.
 func (r *instructions) quotesAgent(sentence string, reply func() string) bool {
 	const shortest = 25
-	if r.turn(1).Report() == nil || r.open[key{view.DirectiveFact, sentence}] != nil || len(sentence) < shortest || len(r.stated[r.current]) > 20 {
+	if r.turn(1).Report() == nil || r.open[key{view.DirectiveFact, sentence}] != nil ||
+		len(sentence) < shortest || len(r.stated[r.current]) > 20 {
 		return false
 	}
 	if _, rest, labelled := strings.Cut(sentence, ": "); labelled && len(rest) >= shortest {
