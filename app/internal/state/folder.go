@@ -66,6 +66,9 @@ func (f *Folder) Add(files []*folder.File, contents []Blob) {
 // Pending is the number of files still to identify.
 func (f *Folder) Pending() int { return len(f.waiting) + f.sent }
 
+// Content is the bytes of one of Files.
+func (f *Folder) Content(file *folder.File) Blob { return f.handles[file] }
+
 // HasSessions is true once one has been found.
 func (f *Folder) HasSessions() bool { return slices.ContainsFunc(f.Files, (*folder.File).IsSession) }
 
