@@ -16,11 +16,12 @@ import (
 
 // Result is one strategy's run at one cut.
 type Result struct {
-	session *Session
-	plan    compact.Plan
-	run     *compact.Result
-	judged  *audit.Compaction // see judge
-	masked  *Result           // see mask
+	session  *Session
+	plan     compact.Plan
+	run      *compact.Result
+	recorded *int              // the compaction that it is, if no strategy ran
+	judged   *audit.Compaction // see judge
+	masked   *Result           // see mask
 }
 
 // Compact runs a strategy. Under its trigger, it runs a manual compaction.
@@ -106,7 +107,7 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 	const most = view.MaxTokens
 	t := s.transcript
 	switch {
-	case cut.At < 0 || cut.At > len(t.Requests):
+	case cut.At < 0 || cut.At > s.lastCut():
 		has := view.Plural(len(t.Requests), "request")
 		return compact.Input{}, fmt.Errorf("there is no request %d: this transcript has %s, counted from 1", cut.At, has)
 	case cut.Window < 0 || cut.Window > most:
@@ -114,11 +115,16 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 	case cut.MaxOutput < 0 || cut.MaxOutput > most:
 		return compact.Input{}, fmt.Errorf("the output limit must be from 1 to %s tokens", view.Number(most))
 	}
-	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, s.window), cmp.Or(cut.MaxOutput, tokens.OutputLimit(t))
+	usual := tokens.OutputLimit(t)
+	cut.Window, cut.MaxOutput = cmp.Or(cut.Window, s.window), cmp.Or(cut.MaxOutput, usual)
+	if cut.MaxOutput >= cut.Window && cut.MaxOutput != usual { // the model's own limit goes with any window
+		return compact.Input{}, view.OutputLimitError(cut.MaxOutput, cut.Window)
+	}
+	cut.Replayed = cut.Replayed && cut.At <= len(t.Requests)
 
 	point := t.End()
 	if cut.At > 0 {
-		point = t.Requests[cut.At-1].Sent
+		point = s.sent(cut.At)
 		first := 0
 		if cut.At > 1 {
 			first = t.Requests[cut.At-2].Sent.Compactions
@@ -129,10 +135,32 @@ func (s *Session) inputAt(cut view.Cut) (compact.Input, error) {
 			point = t.Before(first + at)
 		}
 	}
+	return s.input(cut, point), nil
+}
+
+// lastCut is the highest Cut.At: the last request or, if a summary follows that, the request that is still to come.
+func (s *Session) lastCut() int {
+	t := s.transcript
+	if b := t.Boundary(t.End()); b != nil && len(t.Requests) > 0 && b.From > t.Requests[len(t.Requests)-1].Sent.Items {
+		return len(t.Requests) + 1
+	}
+	return len(t.Requests)
+}
+
+// sent is what a request, counted from 1, was sent or will be.
+func (s *Session) sent(request int) transcript.Point {
+	if t := s.transcript; request <= len(t.Requests) {
+		return t.Requests[request-1].Sent
+	}
+	return s.transcript.End()
+}
+
+func (s *Session) input(cut view.Cut, point transcript.Point) compact.Input {
+	t := s.transcript
 	context := t.Context(point)
 	return compact.Input{
 		Name: s.name, Transcript: t, Point: point, Start: context, Estimator: s.scale.At(point, context), Cut: cut,
 		Cache: &s.cache, Restore: s.restore, HoldsSecret: s.holdsSecret, MaskingRoom: s.maskingRoom,
 		Facts: s.facts, Repeats: s.repeats, Markdown: write.Handover(s.name, t),
-	}, nil
+	}
 }

@@ -31,6 +31,11 @@ func (r *Result) Context(steps int) Context {
 	return Context{Entries: entries(stage.Entries), Gone: entries(stage.Gone), Split: stage.Size.Split}
 }
 
+// Past is every item of the transcript up to the cut, in the context or not.
+func (r *Result) Past() []*transcript.Item {
+	return r.session.transcript.Items[:r.run.Input.Point.Items]
+}
+
 func entries(from []compact.Entry) []Entry {
 	to := make([]Entry, len(from))
 	for i, e := range from {

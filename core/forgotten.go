@@ -14,6 +14,9 @@ import (
 	"carryover/core/view"
 )
 
+// mostRecorded bounds how many recorded compactions are judged for one answer.
+const mostRecorded = 12
+
 // audit is what every audit of the transcript shares.
 func (s *Session) audit() *audit.Index {
 	if s.index == nil {
@@ -85,7 +88,7 @@ func (s *Session) Reminder(cut view.Cut) (string, error) {
 		return "", err
 	}
 	if cut.At > 0 { // the agent is to read it, so it follows a compaction at that request
-		input.Point = s.transcript.Requests[cut.At-1].Sent
+		input.Point = s.sent(cut.At)
 	}
 	return withMaskingNote(outgoing.audit().Reminder(input.Point)), nil
 }
@@ -131,7 +134,6 @@ func (r *Result) judge() *audit.Compaction {
 // compactions up to and at that cut, and then in each result, which must be of that cut.
 func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error) {
 	defer s.counter.lock()()
-	const mostRecorded = 12
 	input, err := s.inputAt(cut)
 	if err != nil {
 		return view.FactTable{}, err

@@ -17,7 +17,7 @@ func (s *Session) Overview() view.Overview {
 	defer s.counter.lock()()
 	t := s.transcript
 	o := view.Overview{
-		Name: s.name, Format: t.Format, FormatName: read.FormatName(t.Format), Lacks: t.Lacks,
+		Name: s.name, Format: t.Format, FormatName: read.FormatName(t.Format), Lacks: t.Lacks, CutOff: t.CutOff,
 		Agent: t.Agent, Version: t.Version, Title: t.Title, Model: t.Model,
 		Counts:      view.Counts{Requests: len(t.Requests), ToolCalls: t.UnsentCalls},
 		Calibration: s.calibration(), Compactions: []view.Compaction{}, Warnings: []string{}, Errors: apiErrors(t.Refusals),
@@ -54,7 +54,11 @@ func (s *Session) Overview() view.Overview {
 func (s *Session) compaction(i int) view.Compaction {
 	t, c := s.transcript, s.transcript.Compactions[i]
 	after := sort.Search(len(t.Requests), func(r int) bool { return t.Requests[r].Sent.Compactions > i })
-	return view.Compaction{Request: after + 1, Line: c.Line, Place: c.Place(), Partial: c.Partial, Trigger: c.Trigger}
+	described := view.Compaction{Request: after + 1, Line: c.Line, Place: c.Place(), Partial: c.Partial, Trigger: c.Trigger}
+	if described.Request <= s.lastCut() {
+		described.At = described.Request
+	}
+	return described
 }
 
 func (s *Session) calibration() view.Calibration {

@@ -153,6 +153,9 @@ func (r *Result) mask() (*Result, error) {
 	if s == r.session && r.masker() == s.secrets.masker() || r.session.masks == maskAll {
 		return r, nil
 	}
+	if r.recorded != nil {
+		return s.recordedRun(r.run.Input.Cut, *r.recorded)
+	}
 	if s.masks != maskAll { // only the summary holds any
 		s = s.with(s.name, s.transcript, maskAll)
 	}

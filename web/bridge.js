@@ -61,11 +61,6 @@ const carryover = (window.carryover = {});
     written.then(() => done(true), () => done(false));
   };
 
-  // Menus are <details>, which do not close by themselves.
-  const closeMenus = (except) => document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = menu === except));
-  addEventListener("click", ({ target }) => closeMenus(target.closest("[data-closes]") ? null : target.closest("details.menu")));
-  addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
-
   // The buttons of a list are replaced as one. The focus stays with its value, or else in its list.
   let focused, list;
   addEventListener("focusin", ({ target }) => ([focused, list] = [target, target.closest?.("[data-picks]")]));

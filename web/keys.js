@@ -14,7 +14,7 @@
     const altGraph = event.getModifierState?.("AltGraph");
     const typing = target.closest?.("textarea, select, input:not([type=range], [type=checkbox], [type=radio], [type=file])");
     if (((ctrlKey || metaKey || event.altKey) && !altGraph) || typing) return;
-    const view = list.open ? null : document.querySelectorAll(".views button")[key - 1];
+    const view = list.open ? null : document.querySelectorAll("[data-view]")[key - 1];
     if (key !== "?" && !view?.checkVisibility()) return;
     event.preventDefault();
     if (key === "?") return list.open ? list.close() : list.showModal();

@@ -32,6 +32,8 @@ type Transcript struct {
 
 	// Lacks says what a lossy format leaves out, and what that does to the figures.
 	Lacks string
+	// CutOff says at which end the file is incomplete, if it is.
+	CutOff string
 
 	Saved *Saved // set when the file is a state that Carryover wrote
 }

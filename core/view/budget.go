@@ -35,6 +35,8 @@ type Overview struct {
 	Links       []Link       `json:"links,omitempty"`
 	// Lacks says what a lossy format leaves out, and what that does to the figures.
 	Lacks string `json:"lacks,omitempty"`
+	// CutOff says at which end the file is incomplete, if it is.
+	CutOff string `json:"cut_off,omitempty"`
 	// History tells how a reopened state was made, a line for each step.
 	History []string `json:"history,omitempty"`
 }
@@ -63,6 +65,7 @@ type Calibration struct {
 // Compaction is one that the transcript records.
 type Compaction struct {
 	Request int    `json:"request"` // the first one after it
+	At      int    `json:"at"`      // the Cut.At at which strategies compare with it
 	Line    int    `json:"line"`
 	Place   string `json:"place"`   // "line 12", or "line 12 of FILE" if it is inherited and so has no Line
 	Partial bool   `json:"partial"` // results were cleared, with no summary
@@ -88,6 +91,9 @@ type Budget struct {
 	Bands    []Band `json:"bands"`
 	Largest  []Row  `json:"largest"`
 }
+
+// NearlyFull is true from 80% of a window, which is about where the agents start to compact.
+func NearlyFull(used, window int) bool { return used >= window-window/5 }
 
 // Band is one part of a budget.
 type Band struct {

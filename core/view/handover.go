@@ -2,6 +2,9 @@ package view
 
 import "fmt"
 
+// OwnStrategy is the id of Carryover's own strategy.
+const OwnStrategy = "carryover"
+
 // BudgetKey is the parameter that bounds the state of a strategy that has a budget.
 const BudgetKey = "budget"
 

@@ -37,13 +37,19 @@ func (in Input) Size() int {
 // default: the transcript's end, its own window and its own output limit.
 type Cut struct {
 	// At is a request, counted from 1. The cut falls just before it is sent,
-	// and before any summary that the transcript records there.
+	// and before any summary that the transcript records there. If a summary
+	// follows the last request, the one that is still to come counts too.
 	At        int `json:"at"`
 	Window    int `json:"window"`
 	MaxOutput int `json:"max_output"`
 	// Replayed compacts the context that the strategy itself would have had at
 	// request At, after its earlier compactions, in place of the recorded one.
 	Replayed bool `json:"replayed,omitempty"`
+}
+
+// OutputLimitError refuses an output limit that leaves no room in the window.
+func OutputLimitError(limit, window int) error {
+	return fmt.Errorf("an output limit of %s leaves no room in a window of %s: it must be the smaller", Number(limit), Number(window))
 }
 
 // Choice is a strategy with the user's settings.
@@ -83,7 +89,7 @@ type Strategy struct {
 	ID      string   `json:"id"`
 	Name    string   `json:"name"`
 	About   string   `json:"about"`
-	Default bool     `json:"default,omitempty"` // the page opens with a column of it
+	Default bool     `json:"default,omitempty"` // it is judged unless others are named
 	Presets []Preset `json:"presets"`
 	Steps   []string `json:"steps"` // as a strategy file names them
 	// ConfigFile is the name of the agent's own configuration file, if the strategy can read it.

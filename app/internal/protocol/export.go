@@ -3,7 +3,7 @@ package protocol
 import "carryover/core/view"
 
 // AskExport asks for a column's state. The file's data comes beside the JSON.
-const AskExport Question[ColumnAt, *Exported] = "Export"
+const AskExport Question[Export, view.File] = "Export"
 
 // ColumnAt is a column's run at a cut.
 type ColumnAt struct {
@@ -11,8 +11,9 @@ type ColumnAt struct {
 	Column ColumnQuery
 }
 
-// Exported is a state, and how much of the window it takes.
-type Exported struct {
-	File         view.File
-	Used, Window int
+// Export is a run, and how to write it. The worker mixes all of it into the seed, so
+// the same state always has the same session id, and another state has another.
+type Export struct {
+	ColumnAt
+	Options view.Export
 }

@@ -5,13 +5,20 @@ import "carryover/core/view"
 // AskForgotten asks what was forgotten. It follows the screen, so that it never delays one.
 const AskForgotten Question[ForgottenQuery, Forgotten] = "Forgotten"
 
-// FromTranscript is the Column of a Selection that shows an item whether or not any context has it.
-const FromTranscript = -1
+// AskLoss asks for the recorded compaction to tell of first, and what it lost.
+const AskLoss Question[struct{}, *Loss] = "Loss"
+
+// Loss is one of Overview.Compactions, in brief.
+type Loss struct {
+	Index    int
+	Tally    view.Tally
+	Headline string
+}
 
 // ForgottenQuery has a part for each thing on screen that tells what was forgotten.
 type ForgottenQuery struct {
 	Cut      view.Cut
-	Columns  []ColumnQuery // only their keys and choices
+	Columns  []ColumnQuery // without their rows
 	Find     string        // for "Did it keep this?"
 	Recorded *int          // one of Overview.Compactions
 	Table    *TableQuery
@@ -29,7 +36,7 @@ const FactsPerPage = 100
 
 // Forgotten answers each part of a ForgottenQuery.
 type Forgotten struct {
-	Lookups  map[int]view.Lookup // by column key; FromTranscript has the recorded compaction's
+	Lookups  map[int]view.Lookup // by column key
 	Errors   []view.APIError     // that have the text
 	Recorded *Recorded
 	Table    *Table

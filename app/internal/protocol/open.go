@@ -37,10 +37,15 @@ type Ends struct{ Head, Tail int }
 // Opened is all that stays the same while a transcript is open.
 type Opened struct {
 	Overview view.Overview
-	Areas    string // the timeline, as render.Areas draws it
-	Peak     int
-	Catalog  view.Catalog
-	Stuck    *view.Finding // nil unless the provider refuses the session
+	// Fingerprint is the same when the same file is opened again, even if it has grown. It gives away none of the text.
+	Fingerprint string
+	// The tokens at the session's end, and the window that the file gives.
+	Used, Window int
+
+	Areas   string // the timeline, as render.Areas draws it
+	Peak    int
+	Catalog view.Catalog
+	Stuck   *view.Finding // nil unless the provider refuses the session
 }
 
 // WarmedUp is a sample's first screen, for the page to warm up on.

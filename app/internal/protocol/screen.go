@@ -5,6 +5,9 @@ import "carryover/core/view"
 // AskScreen asks for the budget, the columns and the selected item.
 const AskScreen Question[ScreenQuery, Update] = "Screen"
 
+// Agents are the strategies that Compare opens with.
+var Agents = []string{"claude-code", "codex", "opencode"}
+
 // ScreenQuery is the state of the page's controls.
 type ScreenQuery struct {
 	Cut       view.Cut
@@ -20,12 +23,21 @@ type Update struct {
 	Rows   []Rows  `json:",omitempty"`
 }
 
+// The keys of the runs that are none of the user's columns.
+const (
+	// FromTranscript is the Column of a Selection that shows an item whether or not any context has it.
+	FromTranscript = -1
+	RecordedColumn = -2
+	ContinueColumn = -3
+)
+
 // ColumnQuery is the state of one column's controls.
 type ColumnQuery struct {
 	Key    int // stays with the column when others come and go
 	Choice view.Choice
-	Export view.Export // without a seed or a time, which the worker adds
-	Rows   RowQuery
+	// Recorded, if set, is the one of Overview.Compactions that the column shows in place of a Choice.
+	Recorded *int `json:",omitempty"`
+	Rows     RowQuery
 	// Summariser is set while the summariser settings are open.
 	Summariser bool
 }
@@ -56,6 +68,7 @@ type Screen struct {
 	Scale        int // the tokens in the full width of a context map
 	Columns      []Column
 	Selected     *Selected
+	Pinnable     *Pinnable // the selected item, unless a strategy made it
 }
 
 // Column is one strategy's run, at the queried step.
@@ -65,17 +78,12 @@ type Column struct {
 	Stage           Stage
 	Layout, Remains string // its map, as render.Spans draws it
 	Rows            Rows
-	File            view.File // the queried export, without its data
 	Selected        *Fate
-	LeftOut         []view.Row // the latest MostLeftOut of the user's messages that a budget cut
-	Refusal         string     // why the budget that was asked for has been raised
+	Refusal         string // why the budget that was asked for has been raised
 
 	Summary    *view.Summary // nil if the run made none
 	Summariser *Summariser
 }
-
-// MostLeftOut bounds Column.LeftOut.
-const MostLeftOut = 50
 
 // Fate is what one column did to the selected item.
 type Fate struct {
@@ -98,8 +106,25 @@ type Selected struct {
 type Stage struct {
 	Step  int // the number of steps applied
 	Split view.Split
-	Fates map[view.Fate]int // items, by fate
+	Parts map[Part]map[view.Fate]int // items, by fate
 }
+
+// Part is some of a context's items, as a user thinks of them. An item can be in several.
+type Part string
+
+// The parts.
+const (
+	Prompts Part = "Your messages"
+	Turn    Part = "The latest turn"
+	Plan    Part = "The plan"
+	Results Part = "Tool results"
+)
+
+// Parts lists them.
+var Parts = [...]Part{Prompts, Turn, Plan, Results}
+
+// Earlier is the fate of an item that a compaction before the cut had already taken. Only a search lists it.
+const Earlier view.Fate = "earlier"
 
 // Span is a stretch of a context, in tokens from its start.
 type Span struct {
@@ -116,7 +141,8 @@ type Row struct {
 
 // RowQuery picks a window of a stage's rows. Those still in the context come first.
 type RowQuery struct {
-	Fate        view.Fate // empty for all
+	Part        Part      // empty for all
+	Fate        view.Fate // likewise
 	Find        string
 	From, Count int
 	// Reveal overrides From, to bring this item into the window.

@@ -25,6 +25,11 @@ type Browser interface {
 	) (cancel func())
 	// Reveal brings something into view, once the page has been drawn.
 	Reveal(Target)
+	// Visit adds a place to the history, or puts it in the place of the present entry.
+	Visit(place Place, replace bool)
+	// Store keeps a value for as long as the tab is open, if the browser allows. Stored is empty where there is none.
+	Store(key, value string)
+	Stored(key string) string
 }
 
 // Response is what comes back from a worker.
@@ -51,12 +56,15 @@ type Target int
 
 // The targets.
 const (
-	FirstMark     Target = iota // in the selected item
-	LastColumn                  // which was just added
-	FetchedRows                 // of each column: see Column.Place
-	ActiveSession               // in the list
-	SessionSearch               // its field, which takes the focus
-	PasteBox                    // which takes the focus
+	FirstMark Target = iota // in the selected item
+	FirstColumn
+	LastColumn // which was just added
+	ItemLists
+	SavedState
+	FetchedRows   // of each column: see Column.Place
+	ActiveSession // in the list
+	SessionSearch // its field, which takes the focus
+	PasteBox      // which takes the focus
 )
 
 // Save downloads a file.
@@ -64,10 +72,16 @@ func (a *App) Save(file view.File, content Blob) { a.browser.Save(content, file.
 
 // Copy puts content on the clipboard. For a moment, it sets copied to the name of the button that did so.
 func (a *App) Copy(content Blob, copied *string, button string) {
+	a.copyThen(content, copied, button, func() {})
+}
+
+func (a *App) copyThen(content Blob, copied *string, button string, done func()) {
 	a.browser.Copy(content, func(allowed bool) {
 		if *copied = button; !allowed {
 			*copied, a.Alert.Text = "", "The browser did not allow copying. Use Download, or select the text."
+			return
 		}
+		done()
 		a.browser.After(1500*time.Millisecond, func() { *copied = "" })
 	})
 }

@@ -11,8 +11,10 @@ import (
 
 // Columns is the strategies that are compared.
 type Columns struct {
-	All []*Column
-	Tab int // the key of the column that a phone shows, or protocol.FromTranscript
+	All      []*Column
+	Recorded *Column // what really happened at the cut, or nil
+	Tab      int     // the key of the column that a phone shows
+	Saved    *Saved  // the last download
 
 	app      *App
 	lastKey  int
@@ -22,6 +24,7 @@ type Columns struct {
 // Column is one column's controls.
 type Column struct {
 	protocol.ColumnQuery
+	Form
 	Strategy   view.Strategy
 	Editing    bool               // its settings are open
 	Mistakes   map[string]Mistake // by the key of a parameter, or the name of a file
@@ -29,8 +32,6 @@ type Column struct {
 	Copied     string             // the button that has just copied
 	Summary    Summary
 	Model      Model
-
-	maskToggled bool // the export does the opposite of its format's default
 
 	app *App
 	scroll
@@ -49,6 +50,14 @@ func (c *Column) Shown() *protocol.Column {
 	return &screen.Columns[at]
 }
 
+// Shown is all that Compare shows, from the left.
+func (cs *Columns) Shown() []*Column {
+	if cs.Recorded == nil {
+		return cs.All
+	}
+	return append([]*Column{cs.Recorded}, cs.All...)
+}
+
 // Add adds a column with a strategy's first preset.
 func (cs *Columns) Add(strategy view.Strategy) {
 	cs.add(strategy)
@@ -58,7 +67,9 @@ func (cs *Columns) Add(strategy view.Strategy) {
 // Remove takes a column away, and with it the selection if that is in it.
 func (cs *Columns) Remove(c *Column) {
 	c.Model.stop()
-	cs.All = slices.DeleteFunc(cs.All, func(other *Column) bool { return other == c })
+	if cs.All = slices.DeleteFunc(cs.All, func(other *Column) bool { return other == c }); c == cs.Recorded {
+		cs.Recorded = nil
+	}
 	cs.Tab = cs.All[0].Key
 	if selection := &cs.app.Selection; selection.Current != nil && selection.Current.Column == c.Key {
 		selection.Current = nil
@@ -72,44 +83,93 @@ func (cs *Columns) ShowTab(c *Column) {
 	cs.app.Screen.refresh(rowsOnly)
 }
 
-// ShowRecordedTab has a phone show the recorded compaction's column.
-func (cs *Columns) ShowRecordedTab() { cs.Tab = protocol.FromTranscript }
+// CompareAt opens Compare at one of Overview.Compactions, with what really happened as the first column.
+func (cs *Columns) CompareAt(compaction int) {
+	a := cs.app
+	cs.Recorded, cs.Tab = cs.recordedColumn(compaction), protocol.RecordedColumn
+	a.Nav.View, a.Steps.step = CompareView, lastStep
+	a.Cut.MoveTo(a.Transcript.Overview.Compactions[compaction].At)
+	a.browser.Reveal(FirstColumn)
+}
+
+func (cs *Columns) recordedColumn(compaction int) *Column {
+	c := cs.newColumn(view.Strategy{ID: view.RecordedBaseline, Name: "What really happened"})
+	c.Key, c.Recorded = protocol.RecordedColumn, &compaction
+	return c
+}
+
+// closeRecordedIfCutMoved keeps a recorded compaction from standing beside another cut.
+func (cs *Columns) closeRecordedIfCutMoved() {
+	c, cut, recorded := cs.Recorded, cs.app.Cut, cs.app.Transcript.Overview.Compactions
+	if c == nil || *c.Recorded < len(recorded) && recorded[*c.Recorded].At == cut.At && !cut.Replayed {
+		return
+	}
+	if cs.Recorded = nil; cs.Tab == c.Key {
+		cs.Tab = cs.All[0].Key
+	}
+}
 
 // of is the first column of a strategy, or nil.
 func (cs *Columns) of(id string) *Column {
-	if at := slices.IndexFunc(cs.All, func(c *Column) bool { return c.Strategy.ID == id }); at >= 0 {
+	return cs.first(func(c *Column) bool { return c.Strategy.ID == id })
+}
+
+func (cs *Columns) withBudget() *Column { return cs.first((*Column).HasBudget) }
+
+func (cs *Columns) first(wanted func(*Column) bool) *Column {
+	if at := slices.IndexFunc(cs.All, wanted); at >= 0 {
 		return cs.All[at]
 	}
 	return nil
 }
 
-func (cs *Columns) add(strategy view.Strategy) *Column {
+func (cs *Columns) newColumn(strategy view.Strategy) *Column {
 	cs.lastKey++
 	c := &Column{app: cs.app, Strategy: strategy, Mistakes: map[string]Mistake{}}
-	c.Key, c.Export.Format, c.Model.column = cs.lastKey, cs.app.Transcript.Catalog.Formats[0].ID, c
-	c.Choice = view.Choice{Strategy: strategy.ID, Preset: strategy.Presets[0].ID, Set: map[string]string{}}
-	c.Choice.Pins, c.Choice.Unpinned = cs.app.Pins.Items, cs.app.Pins.Unpinned
-	cs.All, cs.Tab = append(cs.All, c), c.Key
+	c.Key, c.Model.column, c.Choice = cs.lastKey, c, view.Choice{Strategy: strategy.ID, Set: map[string]string{}}
 	return c
 }
 
-// reset drops what the columns knew of the last transcript. If the user has none of their own, it adds the default ones.
-func (cs *Columns) reset() {
-	if len(cs.All) == 0 || cs.ofSample {
-		cs.All, cs.ofSample = nil, false
-		for _, strategy := range cs.app.Transcript.Catalog.Strategies {
-			if strategy.Default {
-				cs.add(strategy)
-			}
+// add gives the first column with a budget the one that Continue has, unless its file sets another.
+func (cs *Columns) add(strategy view.Strategy) *Column {
+	c := cs.newColumn(strategy)
+	c.Choice.Preset = strategy.Presets[0].ID
+	if budget := cs.app.Continue.Budget; budget > 0 && c.HasBudget() && c.Budget() == 0 && cs.withBudget() == nil {
+		c.Choice.Set[view.BudgetKey] = view.Number(budget)
+	}
+	cs.All, cs.Tab = append(cs.All, c), c.Key
+	cs.app.Pins.share()
+	return c
+}
+
+// settle makes sure of at least one column, and gives each what belongs to the transcript.
+func (cs *Columns) settle() {
+	if len(cs.All) == 0 {
+		for _, id := range protocol.Agents {
+			cs.add(cs.app.Transcript.strategy(id))
 		}
-		cs.Tab = cs.All[0].Key
 	}
-	for _, c := range cs.All {
-		c.Choice.Pins, c.Choice.Unpinned, c.Choice.Summary, c.Choice.Answers = nil, nil, "", nil
-		c.Rows, c.Summary = protocol.RowQuery{}, Summary{}
-		c.maskToggled = false
+	cs.closeRecordedIfCutMoved()
+	cs.Tab = cs.Shown()[0].Key
+	cs.app.Pins.share()
+}
+
+// forAnother is the same strategies and settings, without all that belongs to the open transcript.
+func (cs *Columns) forAnother() Columns {
+	next := Columns{app: cs.app, lastKey: cs.lastKey}
+	if cs.ofSample {
+		return next
+	}
+	for _, old := range cs.All {
+		c := next.newColumn(old.Strategy)
+		c.Choice, c.Form, c.Editing, c.Summariser = cloneChoice(old.Choice), old.Form, old.Editing, old.Summariser
+		if c.Choice.Summary, c.Choice.Answers, c.Model.Endpoint = "", nil, old.Model.Endpoint; cs.ShowsSaving() {
+			delete(c.Choice.Set, injectOnce)
+		}
 		c.Model.reset()
+		next.All = append(next.All, c)
 	}
+	return next
 }
 
 // useSample takes the columns that a sample was written for, if it names any.
@@ -118,10 +178,32 @@ func (cs *Columns) useSample(columns []samples.Column) {
 		return
 	}
 	cs.All, cs.ofSample = nil, true
-	strategies := cs.app.Transcript.Catalog.Strategies
 	for _, column := range columns {
-		at := slices.IndexFunc(strategies, func(s view.Strategy) bool { return s.ID == column.Strategy })
-		maps.Copy(cs.add(strategies[at]).Choice.Set, column.Set)
+		maps.Copy(cs.add(cs.app.Transcript.strategy(column.Strategy)).Choice.Set, column.Set)
 	}
-	cs.Tab = cs.All[0].Key
+}
+
+// injectOnce is the switch, in every strategy, that sends repeated text only once.
+const injectOnce = "inject_once"
+
+// ShowsSaving is true while every column has that switch on.
+func (cs *Columns) ShowsSaving() bool {
+	return cs.first(func(c *Column) bool { return c.Choice.Set[injectOnce] == "" }) == nil
+}
+
+// HideSaving switches it off.
+func (cs *Columns) HideSaving() {
+	for _, c := range cs.All {
+		delete(c.Choice.Set, injectOnce)
+	}
+	cs.app.Steps.step = lastStep
+	cs.app.Rows.rewind()
+}
+
+// cloneChoice has maps of its own, where the page edits them in place. Its Set is never nil.
+func cloneChoice(choice view.Choice) view.Choice {
+	set := map[string]string{}
+	maps.Copy(set, choice.Set)
+	choice.Set, choice.Answers = set, maps.Clone(choice.Answers)
+	return choice
 }

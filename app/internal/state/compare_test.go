@@ -28,6 +28,24 @@ func TestTheCutAndTheSteps(t *testing.T) {
 		Do:   func(p *page) { p.Cut.TypeMaxOutput("lots") },
 		Then: func(p *page) { statetest.Has(p.T, p.Alert.Text, "“lots” is not a number of tokens") },
 	}, {
+		Name: "an output limit that fills the window is refused",
+		Do:   func(p *page) { p.Cut.TypeMaxOutput("128k") },
+		Then: func(p *page) {
+			statetest.Has(p.T, p.Alert.Text, "An output limit of 128,000 leaves no room in a window of 128,000")
+			statetest.Is(p.T, p.Cut.MaxOutput, 0)
+		},
+	}, {
+		Name: "and so is a window under the output limit that was set",
+		Do: func(p *page) {
+			p.Cut.TypeMaxOutput("40k")
+			p.Cut.TypeWindow("32k")
+		},
+		Asks: "Screen",
+		Then: func(p *page) {
+			statetest.Has(p.T, p.Alert.Text, "leaves no room")
+			statetest.Is(p.T, p.Cut.Cut, view.Cut{MaxOutput: 40_000})
+		},
+	}, {
 		Name: "shrinking makes every strategy fire, and can be undone",
 		Do:   func(p *page) { p.Cut.Shrink() },
 		Asks: "Screen",
@@ -54,7 +72,7 @@ func TestTheCutAndTheSteps(t *testing.T) {
 	}, {
 		Name: "stepping lifts a filter by fate",
 		Do: func(p *page) {
-			p.Column("codex").ToggleFate(view.Kept)
+			p.Column("codex").ToggleCell(protocol.Prompts, view.Kept)
 			p.Steps.GoTo(2)
 		},
 		Asks: "Rows Screen",
@@ -67,6 +85,17 @@ func TestTheRows(t *testing.T) {
 		Name: "a view that the rows at hand fill asks for nothing",
 		Do:   func(p *page) { p.Column("codex").Cover(state.Viewport{Height: 5 * state.RowHeight}) },
 		Then: func(p *page) { statetest.Is(p.T, p.Column("codex").Shown().Rows.From, 0) },
+	}, {
+		Name: "a cell of the table lists just its items, until a search",
+		Do:   func(p *page) { p.Column("codex").ToggleCell(protocol.Results, view.Summarised) },
+		Asks: "Rows",
+		Then: func(p *page) {
+			shown := p.Column("codex").Shown()
+			statetest.Is(p.T, shown.Rows.Total, shown.Stage.Parts[protocol.Results][view.Summarised])
+			statetest.Is(p.T, shown.Rows.Rows[0].Kind, "result")
+			p.Rows.SetFind("sales")
+			statetest.Is(p.T, p.Column("codex").Rows.Part, "")
+		},
 	}, {
 		Name: "a scroll fetches only rows, and the screen is not busy",
 		Do: func(p *page) {
@@ -134,7 +163,7 @@ func TestTheSelection(t *testing.T) {
 		Asks: "Screen",
 		Then: func(p *page) {
 			statetest.Is(p.T, p.Selection.Current, nil)
-			statetest.Is(p.T, len(p.Screen.Columns), 3)
+			statetest.Is(p.T, len(p.Screen.Columns), 2)
 		},
 	}, {
 		Name: "its tokens are asked for once",
@@ -157,130 +186,13 @@ func TestTheSelection(t *testing.T) {
 		Asks: "Screen Split Split",
 		Then: func(p *page) { statetest.Is(p.T, p.Tokens.Answer.HTML, "cl100k_base") },
 	}, {
-		Name: "a pin reaches only the columns that have a budget, and a second press undoes it",
-		Do:   func(p *page) { p.Pins.Toggle(p.Selection.Current.Item, true) },
+		Name: "it shows only in the view in which it was made, and is there on the way back",
+		Do:   func(p *page) { p.Nav.Show(state.ReplayView) },
 		Asks: "Screen",
 		Then: func(p *page) {
-			statetest.Is(p.T, slices.Contains(p.Pins.Handover().Pinned, p.Selection.Current.Item), true)
-			statetest.Is(p.T, len(p.Column("codex").Choice.Pins), 0)
-			p.Pins.Toggle(p.Selection.Current.Item, true)
-			statetest.Is(p.T, len(p.Pins.Items), 0)
-		},
-	}})
-}
-
-func TestExporting(t *testing.T) {
-	statetest.Check(t, with("codex.jsonl"), rules{{
-		Name: "a download is the file that the column describes",
-		Do:   func(p *page) { p.Column("codex").Download() },
-		Asks: "Export",
-		Then: func(p *page) { statetest.Is(p.T, p.Downloads[0].Name, p.Column("codex").Shown().File.Name) },
-	}, {
-		Name: "a button says for a moment that it has copied",
-		Do:   func(p *page) { p.Column("codex").Copy() },
-		Asks: "Export",
-		Then: func(p *page) {
-			statetest.Is(p.T, p.Clipboard != "", true)
-			statetest.Is(p.T, p.Column("codex").Copied, state.CopyState)
-			p.Wait()
-			statetest.Is(p.T, p.Column("codex").Copied, "")
-		},
-	}, {
-		Name: "a browser that refuses to copy raises an alert",
-		Do: func(p *page) {
-			p.NoCopying = true
-			p.Column("codex").CopyCommands("codex resume")
-		},
-		Then: func(p *page) { statetest.Has(p.T, p.Column("codex").Copied+p.Alert.Text, "did not allow copying") },
-	}, {
-		Name: "Continue saves for the transcript's own agent and window, until the next change",
-		Do: func(p *page) {
-			p.Cut.SetWindow(300_000)
-			p.Cut.Shrink()
-			p.Continue.Save(false)
-		},
-		Asks: "Screen Export Screen",
-		Then: func(p *page) {
-			statetest.Is(p.T, p.Continue.Format().ID, "codex")
-			statetest.Is(p.T, p.Continue.Saved.Window, 300_000)
-			p.Steps.GoTo(1)
-			statetest.Is(p.T, p.Continue.Saved, nil)
-		},
-	}})
-}
-
-func TestARecordedCompaction(t *testing.T) {
-	shown := func(p *page) *page {
-		p.Open("opencode.json")
-		p.Forgotten.ShowCompaction(0)
-		return p
-	}
-	statetest.Check(t, shown, rules{{
-		Name: "its column stands at its cut, and is not asked for again on a step",
-		Do:   func(p *page) { p.Steps.GoTo(1) },
-		Asks: "Screen",
-		Then: func(p *page) {
-			statetest.Is(p.T, p.Cut.At, p.Transcript.Overview.Compactions[0].Request)
-			statetest.Is(p.T, p.Forgotten.Recorded() != nil, true)
-			statetest.Is(p.T, p.Columns.Tab, protocol.FromTranscript)
-		},
-	}, {
-		Name: "closing it asks for nothing, and the other columns keep their verdicts",
-		Do: func(p *page) {
-			p.Rows.SetFind("time zone")
-			p.Settle()
-			p.Forgotten.CloseCompaction()
-		},
-		Asks: "Screen Forgotten",
-		Then: func(p *page) { statetest.Is(p.T, p.Forgotten.Query.Answer.Lookups[p.Columns.Tab].Verdict != "", true) },
-	}, {
-		Name: "it closes when the cut moves away",
-		Do:   func(p *page) { p.Cut.MoveTo(2) },
-		Asks: "Screen",
-		Then: func(p *page) {
-			statetest.Is(p.T, p.Forgotten.Compaction, nil)
-			statetest.Is(p.T, p.Columns.Tab, p.Columns.All[0].Key)
-		},
-	}, {
-		Name: "Forgotten shows the column's compaction, and fetches the table of facts only while that shows",
-		Do: func(p *page) {
-			p.Forgotten.ShowBesideSummary()
-			p.Settle()
-			statetest.Is(p.T, p.Forgotten.Recorded().Losses.Total, p.Forgotten.Recorded().Tally.Lost)
-			statetest.Is(p.T, p.Forgotten.Query.Answer.Table, nil)
-			p.Asked()
-			p.Forgotten.ShowTable(true)
-		},
-		Asks: "Forgotten",
-		Then: func(p *page) {
-			statetest.Is(p.T, len(p.Forgotten.Query.Answer.Table.Groups) > 0, true)
-			p.Forgotten.ShowCompaction(0)
-			statetest.Is(p.T, p.Nav.View, state.ForgottenView)
-		},
-	}, {
-		Name: "with its column closed, Forgotten shows the latest, and leaves the cut where it is",
-		Do: func(p *page) {
-			p.Cut.MoveTo(2)
-			p.Settle()
-			p.Asked()
-			p.Nav.Show(state.ForgottenView)
-		},
-		Asks: "Screen Forgotten",
-		Then: func(p *page) {
-			statetest.Is(p.T, p.Forgotten.Recorded().Index, 0)
-			statetest.Is(p.T, p.Cut.At, 2)
-		},
-	}, {
-		Name: "a drop of a column's replay opens that column's own context instead",
-		Do: func(p *page) {
-			p.Nav.Show(state.ReplayView)
-			p.Nav.ShowDrop(p.Column("codex"), 5)
-		},
-		Asks: "Screen Screen",
-		Then: func(p *page) {
-			statetest.Is(p.T, p.Cut.Cut, view.Cut{At: 5, Replayed: true})
-			statetest.Is(p.T, p.Nav.View, state.CompareView)
-			statetest.Is(p.T, p.Forgotten.Compaction, nil)
+			statetest.Is(p.T, p.Selection.Shown(), false)
+			p.Go(-1)
+			statetest.Is(p.T, p.Selection.Shown(), true)
 		},
 	}})
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"strings"
 
 	"carryover/app/internal/protocol"
@@ -10,9 +11,28 @@ import (
 // Cut is where to compact, and under which limits. Setting any of them leaves a replayed context.
 type Cut struct {
 	view.Cut
+	TimelineShown bool // on a screen that has no room for it unless asked
+
 	app    *App
-	shrunk struct{ from, to int } // the Window before and after Shrink
+	shrunk shrunk
 }
+
+// shrunk is the Window before and after Shrink.
+type shrunk struct{ From, To int }
+
+// Place words where the cut is.
+func (c *Cut) Place() string {
+	switch {
+	case c.At == 0:
+		return "at the end"
+	case c.At > c.app.Transcript.Overview.Counts.Requests:
+		return "at the last compaction"
+	}
+	return "before request " + view.Number(c.At)
+}
+
+// ToggleTimeline shows the timeline on such a screen, or folds it away.
+func (c *Cut) ToggleTimeline() { c.TimelineShown = !c.TimelineShown }
 
 // MoveTo cuts before a request, or at the end if that is 0.
 func (c *Cut) MoveTo(request int) { c.set(request, c.Window, c.MaxOutput) }
@@ -50,14 +70,18 @@ func (c *Cut) parse(text string) (tokens int, ok bool) {
 }
 
 func (c *Cut) set(at, window, maxOutput int) {
+	if size := cmp.Or(window, c.app.Transcript.Window); maxOutput >= size {
+		c.app.Alert.Fail(view.OutputLimitError(maxOutput, size).Error())
+		return
+	}
 	c.Cut = view.Cut{At: at, Window: window, MaxOutput: maxOutput}
 	c.app.Rows.rewind()
 }
 
 // Shrink sets a window in which every strategy fires.
 func (c *Cut) Shrink() {
-	c.shrunk.from, c.shrunk.to = c.ownWindow(), c.app.Screen.FiringWindow
-	c.SetWindow(c.shrunk.to)
+	c.shrunk.From, c.shrunk.To = c.ownWindow(), c.app.Screen.FiringWindow
+	c.SetWindow(c.shrunk.To)
 }
 
 // Shrunk is true while the window is the one that Shrink set.
@@ -68,8 +92,8 @@ func (c *Cut) Restore() { c.SetWindow(c.ownWindow()) }
 
 // ownWindow is the Window that the user's model has, which a shrunken one is not.
 func (c *Cut) ownWindow() int {
-	if c.Window == c.shrunk.to {
-		return c.shrunk.from
+	if c.Window == c.shrunk.To {
+		return c.shrunk.From
 	}
 	return c.Window
 }
@@ -79,6 +103,8 @@ const lastStep = 1000
 
 // Steps is how far through their steps the columns are shown.
 type Steps struct {
+	SkippedShown bool
+
 	app   *App
 	step  int
 	moved bool // by the user
@@ -108,6 +134,9 @@ func (s *Steps) Pointed(shown *protocol.Column) int {
 	return step
 }
 
+// ToggleSkipped lists the steps that did nothing too, or folds them away.
+func (s *Steps) ToggleSkipped() { s.SkippedShown = !s.SkippedShown }
+
 // Move goes so many steps on, or back.
 func (s *Steps) Move(by int) { s.GoTo(s.Current() + by) }
 
@@ -115,8 +144,9 @@ func (s *Steps) Move(by int) { s.GoTo(s.Current() + by) }
 func (s *Steps) GoTo(step int) {
 	s.step, s.moved = max(1, min(step, s.Count())), true
 	last, unselected := s.step == s.Count(), s.app.Selection.Current == nil
-	for _, c := range s.app.Columns.All {
-		c.Rows.Fate, c.Rows.RevealTouched, c.rewind = "", !last && unselected, last && unselected
+	s.app.Rows.unfilter()
+	for _, c := range s.app.Columns.Shown() {
+		c.Rows.RevealTouched, c.rewind = !last && unselected, last && unselected
 	}
 	if last {
 		s.step = lastStep

@@ -8,116 +8,133 @@ import (
 	"carryover/core/view"
 )
 
-// The buttons that copy, as Column.Copied and Continued.Copied name them.
+// The buttons that copy, as Column.Copied and Saved.Copied name them.
 const (
 	CopyState    = "state"
 	CopyCommands = "commands"
 	CopyRequest  = "request"
 )
 
-// SetFormat chooses the format of the column's export. Another format starts from its own default for credentials.
-func (c *Column) SetFormat(id string) {
-	c.maskToggled = c.maskToggled && id == c.Export.Format
-	c.Export.Format = id
-	c.app.Screen.Refresh()
+// Form is how a state is saved.
+type Form struct {
+	Format   string // one of Catalog.Formats
+	Provider string // that a Codex session is to be resumed with
 }
 
-// SetProvider names the provider that a Codex session is to be resumed with.
-func (c *Column) SetProvider(name string) {
-	c.Export.Provider = strings.TrimSpace(name)
-	c.app.Screen.Refresh()
+// SetFormat chooses the format.
+func (f *Form) SetFormat(id string) { f.Format = id }
+
+// SetProvider takes the provider as the user typed it.
+func (f *Form) SetProvider(name string) { f.Provider = strings.TrimSpace(name) }
+
+// FormatOf describes the format with that id, or else the first.
+func (t *Transcript) FormatOf(id string) view.Format {
+	formats := t.Catalog.Formats
+	return formats[max(0, slices.IndexFunc(formats, func(f view.Format) bool { return f.ID == id }))]
 }
 
-// Masks reports whether the export has its credentials masked.
-func (c *Column) Masks() bool { return c.app.masks(c.Export.Format, c.maskToggled) }
-
-func (a *App) masks(format string, toggled bool) bool {
-	return view.MasksByDefault(format, a.Transcript.Overview.Agent) != toggled
+// options are those of an export of the transcript, masked as its format's default has it.
+func (t *Transcript) options(form Form) view.Export {
+	format := t.FormatOf(form.Format)
+	options := view.Export{
+		Format: format.ID, MaskSecrets: view.MasksByDefault(format.ID, t.Overview.Agent), Seed: t.seed, Now: t.opened, Unsaved: t.pasted(),
+	}
+	if format.NeedsProvider {
+		options.Provider = form.Provider
+	}
+	return options
 }
 
-// ToggleMask masks the credentials in the export, or unmasks them.
-func (c *Column) ToggleMask() {
-	c.maskToggled = !c.maskToggled
-	c.app.Screen.Refresh()
+// Saved is a state that the user has downloaded or copied. It describes that very file, whatever has changed since.
+type Saved struct {
+	view.File
+	Masked    bool
+	Clipboard bool   // it was copied, and not downloaded
+	StandIn   bool   // its summary is one
+	Copied    string // the button that has just copied
+
+	request protocol.Export
+	slot    **Saved
+	app     *App
 }
+
+// deliver fetches a state, downloads or copies it, and describes it in its slot. A second press meanwhile does nothing.
+func (a *App) deliver(s Saved, copied *string) {
+	encoded, _ := protocol.AskExport.Encode(s.request) // plain data
+	key, about := delivery{encoded, s.Clipboard}, a.Transcript
+	if a.delivering[key] {
+		return
+	}
+	a.delivering[key] = true
+	Ask(a, protocol.AskExport, s.request, func(reply Reply[view.File]) {
+		if delete(a.delivering, key); reply.Error != "" {
+			a.Alert.Fail(reply.Error)
+			return
+		}
+		s.File, s.Masked, s.Copied, s.app = reply.Answer, s.request.Options.MaskSecrets, "", a
+		describe := func() {
+			if a.Transcript == about {
+				*s.slot = &s
+				a.browser.Reveal(SavedState)
+			}
+		}
+		if s.Clipboard {
+			a.copyThen(reply.Output, copied, CopyState, describe)
+			return
+		}
+		a.Save(s.File, reply.Output)
+		describe()
+	})
+}
+
+// delivery is an export that is on its way.
+type delivery struct {
+	request   string
+	clipboard bool
+}
+
+// ToggleMask delivers the same state again, with its credentials masked or unmasked.
+func (s *Saved) ToggleMask() {
+	again := *s
+	again.request.Options.MaskSecrets = !s.Masked
+	s.app.deliver(again, &s.Copied)
+}
+
+// CopyCommands copies the commands that resume it.
+func (s *Saved) CopyCommands() { s.app.Copy(Text(s.Resume.Commands), &s.Copied, CopyCommands) }
+
+// Close takes the description away.
+func (s *Saved) Close() { *s.slot = nil }
 
 // Download saves the column's final state, whichever step is shown.
-func (c *Column) Download() {
-	Fetch(c.app, protocol.AskExport, c.atCut(), func(state *protocol.Exported, content Blob) { c.app.Save(state.File, content) })
-}
+func (c *Column) Download() { c.deliver(false) }
 
 // Copy copies it.
-func (c *Column) Copy() {
-	Fetch(c.app, protocol.AskExport, c.atCut(), func(_ *protocol.Exported, content Blob) { c.app.Copy(content, &c.Copied, CopyState) })
+func (c *Column) Copy() { c.deliver(true) }
+
+func (c *Column) deliver(clipboard bool) {
+	a := c.app
+	s := Saved{Clipboard: clipboard, request: protocol.Export{ColumnAt: c.atCut(), Options: a.Transcript.options(c.Form)}, slot: &a.Columns.Saved}
+	s.StandIn = c.Shown() != nil && c.Shown().Trace.Summary == view.StandIn
+	a.deliver(s, &c.Copied)
 }
 
-// CopyCommands copies the commands that resume it.
-func (c *Column) CopyCommands(commands string) { c.app.Copy(Text(commands), &c.Copied, CopyCommands) }
+// Saves says what Download saves, if that is not what the column shows or not the session's end.
+func (c *Column) Saves() string {
+	shown, cut := c.Shown(), &c.app.Cut
+	switch last := len(shown.Trace.Steps); {
+	case shown.Stage.Step < last && cut.At > 0:
+		return "Saves step " + view.Number(last) + ", cut " + cut.Place()
+	case shown.Stage.Step < last:
+		return "Saves step " + view.Number(last) + ", the last, not this one"
+	case cut.At > 0:
+		return "Saves the cut " + cut.Place()
+	}
+	return ""
+}
 
+// atCut is the column's run as it is now. The user may go on to edit its maps.
 func (c *Column) atCut() protocol.ColumnAt {
-	c.Export.MaskSecrets = c.Masks()
-	return protocol.ColumnAt{Cut: c.app.Cut.Cut, Column: c.ColumnQuery}
+	query := protocol.ColumnQuery{Key: c.Key, Choice: cloneChoice(c.Choice), Recorded: c.Recorded}
+	return protocol.ColumnAt{Cut: c.app.Cut.Cut, Column: query}
 }
-
-// Continue is “Continue this session”.
-type Continue struct {
-	Saved *Continued // nil while its panel is closed
-	app   *App
-}
-
-// Continued is what it saved.
-type Continued struct {
-	protocol.Exported
-	Masked  bool
-	Copied  string // the button that has just copied
-	content Blob
-}
-
-// Format is the export for the agent that the transcript came from.
-func (c *Continue) Format() view.Format {
-	o, formats := c.app.Transcript.Overview, c.app.Transcript.Catalog.Formats
-	at := slices.IndexFunc(formats, func(f view.Format) bool {
-		return f.Name == o.Agent || f.ID == o.Format && (f.ID == "openai" || f.ID == "anthropic")
-	})
-	return formats[max(0, at)]
-}
-
-// Save downloads its strategy's state of the whole transcript, with its column's settings if it has one.
-// Credentials are masked as its format's default has it, or the opposite.
-func (c *Continue) Save(maskToggled bool) {
-	id := c.Strategy()
-	a, query := c.app, protocol.ColumnQuery{Key: -1, Choice: view.Choice{Strategy: id}}
-	if column := a.Columns.of(id); column != nil {
-		query.Choice, query.Export = column.Choice, column.Export
-	}
-	query.Choice.Pins, query.Choice.Unpinned = a.Pins.Items, a.Pins.Unpinned
-	query.Export.Format, query.Export.Unsaved = c.Format().ID, a.Transcript.pasted()
-	query.Export.MaskSecrets = a.masks(query.Export.Format, maskToggled)
-	cut := view.Cut{Window: a.Cut.ownWindow(), MaxOutput: a.Cut.MaxOutput}
-	Fetch(a, protocol.AskExport, protocol.ColumnAt{Cut: cut, Column: query}, func(state *protocol.Exported, content Blob) {
-		a.Save(state.File, content)
-		c.Saved = &Continued{Exported: *state, Masked: query.Export.MaskSecrets, content: content}
-	})
-}
-
-// ToggleMask saves it again, with its credentials masked or unmasked.
-func (c *Continue) ToggleMask() {
-	c.Save(c.Saved != nil && c.Saved.Masked == c.app.masks(c.Format().ID, false))
-}
-
-// Copy copies what was saved.
-func (c *Continue) Copy() {
-	if s := c.Saved; s != nil {
-		c.app.Copy(s.content, &s.Copied, CopyState)
-	}
-}
-
-// CopyCommands copies the commands that resume it.
-func (c *Continue) CopyCommands(commands string) {
-	if s := c.Saved; s != nil {
-		c.app.Copy(Text(commands), &s.Copied, CopyCommands)
-	}
-}
-
-// Close closes the panel.
-func (c *Continue) Close() { c.Saved = nil }

@@ -107,7 +107,7 @@ func TestAddingFiles(t *testing.T) {
 	statetest.Check(t, lacking, rules{{
 		Name: "a missing file is attached",
 		Do:   func(p *page) { p.Folder.Add(files("r1.txt", "row\nrow")) },
-		Asks: "Identify Open Screen",
+		Asks: "Identify Open Restore Screen",
 		Then: func(p *page) { statetest.Is(p.T, state.CountMissing(p.Folder.Related()), 0) },
 	}, {
 		Name: "another is not",

@@ -1,16 +1,15 @@
 package state
 
-import (
-	"slices"
-
-	"carryover/core/view"
-)
+import "slices"
 
 // The views that the shared parts lead to or depend on.
 const (
 	CompareView   = "Compare"
 	ForgottenView = "Forgotten"
 	ReplayView    = "Replay"
+	FindingsView  = "Findings"
+	ContinueView  = "Continue"
+	SessionsView  = "Sessions" // the list, which is no view of a transcript
 )
 
 // Nav is where the user is: on the first screen, in the list of sessions, or in a view of the open transcript.
@@ -68,20 +67,6 @@ func (n *Nav) Back() {
 // Escape returns to the open transcript.
 func (n *Nav) Escape() { n.Choosing = false }
 
-// ShowPosition opens an item, or a request, in Compare.
-func (n *Nav) ShowPosition(at view.Position) {
-	a, hasItem := n.app, at.Item != nil && *at.Item >= 0
-	n.View, a.Cut.At, a.Selection.Current, a.Rows.Find, a.Steps.step = CompareView, at.At, nil, "", lastStep
-	for _, c := range a.Columns.All {
-		c.Rows.Fate, c.rewind = "", !hasItem
-	}
-	if hasItem {
-		a.Selection.Select(a.Columns.Tab, *at.Item)
-	} else {
-		a.Screen.Refresh()
-	}
-}
-
 // ShowDrop opens in Compare a compaction of a column's replay or, without a column, a recorded one.
 func (n *Nav) ShowDrop(c *Column, request int) {
 	a := n.app
@@ -89,36 +74,27 @@ func (n *Nav) ShowDrop(c *Column, request int) {
 	if c != nil {
 		a.Cut.At, a.Cut.Replayed, a.Columns.Tab = request, true, c.Key
 	}
-	n.Show(CompareView)
 	for i, recorded := range slices.Backward(a.Transcript.Overview.Compactions) {
 		if c == nil && recorded.Request == request {
-			a.Forgotten.ShowCompaction(i)
-			break
+			a.Columns.CompareAt(i)
+			return
 		}
 	}
+	n.Show(CompareView)
 }
 
-// ShowRemedy opens in Compare what a strategy makes of the whole transcript, and adds its column if there is none.
+// ShowRemedy opens Continue with a strategy.
 func (n *Nav) ShowRemedy(id string) {
-	a := n.app
-	if c := a.Columns.of(id); c != nil {
-		a.Columns.Tab = c.Key
-	} else {
-		strategies := a.Transcript.Catalog.Strategies
-		c := a.Columns.add(strategies[slices.IndexFunc(strategies, func(s view.Strategy) bool { return s.ID == id })])
-		c.Export.Format = a.Continue.Format().ID
-		a.Columns.All = slices.Insert(a.Columns.All[:len(a.Columns.All)-1], 0, c) // where it shows without scrolling
-	}
-	a.Cut.Replayed = false
-	n.ShowPosition(view.Position{})
+	n.app.Continue.SetStrategy(id)
+	n.Show(ContinueView)
 }
 
-// ShowSaving switches on inject_once in every column, and opens in Compare the step after Notice, which is its own.
+// ShowSaving has every column send repeated text only once, and opens in Compare the step after Notice, which does that.
 func (n *Nav) ShowSaving() {
 	a := n.app
+	a.Rows.unfilter()
 	for _, c := range a.Columns.All {
-		c.Choice.Set["inject_once"] = "true"
-		c.Rows.Fate, c.Rows.RevealTouched = "", true
+		c.Choice.Set[injectOnce], c.Rows.RevealTouched = "true", true
 	}
 	n.View, a.Selection.Current, a.Steps.step = CompareView, nil, 2
 	a.Screen.Refresh()

@@ -2,7 +2,10 @@ package state
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
+	"strconv"
+	"time"
 
 	"carryover/app/internal/folder"
 	"carryover/app/internal/protocol"
@@ -17,7 +20,10 @@ const pastedName = "pasted transcript"
 type Transcript struct {
 	protocol.Opened
 	source source
-	read   Blob // its bytes, for a new worker: a running agent may since have changed the file
+	read   Blob   // its bytes, for a new worker: a running agent may since have changed the file
+	seed   string // with opened, it makes the ids of exported sessions
+	opened time.Time
+	stored string // its settings, as the tab last stored them
 }
 
 // File is the file that it came from: one of the folder's, or else only a name and a size.
@@ -28,18 +34,28 @@ func (t *Transcript) FormatChosen() bool { return t.source.Format != "" }
 
 func (t *Transcript) pasted() bool { return t.Overview.Name == pastedName }
 
+// isPlainText is true of a text in which nothing was recognised, unless the user asked for it to be read so.
+func (t *Transcript) isPlainText() bool { return t.Overview.Format == "text" && !t.FormatChosen() }
+
+func (t *Transcript) strategy(id string) view.Strategy {
+	return t.Catalog.Strategies[slices.IndexFunc(t.Catalog.Strategies, func(s view.Strategy) bool { return s.ID == id })]
+}
+
+func randomID() string { return strconv.FormatUint(rand.Uint64(), 36) }
+
 // source is what a transcript is opened from. It is kept, to open it again with more.
 type source struct {
 	protocol.Open
+	id      string // stays when it is opened again
 	file    *folder.File
-	blobs   []Blob // the transcript, then each of Open.Linked
+	blobs   []Blob // joined, they are the transcript and then each of Open.Linked
 	size    int
 	linked  []*folder.File
 	fetched bool
 }
 
 func newSource(file *folder.File, content Blob) source {
-	return source{Open: protocol.Open{Name: file.Name()}, file: file, blobs: []Blob{content}, size: file.Size}
+	return source{Open: protocol.Open{Name: file.Name()}, id: randomID(), file: file, blobs: []Blob{content}, size: file.Size}
 }
 
 // Input is a transcript that the user gave.
@@ -58,6 +74,7 @@ type Opener struct {
 	reading  int // inputs that are with the worker
 	refused  refusal
 	previous *previous
+	earlier  []*workspace // the oldest first
 }
 
 // refusal is an input that could not be read, kept so that another format can be tried.
@@ -70,7 +87,6 @@ type refusal struct {
 // previous is the page as it was before an open. It is kept until the new transcript shows.
 type previous struct {
 	workspace workspace
-	columns   []Column
 	refuse    func(cause string) // reports that the new one failed after all
 }
 
@@ -126,45 +142,58 @@ func (o *Opener) open(src source, failure string, refused func()) {
 	Ask(a, protocol.AskOpen, src.Open, func(reply Reply[*protocol.Opened]) {
 		if o.reading--; reply.Error == "" {
 			o.remember(refuse)
-			o.show(&Transcript{Opened: *reply.Answer, source: src, read: reply.input})
+			src.blobs = []Blob{reply.input}
+			o.show(&Transcript{Opened: *reply.Answer, source: src, read: reply.input, seed: randomID() + randomID(), opened: time.Now()})
 			return
 		}
 		refuse(reply.Error)
 		if o.refused = (refusal{source: src, alert: a.Alert}); reply.Answer != nil {
 			o.refused.formats = reply.Answer.Catalog.Inputs
 		}
-		if !reply.Stopped {
+		switch {
+		case reply.Stopped:
+		case o.previous != nil: // it was read without the files that failed
+			a.check()
+		default:
 			a.Screen.Refresh()
 		}
 	}, src.blobs...)
 }
 
-// show resets all that belonged to the last transcript. The columns and their settings stay.
+// show puts a transcript in the workspace that its file had, in this page or before a reload, or else in a new one.
 func (o *Opener) show(t *Transcript) {
-	a := o.app
+	a, same := o.app, o.sameAs(t)
 	a.Worker.lost, a.Worker.Progress = false, view.Progress{Stage: "Compacting", Done: 1}
-	a.Transcript, a.Screen.Screen, a.Nav.Choosing, a.Rows.Find = t, nil, false, ""
-	a.Cut, a.Steps, a.Selection, a.Pins = Cut{app: a}, Steps{app: a, step: lastStep}, Selection{app: a}, Pins{app: a}
+	if same != nil {
+		t.source.id, a.workspace = same.Transcript.source.id, *same
+	} else {
+		a.workspace = a.newWorkspace()
+	}
+	a.Transcript, a.Screen.Screen, a.Screen.stale, a.Nav.Choosing, a.Selection.Current = t, nil, nothing, false, nil
 	a.Alert.Dismiss()
 	a.Forgotten.reset()
-	a.Columns.reset()
 	at := slices.IndexFunc(samples.All, func(s samples.Sample) bool { return s.File == t.source.Name })
-	if at >= 0 && t.source.fetched && len(t.source.linked) == 0 {
+	if at >= 0 && t.source.fetched && len(t.source.linked) == 0 && same == nil {
 		sample := samples.All[at]
 		a.Nav.View, a.Cut.Window = cmp.Or(sample.View, CompareView), sample.Window
 		a.Columns.useSample(sample.Columns)
 	}
-	a.Folder.attach()
-	a.Screen.Refresh()
+	restored := same != nil || a.load()
+	switch {
+	case a.Folder.attach(): // and so it is read once more
+	case restored:
+		a.check()
+	default:
+		a.Columns.settle()
+		a.Screen.Refresh()
+	}
 }
 
 func (o *Opener) remember(refuse func(cause string)) {
 	if o.previous == nil {
 		o.previous = &previous{workspace: o.app.workspace}
-		o.previous.workspace.Columns.All = slices.Clone(o.app.Columns.All)
 		for _, c := range o.app.Columns.All {
 			c.Model.stop()
-			o.previous.columns = append(o.previous.columns, *c)
 		}
 	}
 	o.previous.refuse = refuse
@@ -177,9 +206,7 @@ func (o *Opener) goBack(cause string) {
 		return
 	}
 	o.previous, o.app.workspace = nil, p.workspace
-	for i, c := range o.app.Columns.All { // event handlers hold the pointers
-		*c = p.columns[i]
-	}
+	o.app.Pins.share()
 	p.refuse(cause)
 }
 
@@ -196,7 +223,7 @@ func (a *App) WarmUp(encoded string) *App {
 	other := New(a.browser)
 	other.Transcript = &Transcript{Opened: *reply.Answer.Opened, source: newSource(&folder.File{}, nil)}
 	other.Screen.Screen = reply.Answer.Screen
-	other.Columns.reset()
+	other.Columns.settle()
 	_, _ = protocol.AskOpen.Encode(protocol.Open{}) // to warm up the encoders too
 	_, _ = protocol.AskScreen.Encode(protocol.ScreenQuery{})
 	return other

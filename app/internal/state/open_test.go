@@ -41,7 +41,7 @@ func stillAtWork(p *page) {
 	p.T.Helper()
 	statetest.Is(p.T, p.Transcript.Overview.Name, "codex.jsonl")
 	statetest.Is(p.T, p.Screen.Budget.Window, 100_000)
-	statetest.Is(p.T, p.Column("codex").Export.Format, "openai")
+	statetest.Is(p.T, p.Column("codex").Format, "openai")
 	statetest.Is(p.T, p.Selection.Shown(), true)
 	statetest.Is(p.T, p.Screen.Busy() || p.Opener.Busy(), false)
 }
@@ -61,7 +61,7 @@ func openSample(p *page, name string) {
 	p.Settle()
 }
 
-const defaultColumns = "claude-code codex opencode carryover"
+const defaultColumns = "claude-code codex opencode"
 
 func TestOpeningTheFirstTranscript(t *testing.T) {
 	statetest.Check(t, blank, rules{{
@@ -81,7 +81,7 @@ func TestOpeningTheFirstTranscript(t *testing.T) {
 	}, {
 		Name: "a sample brings its own window and columns",
 		Do:   func(p *page) { openSample(p, "memory-transfer.json") },
-		Asks: "Open Screen",
+		Asks: "Open Screen Loss",
 		Then: func(p *page) {
 			statetest.Is(p.T, strategies(p), "memory-transfer opencode claude-code")
 			statetest.Is(p.T, p.Screen.Budget.Window, 64_000)
@@ -92,12 +92,12 @@ func TestOpeningTheFirstTranscript(t *testing.T) {
 			openSample(p, "memory-transfer.json")
 			p.Open("codex.jsonl")
 		},
-		Asks: "Open Screen Open Screen",
+		Asks: "Open Screen Loss Open Screen",
 		Then: func(p *page) { statetest.Is(p.T, strategies(p), defaultColumns) },
 	}, {
 		Name: "a user's file with a sample's name is no sample",
 		Do:   func(p *page) { p.Open("memory-transfer.json") },
-		Asks: "Open Screen",
+		Asks: "Open Screen Loss",
 		Then: func(p *page) { statetest.Is(p.T, strategies(p), defaultColumns) },
 	}, {
 		Name: "a second file abandons the first",
@@ -133,9 +133,9 @@ func TestOpeningAnother(t *testing.T) {
 			p.Settle()
 			p.Open("opencode.json")
 		},
-		Asks: "Screen Forgotten Open Screen",
+		Asks: "Screen Forgotten Open Screen Loss",
 		Then: func(p *page) {
-			statetest.Is(p.T, p.Column("codex").Export.Format, "openai")
+			statetest.Is(p.T, p.Column("codex").Format, "openai")
 			statetest.Is(p.T, p.Cut.Cut, view.Cut{})
 			statetest.Is(p.T, p.Selection.Current, nil)
 			statetest.Is(p.T, p.Rows.Find, "")

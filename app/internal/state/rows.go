@@ -25,6 +25,7 @@ type Rows struct {
 // SetFind lists only the items that have a text, and asks whether each column kept it.
 func (r *Rows) SetFind(text string) {
 	r.Find = text
+	r.unfilter()
 	r.rewind()
 }
 
@@ -33,10 +34,16 @@ func (r *Rows) Remeasure() { r.inView = 0 }
 
 // rewind refreshes the screen, with every list at its top.
 func (r *Rows) rewind() {
-	for _, c := range r.app.Columns.All {
+	for _, c := range r.app.Columns.Shown() {
 		c.rewind = true
 	}
 	r.app.Screen.Refresh()
+}
+
+func (r *Rows) unfilter() {
+	for _, c := range r.app.Columns.Shown() {
+		c.Rows.Part, c.Rows.Fate = "", ""
+	}
 }
 
 // scroll is a list's way back to its top: wanted, then asked for, then due once the rows are drawn.
@@ -49,16 +56,19 @@ func (c *Column) nextQuery() protocol.ColumnQuery {
 		c.Rows.From = 0
 	}
 	c.Rows.Find, c.Rows.Count = c.app.Rows.Find, cmp.Or(c.app.Rows.inView, unmeasured)+2*SpareRows
-	c.Export.Unsaved, c.Export.MaskSecrets = c.app.Transcript.pasted(), c.Masks()
 	query := c.ColumnQuery
 	c.Rows.Reveal, c.Rows.RevealTouched = nil, false
 	return query
 }
 
-// ToggleFate lists only the items of one fate, or all again.
-func (c *Column) ToggleFate(fate view.Fate) {
-	c.Rows.Fate, c.rewind = Toggle(c.Rows.Fate, fate), true
+// ToggleCell lists only the items of a part that have one fate, or all again.
+func (c *Column) ToggleCell(part protocol.Part, fate view.Fate) {
+	if c.Rows.Part == part && c.Rows.Fate == fate {
+		part, fate = "", ""
+	}
+	c.Rows.Part, c.Rows.Fate, c.rewind = part, fate, true
 	c.app.Screen.refresh(rowsOnly)
+	c.app.browser.Reveal(ItemLists)
 }
 
 // Viewport is the part of a list that shows, in pixels.

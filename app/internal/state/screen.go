@@ -31,7 +31,6 @@ func (s *Screen) Busy() bool { return s.stale == everything || s.query.busy && s
 // Refresh brings the screen up to date with the controls. As the user has acted, it ends a pause.
 func (s *Screen) Refresh() {
 	s.app.Worker.Paused = ""
-	s.app.Continue.Close()
 	s.refresh(everything)
 }
 
@@ -49,7 +48,8 @@ func (s *Screen) want() (protocol.ScreenQuery, bool) {
 	a := s.app
 	s.asked, s.stale = s.stale, nothing
 	query := protocol.ScreenQuery{Cut: a.Cut.Cut, Step: a.Steps.step, Selection: a.Selection.Current, RowsOnly: s.asked == rowsOnly}
-	for _, c := range a.Columns.All {
+	a.Columns.closeRecordedIfCutMoved()
+	for _, c := range a.Columns.Shown() {
 		query.Columns = append(query.Columns, c.nextQuery())
 	}
 	return query, true
@@ -66,10 +66,9 @@ func (s *Screen) receive(_ string, reply Reply[protocol.Update]) {
 			s.Columns[i].Rows = rows
 		}
 	}
-	for _, c := range s.app.Columns.All {
+	for _, c := range s.app.Columns.Shown() {
 		c.rewound, c.rewinding = c.rewound || c.rewinding, false
 	}
-	s.app.Forgotten.stands = false
 	s.app.browser.Reveal(FetchedRows)
 }
 
@@ -83,8 +82,11 @@ func (s *Screen) show(next *protocol.Screen) {
 	if last == nil || last.Selected == nil || next.Selected == nil || last.Selected.HTML != next.Selected.HTML {
 		a.browser.Reveal(FirstMark)
 	}
-	if last != nil && len(next.Columns) > len(last.Columns) {
+	if key := next.Columns[len(next.Columns)-1].Key; last != nil && key > last.Columns[len(last.Columns)-1].Key {
 		a.browser.Reveal(LastColumn)
+	}
+	if p := a.Opener.previous; p != nil {
+		a.Opener.keep(p.workspace)
 	}
 	s.Screen, a.Opener.previous = next, nil
 	switch {

@@ -1,21 +1,22 @@
 package state
 
 import (
-	"maps"
 	"slices"
 
 	"carryover/app/internal/protocol"
-	"carryover/core/view"
 )
 
 // Selection is the item that is shown in detail.
 type Selection struct {
 	Current *protocol.Selection // nil for none
 	app     *App
+	view    string // in which it was selected
 }
 
-// Shown is true once the worker has sent the selected item, and false as soon as the user closes it.
-func (s *Selection) Shown() bool { return s.Current != nil && s.app.Screen.Selected != nil }
+// Shown is true in its own view once the worker has sent the selected item, and false as soon as the user closes it.
+func (s *Selection) Shown() bool {
+	return s.Current != nil && s.app.Screen.Selected != nil && s.view == s.app.Nav.View
+}
 
 // Has reports whether a column's item is the selected one. An item that a strategy made exists only in its own column.
 func (s *Selection) Has(column, item int) bool {
@@ -28,13 +29,14 @@ func (s *Selection) Select(column, item int) {
 	if s.Current != nil {
 		tab = s.Current.Tab
 	}
-	s.Current = &protocol.Selection{Column: column, Item: item, Tab: tab}
+	s.Current, s.view = &protocol.Selection{Column: column, Item: item, Tab: tab}, s.app.Nav.View
 	s.reveal()
 }
 
 // SelectSource shows an item as it arrived, with some of its words marked.
 func (s *Selection) SelectSource(item int, mark string) {
 	s.Current = &protocol.Selection{Column: protocol.FromTranscript, Item: item, Tab: protocol.TextTab, Mark: mark}
+	s.view = s.app.Nav.View
 	s.reveal()
 }
 
@@ -66,7 +68,7 @@ func (s *Selection) Clear() {
 
 // reveal refreshes the screen, with the selected item in view in each list that has it.
 func (s *Selection) reveal() {
-	for _, c := range s.app.Columns.All {
+	for _, c := range s.app.Columns.Shown() {
 		if s.Current != nil && s.Has(c.Key, s.Current.Item) {
 			c.Rows.Reveal = &s.Current.Item
 		}
@@ -111,53 +113,4 @@ func (t *Tokens) split(split protocol.Split) {
 		t.Split, t.Answer, t.Problem, t.wanted = split, nil, "", true
 		t.query.expire()
 	}
-}
-
-// Pins is the items that a strategy with a budget must keep whole, or ignore.
-type Pins struct {
-	Items    map[int]bool // as in view.Choice
-	Unpinned []int
-	app      *App
-}
-
-// Handover is what the first column with a budget made of it, or nil.
-func (p *Pins) Handover() *view.Handover {
-	for _, shown := range p.app.Screen.Columns {
-		if shown.Trace.Handover != nil {
-			return shown.Trace.Handover
-		}
-	}
-	return nil
-}
-
-// Toggle pins or drops an item, or undoes that.
-func (p *Pins) Toggle(item int, keep bool) {
-	items := map[int]bool{}
-	maps.Copy(items, p.Items)
-	unpinned := slices.DeleteFunc(slices.Clone(p.Unpinned), func(other int) bool { return other == item })
-	switch was, set := items[item]; {
-	case set && was == keep:
-		delete(items, item)
-	case keep && !set && slices.Contains(p.Handover().Pinned, item): // by the file, or with its call or result
-		unpinned = append(unpinned, item)
-	default:
-		items[item] = keep
-	}
-	p.set(items, unpinned)
-}
-
-// Count is how many items the user has pinned, unpinned or dropped.
-func (p *Pins) Count() int { return len(p.Items) + len(p.Unpinned) }
-
-// Clear undoes all pins and drops.
-func (p *Pins) Clear() { p.set(nil, nil) }
-
-func (p *Pins) set(items map[int]bool, unpinned []int) {
-	p.Items, p.Unpinned = items, unpinned
-	for _, c := range p.app.Columns.All {
-		if shown := c.Shown(); shown != nil && shown.Trace.Handover != nil {
-			c.Choice.Pins, c.Choice.Unpinned = items, unpinned
-		}
-	}
-	p.app.Selection.reveal()
 }

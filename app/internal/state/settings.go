@@ -50,6 +50,28 @@ func (c *Column) SetParameter(parameter view.Parameter, text string) {
 	c.app.Screen.Refresh()
 }
 
+// HasBudget is true of Carryover's own strategy, and of a file with its steps.
+func (c *Column) HasBudget() bool { return c.budgetParameter() != nil }
+
+// Budget is the one that the user or the strategy's file has set, or 0.
+func (c *Column) Budget() int {
+	if tokens, set := view.ParseNumber(c.Choice.Set[view.BudgetKey]); set {
+		return tokens
+	}
+	return int(c.budgetParameter().Default)
+}
+
+func (c *Column) budgetParameter() *view.Parameter {
+	if len(c.Strategy.Presets) == 0 {
+		return nil
+	}
+	parameters := c.Preset().Parameters
+	if at := slices.IndexFunc(parameters, func(p view.Parameter) bool { return p.Key == view.BudgetKey }); at >= 0 {
+		return &parameters[at]
+	}
+	return nil
+}
+
 // SetBudget bounds the state of a strategy that has a budget.
 func (c *Column) SetBudget(tokens int) {
 	c.Choice.Set[view.BudgetKey] = strconv.Itoa(tokens)
@@ -133,6 +155,7 @@ func (c *Column) adopt(strategy view.Strategy, file string) {
 			delete(c.Choice.Set, p.Key)
 		}
 	}
+	c.app.Pins.share()
 	c.app.Screen.Refresh()
 }
 

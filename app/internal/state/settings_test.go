@@ -83,7 +83,7 @@ func TestParameters(t *testing.T) {
 		},
 		Asks: "Screen StrategyFile Strategy Screen",
 		Then: func(e editing) {
-			statetest.Is(e.T, e.Screen.Columns[5].Trace.Trigger.Threshold, e.c.Shown().Trace.Trigger.Threshold)
+			statetest.Is(e.T, e.Screen.Columns[4].Trace.Trigger.Threshold, e.c.Shown().Trace.Trigger.Threshold)
 		},
 	}, {
 		Name: "a strategy file that does not run adds no column",
@@ -91,7 +91,7 @@ func TestParameters(t *testing.T) {
 		Asks: "Strategy",
 		Then: func(e editing) {
 			statetest.Has(e.T, e.Alert.Text, "Could not load mine.json.")
-			statetest.Is(e.T, len(e.Columns.All), 5)
+			statetest.Is(e.T, len(e.Columns.All), 4)
 		},
 	}})
 }
@@ -128,8 +128,11 @@ func TestAPastedSummary(t *testing.T) {
 		Asks: "Screen",
 		Then: func(e editing) {
 			statetest.Is(e.T, e.c.Shown().Trace.Summary, view.Supplied)
-			e.Open("codex.jsonl")
-			statetest.Is(e.T, e.c.Shown().Trace.Summary, view.StandIn)
+			e.Open("claude-code.jsonl")
+			statetest.Is(e.T, e.Column(e.c.Strategy.ID).Shown().Trace.Summary, view.StandIn)
+			e.Opener.Return()
+			e.Settle()
+			statetest.Is(e.T, e.c.Shown().Trace.Summary, view.Supplied)
 		},
 	}, {
 		Name: "it belongs to the request that was copied, wherever the cut has moved",

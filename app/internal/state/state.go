@@ -9,20 +9,22 @@ import "strings"
 
 // App is the parts of the page's state.
 type App struct {
-	browser Browser
-	queries []query // all but the screen's, in the order in which they ask
-	onShow  []func()
+	browser    Browser
+	queries    []query // all but the screen's, in the order in which they ask
+	onShow     []func()
+	delivering map[delivery]bool
 
-	Alert  Alert
-	Worker Worker
-	Opener Opener
-	Folder Folder
-	List   List
-	Tokens Tokens
+	Alert   Alert
+	Worker  Worker
+	Opener  Opener
+	Folder  Folder
+	List    List
+	Tokens  Tokens
+	History History
 	workspace
 }
 
-// workspace is the parts that opening a transcript changes, and that cancelling the open puts back.
+// workspace is the parts that belong to one transcript. It is put back when an open is cancelled, or the user returns to it.
 type workspace struct {
 	Transcript *Transcript // nil until one is open
 	Nav        Nav
@@ -39,21 +41,32 @@ type workspace struct {
 
 // New returns the state of a page on which nothing is open.
 func New(browser Browser) *App {
-	a := &App{browser: browser}
+	a := &App{browser: browser, delivering: map[delivery]bool{}}
 	a.Worker, a.Opener, a.Folder, a.List = Worker{app: a}, Opener{app: a}, newFolder(a), newList(a)
-	a.Nav, a.Cut, a.Steps, a.Rows = Nav{app: a, View: CompareView}, Cut{app: a}, Steps{app: a}, Rows{app: a}
-	a.Columns, a.Selection, a.Pins, a.Continue = Columns{app: a}, Selection{app: a}, Pins{app: a}, Continue{app: a}
-	a.Screen, a.Tokens, a.Forgotten = newScreen(a), newTokens(a), newForgotten(a)
+	a.Columns, a.History = Columns{app: a}, History{app: a}
+	a.Screen, a.Tokens, a.Forgotten, a.Continue = newScreen(a), newTokens(a), newForgotten(a), newContinue(a)
+	a.workspace = a.newWorkspace()
 	return a
+}
+
+// newWorkspace is for another transcript. Only the columns' settings, and the queries, carry over.
+func (a *App) newWorkspace() workspace {
+	return workspace{
+		Nav: Nav{app: a, View: CompareView}, Cut: Cut{app: a}, Steps: Steps{app: a, step: lastStep}, Rows: Rows{app: a},
+		Columns: a.Columns.forAnother(), Selection: Selection{app: a}, Pins: Pins{app: a},
+		Screen: a.Screen, Forgotten: a.Forgotten, Continue: Continue{app: a, Query: a.Continue.Query},
+	}
 }
 
 // Sync asks the worker for whatever the page shows and lacks. It runs after each
 // reply and before each drawing, so an action need only change the controls.
 func (a *App) Sync() {
+	a.History.record()
 	if a.Screen.query.sync(); a.Screen.Screen == nil {
 		return
 	}
-	a.Forgotten.closeIfCutMoved()
+	a.Continue.followColumn()
+	a.store()
 	for _, q := range a.queries {
 		q.sync()
 	}

@@ -11,6 +11,7 @@ import (
 	"carryover/app/internal/ui/compare"
 	"carryover/app/internal/ui/detail"
 	"carryover/app/internal/ui/el"
+	"carryover/app/internal/ui/saved"
 	"carryover/app/internal/ui/sessions"
 	"carryover/core/view"
 )
@@ -99,8 +100,12 @@ func (b *browser) Reveal(target state.Target) {
 	switch target {
 	case state.FirstMark:
 		b.ctx.Defer(func(app.Context) { detail.ScrollToFirstMark() })
-	case state.LastColumn:
-		b.beforePaint(compare.ScrollToLastColumn)
+	case state.FirstColumn, state.LastColumn:
+		b.beforePaint(func() { compare.ScrollToColumn(target == state.LastColumn) })
+	case state.ItemLists:
+		b.beforePaint(compare.ScrollToItems)
+	case state.SavedState:
+		b.beforePaint(saved.Reveal)
 	case state.FetchedRows:
 		b.beforePaint(func() { compare.PlaceRows(b.state) })
 	case state.ActiveSession:
@@ -111,6 +116,14 @@ func (b *browser) Reveal(target state.Target) {
 		b.ctx.Defer(func(app.Context) { el.Bridge().Call("focusBox") })
 	}
 }
+
+func (b *browser) Visit(place state.Place, replace bool) {
+	el.Bridge().Call("visit", place.View, place.Session, el.Address(place.View), replace)
+}
+
+func (b *browser) Store(key, value string) { el.Bridge().Call("store", key, value) }
+
+func (b *browser) Stored(key string) string { return el.Bridge().Call("stored", key).String() }
 
 func jsValue(content state.Blob) app.Value {
 	if text, is := content.(state.Text); is {

@@ -19,6 +19,10 @@ func (b *browser) listen(ctx app.Context) {
 	el.Bridge().Call("onFiles", b.callback(b.takeFiles))
 	el.Bridge().Call("onInput", b.callback(b.takeInput))
 	el.Bridge().Call("onWarmUp", b.callback(b.warmUp))
+	el.Bridge().Set("onTravel", b.callback(func(args []app.Value) {
+		b.state.History.GoTo(state.Place{View: args[0].String(), Session: args[1].String()})
+	}))
+	el.Bridge().Set("onEscape", b.callback(func([]app.Value) { b.state.Escape() }))
 	app.Window().Call("addEventListener", "keydown", app.FuncOf(b.takeKey))
 }
 

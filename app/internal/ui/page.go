@@ -8,10 +8,8 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/state"
-	"carryover/app/internal/ui/budget"
 	"carryover/app/internal/ui/el"
 	"carryover/app/internal/ui/header"
-	"carryover/app/internal/ui/inputs"
 	"carryover/app/internal/ui/landing"
 	"carryover/app/internal/ui/sessions"
 )
@@ -40,7 +38,7 @@ func (p *page) Render() app.UI {
 	return app.Div().Class("page").Body(landing.Draw(s), sessions.Draw(s), p.workspace.draw(), status(s))
 }
 
-// workspace is the open transcript: its header, its budget, and one of the views.
+// workspace is the open transcript: its header and one of the views.
 type workspace struct {
 	state *state.App
 	views []el.View
@@ -63,8 +61,7 @@ func (w workspace) draw() app.UI {
 	inspecting := s.Selection.Shown() && s.Nav.View == state.CompareView
 	return app.Div().Class("workspace", el.When(inspecting, "inspecting")).Hidden(s.Nav.Choosing).Body(
 		header.Draw(s, w.views),
-		inputs.Lacks(s),
-		app.Main().Body(append([]app.UI{budget.Draw(s)}, current.Draw()...)...),
+		app.Main().Body(current.Draw()...),
 	)
 }
 

@@ -3,6 +3,7 @@ package ui
 import (
 	"carryover/app/internal/state"
 	"carryover/app/internal/ui/compare"
+	"carryover/app/internal/ui/continuation"
 	"carryover/app/internal/ui/el"
 	"carryover/app/internal/ui/findings"
 	"carryover/app/internal/ui/forgotten"
@@ -15,4 +16,5 @@ var views = []func(*state.App) el.View{
 	forgotten.View,
 	replay.View,
 	findings.View,
+	continuation.View,
 }

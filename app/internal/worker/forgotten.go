@@ -10,23 +10,40 @@ import (
 	"carryover/core/view"
 )
 
-func init() { answer(protocol.AskForgotten, (*Worker).forgotten) }
+func init() {
+	answer(protocol.AskForgotten, (*Worker).forgotten)
+	answer(protocol.AskLoss, (*Worker).loss)
+}
+
+func (w *Worker) loss(struct{}) (*protocol.Loss, error) {
+	compaction, found := w.session.LatestLoss()
+	if !found {
+		return nil, nil
+	}
+	r, err := w.recorded(compaction)
+	if err != nil {
+		return nil, err
+	}
+	return &protocol.Loss{Index: compaction, Tally: r.Tally, Headline: r.Headline}, nil
+}
 
 // audited is the last of each costly answer, kept while the user types or pages.
 type audited struct {
-	session  *core.Session
 	recorded *protocol.Recorded
 	results  []*core.Result
 	table    view.FactTable
 }
 
 func (w *Worker) forgotten(query protocol.ForgottenQuery) (protocol.Forgotten, error) {
-	if w.audited.session != w.session {
-		w.audited = audited{session: w.session}
-	}
 	found := protocol.Forgotten{Lookups: map[int]view.Lookup{}, Errors: w.session.FindErrors(query.Find)}
 	var results []*core.Result
 	for _, column := range query.Columns {
+		if column.Recorded != nil {
+			if lookup, err := w.session.Kept(*column.Recorded, query.Find); err == nil {
+				found.Lookups[column.Key] = lookup
+			}
+			continue
+		}
 		r, err := w.run(query.Cut, column)
 		if err != nil {
 			return found, err
@@ -41,9 +58,6 @@ func (w *Worker) forgotten(query protocol.ForgottenQuery) (protocol.Forgotten, e
 	if query.Recorded != nil {
 		if found.Recorded, err = w.recorded(*query.Recorded); err != nil {
 			return found, err
-		}
-		if lookup, err := w.session.Kept(*query.Recorded, query.Find); err == nil {
-			found.Lookups[protocol.FromTranscript] = lookup
 		}
 	}
 	if query.Table != nil {

@@ -23,8 +23,13 @@ func (w *Worker) open(request protocol.Open) (*protocol.Opened, error) {
 		return &protocol.Opened{Catalog: view.Catalog{Inputs: core.Catalog().Inputs}}, err
 	}
 	w.session, w.search, w.runs, w.added = session, column.Search{}, map[int]*run{}, map[int]*core.Session{}
-	areas, peak := render.Areas(session.Timeline())
-	return &protocol.Opened{Overview: session.Overview(), Areas: areas, Peak: peak, Catalog: core.Catalog(), Stuck: session.Stuck()}, nil
+	w.audited = audited{}
+	opened := &protocol.Opened{Overview: session.Overview(), Catalog: core.Catalog(), Stuck: session.Stuck()}
+	opened.Areas, opened.Peak = render.Areas(session.Timeline())
+	opened.Fingerprint, w.anchors = fingerprint(request, w.call.input)
+	budget, err := session.Budget(view.Cut{})
+	opened.Used, opened.Window = budget.Used, budget.Window
+	return opened, err
 }
 
 func (w *Worker) read(request protocol.Open) (*core.Session, error) {

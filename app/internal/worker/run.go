@@ -16,19 +16,36 @@ import (
 type run struct {
 	*core.Result
 	*column.Run
-	cut     view.Cut
-	choice  view.Choice
-	refusal string                  // of the choice's budget
-	exports map[view.Export]preview // by the page's options
-	summary summaryState
+	cut      view.Cut
+	choice   view.Choice
+	recorded *int
+	refusal  string // of the choice's budget
+	summary  summaryState
 }
 
 func (w *Worker) run(cut view.Cut, asked protocol.ColumnQuery) (*run, error) {
-	if last := w.runs[asked.Key]; last != nil && last.cut == cut && reflect.DeepEqual(last.choice, asked.Choice) {
+	last := w.runs[asked.Key]
+	if last != nil && last.cut == cut && reflect.DeepEqual(last.choice, asked.Choice) && reflect.DeepEqual(last.recorded, asked.Recorded) {
 		return last, nil
 	}
-	result, err := w.session.Compact(cut, asked.Choice)
-	refusal := ""
+	result, refusal, err := w.compact(cut, asked)
+	if err != nil {
+		return nil, err
+	}
+	w.runs[asked.Key] = &run{
+		Result: result, Run: column.New(w.session, result, &w.search),
+		cut: cut, choice: asked.Choice, recorded: asked.Recorded, refusal: refusal,
+	}
+	return w.runs[asked.Key], nil
+}
+
+// compact raises a budget that is too small, and says why.
+func (w *Worker) compact(cut view.Cut, asked protocol.ColumnQuery) (result *core.Result, refusal string, err error) {
+	if asked.Recorded != nil {
+		result, err = w.session.Recorded(cut, *asked.Recorded)
+		return result, "", err
+	}
+	result, err = w.session.Compact(cut, asked.Choice)
 	if small, is := errors.AsType[*view.BudgetError](err); is { // the other columns, and the slider, must go on working
 		raised := asked.Choice
 		raised.Set, refusal = map[string]string{}, small.Error()
@@ -36,12 +53,5 @@ func (w *Worker) run(cut view.Cut, asked protocol.ColumnQuery) (*run, error) {
 		raised.Set[view.BudgetKey] = strconv.Itoa(small.Least)
 		result, err = w.session.Compact(cut, raised)
 	}
-	if err != nil {
-		return nil, err
-	}
-	w.runs[asked.Key] = &run{
-		Result: result, Run: column.New(w.session, result, &w.search),
-		cut: cut, choice: asked.Choice, refusal: refusal, exports: map[view.Export]preview{},
-	}
-	return w.runs[asked.Key], nil
+	return result, refusal, err
 }

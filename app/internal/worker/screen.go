@@ -45,11 +45,8 @@ func (w *Worker) screen(query protocol.ScreenQuery) (*protocol.Screen, error) {
 		if err != nil {
 			return nil, err
 		}
-		shown, err := r.column(query.Step, column)
-		if err == nil {
-			err = r.describeSummary(&shown, column)
-		}
-		if err != nil {
+		shown := r.column(query.Step, column)
+		if err := r.describeSummary(&shown, column); err != nil {
 			return nil, err
 		}
 		// An item that a strategy made exists only in that strategy's column.
@@ -61,25 +58,23 @@ func (w *Worker) screen(query protocol.ScreenQuery) (*protocol.Screen, error) {
 				}
 			}
 		}
-		screen.Columns, choices = append(screen.Columns, shown), append(choices, column.Choice)
+		if screen.Columns = append(screen.Columns, shown); column.Recorded == nil {
+			choices = append(choices, column.Choice)
+		}
+	}
+	if screen.Selected != nil {
+		screen.Pinnable = w.pinnable(screen.Selected.Row.Item)
 	}
 	w.drawMaps(screen)
 	screen.FiringWindow, err = w.session.FiringWindow(query.Cut, choices)
 	return screen, err
 }
 
-func (r *run) column(step int, query protocol.ColumnQuery) (protocol.Column, error) {
-	preview, err := r.preview(query.Export)
-	if err != nil {
-		return protocol.Column{}, err
-	}
+func (r *run) column(step int, query protocol.ColumnQuery) protocol.Column {
 	trace := r.Trace()
 	trace.Steps = slices.Clone(trace.Steps)
 	for i := range trace.Steps {
 		trace.Steps[i].Changes = nil
 	}
-	return protocol.Column{
-		Key: query.Key, Trace: trace, Stage: r.Stage(step), Rows: r.Rows(step, query.Rows), File: preview.file,
-		LeftOut: r.LeftOut(protocol.MostLeftOut), Refusal: r.refusal,
-	}, nil
+	return protocol.Column{Key: query.Key, Trace: trace, Stage: r.Stage(step), Rows: r.Rows(step, query.Rows), Refusal: r.refusal}
 }

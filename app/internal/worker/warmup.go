@@ -17,15 +17,8 @@ func warmUp(asked *Worker, _ struct{}) (*protocol.WarmedUp, error) {
 		return nil, err
 	}
 	query := protocol.ScreenQuery{Step: math.MaxInt16} // the last
-	for _, strategy := range opened.Catalog.Strategies {
-		if strategy.Default {
-			query.Columns = append(query.Columns, protocol.ColumnQuery{
-				Key:    len(query.Columns) + 1,
-				Choice: view.Choice{Strategy: strategy.ID},
-				Export: view.Export{Format: opened.Catalog.Formats[0].ID},
-				Rows:   protocol.RowQuery{Count: 4},
-			})
-		}
+	for i, id := range protocol.Agents {
+		query.Columns = append(query.Columns, protocol.ColumnQuery{Key: i + 1, Choice: view.Choice{Strategy: id}, Rows: protocol.RowQuery{Count: 4}})
 	}
 	screen, err := w.screen(query)
 	return &protocol.WarmedUp{Opened: opened, Screen: screen}, err

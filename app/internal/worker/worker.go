@@ -15,6 +15,7 @@ type Worker struct {
 	call    call
 	session *core.Session
 	audited audited
+	anchors anchors
 	search  column.Search
 	runs    map[int]*run          // by column key
 	added   map[int]*core.Session // to the sweep, by key

@@ -23,6 +23,8 @@ func (d *draft) markdown() stored.Markdown {
 	file := stored.Markdown{Source: d.Name, How: "the way " + d.Trace.Name + " would", StandIn: d.Trace.Summary == view.StandIn}
 	if d.Trace.Handover != nil { // it imitates no agent
 		file.How = "by Carryover"
+	} else if d.Trace.Strategy == view.RecordedBaseline {
+		file.How = "as the agent really did"
 	}
 	var setup, media int
 	for _, t := range d.toTurns(d.Entries) {

@@ -3,64 +3,15 @@
 package findings_test
 
 import (
-	"strings"
 	"testing"
 
-	"carryover/app/internal/state"
 	"carryover/app/internal/state/findings"
-	"carryover/app/internal/state/replay"
 	"carryover/app/internal/state/statetest"
 )
 
 type page struct {
 	*statetest.Page
 	view *findings.State
-}
-
-func TestContinueLeavesOutWhatWasDropped(t *testing.T) {
-	for _, name := range []string{"stuck/empty-text.jsonl", "state/clipped-secret.jsonl"} {
-		p := statetest.New(t)
-		p.Opener.Open(statetest.File("s.jsonl", p.Sample("../core/testdata/cases/"+name)))
-		p.Settle()
-		p.Continue.Save(false)
-		p.Settle()
-		statetest.Has(t, p.Downloads[0].Text, "pear ledger")
-		p.Pins.Toggle(0, false)
-		p.Columns.Remove(p.Column("carryover"))
-		p.Continue.Save(false)
-		p.Settle()
-		statetest.Is(t, strings.Contains(p.Downloads[1].Text, "pear ledger"), false)
-	}
-}
-
-func TestAStuckSession(t *testing.T) {
-	opened := func(name string) *statetest.Page {
-		p := statetest.New(t)
-		p.Opener.Open(statetest.File(name, p.Sample("../core/testdata/cases/stuck/"+name)))
-		p.Settle()
-		return p
-	}
-	statetest.Is(t, opened("ran-out-of-room.jsonl").Continue.Strategy(), "carryover")
-
-	p := opened("locked-pdf.jsonl")
-	p.Continue.Save(false)
-	p.Settle()
-	saved := p.Downloads[0].Text
-	statetest.Has(t, saved, "I will begin with the ledger.")
-	statetest.Has(t, saved, "a password-protected PDF")
-	statetest.Is(t, strings.Contains(saved, "JVBER"), false)
-
-	columns := len(p.Columns.All)
-	for range 2 {
-		p.Nav.Show(findings.View)
-		p.Nav.ShowRemedy(p.Transcript.Stuck.Strategy)
-		p.Settle()
-	}
-	statetest.Is(t, p.Nav.View, state.CompareView)
-	statetest.Is(t, len(p.Columns.All), columns+1)
-	statetest.Is(t, p.Columns.All[0].Shown().Trace.Strategy, "repair")
-	statetest.Is(t, p.Columns.All[0].Export.Format, "claude-code")
-	statetest.Is(t, len(replay.New(p.App).Results().Lines), columns+2) // the baselines, and no repair
 }
 
 func TestFindings(t *testing.T) {
@@ -93,14 +44,6 @@ func TestFindings(t *testing.T) {
 		Do:   func(p page) { p.view.Download() },
 		Asks: "RepeatsReport",
 		Then: func(p page) { statetest.Has(p.T, p.Downloads[0].Text, p.view.Review.Answer.Repeats.Blocks[0].Title) },
-	}, {
-		Name: "a position opens its item in Compare",
-		Do:   func(p page) { p.Nav.ShowPosition(p.view.Review.Answer.Repeats.Blocks[0].Position) },
-		Asks: "Screen",
-		Then: func(p page) {
-			statetest.Is(p.T, p.Nav.View, state.CompareView)
-			statetest.Is(p.T, p.Selection.Shown(), true)
-		},
 	}, {
 		Name: "the saving is shown at its own step in every column",
 		Do:   func(p page) { p.Nav.ShowSaving() },

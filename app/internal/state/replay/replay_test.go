@@ -82,8 +82,10 @@ func TestReplay(t *testing.T) {
 			p.view.SetPrice("input", "7")
 			p.view.ToggleFocus("Recorded")
 			p.Opener.Open(statetest.File("other.json", chat))
+			p.Settle()
+			p.Nav.Show(state.ReplayView)
 		},
-		Asks: "Open Screen " + pieces(11),
+		Asks: "Open Screen Screen " + pieces(11),
 		Then: func(p page) { statetest.Is(p.T, p.view.Prices["input"]+p.view.Focus, "7") },
 	}, {
 		Name: "the report has the lines on screen",

@@ -24,6 +24,7 @@ type Browser struct {
 	Revealed   []state.Target
 	ModelCalls []*ModelCall
 
+	Tab
 	worker   *worker.Worker
 	waiting  []*call
 	requests []string

@@ -1,4 +1,4 @@
-// Package budget shows where the tokens went, above every view.
+// Package budget shows where the tokens went, at the top of Compare.
 package budget
 
 import (
@@ -20,10 +20,13 @@ func Draw(s *state.App) app.UI {
 	for _, band := range b.Bands {
 		split[slices.Index(view.Bands[:], band.Kind)] = band.Tokens
 	}
-	whole := max(b.Window, b.Used)
-	return app.Section().Class("budget").Aria("label", "Token budget").Body(
+	whole, used := max(b.Window, b.Used), view.Number(b.Used)
+	if !b.Recorded {
+		used = "≈ " + el.Rounded(b.Used)
+	}
+	return app.Section().Class("budget", el.When(s.Cut.TimelineShown, "unfolded")).Aria("label", "Token budget").Body(
 		app.Div().Class("total").Body(
-			app.P().Body(app.Strong().Text(el.When(!b.Recorded, "≈ ")+view.Number(b.Used)), app.Text(" of "+view.Number(b.Window))),
+			app.P().Body(app.Strong().Title(view.Number(b.Used)).Text(used), app.Text(" of "+view.Number(b.Window))),
 			accuracy(b, s.Transcript.Overview.Calibration),
 		),
 		app.Div().Class("bands").Body(
@@ -33,6 +36,9 @@ func Draw(s *state.App) app.UI {
 			),
 			legend(b),
 		),
+		Window(s),
+		el.Button("link unfold", "unfold", s.Cut.ToggleTimeline).Aria("expanded", s.Cut.TimelineShown).
+			Title("The timeline, and the largest items").Body(app.Text("Compacting "+s.Cut.Place()), el.Icon(el.DownIcon)),
 		timeline(s),
 		largest(s),
 	)
@@ -43,9 +49,9 @@ func legend(b view.Budget) app.UI {
 		size := el.Tag("b", nil, el.Escaped(el.Short(band.Tokens)))
 		return el.Tag("li", el.Attrs{"title", band.About}, el.Swatch(band.Kind), el.Escaped(el.KindName(band.Kind)), size)
 	})
-	class, free := "free", view.Number(b.Free)+" free"
+	class, free := "free", el.Short(b.Free)+" free"
 	if b.Free < 0 {
-		class, free = "free over", view.Number(-b.Free)+" over"
+		class, free = "free over", el.Short(-b.Free)+" over"
 	}
 	return el.Tag("ul", el.Attrs{"class", "legend"}, append(entries, el.Tag("li", el.Attrs{"class", class}, el.Escaped(free)))...).UI()
 }
@@ -71,7 +77,7 @@ func accuracy(b view.Budget, c view.Calibration) app.UI {
 
 func largest(s *state.App) app.UI {
 	rows := el.Each(s.Screen.Budget.Largest, func(_ int, row view.Row) el.Markup {
-		selected := s.Selection.Current != nil && s.Selection.Current.Item == row.Item
+		selected := s.Selection.Shown() && s.Selection.Current.Item == row.Item
 		return el.Pick(row.Item, el.Attrs{"class", "row", "aria-pressed", strconv.FormatBool(selected), "title", row.Preview}, el.RowCells(row))
 	})
 	return el.Group("largest", "Largest items").Body(

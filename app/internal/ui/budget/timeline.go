@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -32,10 +31,7 @@ func timeline(s *state.App) app.UI {
 		}
 		s.Cut.MoveTo(request)
 	}
-	place := "at the end"
-	if at < end {
-		place = "before request " + view.Number(at)
-	}
+	place := s.Cut.Place()
 	recorded := t.Overview.Compactions
 	anyPartial := slices.ContainsFunc(recorded, func(c view.Compaction) bool { return c.Partial })
 	top := chartTop(t.Peak, s.Screen.Budget.Window)
@@ -51,13 +47,12 @@ func timeline(s *state.App) app.UI {
 			app.Div().Class("future").Style("left", x(at)),
 			&el.Slider{Label: "Compact before request", ValueText: place, Min: 1, Max: end, Value: at, OnMove: moveTo},
 			app.Div().Class("handle").Style("left", x(at)),
-			el.Picks("recorded", marks(recorded, x), s.Forgotten.ShowCompaction),
+			el.Picks("recorded", marks(recorded, x), s.Columns.CompareAt),
 		),
 		app.Div().Class("levels").Body(labels...),
 		app.Div().Class("axis").Body(
 			app.Span().Text("Request 1"),
 			el.Span("key", el.When(len(recorded) > 0, "◆ recorded compaction")+el.When(anyPartial, "  ◇ cleared results")),
-			justCompacted(s),
 			app.Span().Body(app.Text("Compacting "), app.B().Text(place), el.Span("hint", " · drag to move")),
 		),
 	)
@@ -68,30 +63,10 @@ func marks(recorded []view.Compaction, x func(request int) string) el.Markup {
 	const most = 100
 	first := max(0, len(recorded)-most)
 	return el.Div(el.Each(recorded[first:], func(i int, c view.Compaction) el.Markup {
-		class, what := "recorded", strings.TrimSpace(c.Trigger+" compaction")
-		if c.Partial {
-			class, what = "recorded partial", "clearing of old results"
-		}
-		label := "Recorded " + what + ", " + c.Place
-		title := label + ": see what really happened"
+		class, label := "recorded"+el.When(c.Partial, " partial"), "Recorded "+el.CompactionName(c)
+		title := label + ": compare at that point"
 		return el.Pick(first+i, el.Attrs{"class", class, "style", "left:" + x(c.Request), "title", title, "aria-label", label})
 	}))
-}
-
-// justCompacted points to a compaction so near the end that little is left there to compare.
-func justCompacted(s *state.App) app.UI {
-	const recent = 10 // requests
-	o := s.Transcript.Overview
-	last, offered := len(o.Compactions)-1, false
-	if s.Cut.At == 0 && last >= 0 {
-		c := o.Compactions[last]
-		offered = !c.Partial && c.Request > max(1, o.Counts.Requests-recent) && c.Request <= o.Counts.Requests
-	}
-	compare := func() {
-		s.Nav.Show(state.CompareView)
-		s.Forgotten.ShowCompaction(last)
-	}
-	return el.Button("link", strconv.Itoa(last), compare).Hidden(!offered).Text("Just compacted: compare there")
 }
 
 // chartTop leaves out a window so far above the session that it would flatten it.
@@ -112,12 +87,12 @@ type level struct {
 func levels(screen *protocol.Screen, most int) (lines, labels []app.UI) {
 	all := []level{{"window", screen.Budget.Window}}
 	for _, shown := range screen.Columns {
-		if l := (level{shown.Trace.Name, shown.Trace.Trigger.Threshold}); !slices.Contains(all, l) {
+		if l := (level{shown.Trace.Name, shown.Trace.Trigger.Threshold}); shown.Key != protocol.RecordedColumn && !slices.Contains(all, l) {
 			all = append(all, l)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b level) int { return b.tokens - a.tokens })
-	const lineHeight = 13 // pixels
+	const lineHeight = 14 // pixels
 	above := "0%"
 	for _, l := range all {
 		top := el.Percent(max(0, most-l.tokens), most)

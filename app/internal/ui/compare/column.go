@@ -2,12 +2,14 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/protocol"
 	"carryover/app/internal/state"
 	"carryover/app/internal/ui/el"
+	"carryover/app/internal/ui/saved"
 	"carryover/app/internal/ui/settings"
 	"carryover/core/view"
 )
@@ -21,50 +23,67 @@ type column struct {
 
 func (p column) scope(name string) string { return el.Scope(p.c, name) }
 
+func (p column) isRecorded() bool { return p.c.Recorded != nil }
+
 func (p column) draw() app.UI {
 	s, c := p.s, p.c
 	return app.Section().Class("column", el.When(s.Columns.Tab == c.Key, "current"), el.When(c.Editing, "editing")).
-		DataSet("strategy", c.Strategy.ID).Aria("label", c.Strategy.Name).Aria("busy", s.Screen.Busy() || s.Opener.Busy()).
-		Body(p.heading(), p.outcome(), p.contextMap(), p.steps(), p.note(), p.fates(), p.rows(), settings.Draw(s, c), p.download())
+		DataSet("strategy", c.Strategy.ID).Aria("label", c.Strategy.Name).Aria("busy", s.Screen.Busy() || s.Opener.Busy()).Body(
+		p.heading(), p.outcome(), p.cells(), p.contextMap(), p.steps(), p.note(), p.filter(), p.rows(), settings.Draw(s, c), p.download(),
+	)
 }
 
 func (p column) heading() app.UI {
 	const remove = "Remove this column"
-	s, c := p.s, p.c
+	s, c, budget := p.s, p.c, 0
+	if c.HasBudget() {
+		budget = c.Budget()
+	}
 	return app.Header().Body(
 		app.H2().Title(c.Strategy.About).Text(c.Strategy.Name),
 		el.Span("preset", p.shown.Trace.Preset+el.When(len(c.Choice.Set) > 0, ", edited")),
-		p.budgetSlider(),
-		el.Button("plain", p.scope("settings"), c.ToggleSettings).
+		saved.BudgetSlider(&p.shown.Trace, budget, c.SetBudget),
+		el.Button("plain", p.scope("settings"), c.ToggleSettings).Hidden(p.isRecorded()).
 			Aria("label", "Settings").Title("Preset, parameters and summary").Aria("expanded", c.Editing).Body(el.Icon(el.GearIcon)),
-		el.CloseButton(p.scope("remove"), remove, func() { s.Columns.Remove(c) }).Title(remove).Hidden(len(s.Columns.All) == 1),
+		el.CloseButton(p.scope("remove")+el.Pointer(c), remove, func() { s.Columns.Remove(c) }).
+			Title(remove).Hidden(len(s.Columns.All) == 1 && !p.isRecorded()),
 	)
 }
 
 func (p column) outcome() app.UI {
 	trace, now := &p.shown.Trace, p.shown.Stage.Split.Total()
-	recorded := now == trace.Before && p.s.Screen.Budget.Recorded && !trace.Cut.Replayed
+	size, change := "≈ "+el.Rounded(now), ""
+	if now == trace.Before && p.s.Screen.Budget.Recorded && !trace.Cut.Replayed {
+		size = view.Number(now)
+	}
+	if now != trace.Before {
+		change = el.Sign(now-trace.Before) + fmt.Sprintf("%.0f%%", 100*float64(max(now-trace.Before, trace.Before-now))/float64(max(1, trace.Before)))
+	}
 	return app.Div().Class("outcome").Body(
-		el.Sizes(trace.Before, now, recorded),
-		app.P().Class("verdict").Body(p.verdict(), p.summaryLink()),
+		app.P().Class("sizes").Title(view.Number(trace.Before)+" → "+view.Number(now)+" tokens").
+			Body(el.Span("term", "Size after "), app.Strong().Text(size), el.Span("change", change)),
+		app.P().Class("when").Body(p.when(), p.summaryLink()),
 	)
 }
 
-func (p column) verdict() app.UI {
-	trace, trigger := &p.shown.Trace, p.shown.Trace.Trigger
+// when says whether the agent would compact here by itself.
+func (p column) when() app.UI {
+	trace, trigger, overview := &p.shown.Trace, p.shown.Trace.Trigger, &p.s.Transcript.Overview
 	grows := trace.After > trace.Before && !trigger.Fires && trace.Summary != ""
 	switch {
-	case grows && trace.Handover != nil && p.s.Screen.Budget.At == 0 && p.s.Transcript.Overview.Counts.Compactions > 0:
-		return el.Span("fires", "Restores lost history").Title("It brings back what the recorded compactions left out")
+	case p.isRecorded():
+		return el.Span("", "At "+overview.Compactions[*p.c.Recorded].Place).Title(el.CompactionName(overview.Compactions[*p.c.Recorded]))
+	case grows && trace.Handover != nil && p.s.Screen.Budget.At == 0 && overview.Counts.Compactions > 0:
+		return el.Span("", "Restores lost history").Title("It brings back what the recorded compactions left out")
 	case grows:
-		return el.Span("manual", "Too short to gain")
+		return el.Span("", "Too short to gain").Title("The summary is longer than what it replaces")
 	case trace.Routine:
-		return el.Span("fires", "Clears now, without its trigger")
+		return el.Span("due", "Clears old items now")
 	case !trigger.Fires:
-		return el.Span("manual", el.When(trace.Summary != "", "Manual: ")+el.Short(trigger.Threshold-trigger.Count)+" under its trigger").
+		return el.Span("", "Due in "+el.Short(trigger.Threshold-trigger.Count)+" tokens").
 			Title("It would not compact by itself yet, so this is what a manual compaction would give")
 	}
-	return el.Span("fires", "Fires now")
+	return el.Span("due", "Compacts now")
 }
 
 var authorNotes = map[view.Author]string{
@@ -78,14 +97,13 @@ var authorNotes = map[view.Author]string{
 
 // summaryLink names the column's summary and counts its problems. It opens the summariser settings.
 func (p column) summaryLink() app.UI {
+	if compaction := p.c.Recorded; compaction != nil {
+		return el.Button("link", fmt.Sprint("lost ", *compaction), func() { p.s.Forgotten.Show(*compaction) }).Text("What it lost")
+	}
 	author, problems := p.shown.Trace.Summary, 0
 	if p.shown.Summary != nil {
 		problems = len(p.shown.Summary.Problems())
 	}
-	link := el.Button("author "+el.When(problems > 0, "flawed"), p.scope("author"), func() { p.c.ShowSettings(true) })
-	return link.Title(authorNotes[author]).Body(
-		app.Text(cmp.Or(string(author), "no")),
-		el.Span(el.When(author != "", "long"), " summary"),
-		app.Text(el.When(problems > 0, ", "+view.Plural(problems, "problem"))),
-	)
+	return el.Button("author "+el.When(problems > 0, "flawed"), p.scope("author"), func() { p.c.ShowSettings(true) }).
+		Title(authorNotes[author]).Text(cmp.Or(string(author), "no") + " summary" + el.When(problems > 0, ", "+view.Plural(problems, "problem")))
 }

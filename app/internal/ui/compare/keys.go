@@ -7,7 +7,7 @@ import (
 )
 
 // KeyAction is what a key does in the view, or nil. It walks the steps with ← and →,
-// the rows with ↑ and ↓, finds with / and closes the selected item with Escape.
+// the rows with ↑ and ↓, and finds with /.
 func KeyAction(s *state.App, event app.Value) func() {
 	typing := event.Get("target").Call("closest", "input, textarea, select, .menu[open], .detail .content").Truthy()
 	switch key := event.Get("key").String(); {
@@ -19,12 +19,8 @@ func KeyAction(s *state.App, event app.Value) func() {
 		return func() { s.Steps.Move(1) }
 	case key == "/":
 		return func() { app.Window().GetElementByID("find").Call("focus") }
-	case key == "Escape" && s.Continue.Saved != nil:
-		return s.Continue.Close
-	case s.Selection.Current == nil:
+	case !s.Selection.Shown():
 		return nil
-	case key == "Escape":
-		return s.Selection.Clear
 	case key == "ArrowUp":
 		return func() { s.Selection.Move(-1) }
 	case key == "ArrowDown":

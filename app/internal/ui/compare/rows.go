@@ -13,33 +13,24 @@ import (
 	"carryover/core/view"
 )
 
-var fateNotes = map[view.Fate]string{
-	view.Added:      "Made by the strategy",
-	view.Kept:       "Still sent, word for word",
-	view.Shortened:  "Still sent, but cut",
-	view.Offloaded:  "Replaced by a way to get it back",
-	view.Summarised: "Left to the summariser, which may or may not keep it",
-	view.Dropped:    "Gone, and never seen by the summariser",
-}
-
-// fates counts the items by fate; a click shows only those.
-func (p column) fates() app.UI {
-	chips := []app.UI{forgotten.Lookup(p.s, p.c.Key)}
-	for _, fate := range view.Fates {
-		if count := p.shown.Stage.Fates[fate]; count > 0 || p.c.Rows.Fate == fate {
-			chips = append(chips, el.Button("fate "+string(fate), p.scope(string(fate)), func() { p.c.ToggleFate(fate) }).
-				Aria("pressed", p.c.Rows.Fate == fate).Title(fateNotes[fate]).Text(view.Number(count)+" "+string(fate)))
-		}
-	}
-	matches := el.When(p.s.Rows.Find != "", view.Number(p.shown.Rows.Total)+" found")
-	return app.Div().Class("fates").Body(append(chips, el.Span("matches", matches))...)
+// filter says which items are listed, if not all and, during a search, whether the column kept the text.
+func (p column) filter() app.UI {
+	c, rows := p.c, p.c.Rows
+	all := func() { c.ToggleCell(c.Rows.Part, c.Rows.Fate) }
+	return app.Div().Class("filter").Body(
+		forgotten.Lookup(p.s, c.Key),
+		app.P().Hidden(rows.Part == "").Body(
+			app.Strong().Text(string(rows.Part)+", "+el.FateName(rows.Fate)), el.Button("link", p.scope("all")+el.Pointer(c), all).Text("Show all"),
+		),
+		app.P().Hidden(p.s.Rows.Find == "").Text(view.Number(p.shown.Rows.Total)+" found"),
+	)
 }
 
 // rows draws only the rows in view, inside a box as tall as all of them.
 func (p column) rows() app.UI {
 	s, c, rows := p.s, p.c, p.shown.Rows
 	list := el.Each(rows.Rows, func(_ int, row protocol.Row) el.Markup {
-		class := "row" + el.When(!row.Fate.Remains(), " gone") + el.When(row.Touched && !s.Steps.AtEnd(), " touched")
+		class := "row" + el.When(!row.Fate.Remains() || row.Fate == protocol.Earlier, " gone") + el.When(row.Touched && !s.Steps.AtEnd(), " touched")
 		fate := el.FateLabel(row)
 		if h := p.shown.Trace.Handover; h != nil && slices.Contains(h.Pinned, row.Item) {
 			fate = el.Cell("fate pinned", "pinned")
@@ -49,7 +40,7 @@ func (p column) rows() app.UI {
 	})
 	pixels := func(rows int) string { return strconv.Itoa(rows*state.RowHeight) + "px" }
 	cover := func(ctx app.Context, _ app.Event) { c.Cover(viewport(ctx.JSSrc())) }
-	return el.Group("rows", "Items").ID(rowsID(c)).OnScroll(cover, app.EventScope(c.Key)).Body(
+	return el.Group("rows", "Items").ID(rowsID(c)).OnScroll(cover, app.EventScope(el.Pointer(c))).Body(
 		el.About("No item matches.").Hidden(rows.Total > 0),
 		el.Picks(p.scope("rows"), el.Div(list), func(item int) { s.Selection.Select(c.Key, item) }).
 			Style("height", pixels(rows.Total)).Style("padding-top", pixels(rows.From)),
@@ -65,7 +56,7 @@ func viewport(list app.Value) state.Viewport {
 // PlaceRows scrolls each list to what its new rows were fetched for.
 func PlaceRows(s *state.App) {
 	s.Rows.Remeasure()
-	for _, c := range s.Columns.All {
+	for _, c := range s.Columns.Shown() {
 		list := app.Window().GetElementByID(rowsID(c))
 		if c.Shown() == nil || !list.Truthy() {
 			continue

@@ -18,11 +18,9 @@ const mostColumns = 6
 func toolbar(s *state.App) app.UI {
 	return app.Div().Class("toolbar").Body(
 		stepper(&s.Steps),
-		app.Input().ID("find").Type("search").Placeholder("Find text: did it keep this?").Aria("label", "Find text").
-			OnInput(func(ctx app.Context, _ app.Event) { s.Rows.SetFind(el.ValueOf(ctx)) }),
+		&el.Search{ID: "find", Label: "Find text", Hint: "Find: did it keep this?", Text: s.Rows.Find, OnType: s.Rows.SetFind},
 		shrinkButton(s),
 		addMenu(s),
-		continueButton(&s.Continue),
 	)
 }
 
@@ -32,7 +30,7 @@ func stepper(steps *state.Steps) app.UI {
 		return el.Button("button", label, func() { steps.GoTo(to()) }).Aria("label", label).Title(label).
 			Aria("disabled", max(1, min(to(), count)) == current).Body(el.Icon(icon))
 	}
-	return el.Group("stepper", "Steps").Body(
+	return el.Group("stepper", "Steps").DataSet("repeats", "true").Body(
 		app.Div().Class("joined").Body(
 			move("First step", el.FirstIcon, func() int { return 1 }),
 			move("Previous step", el.PreviousIcon, func() int { return steps.Current() - 1 }),
@@ -46,14 +44,14 @@ func stepper(steps *state.Steps) app.UI {
 }
 
 func shrinkButton(s *state.App) app.UI {
-	const leastUseful = 1000 // in less, a summary alone overflows
+	leastUseful := max(1000, s.Cut.MaxOutput+1) // in less, a summary alone overflows
 	waiting := slices.ContainsFunc(s.Screen.Columns, func(c protocol.Column) bool { return !c.Trace.Trigger.Fires })
 	if !waiting && s.Cut.Shrunk() {
-		return el.Button("button", "restore", s.Cut.Restore).Text("Restore the window")
+		return el.Button("link", "restore", s.Cut.Restore).Text("Restore the window")
 	}
-	return el.Button("button shrink", "shrink", s.Cut.Shrink).
+	return el.Button("link", "shrink", s.Cut.Shrink).
 		Hidden(!waiting || s.Cut.Replayed || s.Screen.FiringWindow < leastUseful).
-		Text("Shrink the window to " + el.Short(s.Screen.FiringWindow) + " so that all fire")
+		Text("Shrink the window to " + el.Short(s.Screen.FiringWindow) + ", so that all compact")
 }
 
 func addMenu(s *state.App) app.UI {

@@ -2,7 +2,6 @@
 package detail
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -11,9 +10,6 @@ import (
 	"carryover/app/internal/state"
 	"carryover/app/internal/ui/el"
 )
-
-// PinAbout says what pinning an item does.
-const PinAbout = "Keep it word for word in Carryover’s state"
 
 var tabs = []protocol.Tab{protocol.TextTab, protocol.DiffTab, protocol.TokensTab, protocol.SourceTab}
 
@@ -33,7 +29,7 @@ func panel(s *state.App) app.UI {
 		app.Header().Body(
 			el.RowLabel(selected.Row).UI(), el.Span("preview", selected.Row.Preview),
 			el.Span("about", selected.Row.Place()).Title(selected.Row.Origin),
-			pinControls(&s.Pins, selected.Row.Item),
+			Pins(&s.Pins, s.Screen.Pinnable),
 			el.Group("joined", "Show the item as").Body(el.Each(tabs, func(_ int, tab protocol.Tab) app.UI {
 				return el.Button("button", string(tab), func() { s.Selection.SetTab(tab) }).
 					Aria("pressed", tab == s.Selection.Current.Tab).Text(string(tab))
@@ -42,20 +38,6 @@ func panel(s *state.App) app.UI {
 		),
 		el.Group("content", "Content").ID("content").TabIndex(0).Body(content),
 		fates(s),
-	)
-}
-
-func pinControls(pins *state.Pins, item int) app.UI {
-	handover := pins.Handover()
-	if item < 0 || handover == nil {
-		return app.Div().Hidden(true)
-	}
-	keep, set := pins.Items[item]
-	return app.Div().Class("joined").Body(
-		el.Button("button", "pin"+strconv.Itoa(item), func() { pins.Toggle(item, true) }).
-			Aria("pressed", slices.Contains(handover.Pinned, item)).Title(PinAbout).Text("Pin"),
-		el.Button("button", "drop"+strconv.Itoa(item), func() { pins.Toggle(item, false) }).
-			Aria("pressed", set && !keep).Title("Leave it out of Carryover’s state and its notes").Text("Drop"),
 	)
 }
 

@@ -3,6 +3,7 @@ package el
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,30 @@ func List(lines []string) app.UI {
 // until scope changes, so scope must name whatever action captures.
 func Button(class, scope string, action func()) app.HTMLButton {
 	return app.Button().Type("button").Class(class).OnClick(func(app.Context, app.Event) { action() }, app.EventScope(scope))
+}
+
+// Link leads to a view. The page keeps the history itself, so the address is only for a new tab.
+func Link(class, name string, show func()) app.HTMLA {
+	return app.A().Class(class).Href(Address(name)).OnClick(func(app.Context, app.Event) { show() }, app.EventScope(name))
+}
+
+// Address is the page's own, at a view. The document's base is elsewhere.
+func Address(name string) string {
+	page := app.Window().Get("location")
+	if !page.Truthy() { // the build draws the first screen
+		return "#"
+	}
+	return page.Get("pathname").String() + When(name != "" && name != state.CompareView, "#"+strings.ToLower(name))
+}
+
+// Pointer tells one thing from another in a scope.
+func Pointer[T any](thing *T) string { return fmt.Sprintf("%p", thing) }
+
+// ScrollIntoView scrolls as little as it takes to show the first element that a selector matches.
+func ScrollIntoView(selector string) {
+	if found := app.Window().Get("document").Call("querySelector", selector); found.Truthy() {
+		found.Call("scrollIntoView", map[string]any{"block": "nearest", "inline": "nearest"})
+	}
 }
 
 // CloseButton is a cross.

@@ -1,7 +1,6 @@
 package el
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -51,15 +50,15 @@ func FileSize(bytes int) string {
 	return strconv.Itoa((bytes+999)/1000) + " kB"
 }
 
-// Sizes is a context's tokens before and now, and the change.
-func Sizes(before, now int, recorded bool) app.UI {
-	change := ""
-	if now != before {
-		change = Sign(now-before) + fmt.Sprintf("%.0f%%", 100*float64(max(now-before, before-now))/float64(max(1, before)))
+// Rounded writes an estimate of tokens to the hundred, or a small one to the ten: it supports no more digits.
+func Rounded(tokens int) string {
+	unit := 1
+	for _, from := range []int{1000, 10_000} {
+		if tokens >= from {
+			unit *= 10
+		}
 	}
-	return app.P().Class("sizes").Body(
-		Span("before", view.Number(before)+" → "), app.Strong().Text(When(!recorded, "≈ ")+view.Number(now)), Span("change", change),
-	)
+	return view.Number((tokens + unit/2) / unit * unit)
 }
 
 // Stack draws a split as one bar, in which whole tokens are the full width.

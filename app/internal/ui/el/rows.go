@@ -2,6 +2,7 @@ package el
 
 import (
 	"cmp"
+	"strings"
 
 	"carryover/app/internal/protocol"
 	"carryover/core/view"
@@ -29,7 +30,25 @@ func RowCells(row view.Row) Markup {
 // FateLabel is what became of an item or, while it is kept, what is planned for it.
 func FateLabel(row protocol.Row) Markup {
 	if row.Mark != "" && row.Fate == view.Kept {
-		return Cell("fate "+string(row.Mark), string(row.Mark))
+		return Cell("fate "+string(row.Mark), markNames[row.Mark])
 	}
-	return Cell("fate "+string(row.Fate), string(row.Fate))
+	return Cell("fate "+string(row.Fate), FateName(row.Fate))
+}
+
+var markNames = map[view.Mark]string{view.Stays: "will stay", view.Capped: "will be cut", view.Unseen: "will be gone"}
+
+var fateNames = map[view.Fate]string{
+	view.Shortened: "cut short", view.Offloaded: "set aside", view.Summarised: "to the summary", view.Dropped: "gone",
+	protocol.Earlier: "gone earlier",
+}
+
+// FateName is what the page calls a fate.
+func FateName(fate view.Fate) string { return cmp.Or(fateNames[fate], string(fate)) }
+
+// CompactionName is a recorded compaction's kind and place.
+func CompactionName(c view.Compaction) string {
+	if c.Partial {
+		return "clearing of old results, " + c.Place
+	}
+	return strings.TrimSpace(c.Trigger+" compaction") + ", " + c.Place
 }

@@ -2,7 +2,7 @@ package el
 
 import "github.com/maxence-charriere/go-app/v10/pkg/app"
 
-// View is a tab, and what it shows under the budget.
+// View is a tab, and what it shows under the header.
 type View struct {
 	Name string
 	Draw func() []app.UI

@@ -98,5 +98,5 @@ func (v screen) positionLink(at view.Position) app.UI {
 	if at.Item != nil {
 		scope += " " + strconv.Itoa(*at.Item)
 	}
-	return el.Button("link", scope, func() { v.s.Nav.ShowPosition(at) }).Title("Open in Compare").Text(at.Label)
+	return el.Button("link", scope, func() { v.s.Selection.SelectSource(*at.Item, "") }).Title("Open in Compare").Text(at.Label)
 }

@@ -39,10 +39,7 @@ func kindButton(f *state.Forgotten, class string, kind view.FactKind, from int) 
 }
 
 func factControls(s *state.App, table *protocol.Table) app.UI {
-	f, place := &s.Forgotten, "at the end"
-	if s.Cut.At > 0 {
-		place = "before request " + view.Number(s.Cut.At)
-	}
+	f := &s.Forgotten
 	chip := func(kind view.FactKind, text string) app.UI {
 		return kindButton(f, "fate", kind, 0).Aria("pressed", f.Table.Kind == kind).Text(text)
 	}
@@ -51,8 +48,8 @@ func factControls(s *state.App, table *protocol.Table) app.UI {
 		kinds = append(kinds, chip(group.Kind, group.Kind.Heading()+" "+view.Number(group.Total)))
 	}
 	return app.Header().Body(
-		app.H2().Text("The facts "+place),
-		el.Span("about", "Press one for its reasons. Move the cut, or click a ◆, for another moment."),
+		app.H2().Text("The facts "+s.Cut.Place()),
+		el.Span("about", "Press one for its reasons. For another moment, move the cut in Compare."),
 		pageButton("button", "gone", f.ToggleGoneOnly).Aria("pressed", f.Table.GoneOnly).Text("Hide what all keep"),
 		el.Group("kinds", "Kind of fact").Body(kinds...),
 	)

@@ -1,4 +1,4 @@
-// Package forgotten is the Forgotten view and, in Compare, “Did it keep this?” and a recorded compaction's column.
+// Package forgotten is the Forgotten view and, in Compare, “Did it keep this?”.
 package forgotten
 
 import (
@@ -22,7 +22,7 @@ func Lookup(s *state.App, column int) app.UI {
 	if !answered || strings.TrimSpace(s.Rows.Find) == "" {
 		return app.Div().Hidden(true)
 	}
-	if column == protocol.FromTranscript && !lookup.Earlier {
+	if column == protocol.RecordedColumn && !lookup.Earlier {
 		lookup.By = "" // it is this column's own compaction
 	}
 	source := app.UI(app.Span())

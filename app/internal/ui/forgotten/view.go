@@ -2,6 +2,7 @@ package forgotten
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -26,7 +27,7 @@ func View(s *state.App) el.View {
 func toolbar(s *state.App) app.UI {
 	f, count := &s.Forgotten, len(s.Transcript.Overview.Compactions)
 	if count == 0 {
-		return app.Div().Class("halves").Body(el.About("This session records no compaction. Here is what each strategy would forget."))
+		return app.Div().Class("halves").Body(el.About("This session has not been compacted, so it has lost nothing. Here is what each strategy would forget."))
 	}
 	tab := func(name string, table bool) app.UI {
 		return el.Button("button", name, func() { f.ShowTable(table) }).Aria("pressed", f.ShowsTable() == table).Text(name)
@@ -34,16 +35,17 @@ func toolbar(s *state.App) app.UI {
 	chosen := *f.Chosen()
 	step := func(label, icon string, to int) app.UI {
 		to = min(max(to, 0), count-1)
-		return el.Button("button", label+strconv.Itoa(to), func() { f.ShowCompaction(to) }).
+		return el.Button("button", label+strconv.Itoa(to), func() { f.Show(to) }).
 			Aria("label", label).Title(label).Aria("disabled", to == chosen).Body(el.Icon(icon))
 	}
 	return app.Div().Class("halves").Body(
 		el.Group("joined", "Part of the view").Body(tab("What was lost", false), tab("Under each strategy", true)),
-		app.Div().Class("which").Hidden(count == 1 || f.ShowsTable()).Body(
+		app.Div().Class("which").DataSet("repeats", "true").Hidden(count == 1 || f.ShowsTable()).Body(
 			step("Earlier compaction", el.PreviousIcon, chosen-1),
 			app.Span().Text("Compaction "+view.Number(chosen+1)+" of "+view.Number(count)),
 			step("Later compaction", el.NextIcon, chosen+1),
 		),
+		el.Button("link", strconv.Itoa(chosen), func() { s.Columns.CompareAt(chosen) }).Hidden(f.ShowsTable()).Text("Compare at that point"),
 	)
 }
 
@@ -54,12 +56,11 @@ func compaction(s *state.App) app.UI {
 	if r == nil {
 		return section.Body(el.About("Finding the facts…"))
 	}
-	what, when := whatAndWhen(r)
-	sizes := "≈ " + view.Number(r.Before) + " → " + view.Number(r.After) + " tokens"
+	sizes := "≈ " + el.Rounded(r.Before) + " → " + el.Rounded(r.After) + " tokens"
 	return section.Body(
 		el.Group("losses", "Losses").TabIndex(0).Body(
 			app.Header().Body(
-				el.About(el.Dotted("The "+what, when, sizes)),
+				el.About(el.Dotted("The "+el.CompactionName(r.Compaction), when(r.Time), sizes)),
 				app.H2().Text(r.Headline),
 				app.P().Class("score").Hidden(r.Tally.Total() == 0).Body(tallyBar(r.Tally), el.Span("about", r.Tally.Score())),
 				reminder(&s.Forgotten, r),
@@ -68,6 +69,15 @@ func compaction(s *state.App) app.UI {
 		),
 		app.Aside().Aria("label", "The real summary").TabIndex(0).Body(app.H3().Class("overline").Text("The real summary"), summary(r)),
 	)
+}
+
+// when writes a time as the browser does, which knows the user's zone and language.
+func when(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	options := map[string]any{"dateStyle": "medium", "timeStyle": "short"}
+	return app.Window().Get("Date").New(float64(t.UnixMilli())).Call("toLocaleString", app.Undefined(), options).String()
 }
 
 func summary(r *protocol.Recorded) app.UI {

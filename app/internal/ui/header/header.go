@@ -1,38 +1,56 @@
-// Package header names the open transcript, switches between its views, and sets the window.
+// Package header names the open transcript, leads to its views, and says what matters most about it.
 package header
 
 import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/state"
-	"carryover/app/internal/ui/budget"
 	"carryover/app/internal/ui/el"
 	"carryover/app/internal/ui/inputs"
 	"carryover/app/internal/ui/sessions"
 	"carryover/core/view"
 )
 
-// Draw draws the header.
+// Draw draws the header, and the verdict under it.
 func Draw(s *state.App, views []el.View) app.UI {
-	o := s.Transcript.Overview
-	compactions := el.When(o.Counts.Compactions > 0, view.Plural(o.Counts.Compactions, "compaction"))
-	return app.Header().Class("top").Body(
-		el.Brand(),
-		app.Nav().Class("views").Aria("label", "View").Body(el.Each(views, func(_ int, v el.View) app.UI {
-			return el.Button("", v.Name, func() { s.Nav.Show(v.Name) }).Aria("pressed", v.Name == s.Nav.View).Text(v.Name)
-		})...),
-		app.H1().Title(o.Title).Text(o.Name),
-		inputs.Menu(s),
-		el.Span("facts", el.Dotted(o.Version, o.Model, view.Plural(o.Counts.Requests, "request"), compactions)),
-		notes("warnings", view.Plural(len(o.Warnings), "warning"), o.Warnings),
-		apiErrors(o.Errors),
-		stuck(s),
-		notes("history", "How this state was made", o.History),
-		related(s),
-		budget.Window(s),
-		sessions.Button(s, "Sessions"),
-		el.Button("button", "open", s.Nav.ChooseAnother).Text("Open…"),
+	o, v := s.Transcript.Overview, s.Verdict()
+	var tabs []app.UI
+	for _, tab := range views {
+		if tab.Name != state.ContinueView {
+			tabs = append(tabs, link(s, "", tab.Name))
+		}
+	}
+	// Each other view has a primary button of its own.
+	primary := el.When(s.Nav.View == state.CompareView && len(v.Actions) == 0, "primary")
+	return app.Div().Class("head").Body(
+		app.Header().Class("top").Body(
+			el.Brand(),
+			app.Div().Class("file").Body(
+				app.H1().Title(el.Dotted(o.Name, o.Title)).Text(o.Name),
+				inputs.Menu(s),
+				el.Span("facts", el.Dotted(o.Version, o.Model, view.Plural(o.Counts.Requests, "request"))),
+				notes("warnings", view.Plural(len(o.Warnings), "warning"), o.Warnings),
+				apiErrors(o.Errors),
+				notes("history", "How this state was made", o.History),
+				related(s),
+			),
+			app.Nav().Class("views").Aria("label", "View").Body(tabs...),
+			app.Div().Class("actions").Body(
+				sessions.Button(s, state.SessionsView),
+				el.Button("button", "open", s.Nav.ChooseAnother).Text("Open…"),
+				link(s, "button "+primary, state.ContinueView),
+			),
+		),
+		verdict(s, v),
 	)
+}
+
+func link(s *state.App, class, name string) app.UI {
+	current := "false"
+	if name == s.Nav.View {
+		current = "page"
+	}
+	return el.Link(class, name, func() { s.Nav.Show(name) }).DataSet("view", name).Aria("current", current).Text(name)
 }
 
 func notes(class, label string, lines []string) app.UI {

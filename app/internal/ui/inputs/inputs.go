@@ -39,9 +39,3 @@ func options(formats []view.Format, current string, choose func(id string)) app.
 	})
 	return el.Picks("formats", el.Div(all), func(i int) { choose(formats[i].ID) }).Class("formats")
 }
-
-// Lacks says what the format leaves out, above the figures that it bears on.
-func Lacks(s *state.App) app.UI {
-	text := s.Transcript.Overview.Lacks
-	return app.P().Class("lacks").Role("note").Hidden(text == "").Text(text)
-}

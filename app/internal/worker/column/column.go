@@ -13,6 +13,7 @@ type Run struct {
 	result  *core.Result
 	search  *Search
 	start   core.Context
+	parts   parts
 	spans   map[int]protocol.Span // where each item stood before the first step
 	layout  []protocol.Span       // the same, coarsely and in order
 
@@ -24,7 +25,7 @@ type Run struct {
 // New prepares a result of the session. Its columns share one Search.
 func New(session *core.Session, result *core.Result, search *Search) *Run {
 	start := result.Context(0)
-	r := &Run{session: session, result: result, search: search, start: start, step: -1}
+	r := &Run{session: session, result: result, search: search, start: start, parts: newParts(start.Entries), step: -1}
 	r.spans = make(map[int]protocol.Span, len(start.Entries))
 	layout := append(make([]protocol.Span, 0, 1+len(start.Entries)), protocol.Span{Kind: view.Overhead, Tokens: start.Split[0]})
 	from := start.Split[0]

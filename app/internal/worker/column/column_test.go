@@ -67,9 +67,11 @@ func TestTheBudgetTheStepsAndTheRowsAddUpAlike(t *testing.T) {
 func TestRowsAreFilteredAndRevealed(t *testing.T) {
 	eachColumn(t, func(t *testing.T, _ *core.Session, result shown) {
 		last := len(result.Trace().Steps)
-		for fate, count := range result.Stage(last).Fates {
-			if total := result.Rows(last, protocol.RowQuery{Fate: fate}).Total; total != count {
-				t.Errorf("%d rows are %s, but the stage counts %d", total, fate, count)
+		for part, fates := range result.Stage(last).Parts {
+			for fate, count := range fates {
+				if total := result.Rows(last, protocol.RowQuery{Part: part, Fate: fate}).Total; total != count {
+					t.Errorf("%s: %d rows are %s, but the stage counts %d", part, total, fate, count)
+				}
 			}
 		}
 		wanted := result.Rows(last, protocol.RowQuery{From: 100, Count: 1}).Rows[0]

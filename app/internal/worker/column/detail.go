@@ -20,12 +20,12 @@ type Detail struct {
 	Span     protocol.Span
 }
 
-// Detail describes one item after so many steps, if it is part of that stage.
+// Detail describes one item after so many steps, unless it comes after the cut.
 func (r *Run) Detail(steps, item int) (Detail, bool) {
 	r.goTo(steps)
 	at := slices.IndexFunc(r.entries, func(e *core.Entry) bool { return e.Item.ID == item })
 	if at < 0 {
-		return Detail{}, false
+		return r.earlier(item)
 	}
 	e := r.entries[at]
 	detail := Detail{
@@ -47,6 +47,16 @@ func (r *Run) Detail(steps, item int) (Detail, bool) {
 		detail.Reason = fmt.Sprintf("%s: %s.", r.result.Trace().Steps[e.Step-1].Title, e.Reason)
 	}
 	return detail, true
+}
+
+// earlier describes an item that was gone before the run began.
+func (r *Run) earlier(item int) (Detail, bool) {
+	if item >= len(r.result.Past()) {
+		return Detail{}, false
+	}
+	detail, found := AsItArrived(r.session, item)
+	detail.Fate, detail.After, detail.Reason = protocol.Earlier, "", "An earlier compaction had already taken it."
+	return detail, found
 }
 
 // AsItArrived describes any item of the transcript, in no column.

@@ -1,6 +1,7 @@
 package column
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,8 +15,12 @@ func (r *Run) Rows(steps int, query protocol.RowQuery) protocol.Rows {
 	r.goTo(steps)
 	find := strings.ToLower(strings.TrimSpace(query.Find))
 	entries := slices.DeleteFunc(slices.Clone(r.entries), func(e *core.Entry) bool {
-		return query.Fate != "" && e.Fate != query.Fate || find != "" && !r.search.finds(e.Item, find)
+		return query.Fate != "" && e.Fate != query.Fate || query.Part != "" && !r.parts.has(query.Part, e.Item) ||
+			find != "" && !r.search.finds(e.Item, find)
 	})
+	if find != "" && query.Part == "" {
+		entries = append(entries, r.foundEarlier(find, entries)...)
+	}
 	rows := protocol.Rows{Total: len(entries), From: query.From}
 	rows.Revealed = slices.IndexFunc(entries, func(e *core.Entry) bool {
 		return query.Reveal != nil && e.Item.ID == *query.Reveal || query.RevealTouched && r.touched(e)
@@ -30,11 +35,28 @@ func (r *Run) Rows(steps int, query protocol.RowQuery) protocol.Rows {
 	return rows
 }
 
+// foundEarlier searches what earlier compactions had taken before this one began, and it has not put back.
+func (r *Run) foundEarlier(lower string, listed []*core.Entry) (found []*core.Entry) {
+	isListed := make(map[int]bool, len(listed))
+	for _, e := range listed {
+		isListed[e.Item.ID] = true
+	}
+	for _, item := range r.result.Past() {
+		if !isListed[item.ID] && r.search.finds(item, lower) {
+			found = append(found, &core.Entry{Item: item, Text: item.Text, Fate: protocol.Earlier})
+		}
+	}
+	return found
+}
+
 func (r *Run) touched(e *core.Entry) bool { return e.Step == r.step && r.step > 0 }
 
 func (r *Run) row(e *core.Entry) protocol.Row {
 	row := protocol.Row{Row: r.session.Row(*e), Touched: r.touched(e)}
-	if !e.Fate.Remains() {
+	if e.Fate == protocol.Earlier {
+		arrived, _ := r.session.Entry(e.Item.ID)
+		row.Tokens = arrived.Tokens
+	} else if !e.Fate.Remains() {
 		row.Tokens = r.spans[e.Item.ID].Tokens
 	} else if r.step < r.lastStep() { // a mark is a plan
 		row.Mark = e.Mark
@@ -50,7 +72,12 @@ type Search struct {
 
 func (s *Search) finds(item *transcript.Item, lower string) bool {
 	if s.lower != lower {
-		*s = Search{lower, map[*transcript.Item]bool{}}
+		if s.found == nil || !strings.Contains(lower, s.lower) {
+			s.found = map[*transcript.Item]bool{}
+		}
+		// As the user types on, what lacked the start of the text lacks the whole.
+		maps.DeleteFunc(s.found, func(_ *transcript.Item, found bool) bool { return found })
+		s.lower = lower
 	}
 	found, searched := s.found[item]
 	if !searched {

@@ -13,9 +13,15 @@ const mapCells = 400
 // Stage describes the context after so many steps.
 func (r *Run) Stage(steps int) protocol.Stage {
 	r.goTo(steps)
-	stage := protocol.Stage{Step: r.step, Split: r.context.Split, Fates: map[view.Fate]int{}}
-	for _, e := range r.entries {
-		stage.Fates[e.Fate]++
+	stage := protocol.Stage{Step: r.step, Split: r.context.Split, Parts: map[protocol.Part]map[view.Fate]int{}}
+	for _, part := range protocol.Parts {
+		fates := map[view.Fate]int{}
+		for _, e := range r.entries {
+			if r.parts.has(part, e.Item) {
+				fates[e.Fate]++
+			}
+		}
+		stage.Parts[part] = fates
 	}
 	return stage
 }

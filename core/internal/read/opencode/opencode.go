@@ -102,6 +102,7 @@ func (r *opencodeReader) liveMessages(document parse.Record, revert gjson.Result
 		seen[stored.Raw] = true
 		if i == 0 && info.Get("parentID").Str != "" {
 			r.Warn(stored.Line, "the prompt that this reply answers is missing, so the start is cut off. Only what follows is shown")
+			r.CutOff = parse.StartCutOff
 		}
 		if id := info.Get("sessionID").Str; id != session {
 			if session != "" && id != "" {

@@ -43,7 +43,7 @@ func (r Record) Member(value gjson.Result) Record {
 func SplitLines(b *Builder, text string) ([]Record, error) {
 	var records []Record
 	var strays []int // lines of prose, which only matter between two records
-	number := 0
+	number, lastTorn := 0, 0
 	for line := range strings.Lines(text) {
 		number++
 		if line = withoutFence(strings.TrimSpace(line)); line == "" {
@@ -60,6 +60,7 @@ func SplitLines(b *Builder, text string) ([]Record, error) {
 			b.Warn(number, "a torn record shares this line with a whole one; only the whole one was read")
 		case torn:
 			b.Warn(number, "skipped a torn or invalid JSON record")
+			lastTorn = number
 		case len(values) > 1:
 			b.Warn(number, "%d records on one line; all were read", len(values))
 		case len(values) == 0 && len(records) > 0:
@@ -70,8 +71,14 @@ func SplitLines(b *Builder, text string) ([]Record, error) {
 				b.Warn(stray, "skipped a line that is not a JSON record")
 			}
 			strays = nil
-			records = append(records, Record{number, gjson.Parse(value)})
+			if len(records) == 0 && lastTorn > 0 {
+				b.CutOff = StartCutOff
+			}
+			records, lastTorn = append(records, Record{number, gjson.Parse(value)}), 0
 		}
+	}
+	if lastTorn > 0 {
+		b.CutOff = fmt.Sprintf(endCutOff, lastTorn)
 	}
 	return records, nil
 }

@@ -46,7 +46,14 @@ func (b *Builder) WarnOfAnotherSession(line int) {
 // WarnOfMissingStart notes that the first record is no header.
 func (b *Builder) WarnOfMissingStart(line int) {
 	b.Warn(line, "the session's header is missing, so its start may be cut off. Only what follows is shown")
+	b.CutOff = StartCutOff
 }
+
+// What Transcript.CutOff says.
+const (
+	StartCutOff = "This file lacks the start of its session. Only what follows is shown."
+	endCutOff   = "This file is cut off in the middle of line %d. Only what comes before is shown."
+)
 
 // summariseWarnings counts the repeated ones, puts all in the file's order, and cuts off a flood.
 func (b *Builder) summariseWarnings() {

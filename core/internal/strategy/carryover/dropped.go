@@ -47,6 +47,11 @@ func findDropped(past []*transcript.Item, pins map[int]bool) dropped {
 	if len(d.items) == 0 {
 		return d
 	}
+	for _, item := range past {
+		if tools[item.Tool] && !d.items[item] { // a copy of a result goes with its call too
+			texts = append(texts, item.Text)
+		}
+	}
 	seen := false
 	for i, item := range past {
 		switch {

@@ -1,0 +1,179 @@
+//go:build !js
+
+package state_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"carryover/app/internal/state"
+	"carryover/app/internal/state/statetest"
+	"carryover/core/view"
+)
+
+// settled has a window, a cut, columns, pins and a budget, which stillSettled looks for.
+func settled(t *testing.T) *page {
+	p := withMarks(statetest.New(t))
+	p.Columns.Remove(p.Column("opencode"))
+	addColumn(p, "masking")
+	p.Column("codex").SetPreset("remote")
+	p.Continue.SetBudget(2000)
+	p.Cut.SetWindow(64_000)
+	p.Cut.MoveTo(4)
+	p.Settle()
+	return p
+}
+
+func stillSettled(p *page) {
+	p.T.Helper()
+	statetest.Is(p.T, p.Transcript.Overview.Name+p.Alert.Text, "chat.jsonl")
+	statetest.Is(p.T, [2]int{p.Screen.Budget.Window, p.Screen.Budget.At}, [2]int{64_000, 4})
+	statetest.Is(p.T, strategies(p), "claude-code codex masking")
+	statetest.Is(p.T, p.Column("codex").Shown().Trace.Preset, "remote")
+	statetest.Is(p.T, len(p.Column("codex").Strategy.Presets) > 1, true)
+	statetest.Is(p.T, p.Continue.Budget, 2000)
+	keepsMarks(p)
+}
+
+func TestTheSameFileOpensAsItWasLeft(t *testing.T) {
+	t.Run("after a reload", func(t *testing.T) {
+		p := settled(t).Reload()
+		give(p, "chat.jsonl", markedFile)
+		stillSettled(p)
+	})
+	t.Run("after another file", func(t *testing.T) {
+		p := settled(t)
+		p.Open("codex.jsonl")
+		statetest.Is(t, len(p.Pins.All)+p.Cut.Window+p.Continue.Budget, 0)
+		p.Column("codex").SetPreset("local")
+		give(p, "chat.jsonl", markedFile)
+		stillSettled(p)
+	})
+	t.Run("once it has grown", func(t *testing.T) {
+		p := statetest.New(t)
+		padding := []string{prompt(strings.Repeat("Long enough to be known by its start. ", 120)), reply}
+		give(p, "live.jsonl", claudeSession(append(padding, prompt(private), reply)...))
+		mark(p, private, state.Dropped)
+		give(p, "live.jsonl", claudeSession(append(padding, prompt(private), reply, prompt("Go on."), reply)...))
+		statetest.Is(t, strings.Contains(continued(p), "neighbours"), false)
+		statetest.Is(t, p.Opener.Earlier(), "")
+	})
+	t.Run("but not another of its name", func(t *testing.T) {
+		p := settled(t).Reload()
+		give(p, "chat.jsonl", strings.Replace(markedFile, "Fix it.", "Mend it.", 1))
+		statetest.Is(t, len(p.Pins.All)+p.Cut.Window, 0)
+	})
+}
+
+func TestWhatIsStoredHasNoTranscriptText(t *testing.T) {
+	p := settled(t)
+	codex := p.Column("codex")
+	codex.SetSummariser(view.Supplied)
+	codex.PasteAnswer("request", "The neighbours were discussed.")
+	p.Rows.SetFind("neighbours")
+	p.Settle()
+	stored := fmt.Sprint(p.Storage, p.Entries)
+	statetest.Has(t, stored, "64000")
+	for _, text := range []string{"neighbours", "tide", "chat.jsonl", "orchard"} {
+		statetest.Is(t, strings.Contains(stored, text), false)
+	}
+}
+
+func TestStoredSettingsThatNoLongerFitAreLeftOut(t *testing.T) {
+	p := settled(t)
+	for key, value := range p.Storage {
+		p.Storage[key] = strings.NewReplacer(`"masking"`, `"gone"`, `"at":4`, `"at":400`).Replace(value)
+	}
+	p = p.Reload()
+	give(p, "chat.jsonl", markedFile)
+	statetest.Is(t, strategies(p)+p.Alert.Text, "claude-code codex")
+	statetest.Is(t, p.Cut.Cut, view.Cut{Window: 64_000})
+}
+
+func TestAnotherFormatKeepsTheWindowAndThePins(t *testing.T) {
+	p := settled(t)
+	p.Opener.ReadAs("text")
+	p.Settle()
+	statetest.Is(t, p.Screen.Budget.Window, 64_000)
+	statetest.Is(t, p.Pins.Unmatched(), 2) // it is now one message
+	statetest.Is(t, p.Opener.Earlier(), "")
+	p.Opener.ReadAs("")
+	p.Settle()
+	p.Cut.MoveTo(4)
+	p.Settle()
+	stillSettled(p)
+}
+
+func TestAMistakeLeavesTheSessionOneClickAway(t *testing.T) {
+	for name, mistakes := range map[string][][2]string{
+		"a stray paste":         {{"pasted transcript", "https://example.com/a"}},
+		"two wrong files":       {{"sales.csv", "id,amount\n1,3\n"}, {"main.go", "package main\n"}},
+		"a cut-off copy, twice": {{"chat.jsonl", markedFile[:len(markedFile)-40]}, {"chat.jsonl", markedFile[:len(markedFile)-60]}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := settled(t)
+			for _, file := range mistakes {
+				give(p, file[0], file[1])
+			}
+			back := p.Verdict().Actions[0]
+			statetest.Is(t, back.Label, "Back to chat.jsonl")
+			back.Do()
+			p.Settle()
+			statetest.Is(t, p.Transcript.Overview.CutOff, "")
+			stillSettled(p)
+		})
+	}
+}
+
+func TestBackAndForward(t *testing.T) {
+	p := settled(t)
+	p.Nav.Show(state.ContinueView)
+	p.Settle()
+	p.Open("codex.jsonl")
+	statetest.Is(t, p.Nav.View, state.CompareView)
+	p.Go(-1)
+	statetest.Is(t, p.Nav.View, state.ContinueView)
+	stillSettled(p)
+	p.Go(-1)
+	statetest.Is(t, p.Nav.View, state.CompareView)
+	p.Go(2)
+	statetest.Is(t, p.Transcript.Overview.Name, "codex.jsonl")
+	statetest.Is(t, len(p.Entries), 3)
+
+	p = p.Reload()
+	p.Go(-1)
+	statetest.Is(t, p.Nav.OnFirstScreen(), true) // the page no longer has the session
+}
+
+func TestShowingTheSavingEndsWithTheFile(t *testing.T) {
+	p := statetest.New(t)
+	p.Open("chat-bridge.json")
+	p.Nav.ShowSaving()
+	p.Settle()
+	statetest.Is(t, p.Column("codex").Shown().Trace.Parameters["inject_once"], 1)
+	p.Open("codex.jsonl")
+	statetest.Is(t, p.Column("codex").Shown().Trace.Parameters["inject_once"], 0)
+}
+
+func TestEscapeClosesOneThingAtATime(t *testing.T) {
+	p := atWork(statetest.New(t))
+	codex := p.Column("codex")
+	codex.Download()
+	codex.ToggleSettings()
+	p.Settle()
+	p.Nav.ChooseAnother()
+	p.Alert.Fail("it failed")
+	open := func() (n int) {
+		for _, isOpen := range []bool{p.Alert.Text != "", p.Nav.Choosing, p.Selection.Shown(), codex.Editing, p.Columns.Saved != nil} {
+			if isOpen {
+				n++
+			}
+		}
+		return n
+	}
+	for want := 5; want >= 0; want-- {
+		statetest.Is(t, open(), want)
+		p.Escape()
+	}
+}
