@@ -24,7 +24,7 @@ var tooWide = `[document.documentElement, ...` + openPanels.String() + `, ...` +
 // TestEveryViewIsAccessible needs axe-core, which `make accessibility` fetches.
 func TestEveryViewIsAccessible(t *testing.T) {
 	axe := contentOf(t, root+"/build/out/axe/node_modules/axe-core/axe.min.js")
-	for name, size := range map[string][2]int64{"desktop": {1440, 900}, "phone": {390, 844}} {
+	for name, size := range screens {
 		t.Run(name, func(t *testing.T) {
 			p := visit(t)
 			p.do(chromedp.EmulateViewport(size[0], size[1]))

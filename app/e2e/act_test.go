@@ -60,6 +60,22 @@ func (p *page) chooseFormat(strategy, name string) {
 	p.settle()
 }
 
+// addOwn adds the column of Carryover's own strategy.
+func (p *page) addOwn() {
+	p.Helper()
+	p.chooseFrom(addStrategy, "Carryover")
+	p.sees(column("carryover"))
+	p.settle()
+}
+
+// continues opens Continue, presses Save, and returns the file's path.
+func (p *page) continues() string {
+	p.Helper()
+	p.showView("Continue")
+	p.sees(continueView.idle())
+	return p.saveBy(button("Save"))
+}
+
 func (p *page) setWindow(size string) {
 	p.Helper()
 	p.enter(windowField, size)

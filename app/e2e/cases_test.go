@@ -77,8 +77,7 @@ func TestAStuckSessionNamesItsCauseAndContinuesWithoutIt(t *testing.T) {
 		if first := p.text(role("article").in(checks).first()); !strings.Contains(first, c.title) || !strings.Contains(first, c.line) {
 			t.Errorf("%s: the page's first finding is %q", c.file, first)
 		}
-		p.showView("Compare")
-		if continued := carryover(t, "inspect", p.saveBy(continueButton)); strings.Contains(continued, "HIGH") {
+		if continued := carryover(t, "inspect", p.continues()); strings.Contains(continued, "HIGH") {
 			t.Errorf("%s continues as\n%s", c.file, continued)
 		}
 	}

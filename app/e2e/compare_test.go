@@ -10,8 +10,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-
-	"carryover/core"
 )
 
 // agents are the strategies of the three agents whose files the samples are.
@@ -22,20 +20,20 @@ func TestSteppingGoesBackAndForward(t *testing.T) {
 	p.sees(stepCounter.withText("Step 7 of 7"))
 	final := p.text(sizes("codex"))
 	gone := func(fate string) locator { return role("button").having(exactText(fate)).in(group("Items")) }
-	p.sees(gone("summarised"))
+	p.sees(gone("to the summary"))
 
 	p.press(kb.ArrowLeft)
 	p.sees(stepCounter.withText("Step 6 of 7"))
 	p.click(button("First step"))
 	p.settle()
-	p.sees(role("button").chosen().withText("Notice").in(role("listitem")).in(column("codex")))
-	if first := p.text(sizes("codex")); first == final || p.count(gone("summarised"))+p.count(gone("dropped")) > 0 {
+	p.sees(role("button").chosen().startingWith("1").in(role("listitem")).in(column("codex")), text("Saves step 6").in(column("codex")))
+	if first := p.text(sizes("codex")); first == final || p.count(gone("to the summary"))+p.count(gone("gone")) > 0 {
 		t.Errorf("at the first step nothing has gone, but the column says %q", first)
 	}
 	p.downloads("codex", sample("claude-code.jsonl")) // the final state, whichever step is shown
 
 	p.click(button("Next step"))
-	p.sees(highlighted.withText("shortened").in(column("codex")))
+	p.sees(highlighted.withText("cut short").in(column("codex")))
 	p.click(button("Last step"))
 	p.settle()
 	if again := p.text(sizes("codex")); again != final {
@@ -43,16 +41,49 @@ func TestSteppingGoesBackAndForward(t *testing.T) {
 	}
 }
 
+func TestTheTableCountsEachPartAndACellListsItsItems(t *testing.T) {
+	p := withSample(t, "codex.jsonl")
+	p.sees(cell("codex", "Your messages").withText("7 kept"), cell("claude-code", "The latest turn").having(button("kept")))
+	p.click(role("button").withText("to the summary").in(cell("opencode", "Your messages")))
+	p.sees(text("Your messages, to the summary").in(column("opencode")))
+	p.settle()
+	counted := p.text(role("button").chosen().in(cell("opencode", "Your messages")))
+	listed := p.count(items("opencode"))
+	if counted != fmt.Sprint(listed, " to the summary") || p.count(items("opencode").startingWith("user")) != listed {
+		t.Errorf("the cell says %q, and lists %q", counted, p.texts(items("opencode")))
+	}
+	p.loses(button("Show all"), func() { p.press(kb.Escape) })
+}
+
+func TestSkippedStepsFoldAway(t *testing.T) {
+	p := withSample(t, "codex.jsonl")
+	skipped := role("button").withText("skipped:").in(column("claude-code"))
+	p.click(role("button").withText("skipped steps").in(column("claude-code")))
+	p.loses(skipped, func() { p.click(button("Fewer steps").in(column("claude-code"))) })
+}
+
+func TestTheFindBoxKeepsItsTextWithItsFilter(t *testing.T) {
+	p := withSample(t, "opencode.json")
+	p.enter(findField, lostRule)
+	p.showView("Findings")
+	p.showView("Compare")
+	p.sees(items("codex").startingWith("user").withText("gone earlier"))
+	if got := p.value(findField); got != lostRule {
+		t.Errorf("the lists are filtered, and the box holds %q", got)
+	}
+}
+
 func TestOneClickMakesAllFire(t *testing.T) {
 	p := withSample(t, "claude-code.jsonl")
-	p.sees(text("under its trigger").in(column("codex")))
+	p.sees(text("Due in").in(column("codex")))
 	p.click(role("button").startingWith("Shrink the window"))
 	for _, strategy := range agents {
-		p.sees(exactText("Fires now").in(column(strategy)))
+		p.sees(exactText("Compacts now").in(column(strategy)))
 	}
-	p.saveBy(continueButton)
-	p.sees(savedSession.withText("of 200,000 free")) // the model's own window
-	p.loses(savedSession, func() { p.click(button("Restore the window")) })
+	p.showView("Continue")
+	p.sees(continueView.withText("of 200,000 free")) // the model's own window
+	p.showView("Compare")
+	p.click(button("Restore the window"))
 	p.sees(text("of 200,000").in(budget))
 }
 
@@ -61,14 +92,8 @@ func TestASamplesColumnsLeaveWithIt(t *testing.T) {
 	p.click(sampleCard("overflow.json"))
 	p.sees(column(plugin))
 	p.open(sample("codex.jsonl"))
-	var want []string
-	for _, strategy := range core.Catalog().Strategies {
-		if strategy.Default {
-			want = append(want, strategy.ID)
-		}
-	}
-	if got := each[string](p, columns, "e => e.dataset.strategy"); !slices.Equal(got, want) || slices.Contains(got, plugin) {
-		t.Errorf("the columns are %s, want %s", got, want)
+	if got := each[string](p, columns, "e => e.dataset.strategy"); !slices.Equal(got, agents) {
+		t.Errorf("the columns are %s, want %s", got, agents)
 	}
 }
 
@@ -113,14 +138,15 @@ func TestColumnsComeAndGo(t *testing.T) {
 	p.click(role("button").having(exactText("Codex")).in(menuOf(addStrategy)))
 	p.click(button("Settings").in(codex))
 	p.click(button("remote").in(group("Preset")))
-	p.sees(role("button").withText("Nobody can read").in(codex))
+	p.click(button("1 warning").in(codex))
+	p.sees(role("listitem").withText("Nobody can read").in(codex))
 	p.downloads("opencode", sample("codex.jsonl"))
 }
 
 func TestASelectionShowsInEveryColumn(t *testing.T) {
 	p := withSample(t, "claude-code.jsonl")
 	p.click(largestItem)
-	for strategy, fate := range map[string]string{"claude-code": "offloaded", "codex": "summarised", "opencode": "summarised"} {
+	for strategy, fate := range map[string]string{"claude-code": "set aside", "codex": "to the summary", "opencode": "to the summary"} {
 		p.sees(items(strategy).chosen().withText(fate))
 	}
 	p.click(itemTabs.named("Before and after"))

@@ -7,19 +7,41 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 func TestADownloadedSessionIsTheOneThatItsCommandsResume(t *testing.T) {
 	p := withSample(t, "claude-code.jsonl")
 	for _, format := range []string{"Claude Code", "Codex", "opencode", "Zip"} {
 		p.chooseFormat("codex", format)
-		commands := p.text(group("Commands").in(column("codex")))
-		if name := filepath.Base(p.download("codex")); !strings.Contains(commands, name) {
-			t.Errorf("%s was saved as %s, and the commands are\n%s", format, name, commands)
+		name := filepath.Base(p.download("codex"))
+		p.sees(savedState.withText("Saved "+name), group("Commands").withText(name))
+		if copied, shown := p.copyBy("Copy commands", savedState), p.text(group("Commands")); copied != shown {
+			t.Errorf("copied %q, want %q", copied, shown)
 		}
-		if copied := p.copyBy("Copy commands", column("codex")); copied != commands {
-			t.Errorf("copied %q, want %q", copied, commands)
-		}
+	}
+}
+
+func TestADoubleClickActsOnce(t *testing.T) {
+	p := withSample(t, "codex.jsonl")
+	evaluate[chromedp.Void](p, "window.saves = 0; carryover.save = () => saves++; undefined")
+	twice := func(control locator) {
+		at := on[[2]float64](p, control, "e => (box => [box.x + 9, box.y + 9])(e.getBoundingClientRect())")
+		p.do(chromedp.MouseClickXY(at[0], at[1]))
+		p.quiet()
+		p.do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
+		p.quiet()
+	}
+	twice(button("Previous step"))
+	p.sees(stepCounter.withText("Step 5 of 7")) // which is meant to be pressed so
+	p.showView("Continue")
+	twice(button("Save"))
+	p.click(button("Close").in(savedState))
+	p.showView("Findings") // so that the worker has answered all that came before
+	p.quiet()
+	if saves := evaluate[int](p, "saves"); saves != 1 {
+		t.Errorf("a double click saved %d files", saves)
 	}
 }
 
@@ -64,46 +86,38 @@ func (p *page) isUnmasked(what, text string) {
 
 func TestAnExportIsMaskedUntilOneClick(t *testing.T) {
 	p, path := withKey(t)
-	own := column("carryover")
-	p.sees(text("Masked: GitHub token").in(own))
-	p.isMasked("the download", contentOf(t, p.download("carryover")))
-	p.isMasked("the copy", p.copyBy("Copy", own))
+	p.addOwn()
+	p.isMasked("the copy", p.copyBy("Copy", column("carryover")))
 	p.downloads("carryover", path)
-
-	p.click(button("Unmask").in(own))
-	p.sees(text("Holds credentials: GitHub token").in(own))
-	p.downloads("carryover", path, "--keep-secrets")
-
-	p.chooseFormat("carryover", "JSON state")
-	p.isMasked("another format", contentOf(t, p.download("carryover")))
-	p.click(button("Unmask").in(own))
-	p.open(fileWith(t, "next.json", `[{"role":"user","content":"Push with `+githubKey+`"},{"role":"assistant","content":"Pushed."}]`))
-	p.isMasked("another transcript", contentOf(t, p.download("carryover")))
+	p.sees(savedState.withText("Saved ").withText("Masked: GitHub token"))
+	if got := contentOf(t, p.saveBy(button("Save it unmasked"))); got != carryover(t, "compact", "--strategy", "carryover", "--keep-secrets", path) {
+		t.Errorf("unmasked, the page saved\n%s", got)
+	}
+	p.sees(savedState.withText("It holds credentials: GitHub token"))
+	p.isMasked("the next download", contentOf(t, p.download("carryover")))
 }
 
 func TestASessionForTheSameAgentKeepsItsCredentialsUntilOneClick(t *testing.T) {
 	p, _ := withKey(t)
-	own := column("carryover")
-	p.chooseFormat("carryover", "Codex")
-	p.isMasked("another agent's session", contentOf(t, p.download("carryover")))
-	p.chooseFormat("carryover", "Claude Code")
-	p.sees(text("Holds credentials: GitHub token").in(own))
-	p.isUnmasked("the same agent's session", contentOf(t, p.download("carryover")))
-	p.chooseFormat("carryover", "Markdown")
+	p.chooseFormat("codex", "Codex")
+	p.isMasked("another agent's session", contentOf(t, p.download("codex")))
+	p.chooseFormat("codex", "Claude Code")
+	p.isUnmasked("the same agent's session", contentOf(t, p.download("codex")))
+	p.isMasked("what it saves on request", contentOf(t, p.saveBy(button("Save it masked"))))
 
-	p.isUnmasked("what Continue saves", contentOf(t, p.saveBy(continueButton)))
-	p.isMasked("what it saves on request", contentOf(t, p.saveBy(button("Mask secrets"))))
-	p.isUnmasked("what it saves then", contentOf(t, p.saveBy(button("Unmask").in(role("status")))))
+	p.isUnmasked("what Continue saves", contentOf(t, p.continues()))
+	p.loses(group("The state").withText(githubKey), func() { p.click(field("Mask credentials: GitHub token")) })
+	p.sees(savedState.withText("You have changed the state since"))
+	p.isMasked("what it saves then", contentOf(t, p.saveBy(button("Save"))))
 }
 
 func TestContinueMasksAnyOtherState(t *testing.T) {
 	p := visit(t)
 	p.paste(`[{"role":"user","content":"Push with ` + githubKey + `"},{"role":"assistant","content":"Pushed."}]`)
 	p.opened("pasted transcript")
-	p.sees(role("button").withText("in no file").in(column("claude-code")))
-	p.isMasked("what Continue saves", contentOf(t, p.saveBy(continueButton)))
-	p.sees(text("Masked: GitHub token").in(role("status")))
-	p.isMasked("its copy", p.copyBy("Copy it", role("status")))
+	p.isMasked("what Continue saves", contentOf(t, p.continues()))
+	p.sees(savedState.withText("Masked: GitHub token"))
+	p.isMasked("its copy", p.copyBy("Copy", continueView))
 }
 
 func TestEachFormatDownloadsAndTheStateOpensAgain(t *testing.T) {

@@ -5,6 +5,8 @@ package e2e_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 // The sample's recorded summary drops this rule.
@@ -12,19 +14,13 @@ const lostRule = "don't add any dependencies"
 
 func TestARecordedCompactionOpensWhatReallyHappened(t *testing.T) {
 	p, recorded := withSample(t, "opencode.json"), region("What really happened")
-	lost := role("listitem").withText(lostRule).having(exactText("left out")).in(recorded)
-	p.click(recordedMark)
-	p.sees(role("paragraph").withText("compaction").withText("2026").in(recorded), lost)
+	p.click(button("Compare at that point").in(verdictLine))
+	p.sees(cell("recorded", "Your messages").withText("to the summary"), text("Saves the cut before request").in(recorded))
 	p.settle()
 	p.shoot("what-really-happened")
-
-	if got, want := p.copyBy("Copy reminder", recorded), carryover(t, "forgotten", "--reminder", sample("opencode.json")); got != want {
-		t.Errorf("the page copied %q, and the command prints %q", got, want)
+	if got := contentOf(t, p.download("recorded")); !strings.Contains(got, "TZ") || strings.Contains(got, lostRule) {
+		t.Errorf("what really happened is saved as\n%.2000s", got)
 	}
-
-	p.click(button("line 30").in(lost))
-	p.sees(role("mark").withText(lostRule).in(selectedItem))
-	p.click(closeItem)
 
 	answer := role("status").withText("Did it keep this?")
 	p.enter(findField, lostRule)
@@ -38,7 +34,7 @@ func TestARecordedCompactionOpensWhatReallyHappened(t *testing.T) {
 	p.sees(answer.withText("the recorded compaction at line 1246").in(column("codex")))
 
 	p.click(recordedMark)
-	p.sees(button("Copy reminder").in(recorded))
+	p.sees(recorded)
 	p.open(sample("codex.jsonl"))
 	if p.count(recorded)+p.count(answer) > 0 {
 		t.Error("another transcript's answers are still shown")
@@ -47,9 +43,11 @@ func TestARecordedCompactionOpensWhatReallyHappened(t *testing.T) {
 
 func TestForgottenSetsTheLossesBesideTheRealSummary(t *testing.T) {
 	p := withSample(t, "opencode.json")
-	p.click(recordedMark)
-	p.click(button("See the real summary"))
-	p.sees(role("listitem").withText(lostRule).in(group("Lost")).in(lossesView))
+	p.click(button("See what was lost").in(verdictLine))
+	lost := role("listitem").withText(lostRule).in(group("Lost")).in(lossesView)
+	p.click(button("line 30").in(lost))
+	p.sees(role("mark").withText(lostRule).in(selectedItem))
+	p.loses(selectedItem, func() { p.press(kb.Escape) })
 	p.sees(role("complementary").named("The real summary").withText("TZ"))
 	p.shoot("forgotten")
 
@@ -75,9 +73,8 @@ func TestACompactionHasOneScoreInEveryView(t *testing.T) {
 	p.sees(role("paragraph").withText(score).in(lossesView))
 	p.click(factsTab)
 	p.sees(role("columnheader").withText("Recorded").withText(score).in(factsTable))
-	p.showView("Compare")
-	p.click(recordedMark)
-	p.sees(exactText(score).in(region("What really happened")))
+	headline := strings.Split(carryover(t, "forgotten", sample("opencode.json")), "\n")[1]
+	p.sees(verdictLine.withText("It lost ").withText(headline))
 }
 
 func TestALostGoalLeadsAndIsInTheReminder(t *testing.T) {
@@ -126,7 +123,9 @@ func TestTheTableOfFacts(t *testing.T) {
 	p.click(role("button").startingWith("line").in(kindsShown).first())
 	p.sees(selectedItem.withText("src/"))
 
+	p.showView("Compare")
 	p.click(recordedMark)
+	p.showView("Forgotten")
 	p.sees(role("heading").startingWith("The facts before request"), kinds.startingWith("Names used again"))
 	p.shrinkToPhone()
 	p.waitFor(`document.documentElement.scrollWidth <= innerWidth`)

@@ -15,33 +15,41 @@ func TestTheBudgetSliderPinsAndDrops(t *testing.T) {
 	const ok = `{"role":"assistant","content":"ok"},`
 	path := fileWith(t, "chat.json", `[{"role":"user","content":"Fix it."},`+ok+`{"role":"user","content":"`+long+`"},`+ok+
 		`{"role":"user","content":"A private remark."},`+ok+`{"role":"user","content":"Go on."}]`)
-	p, own := visit(t), column("carryover")
+	p := visit(t)
 	p.open(path)
-	p.focus(budgetSlider)
-	p.press(kb.Home)
-	p.sees(budgetSlider.state(`[aria-valuetext="500 tokens"]`), exactText("500").in(own))
-	p.settle()
-	got, want := contentOf(t, p.download("carryover")), carryover(t, "compact", "--budget", "500", path)
-	if got != want || strings.Contains(got, long) {
-		t.Errorf("the page saved\n%s\nwant the same as the command, without the long message:\n%s", got, want)
-	}
-
-	leftOut := role("button").startingWith("1 message of yours").in(own)
-	p.chooseFrom(leftOut, "Pin")
-	p.sees(alert.withText("the least that works is").in(own), items("carryover").having(exactText("pinned")))
 	p.click(items("codex").having(exactText("A private remark.")))
 	p.click(button("Drop").in(selectedItem))
-	undo := button("Clear pins and drops (2)")
-	p.sees(undo)
-	p.settle()
-	if got := contentOf(t, p.download("carryover")); !strings.Contains(got, long) || strings.Contains(got, "private") {
+	p.showView("Continue")
+	p.chooseFrom(formatMenu.in(continueView), "Markdown")
+	p.focus(role("slider").named("Budget"))
+	p.press(kb.Home)
+	p.sees(exactText("500").in(continueView), role("listitem").withText("A private remark.").in(group("Pins and drops")))
+	p.quiet()
+	if got := contentOf(t, p.saveBy(button("Save"))); strings.Contains(got, long) || strings.Contains(got, "private") {
+		t.Errorf("within 500 tokens, the page saved\n%s", got)
+	}
+
+	leftOut := role("button").startingWith("1 message of yours")
+	p.chooseFrom(leftOut, "Pin")
+	p.sees(alert.withText("the least that works is"), group("The state").withText(strings.TrimSpace(long)))
+	if got := contentOf(t, p.saveBy(button("Save"))); !strings.Contains(got, strings.TrimSpace(long)) || strings.Contains(got, "private") {
 		t.Errorf("pinned and dropped, the page saved\n%s", got)
 	}
-	p.click(undo)
+	p.click(button("Clear all 2"))
 	p.sees(leftOut)
+	p.quiet()
+	want := carryover(t, "compact", "--budget", "500", path)
+	if got := contentOf(t, p.saveBy(button("Save"))); got != want {
+		t.Errorf("the page saved\n%s\nand the command prints\n%s", got, want)
+	}
+
+	p.showView("Compare")
+	p.addOwn()
+	p.sees(budgetSlider.state(`[aria-valuetext="500 tokens"]`))
+	p.downloads("carryover", path, "--budget", "500")
 }
 
-func TestContinueThisSessionSavesForTheTranscriptsOwnAgent(t *testing.T) {
+func TestContinueSavesForTheTranscriptsOwnAgent(t *testing.T) {
 	p := visit(t)
 	for name, command := range map[string]string{
 		"claude-code.jsonl": "claude --resume",
@@ -49,11 +57,8 @@ func TestContinueThisSessionSavesForTheTranscriptsOwnAgent(t *testing.T) {
 		"opencode.json":     "opencode import",
 	} {
 		p.open(sample(name))
-		saved := p.saveBy(continueButton)
-		shown := p.text(savedSession)
-		if !strings.Contains(shown, command) || !strings.Contains(shown, filepath.Base(saved)) || !strings.Contains(shown, " free.") {
-			t.Errorf("%s was saved as %s, and the page says\n%s", name, saved, shown)
-		}
+		saved := p.continues()
+		p.sees(group("The state").withText("# Handover notes"), group("Commands").withText(command).withText(filepath.Base(saved)))
 		if !strings.Contains(contentOf(t, saved), "# Handover notes") {
 			t.Errorf("%s has no notes", saved)
 		}

@@ -3,11 +3,13 @@
 package e2e_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -51,6 +53,45 @@ func TestTheKeyboardAloneOpensASampleAndReachesEachView(t *testing.T) {
 		p.press(strconv.Itoa(i + 1))
 		p.sees(views.named(name).chosen())
 	}
+}
+
+func TestTheKeyboardAloneDoesTheMainJob(t *testing.T) {
+	p := visit(t)
+	use := func(control locator) {
+		p.tabTo(control)
+		p.press(kb.Enter)
+		p.quiet()
+	}
+	use(sampleCard("codex.jsonl"))
+	p.opened("codex.jsonl")
+	use(button("7 kept").in(cell("codex", "Your messages")))
+	use(items("codex").nth(1))
+	use(button("Pin").in(selectedItem))
+	p.loses(selectedItem, func() { p.press(kb.Escape) })
+	use(button("Move to a new session"))
+	p.sees(button("Clear all 1"))
+	use(formatMenu.in(continueView))
+	p.loses(openPanels, func() { p.press(kb.Escape) })
+	p.press(kb.Enter) // on the menu's button, which has the focus again
+	use(role("button").startingWith("Claude Code").in(continueView))
+	p.sees(formatMenu.withText("Claude Code").focused())
+	p.tabTo(button("Save"))
+	saved := p.savedBy(func() { p.press(kb.Enter) })
+	p.allowClipboard()
+	use(button("Copy commands"))
+	if copied := evaluate[string](p, "navigator.clipboard.readText()"); !strings.Contains(copied, filepath.Base(saved)) {
+		t.Errorf("saved %s, and copied %q", saved, copied)
+	}
+}
+
+func TestEscapeInASettingKeepsWhatWasTyped(t *testing.T) {
+	p := withSample(t, "codex.jsonl")
+	settings := button("Settings").in(column("opencode"))
+	p.click(settings)
+	p.click(field("tail_turns"))
+	evaluate[chromedp.Void](p, "document.activeElement.select()")
+	p.loses(field("tail_turns"), func() { p.press("1" + kb.Escape) })
+	p.sees(text("edited").in(column("opencode")), settings.focused())
 }
 
 func TestARowKeepsTheFocusWhenItsListIsRedrawn(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -55,20 +56,66 @@ func TestLayout(t *testing.T) {
 	}
 }
 
-func TestClosingAnItemGivesItsRoomBackAtOnce(t *testing.T) {
+// screens are the sizes at which the page is checked.
+var screens = map[string][2]int64{"desktop": {1440, 900}, "laptop": {1366, 650}, "phone": {390, 844}}
+
+func TestTheFirstScreenSaysWhatIsWrongAndWhatToPress(t *testing.T) {
+	p := visit(t)
+	for _, c := range []struct{ name, path, says, press string }{
+		{"compacted", sample("opencode.json"), "It lost 1 of your instructions.", "See what was lost"},
+		{"stuck", casePath("stuck/locked-pdf.jsonl"), "Stuck on a password-protected PDF", "Repair it"},
+		{"nearly-full", sample("codex.jsonl"), "Nearly full.", "Move to a new session"},
+		{"small", casePath("read/queued-prompt.jsonl"), "All is well.", "Continue"},
+		{"chat", fileWith(t, "chat.txt", copiedChat), "All is well.", "Continue"},
+	} {
+		p.open(c.path)
+		p.sees(verdictLine.withText(c.says))
+		for screen, size := range screens {
+			p.do(chromedp.EmulateViewport(size[0], size[1]))
+			p.quiet()
+			p.shoot("verdict-" + c.name + "-" + screen)
+			if got := p.texts(primary); !slices.Equal(got, []string{c.press}) || !p.inSight(primary) || !p.inSight(verdictLine) {
+				t.Errorf("%s, %s: the primary buttons are %q, want %q in sight", c.name, screen, got, c.press)
+			}
+		}
+		p.do(chromedp.EmulateViewport(1440, 900))
+		for _, view := range p.texts(views) {
+			if p.tap(views.named(view)); p.count(primary) > 1 {
+				t.Errorf("%s: %s has the primary buttons %q", c.name, view, p.texts(primary))
+			}
+		}
+	}
+}
+
+func (p *page) inSight(l locator) bool {
+	p.Helper()
+	return on[bool](p, l, `e => (box => e.contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 2)))(e.getBoundingClientRect())`)
+}
+
+func TestAShortScreenHasRoomForTheItemsAndTheirDownload(t *testing.T) {
 	p := withSample(t, "opencode.json")
-	chart := role("img").named("Tokens by kind over requests")
-	chartHeight := func() int { return on[int](p, chart, "e => e.clientHeight") }
-	whole := chartHeight()
-	p.click(largestItem)
+	p.do(chromedp.EmulateViewport(1366, 650))
+	check := func(when string, leastRows int) {
+		p.settle()
+		height := on[int](p, group("Items").in(column("codex")), "e => e.clientHeight")
+		if sideways, down := p.overflow(); height < leastRows*22 || sideways+down > 0 || !p.inSight(button("Download").in(column("codex"))) {
+			t.Errorf("%s: the list is %d pixels high, the page overflows by %d×%d, or Download is out of sight", when, height, sideways, down)
+		}
+	}
+	check("at first", 7)
+	p.click(button("Compare at that point"))
+	check("with a fourth column", 5)
+	p.click(items("codex").first())
+	p.sees(selectedItem)
+	check("with an item open", 5)
+}
+
+func TestClosingAnItemGivesItsRoomBackAtOnce(t *testing.T) {
+	p, table := withSample(t, "opencode.json"), cell("codex", "Tool results")
+	p.loses(table, func() { p.click(largestItem) })
 	p.sees(selectedItem)
 	p.settle()
-	if chartHeight() >= whole {
-		t.Fatal("the chart has made no room for the item")
-	}
 	p.sabotage("hang", "Screen", 1)
 	p.loses(selectedItem, func() { p.click(closeItem) })
-	if got := chartHeight(); got != whole {
-		t.Errorf("the chart is %d pixels high, and will jump to %d when the worker answers", got, whole)
-	}
+	p.sees(table)
 }

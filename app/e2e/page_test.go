@@ -31,6 +31,8 @@ type page struct {
 	origin      string
 	releaseWasm func()
 	endpoint    atomic.Value // the origin of a test's model, which the page may ask
+	asked       atomic.Int32 // how often the page has asked before it was left
+	staying     atomic.Bool  // the answer to that
 }
 
 // newTab opens an empty tab, in the browser that has the given one.
@@ -40,6 +42,15 @@ func newTab(sibling context.Context, t *testing.T, origin string) *page {
 	p := &page{T: t, tab: tab, origin: origin}
 	p.must(chromedp.Do(tab, chromedp.EmulateViewport(1440, 900)))
 	call(p, devtools.AddScriptToEvaluateOnNewDocument, devtools.AddScriptToEvaluateOnNewDocumentParams{Source: locateScript})
+	dialogs := chromedp.Events(tab, devtools.JavascriptDialogOpening)
+	go func() {
+		for _, err := range dialogs {
+			if err == nil {
+				p.asked.Add(1)
+				_, _ = chromedp.Call(tab, devtools.HandleJavaScriptDialog, devtools.HandleJavaScriptDialogParams{Accept: !p.staying.Load()}) // or it has gone
+			}
+		}
+	}()
 	return p
 }
 

@@ -59,8 +59,8 @@ func TestNativeAndWebAssemblyGiveTheSameBytes(t *testing.T) {
 			same(name+" replayed by "+strategy.ID, encoded(protocol.AskReplay.Encode(protocol.Replay{Run: &run})), nil)
 			for _, format := range catalog.Formats {
 				export := view.Export{Format: format.ID, Seed: "seed", Now: time.Date(2026, time.March, 4, 5, 6, 7, 0, time.UTC)}
-				query := protocol.ColumnQuery{Choice: choice, Export: export}
-				same(name+" by "+strategy.ID+" as "+format.ID, encoded(protocol.AskExport.Encode(protocol.ColumnAt{Column: query})), nil)
+				query := protocol.Export{ColumnAt: protocol.ColumnAt{Column: protocol.ColumnQuery{Choice: choice}}, Options: export}
+				same(name+" by "+strategy.ID+" as "+format.ID, encoded(protocol.AskExport.Encode(query)), nil)
 			}
 		}
 	}

@@ -17,9 +17,10 @@ func column(strategy string) locator { return css("[data-strategy=" + strategy +
 
 // What has no role to go by. No other file names a class of the page.
 var (
-	started     = css("body.ready")                    // once the WebAssembly runs
-	highlighted = css(".touched")                      // the items that the step on show has changed
-	tokenSpans  = css("pre [title]")                   // the coloured stretches of the token view
+	started     = css("body.ready")  // once the WebAssembly runs
+	highlighted = css(".touched")    // the items that the step on show has changed
+	tokenSpans  = css("pre [title]") // the coloured stretches of the token view
+	primary     = css(".primary")
 	closedFolds = css("details:not([open])")           // menus, and text that folds away
 	openPanels  = css("details[open] > :not(summary)") // what those hold
 )
@@ -41,7 +42,8 @@ var (
 	fileName     = role("heading").in(header)
 	formatMenu   = role("button").startingWith("Format:")
 	relatedFiles = role("button").withText("related file").in(header)
-	views        = role("button", "link").in(role("navigation").named("View"))
+	views        = role("link").in(header)
+	verdictLine  = css("[data-verdict]")
 	windowField  = field("Window")
 	budget       = region("Token budget")
 	timeline     = role("slider").named("Compact before request")
@@ -51,23 +53,23 @@ var (
 
 // In Compare.
 var (
-	stepCounter    = role("status").in(group("Steps"))
-	findField      = field("Find text")
-	addStrategy    = button("Add strategy")
-	budgetSlider   = role("slider").named("Budget").in(column("carryover"))
-	answerField    = field("The answer, or your own summary")
-	continueButton = button("Continue this session")
-	savedSession   = role("status").withText("Saved ")
-	selectedItem   = region("Selected item")
-	itemContent    = group("Content").in(selectedItem)
-	itemTabs       = role("button").in(group("Show the item as"))
-	closeItem      = button("Close the selected item")
+	stepCounter  = role("status").in(group("Steps"))
+	findField    = field("Find text")
+	addStrategy  = button("Add strategy")
+	budgetSlider = role("slider").named("Budget").in(column("carryover"))
+	answerField  = field("The answer, or your own summary")
+	savedState   = role("status").having(button("Close"))
+	selectedItem = region("Selected item")
+	itemContent  = group("Content").in(selectedItem)
+	itemTabs     = role("button").in(group("Show the item as"))
+	closeItem    = button("Close the selected item")
 )
 
 // In the other views.
 var (
 	replayView    = region("Replay")
 	replayFigures = group("Figures")
+	continueView  = region("Continue")
 	factsTab      = button("Under each strategy")
 	lossesView    = region("What was lost")
 	factsTable    = group("Facts")
@@ -77,9 +79,12 @@ var (
 
 func items(strategy string) locator { return role("button").in(group("Items")).in(column(strategy)) }
 
-// sizes is a column's tokens before and now, and the change.
+// cell is what a column did to a part of the context.
+func cell(strategy, part string) locator { return group(part).in(column(strategy)) }
+
+// sizes is a column's tokens now, and the change.
 func sizes(strategy string) locator {
-	return role("paragraph").withText("→").in(column(strategy)).first()
+	return role("paragraph").withText("Size after").in(column(strategy)).first()
 }
 
 // summaryLink is the button that says who wrote a column's summary.

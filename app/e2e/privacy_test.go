@@ -166,9 +166,9 @@ func TestThePageShowsACredentialThatItsRemindersAndReportsMask(t *testing.T) {
 	p, _ := withKey(t)
 	p.sees(role("button").withText("Try " + githubKey).in(group("Largest items")))
 
-	p.click(recordedMark)
+	p.showView("Forgotten")
 	p.sees(text("Never push without " + githubKey).first())
-	p.isMasked("the reminder", p.copyBy("Copy reminder", region("What really happened")))
+	p.isMasked("the reminder", p.copyBy("Copy reminder", lossesView))
 
 	p.showView("Replay")
 	p.replayed()

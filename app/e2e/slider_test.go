@@ -31,6 +31,7 @@ func TestTheTimelinesHandleStartsAtTheEnd(t *testing.T) {
 func TestTheBudgetSliderFollowsAGrowingWindow(t *testing.T) {
 	p := visit(t)
 	p.open(fileWith(t, "chat.json", chat))
+	p.addOwn()
 	p.setWindow("200k")
 	want := p.position(budgetSlider)
 	for range redraws {

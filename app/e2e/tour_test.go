@@ -35,10 +35,14 @@ func (p *page) tourView(view string, look func(stop string)) {
 	folds := closedFolds.in(role("main")).outside(budget)
 	switch view {
 	case "Compare":
+		if unfold := role("button").startingWith("Compacting").in(budget); p.count(unfold) > 0 {
+			look("folded")
+			p.tap(unfold)
+		}
 		p.tourMenus("compare", closedFolds, look) // with those that all views share
 		p.tourColumn(look)
 	case "Forgotten":
-		if p.count(recordedMark) > 0 {
+		if p.count(factsTab) > 0 {
 			p.tap(button("What was lost"))
 			p.sees(group("Losses").in(lossesView))
 			p.tourMenus("forgotten", folds, look)
@@ -49,6 +53,11 @@ func (p *page) tourView(view string, look func(stop string)) {
 	case "Replay":
 		p.replayed()
 		p.tourMenus("replay", folds, look)
+	case "Continue":
+		p.tourMenus("continue", folds, look)
+		p.saveBy(button("Save"))
+		p.sees(savedState)
+		look("continued")
 	case "Findings":
 		p.sees(role("heading").in(checks))
 		fallthrough
@@ -71,6 +80,10 @@ func (p *page) tourColumn(look func(stop string)) {
 		look(fmt.Sprint("item-", i+1))
 	}
 	p.tap(closeItem)
+	p.tap(role("button").in(group("Your messages")).first())
+	p.saveBy(button("Download").first())
+	p.sees(savedState)
+	look("saved")
 	if p.count(recordedMark) > 0 {
 		p.tap(recordedMark.first())
 		look("recorded")

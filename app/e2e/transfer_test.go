@@ -115,6 +115,11 @@ func (p *page) downloads(strategy, path string, flags ...string) {
 // saveBy clicks a control, and returns the path of the file that it saves.
 func (p *page) saveBy(control locator) string {
 	p.Helper()
+	return p.savedBy(func() { p.click(control) })
+}
+
+func (p *page) savedBy(action func()) string {
+	p.Helper()
 	folder := p.TempDir()
 	ctx, cancel := context.WithTimeout(p.tab, patience)
 	defer cancel()
@@ -123,7 +128,7 @@ func (p *page) saveBy(control locator) string {
 	})
 	p.must(err)
 	events := chromedp.BrowserEvents(ctx, browser.DownloadProgress)
-	p.click(control)
+	action()
 	for event, err := range events {
 		p.must(err)
 		if event.State == browser.DownloadProgressStateCompleted {

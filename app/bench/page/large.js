@@ -36,11 +36,13 @@ async function exercise() {
   for (const share of [0.3, 0.9, 0.5, 0.7]) await time("move the handle", () => moveHandle(share));
   for (const label of ["Previous", "Previous", "Next", "Last"]) await time("step", () => find(`[aria-label="${label} step"]`).click());
   for (const size of ["100k", "150k", "200k"]) await time("change the window", () => enter("#window", size, "change"));
+  [...frame.contentDocument.querySelectorAll(".add .option")].find((option) => option.textContent.startsWith("Carryover")).click();
+  await painted(() => find("[data-strategy=carryover][aria-busy=false]"));
   for (const stop of [5, 9, 7]) await time("change the budget", () => enter("[aria-label=Budget]", stop, "input"));
   for (const top of [1500, 700, 0]) await time("scroll", () => (find("[data-strategy=carryover] .rows").scrollTop = top));
   find("[data-strategy=carryover] .rows .row + .row").click(); // the first is the notes, which cannot be pinned
   await painted(() => find(".detail header"));
-  for (let i = 0; i < 2; i++) await time("pin", () => find(".detail header [aria-pressed]").click());
+  for (let i = 0; i < 2; i++) await time("pin", () => find(".detail .pins button").click());
   for (const text of ["error", "no such text", ""]) await time("find", () => enter("#find", text, "input"));
   await pause();
   return trial;

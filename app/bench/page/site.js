@@ -14,6 +14,7 @@ async function painted(condition) {
 }
 
 async function loadSite() {
+  sessionStorage.clear(); // or the site would restore the last round's settings
   await new Promise((loaded) => Object.assign(frame, { onload: loaded, src: "/site/" }));
   await painted(() => find("body.ready"));
   await new Promise((idle) => setTimeout(idle, 2000));
