@@ -35,3 +35,10 @@ type SessionInfo struct {
 
 	Partial bool // more of the file's start may tell more
 }
+
+// Digest is how a session stands at its end, in its own window: what a list of sessions needs the whole file for.
+type Digest struct {
+	Fullness
+	Compactions int    `json:"compactions"`     // as in Counts
+	Stuck       string `json:"stuck,omitempty"` // the title of the finding, if the provider refuses the session
+}

@@ -13,6 +13,7 @@ import (
 	"carryover/core/internal/read/opencode"
 	"carryover/core/internal/read/parse"
 	"carryover/core/internal/read/pasted"
+	"carryover/core/internal/secret"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/jsonscan"
 	"carryover/core/transcript"
@@ -33,7 +34,8 @@ func Identify(head, tail string) view.SessionInfo {
 
 func identifyText(head, tail string) view.SessionInfo {
 	info := identifyByFormat(strings.TrimLeft(head, "\uFEFF \t\r\n"), tail)
-	info.Title = clip.Line(strings.ToValidUTF8(info.Title, ""), titleLength)
+	// Masked before it is cut, since a key that is cut short is no longer known for one.
+	info.Title = clip.Line(secret.Mask(clip.Line(strings.ToValidUTF8(info.Title, ""), 4*titleLength)), titleLength)
 	return info
 }
 

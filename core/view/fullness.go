@@ -1,0 +1,22 @@
+package view
+
+// NearlyFullPercent is the share of its window from which a context is nearly full.
+const NearlyFullPercent = 80
+
+// Fullness is how much of its window a context takes. The fields are those of Budget.
+type Fullness struct {
+	Used     int  `json:"used"`
+	Window   int  `json:"window"`
+	Recorded bool `json:"recorded"`
+}
+
+// Fullness is the budget's total against its window.
+func (b Budget) Fullness() Fullness {
+	return Fullness{Used: b.Used, Window: b.Window, Recorded: b.Recorded}
+}
+
+// Percent is rounded down, so that it reaches a limit only when the context does.
+func (f Fullness) Percent() int { return 100 * f.Used / max(1, f.Window) }
+
+// NearlyFull is also true of a context that is over its window.
+func (f Fullness) NearlyFull() bool { return f.Percent() >= NearlyFullPercent }
