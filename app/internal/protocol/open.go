@@ -15,7 +15,8 @@ const (
 
 // NeedsTranscript reports whether the question of that name is about the open transcript.
 func NeedsTranscript(name string) bool {
-	return name != string(AskOpen) && name != string(AskIdentify) && name != string(AskWarmUp) && name != string(AskSplit)
+	return name != string(AskOpen) && name != string(AskIdentify) && name != string(AskWarmUp) && name != string(AskSplit) &&
+		name != string(AskDigest) && name != string(AskTyped)
 }
 
 // Open describes the bytes of a transcript.

@@ -16,6 +16,7 @@ type Worker struct {
 	session *core.Session
 	audited audited
 	search  column.Search
+	typed   string                // of the last file digested, and yet to be sent
 	runs    map[int]*run          // by column key
 	added   map[int]*core.Session // to the sweep, by key
 }
