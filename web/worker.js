@@ -1,15 +1,16 @@
-// Runs the WebAssembly program that is this worker's name, and passes it requests in order.
+// Runs the WebAssembly program that this worker's name calls for, and passes it requests in order.
 "use strict";
 importScripts("wasm_exec.js", "files.js");
 
-const encodings = { worker: ["o200k_base"], tokenview: ["o200k_base", "cl100k_base"] }[self.name];
+const core = ["worker.wasm", "o200k_base"];
+const [wasm, ...encodings] = { worker: core, digest: core, tokenview: ["tokenview.wasm", "o200k_base", "cl100k_base"] }[self.name];
 self.vocabularies = {};
 
 async function start() {
   const go = new Go();
   const served = new Promise((resolve) => (self.serve = resolve));
   const [program] = await Promise.all([
-    instantiate(`${self.name}.wasm`, go),
+    instantiate(wasm, go),
     ...encodings.map(async (name) => (vocabularies[name] = new Uint8Array(await (await get(`${name}.bin`)).arrayBuffer()))),
   ]);
   go.run(program.instance).then(() => die("it stopped"), die);
@@ -46,6 +47,7 @@ onmessage = ({ data: { id, request, blob } }) => {
     if (blob && !input) return postMessage({ id, failure: unreadable });
     const handle = await ready;
     const { reply, bytes } = handle(request, input, (stage, done) => postMessage({ id, stage, done }));
-    postMessage({ id, reply, bytes, input }, [bytes.buffer, ...(input ? [input.buffer] : [])]); // a new worker would need the input
+    const kept = self.name === "worker" ? input : null; // its successor would need the input
+    postMessage({ id, reply, bytes, input: kept }, [bytes.buffer, ...(kept ? [kept.buffer] : [])]);
   }).catch(die);
 };

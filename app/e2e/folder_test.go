@@ -185,6 +185,11 @@ func TestALongListIsWindowedAndFindsLateTitles(t *testing.T) {
 	p.opened("299.jsonl")
 	p.click(button("Sessions"))
 	p.sees(sessions.chosen().withText("Open now"))
+
+	p.shrinkToPhone() // whose rows are taller
+	p.press(kb.Home + kb.End)
+	p.waitFor(sessions.chosen().withText("A late prompt").String() +
+		".some(row => (box => row.contains(document.elementFromPoint(box.left + 20, box.bottom - 5)))(row.getBoundingClientRect()))")
 }
 
 func TestAFileThatChangesSpoilsOnlyItself(t *testing.T) {
@@ -204,4 +209,72 @@ func TestAFolderWithoutSessionsSaysSo(t *testing.T) {
 	p.click(button("Show 1 other file"))
 	p.click(sessions.withText("a.jsonl"))
 	p.sees(alert.withText("weather"))
+}
+
+// needyFiles are, from the newest: a small session, a nearly full one, and a stuck one.
+func needyFiles(t *testing.T) map[string]string {
+	on := func(day string) string {
+		return `"sessionId":"` + day + `","timestamp":"2027-03-` + day + `T12:00:00Z"`
+	}
+	full := claudeRows(on("02"), "user", `"Tune the cache"`, "assistant", `"Tuned."`)
+	return map[string]string{
+		"small.jsonl": claudeRows(on("03"), "user", `"Fix the login"`, "assistant", `"Fixed."`,
+			"user", `"Почини <i>КОРЗИНУ</i> с ghp_`+strings.Repeat("a1B2c3D4e", 4)+`"`),
+		"full.jsonl":  strings.Replace(full, `"id":"m2"`, `"id":"m2","usage":{"input_tokens":171000,"output_tokens":3}`, 1),
+		"stuck.jsonl": contentOf(t, "../../core/testdata/cases/stuck/empty-text.jsonl"),
+	}
+}
+
+func TestTheTableSaysWhichSessionNeedsTheUser(t *testing.T) {
+	p := visit(t)
+	p.pick(folderPicker, folderWith(t, needyFiles(t)))
+	p.sees(role("heading").named("1 session is stuck, and 1 is nearly full."))
+	sorted := func(column, way string) locator {
+		return role("columnheader").named(column).state("[aria-sort=" + way + "]")
+	}
+	p.sees(sorted("Date", "descending"), sessions.chosen().withText("Fix the login"))
+
+	p.loses(button("Show them first"), func() { p.click(button("Show them first")) })
+	p.sees(sorted("Stuck", "descending"), sorted("Date", "none"), sessions.chosen().having(exactText("Stuck")))
+	p.click(button("Fullness"))
+	p.sees(sorted("Fullness", "descending"), sessions.chosen().withText("Tune the cache").withText("85%"))
+	p.press(kb.Enter)
+	p.sees(sorted("Fullness", "ascending"), sessions.chosen().withText("Fix the login"))
+	p.press(kb.ArrowDown)
+	p.sees(role("treegrid").focused())
+	p.press(kb.End + kb.Enter)
+	p.opened("full.jsonl")
+}
+
+func TestTheSearchShowsWhatWasTyped(t *testing.T) {
+	p := visitBeforeWasm(t)
+	// Holds back the requests to the worker that reads the files whole.
+	evaluate[chromedp.Void](p, `{
+		const call = carryover.call, released = new Promise(done => (window.release = done));
+		carryover.call = (name, ...rest) => name === "digest" ? void released.then(() => call(name, ...rest)) : call(name, ...rest);
+	}`)
+	p.releaseWasm()
+	p.pick(folderPicker, folderWith(t, needyFiles(t)))
+	p.listed("3 sessions.")
+	p.press("корзину")
+	p.sees(role("status").withText("The search is not complete"), text("Read 0 of 3"))
+	p.loses(text("Read 0 of 3"), func() { evaluate[chromedp.Void](p, "release()") })
+	p.listed("1 found, of 3 sessions.")
+	p.sees(sessions.withText("Почини <i>КОРЗИНУ</i> с [masked GitHub token]").having(role("mark").withText("КОРЗИНУ")))
+}
+
+func TestOpenNowGoesBackToTheSessionAsItIs(t *testing.T) {
+	p := visit(t)
+	p.pick(folderPicker, folderWith(t, needyFiles(t)))
+	p.click(sessions.withText("Fix the login"))
+	p.opened("small.jsonl")
+	p.setWindow("50000")
+	window := p.value(windowField)
+	p.click(button("Sessions"))
+	p.sees(text("Back to small.jsonl"))
+	p.click(sessions.withText("Open now"))
+	p.opened("small.jsonl")
+	if got := p.value(windowField); got != window {
+		t.Errorf("the window is %s, and was %s", got, window)
+	}
 }

@@ -1,5 +1,5 @@
 // Package folder makes sense of the files that a user gave: which are sessions,
-// and which belong to which. It knows their paths and what core.Identify saw, and reads none.
+// and which belong to which. It knows their paths and what core saw in them, and reads none.
 package folder
 
 import (
@@ -18,6 +18,10 @@ type File struct {
 	Size     int
 	Modified time.Time
 	view.SessionInfo
+
+	Digest  *view.Digest // nil until the whole file has been read
+	Typed   Typed
+	Problem string // why it has no Digest, or not all of Typed
 }
 
 // Name is the file's name, without its folders.

@@ -59,7 +59,6 @@ func TestList(t *testing.T) {
 			query: folder.Query{Others: true},
 			want:  []string{"Tune the cache", "Fix the login", "Orphan", "notes.md"},
 		},
-		"by size":    {folder.Query{Order: folder.BySize}, []string{"Orphan", "Fix the login", "Tune the cache"}},
 		"by title":   {folder.Query{Order: folder.ByTitle}, []string{"Fix the login", "Orphan", "Tune the cache"}},
 		"by project": {folder.Query{Order: folder.ByProject}, []string{"Tune the cache", "Orphan", "Fix the login"}},
 	} {

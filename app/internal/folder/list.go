@@ -4,26 +4,40 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"carryover/core/view"
 )
 
 // Order is a column to sort by.
 type Order string
 
-// The orders. Dates and sizes fall, and words rise.
+// The orders.
 const (
-	ByTitle   Order = "Title"
-	ByProject Order = "Project"
-	ByDate    Order = "Date"
-	BySize    Order = "Size"
+	ByProject     Order = "Project"
+	ByTitle       Order = "Title"
+	ByDate        Order = "Date"
+	ByFullness    Order = "Fullness"
+	ByCompactions Order = "Compactions"
+	ByStuck       Order = "Stuck" // then by fullness
 )
+
+// Orders are the columns, from the left.
+var Orders = []Order{ByProject, ByTitle, ByDate, ByFullness, ByCompactions, ByStuck}
+
+// NeedsDigest is true of the columns that are filled in once the whole file has been read.
+func (o Order) NeedsDigest() bool { return o == ByFullness || o == ByCompactions || o == ByStuck }
 
 // Query says which rows to list.
 type Query struct {
-	Find     string // words, all of which a row must have
+	Find     string // for a Search
 	Order    Order
+	Reversed bool // unless it is set, words rise and all else falls
 	Expanded map[*File]bool
 	Others   bool // also the files in which no session was seen
 }
+
+// Ascending is true if the least comes first.
+func (q Query) Ascending() bool { return (q.Order == ByProject || q.Order == ByTitle) != q.Reversed }
 
 // Row is a file in a list.
 type Row struct {
@@ -35,68 +49,77 @@ type Row struct {
 
 // List gives the sessions, each above its subagents. One whose parent is absent stands alone.
 func (x *Index) List(q Query) (rows []Row) {
-	var tops []*File
-	under := map[*File][]*File{}
-	for _, f := range x.files {
-		if root := x.root(f); root != f {
-			under[root] = append(under[root], f)
-		} else if f.IsSession() || q.Others && f.MayBeSession() {
-			tops = append(tops, f)
-		}
-	}
-	slices.SortStableFunc(tops, q.Order.compare)
-	words := strings.Fields(strings.ToLower(q.Find))
+	search := NewSearch(q.Find)
+	tops := slices.DeleteFunc(slices.Clone(x.tops), func(f *File) bool { return !f.IsSession() && (!q.Others || !f.MayBeSession()) })
+	slices.SortStableFunc(tops, q.compare)
 	for _, top := range tops {
-		shown := slices.Clone(under[top])
-		if !top.mentions(words) {
-			if shown = slices.DeleteFunc(shown, func(f *File) bool { return !f.mentions(words) }); len(shown) == 0 {
-				continue
-			}
-		} else if !q.Expanded[top] {
-			shown = nil
-		}
-		slices.SortStableFunc(shown, func(a, b *File) int { return a.Date().Compare(b.Date()) })
-		rows = append(rows, Row{File: top, Subagents: len(under[top]), Expanded: len(shown) > 0})
-		for _, f := range shown {
-			rows = append(rows, Row{File: f, Nested: true})
-		}
+		rows = append(rows, x.RowsOf(top, search, q.Expanded[top])...)
 	}
 	return rows
 }
 
-// root is a file's first ancestor, or the file itself if it has none or they form a cycle.
-func (x *Index) root(f *File) *File {
-	const deepest = 32
-	for at, depth := f, 0; depth < deepest; depth++ {
-		parent := x.Parent(at)
-		if parent == nil {
-			return at
+// RowsOf gives a session's row and those of its subagents, or none. If only subagents match, those show.
+func (x *Index) RowsOf(top *File, search Search, expanded bool) []Row {
+	shown := x.under[top]
+	if !search.matches(top) {
+		if shown = slices.DeleteFunc(slices.Clone(shown), func(f *File) bool { return !search.matches(f) }); len(shown) == 0 {
+			return nil
 		}
-		at = parent
+	} else if !expanded {
+		shown = nil
 	}
-	return f
+	rows := []Row{{File: top, Subagents: len(x.under[top]), Expanded: len(shown) > 0}}
+	for _, f := range shown {
+		rows = append(rows, Row{File: f, Nested: true})
+	}
+	return rows
 }
 
-func (o Order) compare(a, b *File) int {
+// InOrder reports whether rows stand as the query would sort them now.
+func (q Query) InOrder(rows []Row) bool {
+	var above *File
+	for _, row := range rows {
+		if row.Nested {
+			continue
+		}
+		if above != nil && q.compare(above, row.File) > 0 {
+			return false
+		}
+		above = row.File
+	}
+	return true
+}
+
+// compare puts the newest of equals first, and a file that lacks the figure last, either way.
+func (q Query) compare(a, b *File) int {
 	order := 0
-	switch o {
-	case ByTitle:
-		order = strings.Compare(strings.ToLower(a.Heading()), strings.ToLower(b.Heading()))
-	case ByProject:
+	switch {
+	case q.Order.NeedsDigest() && (a.Digest == nil || b.Digest == nil):
+		return cmp.Or(oneIf(a.Digest == nil)-oneIf(b.Digest == nil), oldestFirst(b, a))
+	case q.Order == ByProject:
 		order = strings.Compare(strings.ToLower(a.Project()), strings.ToLower(b.Project()))
-	case BySize:
-		order = b.Size - a.Size
+	case q.Order == ByTitle:
+		order = strings.Compare(strings.ToLower(a.Heading()), strings.ToLower(b.Heading()))
+	case q.Order == ByFullness:
+		order = emptiestFirst(a.Digest, b.Digest)
+	case q.Order == ByCompactions:
+		order = a.Digest.Compactions - b.Digest.Compactions
+	case q.Order == ByStuck:
+		order = cmp.Or(oneIf(a.Digest.Stuck != "")-oneIf(b.Digest.Stuck != ""), emptiestFirst(a.Digest, b.Digest))
+	default:
+		order = oldestFirst(a, b)
 	}
-	return cmp.Or(order, b.Date().Compare(a.Date()))
+	if !q.Ascending() {
+		order = -order
+	}
+	return cmp.Or(order, oldestFirst(b, a))
 }
 
-func (f *File) mentions(words []string) bool {
-	if len(words) == 0 {
-		return true
-	}
-	text := strings.ToLower(strings.Join([]string{f.Title, f.Directory, f.Path, f.Agent, f.ID, f.Date().Local().Format(DateLayout)}, "\n"))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-}
+func emptiestFirst(a, b *view.Digest) int { return cmp.Compare(a.Used*b.Window, b.Used*a.Window) }
 
-// DateLayout is how a list shows a date, and so how it is searched for.
-const DateLayout = "2006-01-02 15:04"
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -22,6 +22,8 @@ type Index struct {
 	byThread map[string]*File // by the id that ends a rollout's name
 	byID     map[string][]*File
 	byParent map[string][]*File
+	under    map[*File][]*File // subagents of any depth, oldest first, by their session
+	tops     []*File           // the files that are under no other
 }
 
 // NewIndex indexes files as they are now.
@@ -32,6 +34,7 @@ func NewIndex(files []*File) *Index {
 		byThread: map[string]*File{},
 		byID:     map[string][]*File{},
 		byParent: map[string][]*File{},
+		under:    map[*File][]*File{},
 	}
 	for _, f := range files {
 		name := f.Name()
@@ -50,7 +53,32 @@ func NewIndex(files []*File) *Index {
 			x.byParent[f.Parent] = append(x.byParent[f.Parent], f)
 		}
 	}
+	for _, f := range files {
+		if root := x.root(f); root != f {
+			x.under[root] = append(x.under[root], f)
+		} else {
+			x.tops = append(x.tops, f)
+		}
+	}
+	for _, subagents := range x.under {
+		slices.SortStableFunc(subagents, oldestFirst)
+	}
 	return x
+}
+
+func oldestFirst(a, b *File) int { return a.Date().Compare(b.Date()) }
+
+// root is a file's first ancestor, or the file itself if it has none or they form a cycle.
+func (x *Index) root(f *File) *File {
+	const deepest = 32
+	for at, depth := f, 0; depth < deepest; depth++ {
+		parent := x.Parent(at)
+		if parent == nil {
+			return at
+		}
+		at = parent
+	}
+	return f
 }
 
 // Find returns the file that a link of the given transcript means, or nil.
@@ -93,17 +121,23 @@ func (x *Index) Parent(f *File) *File { return nearest(x.byID[f.Parent], f) }
 
 // Subagents are the sessions that a session started, oldest first.
 func (x *Index) Subagents(f *File) []*File {
-	return slices.SortedStableFunc(slices.Values(x.byParent[f.ID]), func(a, b *File) int { return a.Date().Compare(b.Date()) })
+	return slices.SortedStableFunc(slices.Values(x.byParent[f.ID]), oldestFirst)
 }
 
-// Expected are the links that a session is likely to have, so that it need not be read twice.
-func (x *Index) Expected(f *File) (links []view.Link) {
+// Origins are the links to what a fork continues, the nearest first.
+func (x *Index) Origins(f *File) (links []view.Link) {
 	seen := map[*File]bool{}
 	for fork := f; fork != nil && fork.Origin != "" && !seen[fork]; {
 		seen[fork] = true
 		links = append(links, view.Link{Kind: Origin, ID: fork.Origin})
 		fork = x.Find(links[len(links)-1], fork)
 	}
+	return links
+}
+
+// Expected are the links that a session is likely to have, so that it need not be read twice.
+func (x *Index) Expected(f *File) []view.Link {
+	links := x.Origins(f)
 	own := strings.TrimSuffix(f.Path, path.Ext(f.Path)) + "/tool-results/"
 	for _, other := range x.files {
 		if name, inside := strings.CutPrefix(other.Path, own); inside && name == other.Name() {

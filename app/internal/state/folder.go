@@ -10,6 +10,7 @@ import (
 
 // Folder is the folder, or the several files, that the user gave. The page holds only the
 // browser's handles to them, and has the worker identify each from its head and its tail.
+// What needs the whole of a file comes later: see digest.go.
 type Folder struct {
 	*files // replaced with each folder, which is how a late answer about the last one is told
 	app    *App
@@ -21,6 +22,8 @@ type files struct {
 
 	handles map[*folder.File]Blob
 	index   *folder.Index
+	chosen  *folder.File // the last to be opened
+	digests
 
 	waiting    []head // the files still to identify, newest first
 	sent       int    // how many more are with the worker
@@ -49,6 +52,7 @@ func newFolder(a *App) Folder {
 
 // Choose lists other files in place of those at hand. Each has the content at its own index.
 func (f *Folder) Choose(files []*folder.File, contents []Blob) {
+	f.stopDigests()
 	*f, f.app.List = newFolder(f.app), newList(f.app)
 	f.app.Nav.ShowList()
 	f.take(files, contents)
@@ -148,6 +152,7 @@ func (f *Folder) identify(batch []head) {
 // finish acts on files that have all been identified. A lone session needs no choosing.
 func (f *Folder) finish() {
 	a, list := f.app, &f.app.List
+	f.queueDigests()
 	switch {
 	case f.added:
 		f.attachAdded()

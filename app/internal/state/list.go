@@ -12,9 +12,13 @@ type List struct {
 	Rows   []folder.Row
 	Active int // the row that the keys act on
 	Top    int // the first row in view
+	// Unsorted is set once a file that was read belongs elsewhere. No row moves until the user asks.
+	Unsorted bool
+	Search   folder.Search // for Query.Find
 
-	app   *App
-	shown bool // in place of the first screen
+	app      *App
+	shown    bool                           // in place of the first screen
+	excerpts map[*folder.File][]folder.Span // of the rows that have been drawn
 }
 
 func newList(a *App) List {
@@ -27,10 +31,30 @@ func (l *List) SetFind(words string) {
 	l.restart()
 }
 
-// SetOrder sorts the list.
+// SetOrder sorts the list by a column or, if it is sorted by that, the other way.
 func (l *List) SetOrder(order folder.Order) {
-	l.Query.Order = order
+	l.Query.Order, l.Query.Reversed = order, order == l.Query.Order && !l.Query.Reversed
 	l.restart()
+}
+
+// SortAgain puts the rows where their figures now belong.
+func (l *List) SortAgain() { l.restart() }
+
+// ShowUrgent lists all sessions, with the stuck ones first and then the fullest.
+func (l *List) ShowUrgent() {
+	l.Query.Find, l.Query.Order, l.Query.Reversed = "", folder.ByStuck, false
+	l.restart()
+	l.app.browser.Reveal(SessionSearch)
+}
+
+// Excerpt is where the user typed the words searched for, or nil.
+func (l *List) Excerpt(file *folder.File) []folder.Span {
+	excerpt, known := l.excerpts[file]
+	if !known {
+		excerpt = l.Search.Excerpt(&file.Typed)
+		l.excerpts[file] = excerpt
+	}
+	return excerpt
 }
 
 // ToggleOthers also lists the files in which no session was seen, or stops.
@@ -70,9 +94,26 @@ func (l *List) Expand(open bool) {
 	for l.Rows[l.Active].Nested {
 		l.Active--
 	}
-	l.Query.Expanded[l.Rows[l.Active].File] = open
-	l.relist()
+	top, end := l.Rows[l.Active].File, l.Active+1
+	for end < len(l.Rows) && l.Rows[end].Nested {
+		end++
+	}
+	l.Query.Expanded[top] = open
+	if rows := l.app.Folder.index.RowsOf(top, l.Search, open); rows != nil {
+		l.Rows = slices.Replace(l.Rows, l.Active, end, rows...)
+	}
 	l.MoveTo(l.Active)
+}
+
+// update takes in a file that has been read whole. One that now matches joins the end, so that no row moves.
+func (l *List) update(file *folder.File) {
+	delete(l.excerpts, file)
+	if file.Typed.Len() > 0 && !slices.ContainsFunc(l.Rows, func(row folder.Row) bool { return row.File == file }) {
+		l.Rows = append(l.Rows, l.app.Folder.index.RowsOf(file, l.Search, l.Query.Expanded[file])...)
+	}
+	if l.Query.Find != "" || l.Query.Order.NeedsDigest() {
+		l.Unsorted = !l.Query.InOrder(l.Rows)
+	}
 }
 
 func (l *List) restart() {
@@ -87,6 +128,7 @@ func (l *List) relist() {
 	if l.Active > 0 {
 		active = l.Rows[l.Active].File
 	}
-	l.Rows = l.app.Folder.index.List(l.Query)
+	l.Rows, l.Unsorted = l.app.Folder.index.List(l.Query), false
+	l.Search, l.excerpts = folder.NewSearch(l.Query.Find), map[*folder.File][]folder.Span{}
 	l.Active = max(0, slices.IndexFunc(l.Rows, func(row folder.Row) bool { return row.File == active }))
 }

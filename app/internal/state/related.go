@@ -52,11 +52,19 @@ func (f *Folder) Related() (all []Related) {
 	return all
 }
 
-// Open opens one of the folder's files, with the others that it is likely to need.
+// Open opens one of the folder's files, with the others that it is likely to need. One that is open already is shown as it is.
 func (f *Folder) Open(file *folder.File) {
+	a, last := f.app, f.chosen
+	if f.chosen = file; a.Transcript != nil && a.Transcript.File() == file {
+		if a.Opener.Busy() && last != file { // or that one would take its place
+			a.Worker.Cancel()
+		}
+		a.Nav.Back()
+		return
+	}
 	const guessed = 64 << 20 // the most to read before the transcript has asked for it
 	src, _ := f.withLinked(newSource(file, f.handles[file]), f.index.Expected(file), min(file.Size+guessed, view.MaxInput))
-	f.app.Opener.open(src, "", nil)
+	a.Opener.open(src, "", nil)
 }
 
 // attach opens the transcript again, if the folder has files that it lacks.

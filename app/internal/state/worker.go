@@ -9,10 +9,11 @@ import (
 	"carryover/core/view"
 )
 
-// The programs that web/worker.js can run.
+// The workers that web/worker.js can run.
 const (
-	CoreWorker  = "worker"
-	TokenWorker = "tokenview"
+	CoreWorker   = "worker"
+	TokenWorker  = "tokenview"
+	DigestWorker = "digest" // a second CoreWorker, which reads a folder's files
 )
 
 // slowAfter is how long a request may take before the page offers to cancel it.

@@ -3,6 +3,8 @@
 package statetest
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +27,8 @@ type Browser struct {
 	ModelCalls []*ModelCall
 
 	worker   *worker.Worker
+	digester *worker.Worker // nil while it is not running
+	digests  []*call        // wait for Page.Digest
 	waiting  []*call
 	requests []string
 	timers   []func()
@@ -47,11 +51,15 @@ type call struct {
 	stopped                bool
 }
 
-// Call queues a request for Page.Answer.
-func (b *Browser) Call(worker, request string, input []state.Blob, progress func(view.Progress), done func(state.Response)) {
-	c := &call{worker: worker, request: request, progress: progress, done: done}
+// Call queues a request for Page.Answer, or Page.Digest.
+func (b *Browser) Call(name, request string, input []state.Blob, progress func(view.Progress), done func(state.Response)) {
+	c := &call{worker: name, request: request, progress: progress, done: done}
 	for _, part := range input {
 		c.input += string(part.(state.Text))
+	}
+	if name == state.DigestWorker {
+		b.digests, b.digester = append(b.digests, c), cmp.Or(b.digester, worker.New(counter))
+		return
 	}
 	b.waiting, b.requests = append(b.waiting, c), append(b.requests, request)
 }
@@ -68,17 +76,28 @@ func (b *Browser) respond(c *call) state.Response {
 			return protocol.Tokens{Count: len(split.Text), HTML: split.Encoding}, nil
 		})}
 	}
-	reply, output := b.worker.Handle(c.request, []byte(c.input), c.progress)
+	w := b.worker
+	if c.worker == state.DigestWorker {
+		w = b.digester
+	}
+	reply, output := w.Handle(c.request, []byte(c.input), c.progress)
 	return state.Response{Reply: reply, Output: state.Text(output), Input: state.Text(c.input)}
 }
 
 // Stop replaces the worker with one that knows nothing. The old one's calls still come back, as failures.
 func (b *Browser) Stop(name string) {
-	for _, c := range b.waiting {
+	for _, c := range slices.Concat(b.waiting, b.digests) {
 		c.stopped = c.stopped || c.worker == name
 	}
-	b.worker = worker.New(counter)
+	if name == state.DigestWorker {
+		b.digester = nil
+	} else {
+		b.worker = worker.New(counter)
+	}
 }
+
+// Digesting is true while the worker that reads a folder's files is running.
+func (b *Browser) Digesting() bool { return b.digester != nil }
 
 // After sets a timer for Wait.
 func (b *Browser) After(_ time.Duration, run func()) (cancel func()) {

@@ -75,6 +75,25 @@ func (p *Page) Settle() {
 	}
 }
 
+// Digest has the worker that reads a folder's files answer one request, and reports whether there was one.
+// It does nothing in Settle, as if it were slow.
+func (p *Page) Digest() bool {
+	if p.Sync(); len(p.digests) == 0 {
+		return false
+	}
+	next := p.digests[0]
+	p.digests = p.digests[1:]
+	next.done(p.respond(next))
+	return true
+}
+
+// DigestAll has it answer until nothing more is asked.
+func (p *Page) DigestAll() {
+	for more := true; more; {
+		more = p.Digest()
+	}
+}
+
 // Asked names the questions since it was last called, in order. A request for only rows is "Rows".
 func (p *Page) Asked() string {
 	var names []string

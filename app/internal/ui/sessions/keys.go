@@ -15,7 +15,9 @@ func KeyAction(s *state.App, event app.Value) func() {
 	list, key, target := &s.List, event.Get("key").String(), event.Get("target")
 	typing := target.Get("value").Truthy() // so the keys that move the caret keep their jobs
 	switch {
-	case target.Call("closest", "button").Truthy() || event.Get("isComposing").Bool():
+	case moves[key] != 0 && target.Call("closest", "[role=columnheader]").Truthy(): // so that Enter then opens, and does not sort
+		return focusTable
+	case target.Call("closest", "button, a, summary").Truthy() || event.Get("isComposing").Bool():
 		return nil
 	case moves[key] != 0:
 		return func() { list.MoveTo(list.Active + moves[key]) }

@@ -1,11 +1,7 @@
-// Package sessions is the list of a folder's sessions.
+// Package sessions is the table of a folder's sessions.
 package sessions
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
-
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
@@ -13,8 +9,6 @@ import (
 	"carryover/app/internal/ui/el"
 	"carryover/core/view"
 )
-
-const rowHeight = 46 // pixels, as in sessions.css
 
 // Button leads back to the list, where there is one.
 func Button(s *state.App, label string) app.UI {
@@ -27,109 +21,103 @@ func Button(s *state.App, label string) app.UI {
 
 // BackButton leads back to the open transcript, where there is one.
 func BackButton(s *state.App) app.UI {
-	return el.Button("button", "back", s.Nav.Back).Hidden(s.Screen.Screen == nil).Text("Back to the open transcript")
+	b := el.Button("button back", "back", s.Nav.Back)
+	if s.Screen.Screen == nil {
+		return b.Hidden(true)
+	}
+	return b.Body(el.Span("label", "Back to "+s.Transcript.Overview.Name))
 }
 
 // Draw draws the list.
 func Draw(s *state.App) app.UI {
 	if !s.Nav.OnList() {
-		return app.Section().Hidden(true)
+		return app.Div().Hidden(true)
 	}
-	list := &s.List
-	active := el.When(len(list.Rows) > 0, rowID(list.Active))
-	orders := el.Each([]folder.Order{folder.ByTitle, folder.ByProject, folder.ByDate, folder.BySize}, func(_ int, order folder.Order) app.UI {
-		return el.Button("", string(order), func() { list.SetOrder(order) }).
-			Aria("pressed", order == list.Query.Order).Aria("label", "Sort by "+strings.ToLower(string(order))).Text(string(order))
-	})
-	return app.Section().Class("sessions").Aria("busy", s.Folder.Pending() > 0).Body(
+	return app.Div().Class("sessions").Aria("busy", s.Folder.Pending() > 0).Body(
 		app.Header().Body(el.Brand(), BackButton(s), el.Button("button", "open", s.Nav.LeaveList).Text("Open…")),
-		app.H1().Text("Choose a session"),
-		app.Input().ID("find-session").Type("search").Placeholder("Search titles, projects, dates and ids").Attr("autocomplete", "off").
+		content(s),
+	)
+}
+
+func content(s *state.App) app.UI {
+	list, tally := &s.List, folder.Count(s.Folder.Files)
+	return app.Main().Body(
+		answer(list, tally),
+		app.Input().ID("find-session").Type("search").Placeholder("Search what you typed, titles and projects").Attr("autocomplete", "off").
 			Role("combobox").Aria("label", "Search the sessions").Aria("expanded", true).
-			Aria("haspopup", "tree").Aria("controls", "session-rows").Aria("activedescendant", active).
+			Aria("haspopup", "grid").Aria("controls", tableID).Aria("activedescendant", activeID(list)).
 			OnInput(func(ctx app.Context, _ app.Event) { list.SetFind(el.ValueOf(ctx)) }),
-		app.Div().Class("orders").Body(orders...),
-		app.Div().ID("session-rows").Role("tree").TabIndex(0).Aria("label", "Sessions").Aria("activedescendant", active).
-			OnScroll(func(ctx app.Context, _ app.Event) { list.ScrolledTo(ctx.JSSrc().Get("scrollTop").Int() / rowHeight) }).
-			Body(rowsInView(s)),
-		footer(s),
+		standing(s, tally),
+		table(s),
+		app.Footer().Body(
+			el.Button("button", "others", list.ToggleOthers).Hidden(tally.Others == 0 || s.Folder.Pending() > 0).
+				Aria("pressed", list.Query.Others).Text("Show "+view.Plural(tally.Others, "other file")),
+			el.Span("keys", "↑ ↓ choose · Enter opens · → ← subagents"),
+		),
 	)
 }
 
-func rowsInView(s *state.App) app.UI {
-	rows := s.List.Rows
-	_, height := app.Window().Size()
-	count := height/rowHeight + 2*state.SpareRows
-	from := max(0, min(s.List.Top-state.SpareRows, len(rows)-count))
-	return app.Div().Style("height", fmt.Sprintf("%dpx", len(rows)*rowHeight)).Style("padding-top", fmt.Sprintf("%dpx", from*rowHeight)).Body(
-		el.Each(rows[from:min(len(rows), from+count)], func(i int, r folder.Row) app.UI { return row(s, from+i, r) })...,
-	)
-}
-
-func rowID(row int) string { return "session-" + strconv.Itoa(row) }
-
-func row(s *state.App, at int, r folder.Row) app.UI {
-	list := &s.List
-	about := el.Dotted(
-		el.When(s.Transcript != nil && r.File == s.Transcript.File(), "Open now"), r.Agent, el.When(r.Subagent, "subagent"),
-		el.When(r.Reverted, "reverted"), el.When(r.Origin != "" && !r.Reverted, "fork"), r.Name(),
-	)
-	level := 1
-	if r.Nested {
-		level = 2
+func answer(list *state.List, tally folder.Tally) app.UI {
+	urgent, q := tally.Stuck+tally.NearlyFull, list.Query
+	shown := q.Order == folder.ByStuck && !q.Reversed && q.Find == "" && !list.Unsorted
+	label := "Show them first"
+	if urgent == 1 {
+		label = "Show it first"
 	}
-	item := app.Div().Class("session").ID(rowID(at)).Role("treeitem").Aria("level", level).Aria("selected", at == list.Active)
-	if r.Subagents > 0 {
-		item = item.Aria("expanded", r.Expanded)
-	}
-	return item.OnClick(func(_ app.Context, e app.Event) {
-		if e.Get("target").Call("closest", ".subagents").Truthy() {
-			list.ToggleSubagents(at)
-		} else {
-			list.Open(at)
-		}
-	}, app.EventScope(at)).Body(
-		app.Div().Class("what").Body(app.Strong().Title(r.Heading()).Text(r.Heading()), el.Span("about", about).Title(r.Path)),
-		el.Span("subagents", el.When(r.Subagents > 0, view.Plural(r.Subagents, "subagent"))),
-		el.Span("project", r.Project()).Title(r.Directory),
-		el.Span("date", r.Date().Local().Format(folder.DateLayout)),
-		el.Span("size", el.FileSize(r.Size)),
+	return app.Div().Class("answer").Body(
+		app.H1().Text(tally.Answer()),
+		el.Button("button primary", "urgent", list.ShowUrgent).Hidden(urgent == 0 || shown).Text(label),
 	)
 }
 
-func footer(s *state.App) app.UI {
+// standing says what the table holds, and what it still lacks. The running count is outside the status, which is read aloud.
+func standing(s *state.App, tally folder.Tally) app.UI {
+	all, left := tally.Sessions+tally.Subagents, s.Folder.Undigested()
+	sortAgain := func() {
+		s.List.SortAgain()
+		focusTable() // as the button goes
+	}
+	return app.Div().Class("standing").Body(
+		app.P().Role("status").Text(status(s, tally)),
+		el.Button("button", "sort", sortAgain).Hidden(!s.List.Unsorted).Text("Sort again"),
+		app.Label().Class("reading").Hidden(left == 0).Body(
+			app.Span().Text("Read "+view.Number(all-left)+" of "+view.Number(all)),
+			app.Progress().Attr("value", float64(all-left)/float64(max(1, all))),
+		),
+	)
+}
+
+func status(s *state.App, tally folder.Tally) string {
 	list, pending := &s.List, s.Folder.Pending()
-	var found, subagents, others int
-	for _, f := range s.Folder.Files {
-		switch {
-		case f.Subagent:
-			subagents++
-		case f.IsSession():
-			found++
-		case f.MayBeSession():
-			others++
-		}
-	}
-	text := view.Plural(found, "session") + el.When(subagents > 0, " and "+view.Plural(subagents, "subagent")) + "."
+	text := view.Plural(tally.Sessions, "session") + el.When(tally.Subagents > 0, " and "+view.Plural(tally.Subagents, "subagent")) + "."
 	switch {
 	case pending > 0:
-		text = "Reading… " + view.Plural(pending, "file") + " to go."
-	case found+subagents == 0:
+		return "Reading… " + view.Plural(pending, "file") + " to go."
+	case tally.Sessions+tally.Subagents == 0:
 		text = "Found no session in " + view.Plural(len(s.Folder.Files), "file") + "."
+	case list.Query.Find != "" && tally.Waiting > 0:
+		return view.Number(found(list.Rows)) + " found so far. The search is not complete."
 	case len(list.Rows) == 0:
 		text = "No session matches."
 	case list.Query.Find != "":
-		text = view.Number(len(list.Rows)) + " found, of " + text
+		text = view.Number(found(list.Rows)) + " found, of " + text
+	}
+	if list.Query.Find != "" && tally.Unsearched > 0 {
+		text += " The search misses text of " + view.Plural(tally.Unsearched, "session") + "."
 	}
 	if s.Folder.Unreadable > 0 {
 		text += " " + view.Plural(s.Folder.Unreadable, "file") + " could not be read. If an agent is still writing, choose the folder again."
 	}
-	return app.Footer().Body(
-		app.P().Role("status").Text(text),
-		el.Button("button", "others", list.ToggleOthers).
-			Hidden(others == 0 || pending > 0).Aria("pressed", list.Query.Others).Text("Show "+view.Plural(others, "other file")),
-		el.Span("keys", "↑ ↓ choose · Enter opens · → ← subagents"),
-	)
+	return text
+}
+
+func found(rows []folder.Row) (sessions int) {
+	for _, row := range rows {
+		if !row.Nested {
+			sessions++
+		}
+	}
+	return sessions
 }
 
 // FocusSearch is the only place that sets the field's text: a drawing that lags behind the keys would undo them.
@@ -138,15 +126,5 @@ func FocusSearch(s *state.App) {
 		field.Set("value", s.List.Query.Find)
 		field.Call("focus")
 		field.Call("select")
-	}
-}
-
-// ScrollToActive brings the active row into view.
-func ScrollToActive(ctx app.Context, s *state.App) {
-	if rows := app.Window().GetElementByID("session-rows"); rows.Truthy() {
-		y := s.List.Active * rowHeight
-		top := min(y, max(rows.Get("scrollTop").Int(), y+rowHeight-rows.Get("clientHeight").Int()))
-		rows.Set("scrollTop", top)
-		ctx.Dispatch(func(app.Context) { s.List.ScrolledTo(top / rowHeight) }) // a list mounted anew has had no scroll event
 	}
 }
