@@ -72,7 +72,7 @@ var (
 	lossesView    = region("What was lost")
 	factsTable    = group("Facts")
 	checks        = region("Checks")
-	sessions      = role("treeitem")
+	sessions      = role("row").in(role("rowgroup")).in(role("treegrid"))
 )
 
 func items(strategy string) locator { return role("button").in(group("Items")).in(column(strategy)) }

@@ -50,6 +50,7 @@ func New(browser Browser) *App {
 // Sync asks the worker for whatever the page shows and lacks. It runs after each
 // reply and before each drawing, so an action need only change the controls.
 func (a *App) Sync() {
+	a.Folder.digestMore()
 	if a.Screen.query.sync(); a.Screen.Screen == nil {
 		return
 	}
