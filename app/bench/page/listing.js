@@ -14,5 +14,6 @@ async function race(count) {
   const total = document.querySelector("iframe").contentDocument.querySelector(".sessions [role=status]").textContent;
   const listed = total.replaceAll(",", "").match(/\d+/g).reduce((sum, n) => sum + Number(n), 0);
   if (listed !== count || !total.match(/^[\d,]+ sessions/)) throw new Error(`the list says "${total}"`);
+  await new Promise((left) => Object.assign(frame, { onload: left, src: "about:blank" })); // it would read on during the next round
   return [peer, ours];
 }
