@@ -1,8 +1,6 @@
 package sessions
 
 import (
-	"strconv"
-
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"carryover/app/internal/folder"
@@ -81,7 +79,7 @@ func fullness(f *folder.File) app.UI {
 	switch d := f.Digest; {
 	case d != nil:
 		about := el.When(!d.Recorded, "≈ ")
-		text, tokens = about+strconv.Itoa(d.Percent())+"%", about+view.Number(d.Used)+" of "+view.Number(d.Window)+" tokens"
+		text, tokens = about+view.Number(d.Percent())+"%", about+view.Number(d.Used)+" of "+view.Number(d.Window)+" tokens"
 		class, bar = el.When(d.NearlyFull(), "nearly-full"), el.Percent(min(d.Used, d.Window), d.Window)
 	case f.Problem != "":
 		class, text = "unread", "Not read"
