@@ -15,7 +15,8 @@ func row(s *state.App, at int, r folder.Row) app.UI {
 	if r.Nested {
 		level = 2
 	}
-	item := app.Div().Class("session").ID(rowID(at)).Role("row").Aria("rowindex", at+2).Aria("level", level).Aria("selected", at == list.Active)
+	item := app.Div().Class("session").ID(rowID(at)).Role("row").
+		Aria("rowindex", at+2).Aria("level", level).Aria("selected", at == list.Active)
 	if r.Subagents > 0 {
 		item = item.Aria("expanded", r.Expanded)
 	}
