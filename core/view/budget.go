@@ -89,6 +89,9 @@ type Budget struct {
 	Largest  []Row  `json:"largest"`
 }
 
+// NearlyFull is true from 80% of a window, which is about where the agents start to compact.
+func NearlyFull(used, window int) bool { return used >= window-window/5 }
+
 // Band is one part of a budget.
 type Band struct {
 	Kind   string `json:"kind"`

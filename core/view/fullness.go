@@ -1,8 +1,5 @@
 package view
 
-// NearlyFullPercent is the share of its window from which a context is nearly full.
-const NearlyFullPercent = 80
-
 // Fullness is how much of its window a context takes. The fields are those of Budget.
 type Fullness struct {
 	Used     int  `json:"used"`
@@ -19,4 +16,4 @@ func (b Budget) Fullness() Fullness {
 func (f Fullness) Percent() int { return 100 * f.Used / max(1, f.Window) }
 
 // NearlyFull is also true of a context that is over its window.
-func (f Fullness) NearlyFull() bool { return f.Percent() >= NearlyFullPercent }
+func (f Fullness) NearlyFull() bool { return NearlyFull(f.Used, f.Window) }
