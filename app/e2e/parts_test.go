@@ -42,7 +42,7 @@ var (
 	fileName     = role("heading").in(header)
 	formatMenu   = role("button").startingWith("Format:")
 	relatedFiles = role("button").withText("related file").in(header)
-	views        = role("link").in(header)
+	views        = role("link").in(header).state("[data-view]")
 	verdictLine  = css("[data-verdict]")
 	windowField  = field("Window")
 	budget       = region("Token budget")
@@ -74,7 +74,7 @@ var (
 	lossesView    = region("What was lost")
 	factsTable    = group("Facts")
 	checks        = region("Checks")
-	sessions      = role("treeitem")
+	sessions      = role("row").in(role("rowgroup")).in(role("treegrid"))
 )
 
 func items(strategy string) locator { return role("button").in(group("Items")).in(column(strategy)) }

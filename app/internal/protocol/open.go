@@ -15,7 +15,8 @@ const (
 
 // NeedsTranscript reports whether the question of that name is about the open transcript.
 func NeedsTranscript(name string) bool {
-	return name != string(AskOpen) && name != string(AskIdentify) && name != string(AskWarmUp) && name != string(AskSplit)
+	return name != string(AskOpen) && name != string(AskIdentify) && name != string(AskWarmUp) && name != string(AskSplit) &&
+		name != string(AskDigest) && name != string(AskTyped)
 }
 
 // Open describes the bytes of a transcript.
@@ -39,8 +40,8 @@ type Opened struct {
 	Overview view.Overview
 	// Fingerprint is the same when the same file is opened again, even if it has grown. It gives away none of the text.
 	Fingerprint string
-	// The tokens at the session's end, and the window that the file gives.
-	Used, Window int
+	// Fullness is at the session's end, in the window that the file gives.
+	view.Fullness
 
 	Areas   string // the timeline, as render.Areas draws it
 	Peak    int

@@ -60,12 +60,9 @@ func (n *Nav) LeaveList() {
 
 // Back returns to the open transcript, and dismisses the alert.
 func (n *Nav) Back() {
-	n.Escape()
+	n.Choosing = false
 	n.app.Alert.Dismiss()
 }
-
-// Escape returns to the open transcript.
-func (n *Nav) Escape() { n.Choosing = false }
 
 // ShowDrop opens in Compare a compaction of a column's replay or, without a column, a recorded one.
 func (n *Nav) ShowDrop(c *Column, request int) {

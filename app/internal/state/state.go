@@ -62,6 +62,7 @@ func (a *App) newWorkspace() workspace {
 // reply and before each drawing, so an action need only change the controls.
 func (a *App) Sync() {
 	a.History.record()
+	a.Folder.digestMore()
 	if a.Screen.query.sync(); a.Screen.Screen == nil {
 		return
 	}

@@ -37,8 +37,8 @@ type Action struct {
 // Verdict picks the most urgent of: no transcript, stuck, lost something, nearly full, cut off.
 func (a *App) Verdict() Verdict {
 	t := a.Transcript
-	used, window := t.Used, cmp.Or(a.Cut.ownWindow(), t.Window)
-	fullness := fmt.Sprintf("It fills %s of its window of %s tokens.", share(used, window), view.Number(window))
+	full := view.Fullness{Used: t.Used, Window: cmp.Or(a.Cut.ownWindow(), t.Window)}
+	fullness := fmt.Sprintf("It fills %s of its window of %s tokens.", share(full), view.Number(full.Window))
 	compacted := t.Overview.Counts.Compactions > 0
 	switch loss := a.Forgotten.loss.Answer; {
 	case t.isPlainText():
@@ -47,7 +47,7 @@ func (a *App) Verdict() Verdict {
 		return a.stuck()
 	case compacted && (loss == nil || loss.Tally.Lost > 0):
 		return a.compacted(loss)
-	case view.NearlyFull(used, window):
+	case full.NearlyFull():
 		text := fullness + " The agent will soon compact it, and may forget what you said."
 		return Verdict{Tone: Warning, Lead: "Nearly full.", Text: text, Actions: []Action{a.goTo("Move to a new session", ContinueView)}}
 	case compacted:
@@ -123,11 +123,11 @@ func (a *App) wayBack() []Action {
 	return nil
 }
 
-func share(used, window int) string {
-	if 100*used < window {
+func share(f view.Fullness) string {
+	if f.Percent() == 0 {
 		return "under 1%"
 	}
-	return view.Number(int(100*int64(used)/int64(window))) + "%"
+	return view.Number(f.Percent()) + "%"
 }
 
 func times(n int) string {

@@ -28,7 +28,7 @@ func (w *Worker) open(request protocol.Open) (*protocol.Opened, error) {
 	opened.Areas, opened.Peak = render.Areas(session.Timeline())
 	opened.Fingerprint, w.anchors = fingerprint(request, w.call.input)
 	budget, err := session.Budget(view.Cut{})
-	opened.Used, opened.Window = budget.Used, budget.Window
+	opened.Fullness = budget.Fullness()
 	return opened, err
 }
 

@@ -36,7 +36,7 @@ func Draw(s *state.App, views []el.View) app.UI {
 			),
 			app.Nav().Class("views").Aria("label", "View").Body(tabs...),
 			app.Div().Class("actions").Body(
-				sessions.Button(s, state.SessionsView),
+				sessions.Link(s),
 				el.Button("button", "open", s.Nav.ChooseAnother).Text("Open…"),
 				link(s, "button "+primary, state.ContinueView),
 			),

@@ -49,7 +49,7 @@ func (l *screen) Render() app.UI {
 	}
 	alert := el.When(shown, s.Alert.Text)
 	return section.Body(
-		app.Header().Body(el.Brand(), sessions.Button(s, "Back to the sessions"), sessions.BackButton(s)),
+		app.Header().Body(el.Brand(), sessions.Link(s), sessions.BackButton(s)),
 		app.H1().Text("See what compaction would forget."),
 		app.P().Class("lead").Text(lead),
 		intake(),
