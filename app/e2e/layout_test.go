@@ -36,7 +36,7 @@ func TestLayout(t *testing.T) {
 		p.prefer(&emulation.MediaFeature{Name: "prefers-color-scheme", Value: scheme})
 		backgrounds[evaluate[string](p, "getComputedStyle(document.body).backgroundColor")] = true
 		p.shoot("first-screen-" + scheme)
-		p.open(sample("codex.jsonl"))
+		p.open(sample("opencode.json"))
 		if sideways, down := p.overflow(); sideways > 0 || down > 0 {
 			t.Errorf("at 1440×900 the page overflows by %d×%d", sideways, down)
 		}

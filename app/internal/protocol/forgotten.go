@@ -12,7 +12,7 @@ const AskLoss Question[struct{}, *Loss] = "Loss"
 type Loss struct {
 	Index    int
 	Tally    view.Tally
-	Headline string
+	Headline string // its first sentence
 }
 
 // ForgottenQuery has a part for each thing on screen that tells what was forgotten.

@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"carryover/app/internal/protocol"
@@ -38,7 +37,10 @@ type Action struct {
 func (a *App) Verdict() Verdict {
 	t := a.Transcript
 	full := view.Fullness{Used: t.Used, Window: cmp.Or(a.Cut.ownWindow(), t.Window)}
-	fullness := fmt.Sprintf("It fills %s of its window of %s tokens.", share(full), view.Number(full.Window))
+	fullness := "It fills " + share(full) + " of its window"
+	if a.Screen.Budget.WindowAssumed() {
+		fullness = "It fills " + share(full) + " of an assumed window"
+	}
 	compacted := t.Overview.Counts.Compactions > 0
 	switch loss := a.Forgotten.loss.Answer; {
 	case t.isPlainText():
@@ -48,14 +50,18 @@ func (a *App) Verdict() Verdict {
 	case compacted && (loss == nil || loss.Tally.Lost > 0):
 		return a.compacted(loss)
 	case full.NearlyFull():
-		text := fullness + " The agent will soon compact it, and may forget what you said."
+		text := fullness + ", so the agent will soon compact it."
 		return Verdict{Tone: Warning, Lead: "Nearly full.", Text: text, Actions: []Action{a.goTo("Move to a new session", ContinueView)}}
 	case compacted:
 		return a.compacted(loss)
 	case t.Overview.CutOff != "":
 		return Verdict{Tone: Warning, Lead: "Incomplete.", Text: t.Overview.CutOff, Actions: a.wayBack()}
 	}
-	return Verdict{Tone: Good, Lead: "All is well.", Text: fullness + " Nothing has been summarised, so there is nothing to do."}
+	past := ", and has not been compacted."
+	if len(t.Overview.Compactions) > 0 {
+		past = ", and only old results have been cleared."
+	}
+	return Verdict{Tone: Good, Lead: "All is well.", Text: fullness + past + " Continue takes it to a new session."}
 }
 
 func (a *App) noTranscript() Verdict {

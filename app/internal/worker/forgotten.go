@@ -2,6 +2,7 @@ package worker
 
 import (
 	"slices"
+	"strings"
 
 	"carryover/app/internal/protocol"
 	"carryover/app/internal/render"
@@ -24,7 +25,8 @@ func (w *Worker) loss(struct{}) (*protocol.Loss, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &protocol.Loss{Index: compaction, Tally: r.Tally, Headline: r.Headline}, nil
+	first, _, _ := strings.Cut(strings.TrimSuffix(r.Headline, "."), ". ")
+	return &protocol.Loss{Index: compaction, Tally: r.Tally, Headline: first + "."}, nil
 }
 
 // audited is the last of each costly answer, kept while the user types or pages.

@@ -56,8 +56,11 @@ func (p column) outcome() app.UI {
 	if now == trace.Before && p.s.Screen.Budget.Recorded && !trace.Cut.Replayed {
 		size = view.Number(now)
 	}
-	if now != trace.Before {
-		change = el.Sign(now-trace.Before) + fmt.Sprintf("%.0f%%", 100*float64(max(now-trace.Before, trace.Before-now))/float64(max(1, trace.Before)))
+	switch percent := 100 * float64(trace.Before-now) / float64(max(1, trace.Before)); {
+	case percent >= 0.5:
+		change = fmt.Sprintf("−%.0f%%", percent)
+	case now != trace.Before:
+		change = el.Sign(now-trace.Before) + el.Short(max(now-trace.Before, trace.Before-now))
 	}
 	return app.Div().Class("outcome").Body(
 		app.P().Class("sizes").Title(view.Number(trace.Before)+" → "+view.Number(now)+" tokens").

@@ -48,7 +48,7 @@ func rowHeadings(columns []protocol.Column) app.UI {
 	})
 	label := func(class, text string) app.UI { return app.P().Class(class).Text(text) }
 	return app.Div().Class("headings").Aria("hidden", true).Body(
-		label("outcome", "Size after"), el.Tag("div", el.Attrs{"class", "cells"}, headings...).UI(),
+		label("corner", "What each keeps"), label("outcome", "Size after"), el.Tag("div", el.Attrs{"class", "cells"}, headings...).UI(),
 		label("map", "The context"), label("steps", "Steps"), label("filter", "Items"),
 	)
 }
