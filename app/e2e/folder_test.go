@@ -127,6 +127,9 @@ func TestAMissingOriginIsNamedAndCanBeAdded(t *testing.T) {
 	home := folderWith(t, agentFiles)
 	p := visit(t)
 	p.open(filepath.Join(home, "sessions/2026/01/02", forkName))
+	p.setWindow("64k")
+	p.click(items("codex").startingWith("user").withText("Try it in cents"))
+	p.click(button("Drop").in(selectedItem))
 	missing := button("Origin missing")
 	p.click(missing)
 	p.sees(text(rootThread).in(menuOf(missing)))
@@ -140,7 +143,11 @@ func TestAMissingOriginIsNamedAndCanBeAdded(t *testing.T) {
 	p.sees(alert.withText("Nothing was attached"))
 	add("sessions/2026/01/01/" + rootName)
 	p.sees(items("codex").withText("Balance the books"))
-	p.sees(fileName.named(forkName), button("1 related file"))
+	p.sees(fileName.named(forkName), button("1 related file"), text("of 64,000").in(budget))
+	// The origin's items come first, so the dropped one now has another id.
+	if saved := contentOf(t, p.continues()); strings.Contains(saved, "in cents") || !strings.Contains(saved, "Balance the books") {
+		t.Errorf("the drop has moved to another item:\n%s", saved)
+	}
 }
 
 func TestPackedRolloutsAreListedAndOpened(t *testing.T) {

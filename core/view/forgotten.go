@@ -37,7 +37,7 @@ var FactKinds = [...]FactKind{
 }
 
 var factHeadings = map[FactKind]string{
-	DirectiveFact:  "Directives",
+	DirectiveFact:  "Instructions",
 	CorrectionFact: "Corrections",
 	GoalFact:       "The goal",
 	RequestFact:    "Open requests",

@@ -1,16 +1,14 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
 // Label says what a row is, in the words for a screen.
 func (r FactRow) Label() string {
-	label := string(r.Kind)
-	if r.Kind == QuestionFact {
-		label = openPoint
-	}
+	label := cmp.Or(factLabels[r.Kind], string(r.Kind))
 	if r.Parts > 0 {
 		return Plural(r.Parts, label)
 	}
@@ -24,6 +22,8 @@ func (r FactRow) Gone() string {
 	}
 	return r.Fates[0].Lacks
 }
+
+var factLabels = map[FactKind]string{DirectiveFact: "instruction", QuestionFact: openPoint}
 
 // openPoint covers a question of the agent's, a finding and a suggestion.
 const openPoint = "open point"
