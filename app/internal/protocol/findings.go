@@ -10,6 +10,9 @@ const (
 	AskRepeatsReport Question[int, view.File] = "RepeatsReport"
 )
 
+// ErrorItem turns the index of an API error into its Item in a Selection that is FromTranscript, and back.
+func ErrorItem(n int) int { return -1 - n }
+
 // Review is the window to check against, and the turns to project repeats over.
 type Review struct{ Window, Turns int }
 
@@ -17,5 +20,5 @@ type Review struct{ Window, Turns int }
 type Reviewed struct {
 	Checks   []view.Check
 	Findings []view.Finding
-	Repeats  view.Repeats
+	Repeats  view.Repeats // for its totals: the blocks are among the findings
 }

@@ -51,7 +51,7 @@ func (r *Run) Detail(steps, item int) (Detail, bool) {
 
 // earlier describes an item that was gone before the run began.
 func (r *Run) earlier(item int) (Detail, bool) {
-	if item >= len(r.result.Past()) {
+	if item < 0 || item >= len(r.result.Past()) {
 		return Detail{}, false
 	}
 	detail, found := AsItArrived(r.session, item)
@@ -59,8 +59,11 @@ func (r *Run) earlier(item int) (Detail, bool) {
 	return detail, found
 }
 
-// AsItArrived describes any item of the transcript, in no column.
+// AsItArrived describes any item or API error of the transcript, in no column.
 func AsItArrived(session *core.Session, item int) (Detail, bool) {
+	if item < 0 {
+		return apiError(session, item)
+	}
 	e, found := session.Entry(item)
 	if !found {
 		return Detail{}, false
