@@ -6,8 +6,8 @@ import (
 	"carryover/core/view"
 )
 
-// Findings checks the whole transcript, against a window: its own for 0. No
-// finding holds a credential.
+// Findings checks the whole transcript, against a window: its own for 0. They
+// include its Repeats, and the most harmful is first. No finding holds a credential.
 func (s *Session) Findings(window int) ([]view.Finding, error) {
 	s = s.outgoing()
 	defer s.counter.lock()()
@@ -15,7 +15,7 @@ func (s *Session) Findings(window int) ([]view.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return findings.Run(s.transcript, s.scale, input.Cut.Window, s.secrets.masker()), nil
+	return findings.Run(s.transcript, s.scale, input.Cut.Window, s.secrets.masker(), s.review(view.DefaultTurns).Blocks), nil
 }
 
 // Stuck is the first of the Findings if the provider refuses the session's history, and otherwise nil.

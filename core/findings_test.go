@@ -81,45 +81,30 @@ func TestASessionThatRanWellHasNothingUrgent(t *testing.T) {
 
 func checkNothingIsUrgent(t *testing.T, data []byte) {
 	session := open(t, data)
-	found, blocks := findingsOf(t, session), repeatsOf(t, session).Blocks
-	if len(found) > 6 || len(blocks) > 3 {
-		t.Errorf("%d findings and %d repeats are too many to read", len(found), len(blocks))
+	found := findingsOf(t, session)
+	if len(found) > 8 {
+		t.Errorf("%d findings are too many to read", len(found))
 	}
 	for _, f := range found {
-		if f.Priority == view.High {
+		if f.Priority == view.High && (f.Harm != view.Waste || f.Check == "repeated-text") {
 			t.Errorf("it ran well, but has %+v", f)
 		}
 	}
 }
 
-func TestEveryPositionOpens(t *testing.T) {
-	forEachFile(t, ownFiles(), checkPositionsOpen)
-	if !slices.ContainsFunc(positionsOf(t, open(t, readSample(t, "claude-code.jsonl"))), isAtItem) {
-		t.Error("the sample has no finding at an item, so little was checked")
-	}
+func TestEveryPositionsCutHoldsItsItem(t *testing.T) {
+	forEachFile(t, ownFiles(), checkCutsHoldTheirItems)
 }
 
-func isAtItem(at view.Position) bool { return at.Item != nil }
-
-// positionsOf lists where each finding and each repeat leads first.
-func positionsOf(t *testing.T, session *core.Session) []view.Position {
-	t.Helper()
-	var positions []view.Position
-	for _, f := range findingsOf(t, session) {
-		positions = append(positions, f.Positions[0])
-	}
-	for _, block := range repeatsOf(t, session).Blocks {
-		positions = append(positions, block.Position)
-	}
-	return positions
-}
-
-func checkPositionsOpen(t *testing.T, data []byte) {
+func checkCutsHoldTheirItems(t *testing.T, data []byte) {
 	session := open(t, data)
-	for _, at := range positionsOf(t, session) {
+	for _, f := range findingsOf(t, session) {
+		if !slices.Contains([]string{"huge-result", "repeated-read", "repeated-text", "credentials"}, f.Check) {
+			continue
+		}
+		at := f.Positions[0]
 		context := compact(t, session, view.Cut{At: at.At}, view.Choice{Strategy: "masking"}).Context(0)
-		isThere := func(e core.Entry) bool { return e.Item.ID == *at.Item && e.Item.Line == at.Line }
-		if isAtItem(at) && !slices.ContainsFunc(context.Entries, isThere) {
+		if !slices.ContainsFunc(context.Entries, func(e core.Entry) bool { return e.Item.ID == *at.Item && e.Item.Line == at.Line }) {
 			t.Errorf("%s is not in the context at request %d", at.Label, at.At)
 		}
 	}

@@ -139,8 +139,8 @@ func TestRealSessionsHaveNothingUrgent(t *testing.T) {
 	forEachFile(t, sharedtest.Glob(t, "corpus/*/*.json*"), checkNothingIsUrgent)
 }
 
-func TestRealPositionsOpen(t *testing.T) {
-	forEachFile(t, sharedtest.Glob(t, "corpus/*/*.json*"), checkPositionsOpen)
+func TestRealPositionsCutsHoldTheirItems(t *testing.T) {
+	forEachFile(t, sharedtest.Glob(t, "corpus/*/*.json*"), checkCutsHoldTheirItems)
 }
 
 func TestRealCompactionsAreScoredOnlyForWhatCanBeKnown(t *testing.T) {

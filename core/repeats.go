@@ -23,14 +23,21 @@ func (s *Session) Repeats(turns int) (view.Repeats, error) {
 	if turns < 0 || turns > view.MaxTurns {
 		return view.Repeats{}, fmt.Errorf("the number of turns must be from 1 to %s", view.Number(view.MaxTurns))
 	}
-	place := func(item *transcript.Item) view.Position { return findings.AtItem(s.transcript, item) }
-	review := s.repeats().Report(cmp.Or(turns, view.DefaultTurns), repeats.Sizer{Count: s.counter.bpe.Count, Place: place})
+	review, size := s.review(cmp.Or(turns, view.DefaultTurns)), findings.SessionSize(s.transcript, s.scale)
+	for i, block := range review.Blocks {
+		review.Blocks[i].Priority = findings.WastePriority(block.Total, size)
+	}
 	c := s.scale.Calibration()
 	review.About = "Plain " + c.Encoding + " counts of what each turn adds to the context. Every later request then carries it too."
 	if c.Calibrated && c.Ratio > 1.05 {
 		review.About += fmt.Sprintf(" This session's provider counts about %.2f times as many.", c.Ratio)
 	}
 	return review, nil
+}
+
+func (s *Session) review(turns int) view.Repeats {
+	place := func(item *transcript.Item) view.Position { return findings.AtItem(s.transcript, item) }
+	return s.repeats().Report(turns, repeats.Sizer{Count: s.counter.bpe.Count, Place: place})
 }
 
 // RepeatsReport is the review as a Markdown file, with credentials masked.

@@ -16,7 +16,7 @@ type Repeats struct {
 	ProjectedTurns int      `json:"projected_turns"`
 	Projected      int      `json:"projected"`
 	About          string   `json:"about"`  // how the tokens were counted
-	Blocks         []Repeat `json:"blocks"` // by priority, then the costliest first
+	Blocks         []Repeat `json:"blocks"` // the costliest so far first
 }
 
 // Repeat is one thing that is sent again and again.

@@ -88,11 +88,7 @@ func errorsText(errors []view.APIError) string {
 	var out strings.Builder
 	out.WriteString("\nAPI errors, the latest first\n")
 	for _, e := range errors[:min(len(errors), most)] {
-		text := []rune(strings.Join(strings.Fields(e.Text), " "))
-		if len(text) > longest {
-			text = append(text[:longest], '…')
-		}
-		fmt.Fprintf(&out, "  %s: %s\n", e.Title(), string(text))
+		fmt.Fprintf(&out, "  %s: %s\n", e.Title(), shortened(e.Text, longest))
 	}
 	if more := len(errors) - most; more > 0 {
 		fmt.Fprintf(&out, "  and %s more, in --json\n", view.Number(more))
@@ -100,12 +96,21 @@ func errorsText(errors []view.APIError) string {
 	return out.String()
 }
 
+// shortened is the start of a text, on one line.
+func shortened(text string, longest int) string {
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > longest {
+		line = append(line[:longest], '…')
+	}
+	return string(line)
+}
+
 func findingsText(findings []view.Finding) string {
 	if len(findings) == 0 {
 		return "\nNo findings.\n"
 	}
 	var out strings.Builder
-	out.WriteString("\nFindings\n")
+	out.WriteString("\n" + view.FindingsHeadline(findings) + "\n\nFindings\n")
 	for _, f := range findings {
 		var places []string
 		for _, position := range f.FirstPositions() {
@@ -115,11 +120,15 @@ func findingsText(findings []view.Finding) string {
 			places = append(places, "and "+view.Number(more)+" more, in --json")
 		}
 		fmt.Fprintf(&out, "\n  %-6s  %s (%s)", strings.ToUpper(string(f.Priority)), f.Title, f.Check)
-		if f.Tokens > 0 {
+		if f.Harm == view.Waste {
 			fmt.Fprintf(&out, ", about %s tokens", view.Number(f.Tokens))
 		}
 		out.WriteString("\n")
-		for _, line := range []string{"At " + strings.Join(places, ", ") + ".", f.Explanation, "Fix: " + f.Fix} {
+		lines := []string{"At " + strings.Join(places, ", ") + ".", f.Explanation}
+		if f.Quote != "" {
+			lines = append(lines, "“"+shortened(f.Quote, 100)+"”")
+		}
+		for _, line := range append(lines, "Fix: "+f.Fix) {
 			fmt.Fprintf(&out, "          %s\n", line)
 		}
 	}

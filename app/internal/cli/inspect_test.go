@@ -30,6 +30,13 @@ func TestInspectPrintsTheFindings(t *testing.T) {
 	holds(t, data, `"check": "huge-result"`)
 }
 
+func TestInspectLeadsOneListWithItsAnswer(t *testing.T) {
+	text, _ := succeed(t, "", "inspect", root+"samples/chat-bridge.json")
+	holds(t, text, "the largest waste is about 6,408 tokens: re-sent history.\n\nFindings\n\n  HIGH    Re-sent history (repeated-text)")
+	holds(t, text, "“Recent messages: [09:04]")
+	holds(t, text, "LOW     Static metadata")
+}
+
 func TestInspectSaysWhereALinkedFileIs(t *testing.T) {
 	const source = `[{"role":"user","content":"go"},
 		{"role":"assistant","tool_calls":[{"id":"1","function":{"name":"bash","arguments":"{}"}}]},

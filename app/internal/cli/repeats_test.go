@@ -21,7 +21,7 @@ func TestRepeatsProjectsEachBlock(t *testing.T) {
 	for _, block := range review.Blocks {
 		sum, priorities = sum+block.PerTurn, priorities+block.Priority+" "
 	}
-	if priorities != "high high high medium medium " || !strings.HasPrefix(review.Blocks[0].Text, "Reminders:") {
+	if priorities != "high medium medium medium low " || !strings.HasPrefix(review.Blocks[0].Text, "Recent messages:") {
 		t.Errorf("got %+v", review.Blocks)
 	}
 	if sum != review.PerTurn || review.Projected != 1000*sum {

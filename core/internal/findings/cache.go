@@ -71,14 +71,10 @@ func (p *Pass) misses(wanted cause) []miss {
 	return found
 }
 
-// reportMisses adds the positions and tokens of misses to a finding. They
-// matter more once they have cost as much as a whole window.
+// reportMisses adds the positions and tokens of misses to a finding.
 func (p *Pass) reportMisses(f view.Finding, misses []miss, why string) {
 	for _, m := range misses {
 		f.Positions, f.Tokens = append(f.Positions, p.atRequest(m.request)), f.Tokens+m.tokens
-	}
-	if f.Priority = view.Low; f.Tokens >= p.Window {
-		f.Priority = view.Medium
 	}
 	f.Explanation = fmt.Sprintf("%s So %s paid in full for %s tokens that had been cached.",
 		why, view.Plural(len(misses), "request"), view.Number(f.Tokens))
@@ -88,6 +84,7 @@ func (p *Pass) reportMisses(f view.Finding, misses []miss, why string) {
 var idleCache = Check{
 	Name: "cache-idle",
 	Doc:  "In the recorded usage, a large cache miss after a pause.",
+	Harm: view.Waste,
 
 	NeedsUsage: true,
 	Run: func(p *Pass) {
@@ -120,6 +117,7 @@ func spell(d time.Duration) string {
 var editedCache = Check{
 	Name: "cache-edit",
 	Doc:  "In the recorded usage, a large cache miss with no pause: results were cleared, or the model or the prompt changed.",
+	Harm: view.Waste,
 
 	NeedsUsage: true,
 	Run: func(p *Pass) {

@@ -11,9 +11,10 @@ import (
 var compactionLoop = Check{
 	Name: "compaction-loop",
 	Doc:  "An automatic compaction within 3 requests of the one before.",
+	Harm: view.Waste,
 	Run: func(p *Pass) {
 		const fewestRequests = 4
-		f := view.Finding{Priority: view.High, Title: "Compaction loops"}
+		f := view.Finding{Title: "Compaction loops"}
 		previous := -1
 		for i, c := range p.Compactions {
 			if c.Partial {
@@ -37,8 +38,9 @@ var compactionLoop = Check{
 var weakCompaction = Check{
 	Name: "weak-compaction",
 	Doc:  "An automatic compaction that leaves more than two thirds of the context.",
+	Harm: view.Waste,
 	Run: func(p *Pass) {
-		f := view.Finding{Priority: view.Medium, Title: "Compaction frees too little"}
+		f := view.Finding{Title: "Compaction frees too little"}
 		for i, c := range p.Compactions {
 			if c.Partial || c.From == 0 || c.Trigger == "manual" || !p.underPressure(i) {
 				continue
@@ -91,12 +93,13 @@ func (p *Pass) sizeAfter(compaction int) int {
 var summaryOverflow = Check{
 	Name: "summary-overflow",
 	Doc:  "A history that leaves under 4,500 tokens of the window, which a summary's instruction and answer need.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		const room = 4500
 		fix := "Compact earlier, or clear the largest tool results before the summary is asked for."
 		size := p.Size(p.End()).Total()
-		now := view.Finding{Priority: view.High, Title: "Too large for its own summary", Tokens: size}
-		now.Fix = fix + " A state downloaded from Compare needs no such request."
+		now := view.Finding{Priority: view.High, Title: "The history is too large for its own summary", Tokens: size}
+		now.Strategy, now.Fix = ownStrategy, fix+" The strategy carryover needs no such request."
 		if size+room > p.Window && len(p.Last) > 0 && p.Stuck.Cause != provider.TooLong {
 			now.Positions = append(now.Positions, p.atItem(p.Last[len(p.Last)-1].Item))
 			now.Explanation = fmt.Sprintf("The history ends at about %s tokens, in a window of %s. "+
@@ -105,7 +108,7 @@ var summaryOverflow = Check{
 		}
 		p.Report(now)
 
-		past := view.Finding{Priority: view.Medium, Title: "Was too large for its own summary", Fix: fix}
+		past := view.Finding{Priority: view.Medium, Title: "The history was too large for its own summary", Fix: fix}
 		for i, c := range p.Compactions {
 			if c.Partial || c.From == 0 {
 				continue

@@ -10,6 +10,7 @@ import (
 var credentials = Check{
 	Name: "credentials",
 	Doc:  "A key, token or password anywhere in the transcript's text.",
+	Harm: view.Leak,
 	Run: func(p *Pass) {
 		f := view.Finding{Priority: view.High, Title: "Credentials in the transcript"}
 		var texts []string

@@ -11,6 +11,7 @@ import (
 var lastError = Check{
 	Name: "last-error",
 	Doc:  "A session that ends on an error which is not known to lie in its history, such as a rate limit.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		unanswered := provider.Unanswered(p.Transcript, p.End())
 		if len(unanswered) == 0 || p.Stuck.Cause != "" {
@@ -20,11 +21,11 @@ var lastError = Check{
 		refusals := p.refusalsLike(last)
 		f := view.Finding{Explanation: p.told(refusals, last) + " "}
 		if _, outside := provider.Classify(last.Text); outside != "" {
-			f.Priority, f.Title = view.Low, "Ended on "+string(outside)
+			f.Priority, f.Title = view.Low, "The session ended on "+string(outside)
 			f.Explanation += "The history is not the cause."
 			f.Fix = "Resume the session as it is, once what the error names has passed or been put right."
 		} else {
-			f.Priority, f.Title = view.Medium, "Ended on "+string(provider.Unknown)
+			f.Priority, f.Title = view.Medium, "The session ended on "+string(provider.Unknown)
 			f.Explanation += p.justBefore(&f, refusals[0])
 			p.remedy(&f, view.RepairStrategy, "Do so only if a retry fails too: one error does not show that the history is the cause.")
 		}
@@ -36,6 +37,7 @@ var lastError = Check{
 var failedCompaction = Check{
 	Name: "failed-compaction",
 	Doc:  "A compaction that failed, where the session went on and none has succeeded since.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		since, answered := 0, p.Refusals[:len(p.Refusals)-len(provider.Unanswered(p.Transcript, p.End()))]
 		if boundary := p.Boundary(p.End()); boundary != nil {

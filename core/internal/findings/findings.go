@@ -17,6 +17,7 @@ import (
 type Check struct {
 	Name string // stable, since scripts filter by it
 	Doc  string // what it reports, with its thresholds
+	Harm view.Harm
 	Run  func(*Pass)
 
 	NeedsUsage bool
@@ -28,7 +29,7 @@ var Checks = []Check{
 	emptySummary, rereadLoop, compactionLoop, weakCompaction,
 	unpaired, refusedThinking, refusedBlock, summaryOverflow,
 	idleCache, editedCache,
-	overhead, hugeResult, reread,
+	overhead, hugeResult, reread, repeatedText,
 	credentials,
 }
 
@@ -39,24 +40,31 @@ type Pass struct {
 	Last   []transcript.Entry // the context at the end, which a resumed session sends
 	Stuck  provider.Stuck     // at the end
 
-	masker    *secret.Masker // knows the credentials, which the transcript may hold masked
-	scale     *tokens.Scale
-	estimator *tokens.Estimator
-	reported  []view.Finding
+	repeats      []view.Repeat
+	sessionSize  int
+	refusalIndex map[transcript.Refusal]int
+	masker       *secret.Masker // knows the credentials, which the transcript may hold masked
+	scale        *tokens.Scale
+	estimator    *tokens.Estimator
+	reported     []view.Finding
 }
 
 func newPass(t *transcript.Transcript, scale *tokens.Scale, window int) Pass {
-	last := t.Context(t.End())
+	last, refusalIndex := t.Context(t.End()), map[transcript.Refusal]int{}
+	for i, r := range t.Refusals {
+		refusalIndex[r] = i
+	}
 	return Pass{
 		Transcript: t, Window: window, Last: last, Stuck: provider.StuckAt(t, t.End()), scale: scale, estimator: scale.At(t.End(), last),
+		refusalIndex: refusalIndex,
 	}
 }
 
-// Run applies every check. The most urgent findings come first, then the costliest.
-func Run(t *transcript.Transcript, scale *tokens.Scale, window int, masker *secret.Masker) []view.Finding {
+// Run applies every check. The findings are in order of priority, then of harm, then of size.
+func Run(t *transcript.Transcript, scale *tokens.Scale, window int, masker *secret.Masker, repeats []view.Repeat) []view.Finding {
 	found := []view.Finding{}
 	shared := newPass(t, scale, window)
-	shared.masker = masker
+	shared.masker, shared.repeats, shared.sessionSize = masker, repeats, SessionSize(t, scale)
 	for _, check := range Checks {
 		found = append(found, shared.run(check)...)
 	}
@@ -64,7 +72,7 @@ func Run(t *transcript.Transcript, scale *tokens.Scale, window int, masker *secr
 		if f.Check == stuck.Name {
 			return -1
 		}
-		return slices.Index(view.Priorities[:], f.Priority)
+		return slices.Index(view.Priorities[:], f.Priority)*len(view.Harms) + slices.Index(view.Harms[:], f.Harm)
 	}
 	slices.SortStableFunc(found, func(a, b view.Finding) int { return cmp.Or(rank(a)-rank(b), b.Tokens-a.Tokens) })
 	return found
@@ -80,13 +88,14 @@ func (p Pass) run(check Check) []view.Finding {
 	check.Run(&p)
 	for i := range p.reported {
 		f := &p.reported[i]
-		f.Check, f.Count = check.Name, len(f.Positions)
+		f.Check, f.Harm, f.Count = check.Name, check.Harm, len(f.Positions)
+		f.Priority = cmp.Or(f.Priority, WastePriority(f.Tokens, p.sessionSize))
 	}
 	return p.reported
 }
 
 // Report adds a finding, unless it has no position: a check can gather
-// positions, and report whatever it has.
+// positions, and report whatever it has. Without a priority, it gets its WastePriority.
 func (p *Pass) Report(f view.Finding) {
 	if len(f.Positions) > 0 {
 		p.reported = append(p.reported, f)

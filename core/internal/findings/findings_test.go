@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"carryover/core/internal/repeats"
 	"carryover/core/internal/secret"
 	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
@@ -119,8 +120,15 @@ func refused(text string) part {
 	}
 }
 
+var reminder = add(transcript.Item{Kind: transcript.Injected, Text: "Mind" + words(99)})
+
 func run(t *testing.T, source *transcript.Transcript) []view.Finding {
-	return Run(source, tokens.NewScale(source, bpetest.Counter(t, "o200k_base"), func(float64) {}), 100_000, secret.Search("", source))
+	counter := bpetest.Counter(t, "o200k_base")
+	review := repeats.Find(source).Report(1, repeats.Sizer{
+		Count: counter.Count,
+		Place: func(item *transcript.Item) view.Position { return AtItem(source, item) },
+	})
+	return Run(source, tokens.NewScale(source, counter, func(float64) {}), 100_000, secret.Search("", source), review.Blocks)
 }
 
 func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
@@ -149,7 +157,7 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		},
 		{
 			check:   "weak-compaction",
-			want:    "medium at line 3",
+			want:    "high at line 3",
 			tokens:  50_000,
 			failing: all(long, answer, compacted("auto", 50_000), answer),
 			clean:   all(long, answer, compacted("auto", 3000), long, answer),
@@ -267,49 +275,49 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		},
 		{
 			check:   "cache-idle",
-			want:    "low at request 2",
+			want:    "high at request 2",
 			tokens:  20_000,
 			failing: all(warm, billed(9, 20_010, 0)),
 			clean:   all(warm, billed(9, 20_010, 20_000)),
 		},
 		{
 			check:   "cache-idle",
-			want:    "low at request 2",
+			want:    "high at request 2",
 			tokens:  20_000,
 			failing: all(ask, billed(0, 20_000, 0, hourly), billed(70, 20_010, 0)),
 			clean:   all(ask, billed(0, 20_000, 0, implicit), billed(70, 20_010, 0, implicit)),
 		},
 		{
 			check:   "cache-idle",
-			want:    "low at request 2",
+			want:    "high at request 2",
 			tokens:  20_000,
 			failing: all(ask, billed(0, 20_000, 9000, openAI), billed(40, 20_010, 0, openAI)),
 			clean:   all(ask, billed(0, 20_000, 9000, openAI), billed(20, 20_010, 0, openAI)),
 		},
 		{
 			check:   "cache-edit",
-			want:    "low at request 3",
+			want:    "high at request 3",
 			tokens:  16_000,
 			failing: all(warm, read("a.go", 1, 5), clearResults, billed(1, 19_000, 3000)),
 			clean:   all(warm, compacted("manual", 10), billed(1, 12_000, 0)),
 		},
 		{
 			check:   "cache-edit",
-			want:    "low at request 2",
+			want:    "high at request 2",
 			tokens:  20_000,
 			failing: all(warm, billed(1, 20_010, 0, func(r *transcript.Request) { r.Model = "other" })),
 			clean:   all(warm, billed(1, 20_010, 18_000)),
 		},
 		{
 			check:   "cache-edit",
-			want:    "low at request 2",
+			want:    "high at request 2",
 			tokens:  20_000,
 			failing: all(ask, billed(0, 20_000, 0, hourly), billed(9, 20_010, 0)),
 			clean:   all(ask, billed(0, 20_000, 9000, implicit), billed(1, 20_010, 0, implicit)),
 		},
 		{
 			check:   "fixed-overhead",
-			want:    "medium at line 1",
+			want:    "high at line 1",
 			tokens:  30_000,
 			failing: all(add(transcript.Item{Kind: transcript.System, Text: words(30_000)}), ask, answer),
 			clean:   all(add(transcript.Item{Kind: transcript.System, Text: words(20_000)}), long, answer),
@@ -323,31 +331,38 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 		},
 		{
 			check:   "huge-result",
-			want:    "medium at line 3",
+			want:    "high at line 3",
 			tokens:  12_000,
 			failing: all(ask, use(transcript.ShellTool, "make", words(12_000))),
 			clean:   all(long, use(transcript.ShellTool, "make", words(9000))),
 		},
 		{
 			check:   "repeated-read",
-			want:    "low at line 5, line 7, line 9",
+			want:    "medium at line 5, line 7, line 9",
 			tokens:  1500,
 			failing: all(ask, times(4, read("a.go", 1, 50))),
 			clean:   all(ask, read("a.go", 1, 50), read("a.go", 51, 50), read("a.go", 101, 50), read("b.go", 1, 50)),
 		},
 		{
 			check:   "repeated-read",
-			want:    "medium at line 7, line 11",
+			want:    "high at line 7, line 11",
 			tokens:  6000,
 			failing: all(ask, times(3, all(read("a.go", 1, 300), use(transcript.EditTool, "a.go", "ok")))),
 			clean:   all(ask, times(5, all(read("a.go", 1, 30), use(transcript.EditTool, "a.go", "ok")))),
 		},
 		{
 			check:   "repeated-read",
-			want:    "medium at line 5, line 7",
+			want:    "high at line 5, line 7",
 			tokens:  6000,
 			failing: all(ask, times(3, read("a.go", 1, 300))),
 			clean:   all(ask, times(3, all(read("a.go", 1, 300), clearResults))),
+		},
+		{
+			check:   "repeated-text",
+			want:    "low at line 5",
+			tokens:  200,
+			failing: times(3, all(ask, reminder, answer)),
+			clean:   all(ask, reminder, times(3, all(answer, ask))),
 		},
 		{
 			check:   "credentials",
@@ -384,9 +399,44 @@ func TestEachCheckFailsOnItsFixtureAndPassesOnItsTwin(t *testing.T) {
 	}
 }
 
+func TestFindingsAreOrderedByHarm(t *testing.T) {
+	leak := user("ghp_" + "x7Kq2Lm9Zp4Rt8Vw1Bn6Hc3Jd5Fg0Ys")
+	found := run(t, script(
+		times(3, all(user("go"), reminder, answer)), use(transcript.ShellTool, "make", words(11_000)), leak, user(words(50_000)),
+		billed(0, 61_500, 0), billed(10, 61_510, 0), user("go"), refused("The flux is low."), user("go"), refused("The flux is low."),
+	))
+	var got []string
+	for _, f := range found {
+		got = append(got, string(f.Priority)+" "+f.Check)
+	}
+	if want := []string{"high stuck", "high credentials", "high cache-idle", "medium huge-result", "low repeated-text"}; !slices.Equal(got, want) {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+	for i, want := range []string{
+		"The session is stuck on ", "The transcript holds credentials",
+		"Nothing is broken, and the largest waste is about 61,500 tokens: a pause let the cache expire.",
+		"Nothing is broken, and the largest waste is about 11,", "Nothing is broken, and little is wasted.", "Nothing was found",
+	} {
+		if got := view.FindingsHeadline(found[i:]); !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTheSameWasteMattersLessInALongerSession(t *testing.T) {
+	result := all(user("go"), use(transcript.ShellTool, "make", words(12_000)))
+	for rounds, want := range map[int]view.Priority{0: view.High, 1: view.Medium, 5: view.Low} {
+		found := run(t, script(times(rounds, all(user(words(60_000)), answer, compacted("manual", 10))), result))
+		at := slices.IndexFunc(found, func(f view.Finding) bool { return f.Check == hugeResult.Name })
+		if at < 0 || found[at].Priority != want {
+			t.Errorf("after %d compactions: got %+v, want %s", rounds, found, want)
+		}
+	}
+}
+
 func TestManyOfAKindAreReportedTogether(t *testing.T) {
 	found := run(t, script(user("go"), times(30, all(use(transcript.ShellTool, "make", words(11_000)), clearResults))))
-	if len(found) != mostApart || found[mostApart-1].Count != 26 || len(found[mostApart-1].Positions) != 26 {
+	if len(found) != mostApart || found[0].Count != 26 || len(found[0].Positions) != 26 {
 		t.Errorf("got %+v", found)
 	}
 }
@@ -404,18 +454,18 @@ func TestWhatAFindingSays(t *testing.T) {
 		priority view.Priority
 		says     string
 	}{
-		{"a pause of hours", all(ask, billed(0, 20_000, 0), billed(200, 20_010, 0)), view.Low, "a pause of 3 hours"},
-		{"a pause of days", all(ask, billed(0, 20_000, 0), billed(3000, 20_010, 0)), view.Low, "a pause of 2 days"},
+		{"a pause of hours", all(ask, billed(0, 20_000, 0), billed(200, 20_010, 0)), view.High, "a pause of 3 hours"},
+		{"a pause of days", all(ask, billed(0, 20_000, 0), billed(3000, 20_010, 0)), view.High, "a pause of 2 days"},
 		{
-			name:     "misses matter more once they cost a window",
+			name:     "several misses add up",
 			in:       all(ask, billed(0, 60_000, 0), billed(10, 60_010, 0), billed(30, 60_020, 0)),
-			priority: view.Medium,
+			priority: view.High,
 			says:     "pauses of 10 minutes or more. So 2 requests paid in full for 120,010 tokens",
 		},
 		{
 			name:     "a compaction's recorded size is preferred",
 			in:       all(ask, answer, compacted("auto", 50_000), recorded, answer),
-			priority: view.Medium,
+			priority: view.High,
 			says:     "from 70,000 tokens to 50,000",
 		},
 		{
@@ -436,7 +486,7 @@ func TestWhatAFindingSays(t *testing.T) {
 			priority: view.High,
 			says:     "a request to summarise it is longer still",
 		},
-		{"the least of many files are counted", all(ask, all(rereads...)), view.Low, "3 more files were read again"},
+		{"the least of many files are counted", all(ask, all(rereads...)), view.Medium, "3 more files were read again"},
 	} {
 		found := run(t, script(c.in))
 		if !slices.ContainsFunc(found, func(f view.Finding) bool { return f.Priority == c.priority && strings.Contains(f.Explanation, c.says) }) {

@@ -13,6 +13,7 @@ import (
 var emptySummary = Check{
 	Name: "empty-summary",
 	Doc:  "A compaction whose summary has no text, or is only an error message.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		f := view.Finding{Priority: view.Medium, Title: "An empty summary"}
 		var places []string
@@ -51,6 +52,7 @@ func saysNothing(framed string) bool {
 var rereadLoop = Check{
 	Name: "reread-loop",
 	Doc:  "Two compactions in a row after which the agent edits nothing, and mostly reads again what it had read before.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		const fewestRounds = 2
 		rounds := p.rounds()

@@ -13,6 +13,7 @@ const resumeFromExport = "Resume from a state downloaded here: "
 var unpaired = Check{
 	Name: "unpaired-call",
 	Doc:  "A call without its result, or a result without its call, in the context that a resumed session sends.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		if p.Stuck.Cause.IsLike(provider.MissingResult) {
 			return
@@ -53,6 +54,7 @@ func (p *Pass) isInLastReply(item int) bool {
 var refusedThinking = Check{
 	Name: "refused-thinking",
 	Doc:  "A thinking block that Anthropic's API would refuse: unsigned or out of place, in the last reply.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		if !p.Stuck.Cause.IsThinking() {
 			f := view.Finding{Priority: view.High, Title: "A thinking block that will be refused"}
@@ -64,6 +66,7 @@ var refusedThinking = Check{
 var refusedBlock = Check{
 	Name: "refused-block",
 	Doc:  "An image, a PDF or a text that breaks a limit of the provider's, and has yet to be sent.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		if p.Stuck.Cause == "" {
 			p.foresee(view.Finding{Priority: view.Medium, Title: "A block that may be refused"}, provider.Ahead(p.Transcript, p.Last))

@@ -22,26 +22,27 @@ const someTokens, manyTokens = 300, 2000
 var reread = Check{
 	Name: "repeated-read",
 	Doc:  "A file read again and again while the context holds four fifths of what comes back. A short look after an edit does not count.",
+	Harm: view.Waste,
 	Run: func(p *Pass) {
+		const fix = "Tell the agent to read only the lines that it changed, or have the harness answer “unchanged since the last read”."
 		var all []view.Finding
 		for _, file := range p.readings() {
-			f := view.Finding{Priority: view.Low, Title: "The same file, read over and over"}
+			f := view.Finding{Title: "The same file, read over and over", Fix: fix}
 			for _, result := range file.needless {
 				p.addItem(&f, result)
 			}
 			if reads := len(f.Positions); (reads < 2 || f.Tokens < manyTokens) && (reads < 3 || f.Tokens < someTokens) {
 				continue
 			}
-			if 20*f.Tokens >= p.Window {
-				f.Priority = view.Medium
-			}
 			f.Explanation = fmt.Sprintf("%s was read %s while the context still held nearly all that came back.",
 				p.shorten(file.path), view.Plural(len(f.Positions), "more time"))
-			f.Fix = "Tell the agent to read only the lines that it changed, or have the harness answer “unchanged since the last read”."
 			all = append(all, f)
 		}
-		p.reportLargest(all, func(n int) string {
-			return fmt.Sprintf("%s more files were read again while the context still held them.", view.Number(n))
+		p.reportLargest(all, func(n int) view.Finding {
+			return view.Finding{
+				Title: "More files, read over and over", Fix: fix,
+				Explanation: view.Number(n) + " more files were read again while the context still held them.",
+			}
 		})
 	},
 }

@@ -15,9 +15,10 @@ import (
 var overhead = Check{
 	Name: "fixed-overhead",
 	Doc:  "A system prompt, tool definitions and project rules that take a quarter of the window or more.",
+	Harm: view.Waste,
 	Run: func(p *Pass) {
 		size := p.estimator.Measure(p.Last)
-		f := view.Finding{Priority: view.Medium, Title: "Fixed overhead eats the window", Tokens: size.Fixed}
+		f := view.Finding{Title: "Fixed overhead eats the window", Tokens: size.Fixed}
 		largest := -1
 		for i, e := range p.Last {
 			if topic := e.Item.Topic; e.Item.Kind == transcript.System || topic == transcript.Rules || topic == transcript.Setup {
@@ -29,9 +30,7 @@ var overhead = Check{
 		if 4*f.Tokens < p.Window {
 			return
 		}
-		if 2*f.Tokens >= p.Window {
-			f.Priority = view.High
-		}
+		f.Priority = WastePriority(f.Tokens, min(p.sessionSize, p.Window)) // it is paid again in each window
 		f.Explanation = fmt.Sprintf("About %s tokens, %d%% of the window, go with every request, and no compaction frees them.",
 			view.Number(f.Tokens), percent(f.Tokens, p.Window))
 		if size.Fixed > 0 {
@@ -53,12 +52,11 @@ var overhead = Check{
 const mostApart = 5
 
 // reportLargest reports the largest findings one by one, and the rest together.
-func (p *Pass) reportLargest(all []view.Finding, rest func(n int) string) {
+func (p *Pass) reportLargest(all []view.Finding, rest func(n int) view.Finding) {
 	slices.SortStableFunc(all, func(a, b view.Finding) int { return b.Tokens - a.Tokens })
 	if len(all) > mostApart {
-		others := all[mostApart-1]
-		others.Priority, others.Explanation = view.Low, rest(len(all)-mostApart+1)
-		for _, f := range all[mostApart:] {
+		others := rest(len(all) - mostApart + 1)
+		for _, f := range all[mostApart-1:] {
 			others.Positions, others.Tokens = append(others.Positions, f.Positions...), others.Tokens+f.Tokens
 		}
 		all = append(all[:mostApart-1], others)
@@ -71,7 +69,9 @@ func (p *Pass) reportLargest(all []view.Finding, rest func(n int) string) {
 var hugeResult = Check{
 	Name: "huge-result",
 	Doc:  "One tool result of a tenth of the window, or of 25,000 tokens.",
+	Harm: view.Waste,
 	Run: func(p *Pass) {
+		const fix = "Ask for less: a range of lines, a filter, or the end of the output. Or save it to a file, and search that."
 		limit := min(p.Window/10, 25_000)
 		var all []view.Finding
 		for _, item := range p.Items {
@@ -83,19 +83,19 @@ var hugeResult = Check{
 				continue
 			}
 			f := view.Finding{
-				Priority: view.Medium, Title: "One huge result", Tokens: size, Positions: []view.Position{p.atItem(item)},
+				Title: "One huge result", Tokens: size, Positions: []view.Position{p.atItem(item)},
 				Explanation: fmt.Sprintf("%s returned about %s tokens, %d%% of the window, "+
 					"and every later request carries them until they are cleared or compacted.",
 					p.describe(item.Tool), view.Number(size), percent(size, p.Window)),
-				Fix: "Ask for less: a range of lines, a filter, or the end of the output. Or save it to a file, and search that.",
-			}
-			if 2*size >= p.Window {
-				f.Priority = view.High
+				Fix: fix,
 			}
 			all = append(all, f)
 		}
-		p.reportLargest(all, func(n int) string {
-			return fmt.Sprintf("%s more results are of %s tokens or over.", view.Number(n), view.Number(limit))
+		p.reportLargest(all, func(n int) view.Finding {
+			return view.Finding{
+				Title: "Many huge results", Fix: fix,
+				Explanation: fmt.Sprintf("%s results besides the %d largest are of %s tokens or over.", view.Number(n), mostApart-1, view.Number(limit)),
+			}
 		})
 	},
 }

@@ -18,6 +18,7 @@ const ownStrategy = "carryover"
 var stuck = Check{
 	Name: "stuck",
 	Doc:  "A history that the provider has refused, with no reply since. It is always listed first.",
+	Harm: view.Broken,
 	Run: func(p *Pass) {
 		if p.Stuck.Cause == "" {
 			return

@@ -145,44 +145,39 @@ func TestAPersonsHabitsAreNoFinding(t *testing.T) {
 	}
 }
 
-func TestEachKindOfRepeatHasItsPriorityAndFix(t *testing.T) {
+func TestEachKindOfRepeatHasItsFix(t *testing.T) {
 	var prompts []string
 	for _, c := range []struct {
-		name     string
-		inject   func(turn int) string
-		kind     kind
-		priority view.Priority
-		fix      string
+		name   string
+		inject func(turn int) string
+		kind   kind
+		fix    string
 	}{
 		{
-			name:     "the system prompt, wrapped otherwise",
-			inject:   func(int) string { return strings.ToUpper(intro[:1]) + intro[1:] },
-			kind:     ofSystem,
-			priority: view.High,
-			fix:      "Delete",
+			name:   "the system prompt, wrapped otherwise",
+			inject: func(int) string { return strings.ToUpper(intro[:1]) + intro[1:] },
+			kind:   ofSystem,
+			fix:    "Delete",
 		},
 		{
-			name:     "a block in every turn",
-			inject:   func(int) string { return hints },
-			kind:     ofItself,
-			priority: view.High,
-			fix:      "Move it to the system prompt",
+			name:   "a block in every turn",
+			inject: func(int) string { return hints },
+			kind:   ofItself,
+			fix:    "Move it to the system prompt",
 		},
 		{
-			name:     "a block in some turns",
-			inject:   func(turn int) string { return map[bool]string{true: hints}[turn%4 == 0] },
-			kind:     ofItself,
-			priority: view.High,
-			fix:      "first turn",
+			name:   "a block in some turns",
+			inject: func(turn int) string { return map[bool]string{true: hints}[turn%4 == 0] },
+			kind:   ofItself,
+			fix:    "first turn",
 		},
 		{
 			name: "a block in Japanese",
 			inject: func(int) string {
 				return "ファイルは添付できます。長い返信は二十行で折りたたまれます。投票と予約投稿も使えます。"
 			},
-			kind:     ofItself,
-			priority: view.High,
-			fix:      "Move it",
+			kind: ofItself,
+			fix:  "Move it",
 		},
 		{
 			name: "a sentence with a counter",
@@ -190,36 +185,32 @@ func TestEachKindOfRepeatHasItsPriorityAndFix(t *testing.T) {
 				return fmt.Sprintf("This is message %d of the thread, "+
 					"and you have %d tool calls left before the bridge will ask an operator for more.", turn, 900-3*turn)
 			},
-			kind:     nearCopy,
-			priority: view.Low,
-			fix:      "only the values",
+			kind: nearCopy,
+			fix:  "only the values",
 		},
 		{
 			name: "a summary",
 			inject: func(turn int) string {
 				return "Thread summary:\nThe team talked about " + strings.Join(strings.Fields(prompts[max(0, turn-1)])[1:6], " and ") + "."
 			},
-			kind:     nearCopy,
-			priority: view.Low,
-			fix:      "Delete",
+			kind: nearCopy,
+			fix:  "Delete",
 		},
 		{
 			name: "a summary on one line",
 			inject: func(turn int) string {
 				return "Recap: " + strings.Join(strings.Fields(prompts[max(0, turn-1)])[1:6], " and ") + "."
 			},
-			kind:     nearCopy,
-			priority: view.Low,
-			fix:      "Delete",
+			kind: nearCopy,
+			fix:  "Delete",
 		},
 		{
 			name: "fields between bars",
 			inject: func(turn int) string {
 				return fmt.Sprintf("Team name: harbour-tools | Chat room: release-room | Time zone: Europe/Oslo | Message id: %d", turn)
 			},
-			kind:     metadata,
-			priority: view.Medium,
-			fix:      "when they change",
+			kind: metadata,
+			fix:  "when they change",
 		},
 		{
 			name: "a list of decisions",
@@ -230,9 +221,8 @@ func TestEachKindOfRepeatHasItsPriorityAndFix(t *testing.T) {
 				}
 				return list
 			},
-			kind:     growing,
-			priority: view.Low,
-			fix:      "active and archived",
+			kind: growing,
+			fix:  "active and archived",
 		},
 	} {
 		prompts = nil
@@ -240,7 +230,7 @@ func TestEachKindOfRepeatHasItsPriorityAndFix(t *testing.T) {
 			prompts = append(prompts, fresh)
 			return c.inject(turn) + "\n\n" + fresh
 		})).Blocks
-		if len(blocks) != 1 || blocks[0].Kind != string(c.kind) || blocks[0].Priority != c.priority || !strings.Contains(blocks[0].Fix, c.fix) {
+		if len(blocks) != 1 || blocks[0].Kind != string(c.kind) || !strings.Contains(blocks[0].Fix, c.fix) {
 			t.Errorf("%s: got %+v", c.name, blocks)
 		}
 	}

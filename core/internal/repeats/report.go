@@ -19,27 +19,27 @@ const (
 
 // kinds says how each kind of block is reported.
 var kinds = map[kind]view.Repeat{
-	ofSystem: {Priority: view.High, Title: "Repeats the system prompt", Fix: deleteIt},
-	ofItself: {Priority: view.High, Title: "Repeated block", Fix: sendOnce},
+	ofSystem: {Title: "A copy of the system prompt", Fix: deleteIt},
+	ofItself: {Title: "Repeated block", Fix: sendOnce},
 	history: {
-		Priority: view.Medium, Title: "Re-sent history", Duplicates: "earlier messages that the model still had",
+		Title: "Re-sent history", Duplicates: "earlier messages that the model still had",
 		Fix: sendOnce + " In between, send only messages that the model has not seen.",
 	},
 	metadata: {
-		Priority: view.Medium, Title: "Static metadata", Duplicates: "the same fields in earlier turns; the fields that change are not counted",
+		Title: "Static metadata", Duplicates: "the same fields in earlier turns; the fields that change are not counted",
 		Fix: "Send these fields only on the first turn, after a compaction and when they change.",
 	},
 	nearCopy: {
-		Priority: view.Low, Title: "Near-duplicate", Duplicates: "the same words in earlier turns, with other numbers",
+		Title: "Near-duplicate", Duplicates: "the same words in earlier turns, with other numbers",
 		Fix: "Move the wording to the system prompt, and send only the values.",
 	},
 	summarise: {
-		Priority: view.Low, Title: "Summary beside the thread", Kind: string(nearCopy),
+		Title: "Summary beside the thread", Kind: string(nearCopy),
 		Duplicates: "the thread that it summarises, which the model still had",
 		Fix:        "Delete it, or send it only on the first turn and after a compaction.",
 	},
 	growing: {
-		Priority: view.Low, Title: "Growing list", Duplicates: "its own earlier entries; a new entry is not counted",
+		Title: "Growing list", Duplicates: "its own earlier entries; a new entry is not counted",
 		Fix: "Split it into active and archived entries, and send only the active ones.",
 	},
 }
@@ -61,7 +61,7 @@ type Sizer struct {
 	Place func(*transcript.Item) view.Position
 }
 
-// Report sizes each block, and projects it over so many turns.
+// Report sizes each block, and projects it over so many turns. The priorities are left to the caller.
 func (r *Review) Report(turns int, sizer Sizer) view.Repeats {
 	const longestExample, fewestTokens = 8000, 3
 	report := view.Repeats{Turns: r.turns, ProjectedTurns: turns, Blocks: []view.Repeat{}}
@@ -79,8 +79,7 @@ func (r *Review) Report(turns int, sizer Sizer) view.Repeats {
 		report.Total += repeat.Total
 		report.Projected += repeat.Projected
 	}
-	rank := func(repeat view.Repeat) int { return slices.Index(view.Priorities[:], repeat.Priority) }
-	slices.SortStableFunc(report.Blocks, func(a, b view.Repeat) int { return cmp.Or(rank(a)-rank(b), b.TokensPerTurn-a.TokensPerTurn) })
+	slices.SortStableFunc(report.Blocks, func(a, b view.Repeat) int { return b.Total - a.Total })
 	return report
 }
 
@@ -94,7 +93,7 @@ func (r *Review) describe(a *blockTotal) view.Repeat {
 			turns--
 		}
 	}
-	if _, inFirstTurn := a.needed[0]; !inFirstTurn && repeat.Priority != view.High {
+	if _, inFirstTurn := a.needed[0]; !inFirstTurn && a.block.kind != ofSystem && a.block.kind != ofItself {
 		turns--
 	}
 	turns = max(1, turns)

@@ -13,7 +13,7 @@ import (
 // View is the view's name.
 const View = "Findings"
 
-// State is the checks and the duplication review. They are worked out when the view first shows.
+// State is the findings. They are worked out when the view first shows.
 type State struct {
 	Turns   int           // to project repeats over; 0 for the default
 	Mistake state.Mistake // in them
@@ -39,6 +39,29 @@ func (s *State) SetTurns(text string) {
 		return
 	}
 	s.Turns, s.Mistake = int(turns), state.Mistake{}
+}
+
+// Open shows the message at one of a finding's positions.
+func (s *State) Open(f view.Finding, at view.Position) {
+	if item, mark, found := Message(f, at); found {
+		s.app.Selection.SelectSource(item, mark)
+	}
+}
+
+// Message is what a position opens, and the words to mark there. Only a transcript without any item has none.
+func Message(f view.Finding, at view.Position) (item int, mark string, found bool) {
+	switch {
+	case at.Error != nil:
+		return protocol.ErrorItem(*at.Error), "", true
+	case at.Item == nil:
+		return 0, "", false
+	}
+	for line := range strings.Lines(f.Quote) { // a quotation can be gathered from all over its message
+		if line = strings.TrimSuffix(strings.TrimSpace(line), "…"); len(line) > len(mark) {
+			mark = line
+		}
+	}
+	return *at.Item, mark, true
 }
 
 // Download saves the duplication review.

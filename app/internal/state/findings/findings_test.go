@@ -45,6 +45,17 @@ func TestFindings(t *testing.T) {
 		Asks: "RepeatsReport",
 		Then: func(p page) { statetest.Has(p.T, p.Downloads[0].Text, p.view.Review.Answer.Repeats.Blocks[0].Title) },
 	}, {
+		Name: "a repeated text opens under the list, marked",
+		Do: func(p page) {
+			first := p.view.Review.Answer.Findings[0]
+			p.view.Open(first, first.Positions[0])
+		},
+		Asks: "Screen",
+		Then: func(p page) {
+			statetest.Is(p.T, p.Nav.View, findings.View)
+			statetest.Has(p.T, p.Screen.Selected.HTML, "<mark>")
+		},
+	}, {
 		Name: "the saving is shown at its own step in every column",
 		Do:   func(p page) { p.Nav.ShowSaving() },
 		Asks: "Screen",

@@ -1,4 +1,4 @@
-// Package findings is the Findings view: the checks and the duplication review.
+// Package findings is the Findings view: what is broken or wasteful, the most harmful first.
 package findings
 
 import (
@@ -11,6 +11,7 @@ import (
 	"carryover/app/internal/protocol"
 	"carryover/app/internal/state"
 	"carryover/app/internal/state/findings"
+	"carryover/app/internal/ui/detail"
 	"carryover/app/internal/ui/el"
 	"carryover/core/view"
 )
@@ -24,7 +25,7 @@ type screen struct {
 // View adds the view to a page.
 func View(s *state.App) el.View {
 	v := screen{findings.New(s), s}
-	return el.View{Name: findings.View, Draw: func() []app.UI { return []app.UI{el.Part("findings", v.draw)} }}
+	return el.View{Name: findings.View, Draw: func() []app.UI { return []app.UI{el.Part("findings", v.draw), detail.Draw(s)} }}
 }
 
 func (v screen) draw() app.UI {
@@ -32,53 +33,51 @@ func (v screen) draw() app.UI {
 	if found == nil {
 		return app.Div().Class("findings").Aria("busy", true).Body(app.P().Class("waiting").Role("status").Text("Checking the transcript…"))
 	}
-	return app.Div().Class("findings", el.When(len(found.Findings) == 0, "clean")).Aria("busy", v.Review.Busy()).
-		Body(v.checks(found), v.repeats(found.Repeats))
+	b := v.s.Screen.Budget
+	return app.Div().Class("findings").Aria("busy", v.Review.Busy()).Body(app.Section().Aria("label", "Checks").Body(
+		app.Header().Body(
+			app.H2().Text(view.FindingsHeadline(found.Findings)),
+			el.About("The whole transcript was checked, for a window of "+view.Number(b.Window)+" tokens ("+b.WindowSource+")."),
+		),
+		app.Div().Class("entries").Hidden(len(found.Findings) == 0).Body(el.Each(found.Findings, v.finding)...),
+		v.repeats(found.Repeats),
+		v.passed(found),
+	))
 }
 
-func (v screen) checks(found *protocol.Reviewed) app.UI {
+func (v screen) passed(found *protocol.Reviewed) app.UI {
 	passed := slices.DeleteFunc(slices.Clone(found.Checks), func(c view.Check) bool {
 		return slices.ContainsFunc(found.Findings, func(f view.Finding) bool { return f.Check == c.Name })
 	})
-	about := view.Plural(len(found.Findings), "finding") + " in the whole transcript, for a window of " + el.Short(v.s.Screen.Budget.Window)
-	return app.Section().Class("checks").Aria("label", "Checks").Body(
-		app.Header().Body(app.H2().Text("Checks"), el.Span("about", about)),
-		el.Group("entries", "Findings").TabIndex(0).Body(
-			app.Div().Body(el.Each(found.Findings, v.finding)...),
-			app.Details().Class("passed").Open(len(found.Findings) == 0).Hidden(len(passed) == 0).Body(
-				app.Summary().Text("Looked for, and not found"),
-				app.Ul().Body(el.Each(passed, func(_ int, c view.Check) app.UI {
-					blind := c.NeedsUsage && !v.s.Transcript.Overview.Calibration.Calibrated
-					return app.Li().Class(el.When(blind, "blind")).Text(el.When(blind, "Not checked, as the file has no usage. ") + c.About)
-				})...),
-			),
+	return app.Details().Class("passed").Open(len(found.Findings) == 0).Body(
+		app.Summary().Text("Looked for, and not found"),
+		app.Ul().Body(el.Each(passed, func(_ int, c view.Check) app.UI {
+			blind := c.NeedsUsage && !v.s.Transcript.Overview.Calibration.Calibrated
+			return app.Li().Class(el.When(blind, "blind")).Text(el.When(blind, "Not checked, as the file has no usage. ") + c.About)
+		})...),
+	)
+}
+
+func (v screen) finding(rank int, f view.Finding) app.UI {
+	links := el.Each(f.Positions, func(_ int, at view.Position) app.UI { return v.link(f, at) })
+	more := el.When(f.Count > len(f.Positions), "and "+view.Number(f.Count-len(f.Positions))+" more")
+	remedy := "Continue in a new session…"
+	if f.Strategy == view.RepairStrategy {
+		remedy = "Repair it…"
+	}
+	return app.Article().DataSet("check", f.Check).Body(
+		el.Span("priority "+string(f.Priority), string(f.Priority)),
+		app.H3().Text(f.Title),
+		app.Span().Class("figure").Hidden(f.Harm != view.Waste).Body(app.B().Text("≈ "+view.Number(f.Tokens)), app.Text(" tokens")),
+		app.Div().Class("account").Body(
+			app.P().Text(f.Explanation),
+			quoted(f.Quote),
+			app.P().Class("positions").Body(append(links, el.Span("about", more))...),
+			fix(f.Fix),
+			el.Button("button remedy"+el.When(rank == 0, " primary"), f.Strategy, func() { v.s.Nav.ShowRemedy(f.Strategy) }).
+				Hidden(f.Strategy == "").Text(remedy),
 		),
 	)
-}
-
-func (v screen) finding(_ int, f view.Finding) app.UI {
-	tokens := app.Span().Class("figure").Title("Tokens at stake, estimated").Hidden(f.Tokens == 0).
-		Body(app.B().Text("≈ "+view.Number(f.Tokens)), app.Text(" tokens"))
-	links := el.Each(f.Positions, func(_ int, at view.Position) app.UI { return v.positionLink(at) })
-	more := el.When(f.Count > len(f.Positions), "and "+view.Number(f.Count-len(f.Positions))+" more")
-	return app.Article().DataSet("check", f.Check).Body(
-		entryHeader(f.Priority, f.Title, tokens),
-		app.P().Text(f.Explanation),
-		fix(f.Fix),
-		el.Button("button remedy", f.Strategy, func() { v.s.Nav.ShowRemedy(f.Strategy) }).Hidden(f.Strategy == "").Text(remedyLabel(f)),
-		app.P().Class("positions").Body(append(links, el.Span("about", more))...),
-	)
-}
-
-func entryHeader(priority view.Priority, title string, figures app.UI) app.UI {
-	return app.Header().Body(el.Span("priority "+string(priority), string(priority)), app.H3().Text(title), figures)
-}
-
-func remedyLabel(f view.Finding) string {
-	if f.Strategy == view.RepairStrategy {
-		return "Show the repair"
-	}
-	return "Show the state"
 }
 
 // fix sets what stands between backticks as code.
@@ -92,11 +91,12 @@ func fix(text string) app.UI {
 	return app.P().Class("fix").Body(append([]app.UI{app.B().Text("Fix ")}, parts...)...)
 }
 
-// positionLink opens an item, or a request, in Compare.
-func (v screen) positionLink(at view.Position) app.UI {
-	scope := strconv.Itoa(at.At)
-	if at.Item != nil {
-		scope += " " + strconv.Itoa(*at.Item)
+// link opens a position's message under the list.
+func (v screen) link(f view.Finding, at view.Position) app.UI {
+	item, mark, found := findings.Message(f, at)
+	if !found {
+		return app.Span().Text(at.Label)
 	}
-	return el.Button("link", scope, func() { v.s.Selection.SelectSource(*at.Item, "") }).Title("Open in Compare").Text(at.Label)
+	isOpen := v.s.Selection.Shown() && v.s.Selection.Has(protocol.FromTranscript, item)
+	return el.Button("link", strconv.Itoa(item)+" "+mark, func() { v.Open(f, at) }).Aria("current", isOpen).Text(at.Label)
 }

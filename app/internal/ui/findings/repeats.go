@@ -10,49 +10,21 @@ import (
 	"carryover/core/view"
 )
 
-// mostRepeats keeps the list quick to draw. The download has every block.
-const mostRepeats = 50
-
-// repeats is the duplication review.
+// repeats adds up the text that is sent again and again.
 func (v screen) repeats(review view.Repeats) app.UI {
-	none, turns := len(review.Blocks) == 0, view.Plural(review.Turns, "turn")
-	shown := review.Blocks[:min(len(review.Blocks), mostRepeats)]
-	more := el.When(len(shown) < len(review.Blocks), "The download lists all "+view.Plural(len(review.Blocks), "block")+". ")
-	return app.Section().Class("repeats").Aria("label", "Duplication review").Body(
-		app.Header().Body(
-			app.H2().Text("Duplication review"),
-			el.Span("about", "Text sent again and again"),
-			el.Button("button", "saving", v.s.Nav.ShowSaving).
-				Hidden(none).Title("Switch on inject_once in every column, and go to that step").Text("Show the saving"),
-			el.Button("button", "review", v.Download).Hidden(none).Text("Download review"),
-		),
-		app.Div().Class("sums").Hidden(none).Body(
-			app.P().Body(app.Strong().Text(view.Number(review.TokensPerTurn)), app.Text("tokens per turn")),
-			app.P().Body(app.Strong().Text(view.Number(review.Total)), app.Text("so far, in "+turns)),
+	return app.Section().Class("repeats").Aria("label", "Duplication review").Hidden(len(review.Blocks) == 0).Body(
+		app.H3().Text("All the repeated text"),
+		app.Div().Class("sums").Body(
+			app.P().Body(app.Strong().Text(view.Number(review.TokensPerTurn)), app.Text("tokens a turn")),
+			app.P().Body(app.Strong().Text(view.Number(review.Total)), app.Text("so far, in "+view.Plural(review.Turns, "turn"))),
 			app.P().Body(app.Strong().Text(view.Number(review.Projected)), v.turnsField()),
-			el.Mistake(v.Mistake.Problem),
+			app.Div().Class("actions").Body(
+				el.Button("button", "saving", v.s.Nav.ShowSaving).Title("Compare the strategies without the repeated text").Text("Show the saving"),
+				el.Button("button", "review", v.Download).Text("Download review"),
+			),
 		),
-		el.Group("entries", "Repeats").TabIndex(0).Body(
-			app.Div().Body(el.Each(shown, func(_ int, block view.Repeat) app.UI { return v.repeat(block, review.TokensPerTurn) })...),
-			app.P().Class("footnote").Hidden(none).Text(more+review.About),
-			app.P().Class("footnote").Hidden(!none).Text("Nothing is sent again and again in "+turns+
-				": no repeated block, no copy of the system prompt, no re-sent history and no static metadata."),
-		),
-	)
-}
-
-func (v screen) repeat(block view.Repeat, allPerTurn int) app.UI {
-	figures := app.Span().Class("figure").Body(
-		app.B().Text(view.Number(block.TokensPerTurn)),
-		app.Text(" per turn · "+view.Number(block.Total)+" so far · "+view.Number(block.Projected)+" projected"),
-	)
-	where := "Duplicates " + block.Duplicates + ". In " + view.Plural(block.Copies, "message") + ", as at "
-	return app.Article().DataSet("repeat", block.Kind).Body(
-		entryHeader(block.Priority, block.Title, figures),
-		app.Div().Class("share").Body(app.I().Style("width", el.Percent(block.TokensPerTurn, allPerTurn))),
-		quoted(block.Text),
-		app.P().Body(app.Text(where), v.positionLink(block.Position), app.Text(".")),
-		fix(block.Fix),
+		el.Mistake(v.Mistake.Problem),
+		el.About(review.About),
 	)
 }
 
@@ -60,9 +32,9 @@ func (v screen) repeat(block view.Repeat, allPerTurn int) app.UI {
 func quoted(text string) app.UI {
 	const fewLines, fewBytes = 3, 240
 	if strings.Count(text, "\n") < fewLines && len(text) <= fewBytes {
-		return app.Div().Class("quoted").Body(app.Pre().Text(text))
+		return app.Div().Class("quoted").Hidden(text == "").Body(app.Pre().Text(text))
 	}
-	start := app.Code().Text(text[:min(len(text), 4*fewBytes)])
+	start := app.Code().Text(strings.ToValidUTF8(text[:min(len(text), 4*fewBytes)], ""))
 	return app.Details().Class("quoted").Body(app.Summary().Aria("label", "The whole text").Body(start), app.Pre().Text(text))
 }
 
