@@ -59,6 +59,7 @@ type Selection struct {
 	Item   int
 	Tab    Tab
 	Mark   string // words to mark in an item that is FromTranscript
+	Part   int    // of a long text, from 1; 0 for the one with the first match
 }
 
 // Screen is everything that a ScreenQuery shows.
@@ -100,6 +101,8 @@ type Selected struct {
 	Text string // for the tokens tab, which another worker renders
 	// Partial is set where Text is only the start of the item.
 	Partial bool
+	// Part is the one shown, of so many Parts of a long text. NextMatch is another with a match, or 0.
+	Part, Parts, NextMatch int
 }
 
 // Stage is a column's context after some of its steps.

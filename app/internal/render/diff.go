@@ -39,6 +39,6 @@ func Diff(before, after string) string {
 		}
 		return "<" + tag + ">" + abridged(text, context) + "</" + tag + ">"
 	}
-	return "<pre>\n" + wrap("ins", notice) + wrap("span", before[:head]) + wrap("ins", after[head:len(after)-tail]) +
-		wrap("del", before[head:len(before)-tail]) + wrap("span", before[len(before)-tail:]) + "</pre>"
+	return pre(wrap("ins", notice) + wrap("span", before[:head]) + wrap("ins", after[head:len(after)-tail]) +
+		wrap("del", before[head:len(before)-tail]) + wrap("span", before[len(before)-tail:]))
 }

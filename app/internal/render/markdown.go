@@ -2,28 +2,24 @@ package render
 
 import (
 	"html"
+	"strconv"
 	"strings"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/renderer"
-	markup "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
 
 	"carryover/core/view"
 )
 
-var markdown = goldmark.New(
-	goldmark.WithExtensions(extension.Table, extension.Strikethrough),
-	goldmark.WithRendererOptions(markup.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(inert{}, 0))),
-)
-
-// Markdown renders a message. A very long or intricate one is shown plain.
+// Markdown styles a message, and keeps every character of it: what looks like
+// a mark may be a path, a diff or a formula. A very long or intricate one is shown plain.
 func Markdown(text string) string {
-	var out strings.Builder
-	if len(text) > mostMarkdown || isIntricate(text) || markdown.Convert([]byte(text), &out) != nil {
+	if len(text) > mostMarkdown || isIntricate(text) {
 		return Plain(text, "")
+	}
+	d := parse(text)
+	var out strings.Builder
+	from := 0
+	for line := range strings.Lines(text) {
+		d.writeLine(&out, from, from+len(line))
+		from += len(line)
 	}
 	return `<div class="prose">` + out.String() + "</div>"
 }
@@ -46,40 +42,54 @@ func isIntricate(text string) bool {
 	return view.MarkdownTooDeep(text)
 }
 
-// inert renders links, images and raw HTML as text. goldmark would load the
-// images, and hide the tags that agents put in their prompts.
-type inert struct{}
-
-func (inert) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage, ast.KindAutoLink, ast.KindRawHTML, ast.KindHTMLBlock} {
-		r.Register(kind, renderInert)
+func (d *document) writeLine(out *strings.Builder, from, to int) {
+	switch kind := d.lines[from]; {
+	case kind == tableRow:
+		out.WriteString(`<div class="` + tableRow + `">`)
+		for cell, at := from, from+1; at <= to; at++ {
+			if at == to || d.text[at] == '|' && d.text[at-1] != '\\' {
+				out.WriteString("<span>" + d.styled(cell, at) + "</span>")
+				cell = at
+			}
+		}
+	case kind != "":
+		out.WriteString(`<div class="` + kind + `">` + d.styled(from, to))
+	case d.margins[from] > 0:
+		// In a font of fixed width, the wrapped lines can hang under the first.
+		const deepest = 24
+		margin := min(d.margins[from], deepest)
+		out.WriteString(`<div class="hanging" style="--margin: ` + strconv.Itoa(margin) + `">`)
+		out.WriteString(`<span class="margin">` + html.EscapeString(d.text[from:from+margin]) + "</span>" + d.styled(from+margin, to))
+	default:
+		out.WriteString("<div>" + d.styled(from, to))
 	}
+	out.WriteString("</div>")
 }
 
-func renderInert(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	address := func(url []byte) string {
-		return ` <span class="address">(` + html.EscapeString(string(url)) + ")</span>"
-	}
-	var before, after string
-	switch n := node.(type) {
-	case *ast.Link:
-		after = address(n.Destination)
-	case *ast.Image:
-		before, after = "Image: ", address(n.Destination)
-	case *ast.AutoLink:
-		before = html.EscapeString(string(n.Label(source)))
-	case *ast.RawHTML:
-		before = html.EscapeString(string(n.Segments.Value(source)))
-	case *ast.HTMLBlock:
-		text := string(n.Lines().Value(source))
-		if n.HasClosure() {
-			text += string(n.ClosureLine.Value(source))
+var elements = []struct {
+	style       style
+	open, close string
+}{
+	{code, "<code>", "</code>"},
+	{emphasis, "<em>", "</em>"},
+	{strong, "<strong>", "</strong>"},
+	{syntax, `<span class="syntax">`, "</span>"},
+}
+
+// styled escapes text[from:to], in runs of one style.
+func (d *document) styled(from, to int) string {
+	var out strings.Builder
+	for end := from; from < to; from = end {
+		for end < to && d.styles[end] == d.styles[from] {
+			end++
 		}
-		before = "<pre>" + html.EscapeString(text) + "</pre>"
+		run := html.EscapeString(d.text[from:end])
+		for _, e := range elements {
+			if d.styles[from]&e.style != 0 {
+				run = e.open + run + e.close
+			}
+		}
+		out.WriteString(run)
 	}
-	if !entering {
-		before = after
-	}
-	_, err := w.WriteString(before)
-	return ast.WalkContinue, err
+	return out.String()
 }

@@ -4,7 +4,6 @@ package render
 
 import (
 	"html"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,7 +11,7 @@ import (
 	"carryover/core/view"
 )
 
-// Limits in bytes, which keep the page quick. A download holds the whole text.
+// Limits in bytes, which keep the page quick.
 const (
 	mostShown    = 120_000
 	mostMarkdown = 40_000
@@ -44,24 +43,22 @@ func gap(bytes int) string {
 	return `<span class="gap">` + view.Plural(bytes, "byte") + ` not shown</span>`
 }
 
-// Plain shows text as it is, with the first matches of find marked.
+// Plain shows text as it is, with the first matches of find marked. A long text loses its middle: PartOf shows all of one.
 func Plain(text, find string) string {
-	const mostMarks, between = 50, 20_000
-	var out strings.Builder
-	out.WriteString("<pre>\n") // a browser drops one newline here
-	room, from := mostShown, 0
-	if find != "" {
-		for _, match := range regexp.MustCompile("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(find, ""))).FindAllStringIndex(text, mostMarks) {
-			out.WriteString(abridged(text[from:match[0]], min(between, room)) + "<mark>" + html.EscapeString(text[match[0]:match[1]]) + "</mark>")
-			room, from = max(400, room-min(between, match[0]-from)), match[1]
-		}
+	if IsLong(text) {
+		return pre(abridged(text, mostShown))
 	}
-	return out.String() + abridged(text[from:], room) + "</pre>"
+	return PartOf(text, find, 1).HTML
 }
+
+// IsLong reports whether a text has more than one part.
+func IsLong(text string) bool { return len(text) > mostShown }
+
+func pre(content string) string { return "<pre>\n" + content + "</pre>" } // a browser drops one newline here
 
 // Input shows a call's arguments one by one, with their strings unescaped.
 func Input(text string) string {
-	if len(text) > mostShown || !indentable(text) || !gjson.Parse(text).IsObject() {
+	if IsLong(text) || !indentable(text) || !gjson.Parse(text).IsObject() {
 		return Plain(text, "")
 	}
 	var out strings.Builder
@@ -82,10 +79,10 @@ func indentable(text string) bool {
 	return !view.JSONDeeperThan(text, mostLevels) && gjson.Valid(text)
 }
 
-// Record shows a line of the file, indented.
+// Record is the text of a line of the file, indented.
 func Record(raw string) string {
 	if len(raw) <= 4*mostShown && indentable(raw) {
-		raw = gjson.Get(raw, "@pretty").Raw
+		return gjson.Get(raw, "@pretty").Raw
 	}
-	return Plain(raw, "")
+	return raw
 }

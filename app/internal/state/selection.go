@@ -9,6 +9,7 @@ import (
 // Selection is the item that is shown in detail.
 type Selection struct {
 	Current *protocol.Selection // nil for none
+	Copied  string              // set for a moment after Copy
 	app     *App
 	view    string // in which it was selected
 }
@@ -56,7 +57,7 @@ func (s *Selection) Move(by int) {
 
 // SetTab looks at the selected item in another way.
 func (s *Selection) SetTab(tab protocol.Tab) {
-	s.Current.Tab = tab
+	s.Current.Tab, s.Current.Part = tab, 0
 	s.app.Screen.Refresh()
 }
 

@@ -149,7 +149,7 @@ func (w *Worker) linked(s protocol.Selection) *protocol.Selected {
 	if !found {
 		return nil
 	}
-	selected := present(detail, s.Tab, s.Mark)
+	selected := present(detail, s, s.Mark)
 	if s.Tab == protocol.DiffTab {
 		selected.HTML = render.Note("This is the item as it arrived. Choose a column, where one has it, to see what that did to it.")
 	}

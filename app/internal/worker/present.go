@@ -2,6 +2,7 @@ package worker
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"carryover/app/internal/protocol"
@@ -10,6 +11,8 @@ import (
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
+
+func init() { answer(protocol.AskItemText, (*Worker).itemText) }
 
 // drawMaps draws every column's context on one scale.
 func (w *Worker) drawMaps(screen *protocol.Screen) {
@@ -24,43 +27,63 @@ func (w *Worker) drawMaps(screen *protocol.Screen) {
 	}
 }
 
-// present renders the selected item for one tab.
-func present(detail column.Detail, tab protocol.Tab, find string) *protocol.Selected {
-	selected := &protocol.Selected{Row: detail.Row.Row, Tab: tab}
-	text := cmp.Or(detail.Original, detail.Before, detail.After)
-	switch tab {
-	case protocol.DiffTab:
+// present renders the selected item for its tab.
+func present(detail column.Detail, s protocol.Selection, find string) *protocol.Selected {
+	selected := &protocol.Selected{Row: detail.Row.Row, Tab: s.Tab}
+	text, find, kind := wholeText(detail, s.Tab), strings.TrimSpace(find), transcript.Kind(detail.Kind)
+	showPart := func(text string) {
+		part := render.PartOf(text, find, s.Part)
+		selected.HTML, selected.Part, selected.Parts, selected.NextMatch = part.HTML, part.Number, part.Count, part.NextMatch
+	}
+	switch {
+	case s.Tab == protocol.DiffTab:
 		selected.HTML = beforeAndAfter(detail)
-	case protocol.TokensTab:
+	case s.Tab == protocol.TokensTab:
 		sent := cmp.Or(detail.Before, detail.After)
 		selected.Text, selected.Partial = render.Start(sent, render.MostSplit), len(sent) > render.MostSplit
-	case protocol.SourceTab:
-		selected.HTML = render.Record(detail.Source)
-		if detail.Source == "" {
-			selected.HTML = render.Note("The strategy made this item, so it has no source in the file.")
-		}
-	case protocol.TextTab:
-		selected.HTML = itemText(detail, text, strings.TrimSpace(find))
+	case s.Tab == protocol.SourceTab && text == "":
+		selected.HTML = render.Note("The strategy made this item, so it has no source in the file.")
+	case s.Tab == protocol.SourceTab:
+		showPart(render.Record(text))
+	case text == "":
+		selected.HTML = render.Note(cmp.Or(detail.Preview, "This item has no text."))
+	case find != "" || render.IsLong(text):
+		showPart(text)
+	case kind == transcript.Call:
+		selected.HTML = render.Input(text)
+	case kind == transcript.User || kind == transcript.Assistant || kind == transcript.Thinking || kind == transcript.Summary:
+		selected.HTML = render.Markdown(text)
+	default:
+		showPart(text)
+	}
+	if s.Tab == protocol.TextTab && detail.Original != "" {
+		const cut = "This is the whole text in the file. The agent had cut or cleared it: “Before and after” shows what is sent."
+		selected.HTML = render.Note(cut) + selected.HTML
 	}
 	return selected
 }
 
-func itemText(detail column.Detail, text, find string) string {
-	note := ""
-	if detail.Original != "" {
-		note = render.Note("This is the whole text in the file. The agent had cut or cleared it: “Before and after” shows what is sent.")
+func wholeText(detail column.Detail, tab protocol.Tab) string {
+	if tab == protocol.SourceTab {
+		return detail.Source
 	}
-	switch kind := transcript.Kind(detail.Kind); {
-	case text == "":
-		return render.Note(cmp.Or(detail.Preview, "This item has no text."))
-	case find != "":
-		return note + render.Plain(text, find)
-	case kind == transcript.Call:
-		return note + render.Input(text)
-	case kind == transcript.User || kind == transcript.Assistant || kind == transcript.Thinking || kind == transcript.Summary:
-		return note + render.Markdown(text)
+	return cmp.Or(detail.Original, detail.Before, detail.After)
+}
+
+func (w *Worker) itemText(asked protocol.ItemAt) (struct{}, error) {
+	s := asked.Selection
+	detail, found := column.AsItArrived(w.session, s.Item)
+	if s.Column != protocol.FromTranscript {
+		r, err := w.run(asked.Cut, asked.Column)
+		if err != nil {
+			return struct{}{}, err
+		}
+		detail, found = r.Detail(asked.Step, s.Item)
 	}
-	return note + render.Plain(text, "")
+	if w.call.output = []byte(wholeText(detail, s.Tab)); !found || len(w.call.output) == 0 {
+		return struct{}{}, errors.New("there is no text to copy")
+	}
+	return struct{}{}, nil
 }
 
 func beforeAndAfter(detail column.Detail) string {

@@ -54,7 +54,7 @@ func (w *Worker) screen(query protocol.ScreenQuery) (*protocol.Screen, error) {
 			if detail, found := r.Detail(query.Step, s.Item); found {
 				shown.Selected = &protocol.Fate{Row: detail.Row, Reason: detail.Reason, Span: detail.Span}
 				if s.Column == column.Key {
-					screen.Selected = present(detail, s.Tab, column.Rows.Find)
+					screen.Selected = present(detail, *s, column.Rows.Find)
 				}
 			}
 		}

@@ -34,10 +34,12 @@ func panel(s *state.App) app.UI {
 				return el.Button("button", string(tab), func() { s.Selection.SetTab(tab) }).
 					Aria("pressed", tab == s.Selection.Current.Tab).Text(string(tab))
 			})...),
+			el.Button("button copy", "copy", s.Selection.Copy).Title("Copy all of it").Text(el.CopyLabel("Copy", s.Selection.Copied != "")),
 			el.CloseButton("close", "Close the selected item", s.Selection.Clear),
 		),
 		el.Group("content", "Content").ID("content").TabIndex(0).Body(content),
 		fates(s),
+		parts(&s.Selection, selected),
 	)
 }
 
@@ -51,7 +53,7 @@ func fates(s *state.App) app.UI {
 			))
 		}
 	}
-	return el.Group("outcomes", "Its fate in each column").Body(options...)
+	return el.Group("outcomes", "Its fate in each column").Hidden(len(options) == 0).Body(options...)
 }
 
 // ScrollToFirstMark brings the first match, or the first cut, into the panel's view.
