@@ -45,3 +45,19 @@ func (s *Session) LatestLoss() (compaction int, found bool) {
 	}
 	return compaction, found
 }
+
+// RecordedCuts lists the requests at which a strategy can use the summary that the agent really wrote.
+func (s *Session) RecordedCuts() []int {
+	defer s.counter.lock()()
+	var cuts []int
+	for i, c := range s.transcript.Compactions {
+		if c.Partial {
+			continue
+		}
+		request := s.compaction(i).Request
+		if input, err := s.inputAt(view.Cut{At: request}); err == nil && input.RecordedSummary() != "" {
+			cuts = append(cuts, request)
+		}
+	}
+	return slices.Compact(cuts)
+}

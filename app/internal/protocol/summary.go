@@ -7,6 +7,7 @@ const AskSummaryRequest Question[ColumnAt, *view.SummaryRequest] = "SummaryReque
 
 // Summariser is what a column's summariser settings show, while they are open.
 type Summariser struct {
-	Templates []view.Template
-	Request   view.SummaryRequest // without its prompt; empty unless someone is to answer it
+	Templates    []view.Template
+	RecordedCuts []int               // the requests at which the agent's own summary can be used
+	Request      view.SummaryRequest // without its prompt; empty unless someone is to answer it
 }

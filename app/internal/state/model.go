@@ -1,7 +1,6 @@
 package state
 
 import (
-	"errors"
 	"strings"
 	"time"
 
@@ -11,16 +10,30 @@ import (
 
 // Model is a column's endpoint. Its key lives here and nowhere else: not even the worker has it.
 type Model struct {
-	endpoint.Endpoint
+	ModelForm
 	// Form is what the form is drawn from. It trails the typing, which a drawing would otherwise overwrite.
-	Form     endpoint.Endpoint
+	Form     ModelForm
 	Call     *ModelCall // nil unless a request is under way
 	Failure  string
 	Warnings map[string]string // by the id of the request that was answered
 
-	column                   *Column
-	wrongLimit, wrongTimeout bool
+	column *Column
 }
+
+// ModelForm is an endpoint, with its numbers as they were typed.
+type ModelForm struct {
+	endpoint.Endpoint
+	LimitText, TimeoutText string
+}
+
+// The fields of the form, by their labels.
+const (
+	AddressField = "Address"
+	ModelField   = "Model"
+	KeyField     = "Key"
+	LimitField   = "Answer limit"
+	TimeoutField = "Time-out"
+)
 
 // ModelCall is a request under way.
 type ModelCall struct {
@@ -57,39 +70,61 @@ func (m *Model) SetName(name string) { m.Model = name }
 func (m *Model) SetKey(key string) { m.Key = key }
 
 // SetLimit takes the answer's limit as the user typed it.
-func (m *Model) SetLimit(text string) { m.MaxTokens, m.wrongLimit = optionalNumber(text) }
+func (m *Model) SetLimit(text string) { m.LimitText, m.MaxTokens = text, positive(text) }
 
 // SetTimeout takes the seconds of silence after which to give up, likewise.
 func (m *Model) SetTimeout(text string) {
-	seconds, wrong := optionalNumber(text)
-	m.Timeout, m.wrongTimeout = time.Duration(seconds)*time.Second, wrong
+	m.TimeoutText, m.Timeout = text, time.Duration(positive(text))*time.Second
 }
 
-func optionalNumber(text string) (n int, wrong bool) {
+// positive is 0 for a text that is empty or wrong.
+func positive(text string) int {
 	if n, ok := view.ParseNumber(text); ok && n > 0 && n <= view.MaxTokens {
-		return n, false
+		return n
 	}
-	return 0, strings.TrimSpace(text) != ""
+	return 0
 }
 
 // FinishTyping lets Form catch up.
-func (m *Model) FinishTyping() { m.Form = m.Endpoint }
+func (m *Model) FinishTyping() { m.Form = m.ModelForm }
 
-// Unready says why nothing can be sent yet, or is nil.
-func (m *Model) Unready() error {
-	if m.wrongLimit {
-		return errors.New("the answer limit must be a whole number, such as 8000")
+// Mistake says what is wrong with the text in a field, if anything. An address is not judged while it is being typed.
+func (m *Model) Mistake(field string) string {
+	_, wrongAddress := m.Target()
+	switch wrong := m.Check(); {
+	case field == AddressField && wrongAddress != nil && !isBlank(m.URL) && m.URL == m.Form.URL:
+		return Sentence(wrongAddress.Error())
+	case field == KeyField && wrong != nil && wrongAddress == nil && !isBlank(m.Model):
+		return Sentence(wrong.Error())
+	case field == LimitField && m.MaxTokens == 0 && !isBlank(m.LimitText):
+		return "Give a whole number of tokens from 1 to " + view.Number(view.MaxTokens) + ", or leave it empty."
+	case field == TimeoutField && m.Timeout == 0 && !isBlank(m.TimeoutText):
+		return "Give a whole number of seconds from 1 to " + view.Number(view.MaxTokens) + ", or leave it empty."
 	}
-	if m.wrongTimeout {
-		return errors.New("the time-out must be a whole number of seconds, such as 1800")
+	return ""
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// Unready says what Send is waiting for, if anything.
+func (m *Model) Unready() string {
+	for _, field := range []string{AddressField, KeyField, LimitField, TimeoutField} {
+		if m.Mistake(field) != "" {
+			return "To send, correct the " + strings.ToLower(field) + "."
+		}
 	}
-	return m.Check()
+	if _, err := m.Target(); err != nil {
+		return "To send, fill in the address."
+	} else if isBlank(m.Model) {
+		return "To send, fill in the name of a model."
+	}
+	return ""
 }
 
 // Send sends the request that the column shows. The answer is filed under
 // that request, wherever the cut has moved meanwhile.
 func (m *Model) Send() {
-	if m.Call != nil {
+	if m.Call != nil || m.Unready() != "" {
 		return
 	}
 	call, to := &ModelCall{}, m.Endpoint
@@ -142,5 +177,5 @@ func (m *Model) stop() {
 // reset keeps only the endpoint.
 func (m *Model) reset() {
 	m.stop()
-	*m = Model{Endpoint: m.Endpoint, Form: m.Endpoint, column: m.column}
+	*m = Model{ModelForm: m.ModelForm, Form: m.ModelForm, column: m.column}
 }

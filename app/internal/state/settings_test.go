@@ -172,6 +172,7 @@ func TestTheUsersModel(t *testing.T) {
 		e := summarisedBy(view.Model)(p)
 		e.Settle()
 		e.c.Model.SetURL("http://localhost:1/v1")
+		e.c.Model.SetName("small")
 		e.c.Model.SetKey("secret")
 		e.c.Model.Send()
 		return e
@@ -215,6 +216,6 @@ func TestTheUsersModel(t *testing.T) {
 		Name: "another column starts from the same endpoint",
 		Do:   func(e editing) { e.Column("codex").SetSummariser(view.Model) },
 		Asks: "Screen",
-		Then: func(e editing) { statetest.Is(e.T, e.Column("codex").Model.Form, e.ModelCalls[0].To) },
+		Then: func(e editing) { statetest.Is(e.T, e.Column("codex").Model.Form.Endpoint, e.ModelCalls[0].To) },
 	}})
 }

@@ -19,8 +19,8 @@ type Summary struct {
 func (c *Column) SetSummariser(by view.Author) {
 	c.Choice.Summariser, c.Choice.Answers = by, c.Summary.Answers[by]
 	for _, other := range c.app.Columns.All {
-		if c.Model.URL == "" {
-			c.Model.Endpoint, c.Model.Form = other.Model.Endpoint, other.Model.Endpoint
+		if c.Model.URL == "" && other.Model.URL != "" {
+			c.Model.ModelForm, c.Model.Form = other.Model.ModelForm, other.Model.ModelForm
 		}
 	}
 	c.app.Screen.Refresh()

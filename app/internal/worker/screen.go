@@ -46,7 +46,7 @@ func (w *Worker) screen(query protocol.ScreenQuery) (*protocol.Screen, error) {
 			return nil, err
 		}
 		shown := r.column(query.Step, column)
-		if err := r.describeSummary(&shown, column); err != nil {
+		if err := r.describeSummary(w.session, &shown, column); err != nil {
 			return nil, err
 		}
 		// An item that a strategy made exists only in that strategy's column.

@@ -15,7 +15,7 @@ type summaryState struct {
 }
 
 // describeSummary adds the check of the run's summary to its column and, if the settings are open, what they need.
-func (r *run) describeSummary(column *protocol.Column, query protocol.ColumnQuery) error {
+func (r *run) describeSummary(session *core.Session, column *protocol.Column, query protocol.ColumnQuery) error {
 	if r.Trace().Summary == view.StandIn && !query.Summariser {
 		return nil // it is nobody's work to find fault with, and the check takes as long as a strategy
 	}
@@ -27,7 +27,7 @@ func (r *run) describeSummary(column *protocol.Column, query protocol.ColumnQuer
 	if column.Summary = r.summary.checked; !query.Summariser {
 		return nil
 	}
-	column.Summariser = &protocol.Summariser{Templates: core.Templates()}
+	column.Summariser = &protocol.Summariser{Templates: core.Templates(), RecordedCuts: session.RecordedCuts()}
 	if by := query.Choice.Summariser; column.Summary == nil || by != view.Supplied && by != view.Model {
 		return nil
 	}

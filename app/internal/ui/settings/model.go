@@ -34,26 +34,22 @@ func (f form) model() app.HTMLDiv {
 	api := func(api endpoint.API, name string) app.UI {
 		return el.Button("button", f.scope("api "+name), func() { m.SetAPI(api) }).Aria("pressed", api == cmp.Or(m.API, to.API)).Text(name)
 	}
-	unready, plan := m.Unready(), "Sends "+request.Size()+" to "+to.Address+". "+request.Masking()
-	if unready != nil {
-		plan = state.Sentence(unready.Error())
-	}
-	limit, warning := el.When(m.Form.MaxTokens > 0, strconv.Itoa(m.Form.MaxTokens)), m.Warnings[request.ID]
-	timeout := el.When(m.Form.Timeout > 0, seconds(m.Form.Timeout))
+	unready, warning := m.Unready(), m.Warnings[request.ID]
+	plan := cmp.Or(unready, "Sends "+request.Size()+" to "+to.Address+". "+request.Masking())
 	answered := f.c.Summary.Answers[view.Model][request.ID] != ""
 	return app.Div().Class("group").Body(
 		app.P().Class("actions").Role("group").Aria("label", "Fill in a provider").Body(el.Each(providers, f.providerButton)...),
-		f.field("Address", "", m.Form.URL, "http://localhost:11434/v1", func(url string) { f.clearKey(m.SetURL(url)) }),
+		f.field(state.AddressField, "", m.Form.URL, "http://localhost:11434/v1", func(url string) { f.clearKey(m.SetURL(url)) }),
 		app.Div().Class("field").Body(
 			app.Text("API"), el.Group("joined", "API").Body(api(endpoint.OpenAI, "OpenAI-compatible"), api(endpoint.Anthropic, "Anthropic")),
 		),
-		f.field("Model", "", m.Form.Model, "", m.SetName),
-		f.field("Key", "key", m.Form.Key, "Kept only in this tab’s memory", m.SetKey),
-		f.field("Answer limit", "", limit, "In tokens; optional", m.SetLimit),
-		f.field("Time-out", "", timeout, "Seconds of silence; "+seconds(endpoint.DefaultTimeout)+" by default", m.SetTimeout),
-		app.P().Class("plan", el.When(unready != nil, "about")).Text(plan),
+		f.field(state.ModelField, "", m.Form.Model, "", m.SetName),
+		f.field(state.KeyField, "key", m.Form.Key, "Kept only in this tab’s memory", m.SetKey),
+		f.field(state.LimitField, "", m.Form.LimitText, "In tokens; optional", m.SetLimit),
+		f.field(state.TimeoutField, "", m.Form.TimeoutText, "Seconds of silence; "+seconds(endpoint.DefaultTimeout)+" by default", m.SetTimeout),
+		app.P().Class("plan", el.When(unready != "", "about")).Text(plan),
 		app.P().Class("caution").Hidden(!to.Exposed).Text("This is plain HTTP: the transcript and the key would cross the network unencrypted."),
-		app.Div().Class("actions").Body(append([]app.UI{f.sendButton(unready == nil)}, f.requestButtons()...)...),
+		app.Div().Class("actions").Body(append([]app.UI{f.sendButton(unready == "")}, f.requestButtons()...)...),
 		callStatus(m.Call),
 		el.Mistake(m.Failure),
 		app.P().Class("caution").Role("alert").Hidden(warning == "").Text(warning),
@@ -64,12 +60,14 @@ func (f form) model() app.HTMLDiv {
 func seconds(d time.Duration) string { return strconv.Itoa(int(d.Seconds())) }
 
 func (f form) field(label, class, value, hint string, set func(string)) app.UI {
-	id := f.scope(label)
-	return app.Label().Class("field").Body(
-		app.Text(label),
+	id, mistake := f.scope(label), f.c.Model.Mistake(label)
+	return app.Div().Class("field").Body(
+		app.Label().For(id).Text(label),
 		app.Input().ID(id).Type("text").Class(class).Value(value).Placeholder(hint).Attr("autocomplete", "off").Attr("spellcheck", "false").
+			Aria("invalid", mistake != "").
 			OnInput(func(ctx app.Context, _ app.Event) { set(el.ValueOf(ctx)) }, app.EventScope(id)).
 			OnChange(func(app.Context, app.Event) { f.c.Model.FinishTyping() }, app.EventScope(id)),
+		el.Mistake(mistake),
 	)
 }
 
@@ -80,24 +78,29 @@ func (f form) fill(label, text string) {
 
 func (f form) clearKey(dropped bool) {
 	if dropped {
-		f.fill("Key", "")
+		f.fill(state.KeyField, "")
 	}
 }
 
 func (f form) providerButton(_ int, p provider) app.UI {
 	return el.Button("link", f.scope(p.name), func() {
 		f.clearKey(f.c.Model.UseProvider(p.url, p.api))
-		f.fill("Address", p.url)
+		f.fill(state.AddressField, p.url)
 	}).Text(p.name)
 }
 
 // sendButton becomes Cancel during a request, and so keeps the focus.
 func (f form) sendButton(ready bool) app.UI {
 	m := &f.c.Model
+	button := el.Button("button primary", f.scope("send"), m.Send).Disabled(!ready).Text("Send")
 	if m.Call != nil {
-		return el.Button("button ", f.scope("cancel"), m.Cancel).Disabled(false).Text("Cancel")
+		button = el.Button("button ", f.scope("cancel"), m.Cancel).Disabled(false).Text("Cancel")
 	}
-	return el.Button("button primary", f.scope("send"), m.Send).Disabled(!ready).Text("Send")
+	return button.OnKeyDown(func(_ app.Context, event app.Event) {
+		if event.Get("repeat").Bool() && event.Get("key").String() == "Enter" { // held down, it would send and cancel by turns
+			event.PreventDefault()
+		}
+	})
 }
 
 func callStatus(call *state.ModelCall) app.UI {

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -27,7 +28,7 @@ func (f form) summariser() app.UI {
 		return app.Div().Hidden(true)
 	}
 	by, about, made := cmp.Or(c.Choice.Summariser, view.StandIn), "", f.shown.Summary != nil
-	hasRecorded := made && f.shown.Summary.HasRecorded
+	hasRecorded := slices.Contains(pane.RecordedCuts, f.s.Cut.At) && !f.s.Cut.Replayed
 	var choices []app.UI
 	for _, option := range summarisers {
 		if option.author == by {
@@ -38,8 +39,8 @@ func (f form) summariser() app.UI {
 	}
 	return app.Div().Class("summariser").Body(
 		el.Group("joined", "Who writes the summary").Body(choices...),
-		el.About(about+el.When(!made, " This run makes no summary, so there is nothing to ask for.")),
-		f.recordedCuts().Hidden(hasRecorded || by != view.StandIn && by != view.Recorded),
+		el.About(about+el.When(!made, " This run makes no summary, so the choice changes nothing.")),
+		f.recordedCuts(pane.RecordedCuts).Hidden(hasRecorded || by != view.StandIn && by != view.Recorded),
 		f.pastedAnswer().Hidden(by != view.Supplied || pane.Request.ID == ""),
 		f.model().Hidden(by != view.Model || pane.Request.ID == ""),
 		check(f.shown.Summary),
@@ -47,18 +48,19 @@ func (f form) summariser() app.UI {
 	)
 }
 
-// recordedCuts leads to the places where the transcript may have a summary of its own.
-func (f form) recordedCuts() app.HTMLP {
-	cut, overview := &f.s.Cut, &f.s.Transcript.Overview
-	var links []app.UI
-	for _, c := range overview.Compactions {
-		if !c.Partial && c.Request <= overview.Counts.Requests && c.Request != cut.At {
-			link := el.Button("link", f.scope(fmt.Sprint("cut ", c.Request)), func() { cut.MoveTo(c.Request) })
-			links = append(links, link.Text("request "+view.Number(c.Request)))
-		}
+// recordedCuts leads to the places where the agent's own summary can be used.
+func (f form) recordedCuts(requests []int) app.HTMLP {
+	opening := "The agent’s own summary fits only the point at which it compacted:"
+	switch {
+	case f.s.Transcript.Overview.Counts.Compactions == 0:
+		opening = "The agent wrote no summary in this session."
+	case len(requests) == 0:
+		opening = "The agent’s own summary cannot be used: that takes one in plain text, with requests before and after it."
 	}
-	opening := el.Span("about", "No readable summary is recorded at this cut."+el.When(len(links) > 0, " The agent compacted before"))
-	return app.P().Class("cuts").Body(append([]app.UI{opening}, links...)...)
+	links := el.Each(requests, func(_ int, request int) app.UI {
+		return el.Button("link", f.scope(fmt.Sprint("cut ", request)), func() { f.s.Cut.MoveTo(request) }).Text("request " + view.Number(request))
+	})
+	return app.P().Class("cuts").Body(append([]app.UI{el.Span("about", opening)}, links...)...)
 }
 
 // requestButtons copy or save the exact request.
