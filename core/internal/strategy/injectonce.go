@@ -10,14 +10,14 @@ import (
 
 // withInjectOnce returns a copy of the strategy that has the step, after its first.
 func withInjectOnce(s compact.Strategy) *compact.Strategy {
-	step := compact.Step{ID: injectStep, Job: compact.Offload, Title: "Inject once", Run: dropRepeats}
+	step := compact.Step{ID: injectStep, Job: compact.Offload, Title: "Remove repeated text", Run: dropRepeats}
 	s.Steps = slices.Insert(slices.Clone(s.Steps), 1, step)
 	return &s
 }
 
 func dropRepeats(c *compact.Context) compact.Outcome {
 	if c.Past != nil {
-		return compact.Skipped("on arrival", "In a replay, repeated injections are left out as they come.")
+		return compact.Skipped("as it comes", "In a replay, repeated text is left out as it comes.")
 	}
 	after := compact.Plain(c.Entries)
 	var changes []compact.Change
@@ -28,12 +28,12 @@ func dropRepeats(c *compact.Context) compact.Outcome {
 		}
 	}
 	if len(changes) == 0 {
-		return compact.Skipped("no repeats", "No injected text in this context repeats what the model already has.")
+		return compact.Skipped("no repeats", "Nothing that the agent added repeats what the model already has.")
 	}
 	saved := c.Size.Total() - c.Estimator.Measure(after).Total()
 	return compact.Outcome{
-		Brief: view.Plural(len(changes), "message"), Changes: changes,
-		Note: fmt.Sprintf("Takes repeated injections out of %s, which saves about %s tokens (%.0f%% of the context). "+
+		Brief: "from " + view.Plural(len(changes), "message"), Changes: changes,
+		Note: fmt.Sprintf("Takes repeated text out of %s, which saves about %s tokens (%.0f%% of the context). "+
 			"The first copy of each stays, as does the first after a compaction.",
 			view.Plural(len(changes), "message"), view.Number(saved), 100*float64(saved)/float64(max(1, c.Size.Total()))),
 	}

@@ -18,7 +18,7 @@ import (
 // Strategy is Carryover's own.
 var Strategy = compact.Strategy{
 	ID: "carryover", Name: "Carryover", Default: true,
-	About: "A briefing, what still holds, the conversation abridged and an exact tail, from the whole transcript and with no model.",
+	About: "Your words, notes on what still holds, and the latest messages: from the whole transcript, and with no model.",
 	Parameters: []view.Parameter{
 		compact.Number(view.BudgetKey, 0, 0, view.MaxTokens, compact.Chosen,
 			"Most o200k_base tokens in the exported Markdown; 0 for the lesser of 8,000 and a tenth of the window, with any pins on top."),
@@ -28,10 +28,10 @@ var Strategy = compact.Strategy{
 	Trigger: steps.PercentTrigger,
 	Steps: []compact.Step{
 		steps.PercentNotice,
-		{ID: "supersede", Job: compact.Offload, Title: "Drop what is superseded", Run: withHandover(dropSuperseded)},
-		{ID: "words", Job: compact.Preserve, Title: "Keep your words", Run: withHandover(keepWords)},
-		{ID: "offload", Job: compact.Offload, Title: "Offload large results", Run: withHandover(offloadToLines)},
-		{ID: "tail", Job: compact.Boundary, Title: "Choose the tail", Run: withHandover(exactTail)},
+		{ID: "supersede", Job: compact.Offload, Title: "Drop what is outdated", Run: withHandover(dropSuperseded)},
+		{ID: "words", Job: compact.Preserve, Title: "Keep your messages", Run: withHandover(keepWords)},
+		{ID: "offload", Job: compact.Offload, Title: "Shrink large tool results", Run: withHandover(offloadToLines)},
+		{ID: "tail", Job: compact.Boundary, Title: "Keep the latest messages", Run: withHandover(exactTail)},
 		{ID: "notes", Job: compact.Apply, Title: "Write the notes", Run: withHandover(writeNotes)},
 	},
 }
@@ -144,27 +144,27 @@ func dropSuperseded(c *compact.Context, h *composed) compact.Outcome {
 	superseded := handover.Superseded(compact.ItemsOf(c.Entries))
 	outcome := steps.Drop(c.Entries, func(e compact.Entry) bool { return superseded[e.Item] != "" && !h.holds(e) && !isSetup(e) }, "")
 	if len(outcome.Changes) == 0 {
-		return compact.Skipped("nothing repeats", "Outside the tail, no file was read twice, no call repeated and no text injected again.")
+		return compact.Skipped("nothing repeats", "Before the latest messages, no file was read twice, and no call or text repeated.")
 	}
 	for i, change := range outcome.Changes {
 		outcome.Changes[i].Reason = superseded[change.Item]
 	}
-	outcome.Brief = view.Plural(len(outcome.Changes), "item")
-	outcome.Note = fmt.Sprintf("Dropped %s that later ones replace: older reads of a file, repeated calls, and text injected again.",
-		outcome.Brief)
+	outcome.Brief = view.Plural(len(outcome.Changes), "item") + " dropped"
+	outcome.Note = fmt.Sprintf("Dropped %s that later ones replace: older reads of a file, repeated calls, and repeated text.",
+		view.Plural(len(outcome.Changes), "item"))
 	return outcome
 }
 
 func keepWords(c *compact.Context, h *composed) compact.Outcome {
 	words := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && (e.Item.Kind == transcript.User || h.pinned[e.Item]) })
 	outcome := compact.Outcome{
-		Changes: compact.Mark(words, view.Stays, "the user typed it, or pinned it"),
-		Brief:   fmt.Sprintf("%s of %s", view.Number(h.Prompts-len(h.LeftOut)), view.Number(h.Prompts)),
+		Changes: compact.Mark(words, view.Stays, "you typed it, or pinned it"),
+		Brief:   fmt.Sprintf("%s of %s kept whole", view.Number(h.Prompts-len(h.LeftOut)), view.Number(h.Prompts)),
 		Note:    fmt.Sprintf("All that you typed stays word for word: %s, from the transcript's very start.", view.Plural(h.Prompts, "message")),
 	}
 	if len(h.LeftOut) > 0 {
 		outcome.Note = fmt.Sprintf(
-			"Your messages do not all fit: %s stay whole. The task, the latest prompt, directives and corrections come first.", outcome.Brief)
+			"Your messages do not all fit, with %s. The task, your latest message, instructions and corrections come first.", outcome.Brief)
 	}
 	if len(h.pinned) > 0 {
 		outcome.Brief += ", " + view.Number(len(h.pinned)) + " pinned"
@@ -180,12 +180,12 @@ func offloadToLines(c *compact.Context, h *composed) compact.Outcome {
 		}
 	}
 	if len(changes) == 0 {
-		return compact.Skipped("none", "The tail has no result that is too large to keep.")
+		return compact.Skipped("none too large", "The latest messages have no tool result that is too large to keep.")
 	}
 	count := view.Plural(len(changes), "result")
 	return compact.Outcome{
-		Changes: changes, Brief: count,
-		Note: "Offloaded " + count + ": one line names the file or the command, and the transcript's line.",
+		Changes: changes, Brief: count + " cut short",
+		Note: "Shrank " + count + " to one line each, which names the file or the command, and where the transcript has the rest.",
 	}
 }
 
@@ -193,11 +193,12 @@ func exactTail(c *compact.Context, h *composed) compact.Outcome {
 	tail := compact.Where(c.Entries, func(e compact.Entry) bool { return h.holds(e) && e.Item.ID >= h.TailAt })
 	if len(tail) == 0 {
 		return compact.Skipped("no room",
-			"The last reply does not fit what is left of the budget of %s, so the notes say where the work stood.", view.Number(h.Budget))
+			"The last reply does not fit what is left of the budget of %s tokens, so the notes say where the work stood.", view.Number(h.Budget))
 	}
 	return compact.Outcome{
-		Changes: compact.Mark(tail, view.Stays, "part of the exact tail"), Brief: view.Plural(len(tail), "item"),
-		Note: fmt.Sprintf("The last %s stay exactly, from %s on.",
+		Changes: compact.Mark(tail, view.Stays, "among the latest messages, which are kept"),
+		Brief:   view.Plural(len(tail), "item") + " kept",
+		Note: fmt.Sprintf("The end of the conversation stays word for word: %s, from %s on.",
 			view.Plural(len(tail), "item"), tail[0].Item.Place()),
 	}
 }
@@ -226,7 +227,7 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 		fate, reason := h.departure(e.Item)
 		outcome.Changes = append(outcome.Changes, compact.Replace(e, e.Text, fate, reason))
 	}
-	outcome.Note = fmt.Sprintf("The notes open with a briefing, and list what still holds. The state takes %s of its %s tokens.",
+	outcome.Note = fmt.Sprintf("The notes open with a briefing, and list what still holds. With all that is kept, they take %s of a budget of %s tokens.",
 		view.Number(h.Tokens), view.Number(h.Budget))
 	if h.BudgetGrew {
 		outcome.Warning = fmt.Sprintf(

@@ -32,9 +32,9 @@ func TestSteps(t *testing.T) {
 		{
 			Name:  "the last reply stays exactly",
 			In:    History(User("go"), Sized(Answer("done"), 400)),
-			Sends: "done" + Filler(396), Says: "exactly, from line",
+			Sends: "done" + Filler(396), Says: "items, from line",
 		},
-		{Name: "the budget is a tenth of a small window", In: work, Window: 50_000, Says: "of its 5,000 tokens"},
+		{Name: "the budget is a tenth of a small window", In: work, Window: 50_000, Says: "a budget of 5,000 tokens"},
 		{Name: "or the least that holds the essentials", In: work, Window: 1000, Says: "cannot hold the essentials"},
 	})
 }

@@ -14,7 +14,7 @@ import (
 // Strategy is Claude Code's.
 var Strategy = compact.Strategy{
 	ID: "claude-code", Name: "Claude Code", Default: true,
-	About: "A stack of cheap reducers that tries to avoid a summary.",
+	About: "Shrinks and clears tool results first, and summarises if that is not enough.",
 	Parameters: []view.Parameter{
 		compact.Number("output_reserve", 20_000, 0, view.MaxTokens, compact.Observed,
 			"Most that is set aside for the reply; less if the output limit is lower."),
@@ -59,12 +59,12 @@ var Strategy = compact.Strategy{
 	Trigger: trigger,
 	Steps: []compact.Step{
 		steps.Notice,
-		{ID: "boundary", Job: compact.Boundary, Title: "Start from the last boundary", Run: startFromBoundary},
-		{ID: "offload", Job: compact.Offload, Title: "Offload large results", Run: offloadLarge},
-		{ID: "clear", Job: compact.Offload, Title: "Clear old results", Run: clearOld},
-		{ID: "tail", Job: compact.Boundary, Title: "Keep the last round", Run: keepTail},
+		{ID: "boundary", Job: compact.Boundary, Title: "Start from the last compaction", Run: startFromBoundary},
+		{ID: "offload", Job: compact.Offload, Title: "Shrink large tool results", Run: offloadLarge},
+		{ID: "clear", Job: compact.Offload, Title: "Clear old tool results", Run: clearOld},
+		{ID: "tail", Job: compact.Boundary, Title: "Keep the last reply", Run: keepTail},
 		{ID: "summarise", Job: compact.Apply, Title: "Summarise the rest", Run: summarise},
-		{ID: "reattach", Job: compact.Preserve, Title: "Re-attach", Run: reattach},
+		{ID: "reattach", Job: compact.Preserve, Title: "Put back rules and file names", Run: reattach},
 	},
 	Routine: map[string]compact.CheckPoint{"offload": compact.OnArrival, "clear": compact.BeforeRequest},
 	Settings: map[string]compact.Setting{
@@ -95,14 +95,14 @@ func trigger(c *compact.Context) compact.Decision {
 	reserve, buffer := min(c.Cut.MaxOutput, c.Value("output_reserve")), c.Value("buffer")
 	d := compact.Decision{Counted: steps.Estimated}
 	d.Threshold = window - reserve - buffer
-	d.Limit = fmt.Sprintf("%s less %s for the reply and a %s buffer", view.Number(window), view.Number(reserve), view.Number(buffer))
+	d.Limit = fmt.Sprintf("%s less %s for the reply and %s to spare", view.Number(window), view.Number(reserve), view.Number(buffer))
 	if share := (window - reserve) * c.Value("trigger_percent") / 100; share < d.Threshold {
 		d.Threshold, d.Limit = share, fmt.Sprintf("%d%% of %s", c.Value("trigger_percent"), view.Number(window-reserve))
 	}
 	d.Threshold, d.Count = max(0, d.Threshold), c.Size.Total()
 
 	if request, usage, ok := c.LastUsage(); ok {
-		d.Count, d.Counted = usage.Prompt+usage.Output, "its last usage, plus characters ÷ 4 since"
+		d.Count, d.Counted = usage.Prompt+usage.Output, "the last recorded size, plus a guess at what came since"
 		// It counts from the first row of its last reply, so the other rows count twice.
 		first := c.Transcript.Requests[request].Sent.Items
 		for _, e := range compact.EntriesFrom(c.Entries, first+1) {
@@ -116,11 +116,11 @@ func trigger(c *compact.Context) compact.Decision {
 func startFromBoundary(c *compact.Context) compact.Outcome {
 	last := c.LastCompaction()
 	if last == nil {
-		return compact.Skipped("none yet", "Nothing has been compacted yet, so all %s are in play.", view.Plural(len(c.Entries), "item"))
+		return compact.Skipped("none yet", "Nothing has been compacted yet, so it works on the whole conversation.")
 	}
 	return compact.Outcome{
-		Brief: steps.BriefPlace(last.Line),
-		Note: fmt.Sprintf("Only what the compaction at %s left, and what came after it, is in play: %s of %s. The rest is never read again.",
+		Brief: "what came before is already gone",
+		Note: fmt.Sprintf("It works only on what the compaction at %s left, and what came after it: %s of %s. The rest is never read again.",
 			last.Place(), view.Number(len(c.Entries)), view.Plural(c.Point.Items, "item")),
 	}
 }

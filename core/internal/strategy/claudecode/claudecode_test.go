@@ -11,7 +11,7 @@ import (
 func TestTrigger(t *testing.T) {
 	Check(t, "claude-code", []Rule{
 		{Name: "a window of 200,000 fires at 167,000", In: AnsweredAt(167_000), Trigger: Fires(167_000, 167_000)},
-		{Name: "and not one token sooner", In: AnsweredAt(166_999), Trigger: Waits(166_999, 167_000), Says: "1 short of its trigger"},
+		{Name: "and not one token sooner", In: AnsweredAt(166_999), Trigger: Waits(166_999, 167_000), Says: "That is 1 short"},
 		{Name: "2.1.358 uses 400,000 of a million", In: AnsweredAt(100), Window: 1_000_000, Set: release, Trigger: Waits(100, 367_000)},
 		{
 			Name: "unless told to use it all",
@@ -35,14 +35,14 @@ func TestTrigger(t *testing.T) {
 		},
 		{
 			Name: "the usage stored on a kept tail is not the current size",
-			In:   History(User("go"), Answer("ok"), Usage(170_000), Compacted("ok", OldSummary("old"))), Says: "our estimate",
+			In:   History(User("go"), Answer("ok"), Usage(170_000), Compacted("ok", OldSummary("old"))), Says: "no size is recorded here",
 		},
 		{
 			Name: "a request over the window is refused, and compacts",
 			In: History(User("go"),
 				Edited(Round("read a", 0), func(item *transcript.Item) { item.Text = strings.Repeat("1 ", 40_000) }), Usage(1000)),
 			Window:  60_000,
-			Trigger: Fires(21_000, 27_000), Says: "the provider refuses",
+			Trigger: Fires(21_000, 27_000), Says: "next request is refused",
 		},
 		{
 			Name:    "an image counts by its tokens, though it has no text",
@@ -154,7 +154,7 @@ func TestTail(t *testing.T) {
 		{
 			Name: "a request 12,000 over moves three rounds of 5,000",
 			In:   fiveRounds, Set: bare + "buffer=0", Window: 89_400,
-			Context: "stand-in summary, read b, read c, read d, read e", Says: "the last 4 rounds",
+			Context: "stand-in summary, read b, read c, read d, read e", Says: "the last 4 replies",
 		},
 		{
 			Name: "the instruction counts towards that",

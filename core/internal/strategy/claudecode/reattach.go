@@ -31,7 +31,7 @@ func reattach(c *compact.Context) compact.Outcome {
 	for _, part := range []struct {
 		count int
 		noun  string
-	}{{len(files), "file path"}, {len(rules), "rules file"}, {len(skills), "skill"}, {len(plan), "plan"}, {len(setup), "setup block"}} {
+	}{{len(files), "file path"}, {len(rules), "rules file"}, {len(skills), "skill"}, {len(plan), "plan"}, {len(setup), "setup message"}} {
 		if part.count > 0 {
 			back = append(back, view.Plural(part.count, part.noun))
 		}
@@ -39,10 +39,14 @@ func reattach(c *compact.Context) compact.Outcome {
 	if len(back) == 0 {
 		return compact.Skipped("nothing to add", "The transcript shows no files, rules, skills or plan to put back.")
 	}
+	more := ""
+	if len(back) > 1 {
+		more = " and more"
+	}
 	conversation := compact.Where(c.Entries, func(e compact.Entry) bool { return !compact.IsSystem(e) })
 	return compact.Outcome{
 		Rebuild: slices.Concat(compact.ItemsOf(c.System()), files, compact.ItemsOf(rules, conversation, skills), plan, compact.ItemsOf(setup)),
-		Changes: cuts, Brief: back[0],
+		Changes: cuts, Brief: back[0] + more,
 		Note: "Put back " + strings.Join(back, ", ") + ". Neither the content of a file nor the to-do list comes back.",
 	}
 }

@@ -34,21 +34,21 @@ func offloadLarge(c *compact.Context) compact.Outcome {
 			changes = append(changes, compact.Replace(e, text, view.Shortened, reason+" for a failed command"))
 		}
 	}
-	limits := fmt.Sprintf("%s characters for a command, %s if it failed, %s for a search, %s for other tools; reads are exempt",
+	limits := fmt.Sprintf("%s characters for a command, %s if it failed, %s for a search, %s for other tools; none for reading a file",
 		view.Number(c.Value("shell_limit")), view.Number(c.Value("shell_error_limit")),
 		view.Number(c.Value("search_limit")), view.Number(c.Value("result_limit")))
 	if len(changes) == 0 {
-		return compact.Skipped("none too large", "No result is over its limit (%s).", limits)
+		return compact.Skipped("none too large", "No tool result is over its limit (%s).", limits)
 	}
 	var did []string
 	if previews > 0 {
-		did = append(did, view.Plural(previews, "oversized result")+" to a reference and a preview")
+		did = append(did, view.Plural(previews, "large result")+" to a preview that says where the rest is")
 	}
 	if failures := len(changes) - previews; failures > 0 {
-		did = append(did, "the output of "+view.Plural(failures, "failed command")+" to its two ends")
+		did = append(did, "the output of "+view.Plural(failures, "failed command")+" to its start and end")
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(len(changes), "result"),
+		Changes: changes, Brief: view.Plural(len(changes), "result") + " cut short",
 		Note: fmt.Sprintf("Shrank %s. The limits: %s.", strings.Join(did, ", and "), limits),
 	}
 }
@@ -122,19 +122,19 @@ func clearOld(c *compact.Context) compact.Outcome {
 	}
 	switch {
 	case total <= protect:
-		return compact.Skipped("none old enough", "Results hold %s tokens, and the newest %s are never cleared.",
+		return compact.Skipped("none old enough", "Tool results hold %s tokens, and the newest %s are never cleared.",
 			view.Number(total), view.Number(protect))
 	case len(changes) == 0:
 		return compact.Skipped("none old enough",
-			"Results hold %s tokens, but all of them answer the last reply, and the model has yet to read them.", view.Number(total))
+			"Tool results hold %s tokens, but all of them answer the last reply, and the model has yet to read them.", view.Number(total))
 	case saved < c.Value("clear_minimum"):
 		return compact.Skipped("too little to gain",
-			"Results hold %s tokens. Clearing all but the newest %s would save %s, short of the %s that makes it worthwhile.",
+			"Tool results hold %s tokens. Clearing all but the newest %s would save %s, short of the %s that makes it worthwhile.",
 			view.Number(total), view.Number(protect), view.Number(saved), view.Number(c.Value("clear_minimum")))
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(cleared, "result"),
-		Note: fmt.Sprintf("Cleared %s (%s tokens by its count) to keep the newest within %s. This rule is fitted to three recorded clearings.",
+		Changes: changes, Brief: view.Plural(cleared, "result") + " cleared",
+		Note: fmt.Sprintf("Cleared %s (%s tokens by its count), so that the newest take at most %s. The rule is inferred from three real cases.",
 			view.Plural(cleared, "old result"), view.Number(saved), view.Number(protect)),
 	}
 }

@@ -18,7 +18,7 @@ func avoidsSummary(c *compact.Context) bool {
 }
 
 func noSummary(c *compact.Context) compact.Outcome {
-	return compact.Skipped("not needed", "The reducers brought the context to about %s, under the trigger of %s, so no summary is needed.",
+	return compact.Skipped("not needed", "The steps above brought it down to about %s tokens, under %s, so no summary is needed.",
 		view.Number(c.Size.Total()), view.Number(c.Decision.Threshold))
 }
 
@@ -61,7 +61,7 @@ func keepTail(c *compact.Context) compact.Outcome {
 	rounds := roundStarts(c)
 	if len(rounds) == 0 {
 		outcome := compact.Skipped("no reply to keep",
-			"There has been no reply since the start or the last compaction, so there is no round to keep.")
+			"There has been no reply since the start or the last compaction, so there is none to keep.")
 		waiting := len(c.Entries)
 		for waiting > 0 && !compact.ClosesPrompts(c.Entries[waiting-1].Item) {
 			waiting--
@@ -88,13 +88,13 @@ func keepTail(c *compact.Context) compact.Outcome {
 	cut := withTheirCalls(c.Entries, rounds[first])
 	tail := c.Entries[cut:]
 	size := fmt.Sprintf("%s, about %s tokens", view.Plural(len(tail), "item"), view.Number(compact.TokensOf(tail)))
-	outcome.Brief = view.Plural(len(rounds)-first, "round")
-	outcome.Changes = slices.Concat(steps.HideCiphertext(c.Entries[:cut]), compact.Mark(tail, view.Stays, "part of the kept tail"))
+	outcome.Brief = view.Plural(len(tail), "item") + " kept"
+	outcome.Changes = slices.Concat(steps.HideCiphertext(c.Entries[:cut]), compact.Mark(tail, view.Stays, "among the latest messages, which are kept"))
 	outcome.Note = "The last reply and all that follows it stay word for word: " + size +
-		". The prompt that led to that reply survives only in the summary."
+		". Your message that led to that reply survives only in the summary."
 	if first < last {
-		outcome.Note = fmt.Sprintf("The summary request was about %s over the window, so the last %s stay word for word, not just one: %s.",
-			view.Number(excess(last)), outcome.Brief, size)
+		outcome.Note = fmt.Sprintf("The summary request was about %s tokens over the window, so the last %s replies stay word for word, not just one: %s.",
+			view.Number(excess(last)), view.Number(len(rounds)-first), size)
 	}
 	return outcome
 }
@@ -121,13 +121,13 @@ func summarise(c *compact.Context) compact.Outcome {
 	}
 	why := "A manual compaction always summarises"
 	if c.Decision.Fires {
-		why = "The context is still over the trigger"
+		why = "The conversation is still too large"
 	}
 	return compact.Outcome{
 		Rebuild:      slices.Concat(compact.ItemsOf(c.System()), []*transcript.Item{item}, compact.ItemsOf(tail)),
 		SharesPrefix: true,
-		Summary:      written, Brief: view.Plural(len(head), "item"),
-		Note: fmt.Sprintf("%s, so %s (about %s tokens) gave way to one %s, %s.",
-			why, view.Plural(len(head), "item"), view.Number(compact.TokensOf(head)), written.Name(), shape),
+		Summary:      written, Brief: view.Plural(len(head), "item") + " replaced",
+		Note: fmt.Sprintf("%s, so one %s, %s, replaces %s (about %s tokens).",
+			why, written.Name(), shape, view.Plural(len(head), "item"), view.Number(compact.TokensOf(head))),
 	}
 }

@@ -14,7 +14,7 @@ import (
 // Strategy is Codex's.
 var Strategy = compact.Strategy{
 	ID: "codex", Name: "Codex", Default: true,
-	About: "A hard, recorded change of state: the user's messages and a summary replace the history.",
+	About: "Keeps your latest messages, and replaces all the rest with a summary.",
 	Parameters: []view.Parameter{
 		compact.Number("trigger_percent", 90, 1, 95, compact.Observed, "Share of the window at which it compacts."),
 		compact.Number("token_limit", 0, 0, view.MaxTokens, compact.Observed,
@@ -37,11 +37,11 @@ var Strategy = compact.Strategy{
 	Trigger: trigger,
 	Steps: []compact.Step{
 		steps.Notice,
-		{ID: "cut", Job: compact.Offload, Title: "Cut long outputs", Run: cutOutputs},
-		{ID: "request", Job: compact.Boundary, Title: "Hand over the history", Run: requestSummary},
-		{ID: "keep", Job: compact.Preserve, Title: "Keep user messages", Run: keepMessages},
-		{ID: "context", Job: compact.Preserve, Title: "Rebuild the initial context", Run: keepContext},
-		{ID: "replace", Job: compact.Apply, Title: "Replace the history", Run: replaceHistory},
+		{ID: "cut", Job: compact.Offload, Title: "Cut long tool results", Run: cutOutputs},
+		{ID: "request", Job: compact.Boundary, Title: "Ask for a summary", Run: requestSummary},
+		{ID: "keep", Job: compact.Preserve, Title: "Keep your messages", Run: keepMessages},
+		{ID: "context", Job: compact.Preserve, Title: "Put back rules and setup", Run: keepContext},
+		{ID: "replace", Job: compact.Apply, Title: "Summarise the rest", Run: replaceHistory},
 	},
 	Routine: map[string]compact.CheckPoint{"cut": compact.OnArrival},
 	Settings: map[string]compact.Setting{
@@ -80,10 +80,10 @@ func trigger(c *compact.Context) compact.Decision {
 				since[i].Text = storedOutput(c, e)
 			}
 		}
-		d.Count, d.Counted = usage.Prompt+usage.Output+estimate(since), "its last usage, plus bytes ÷ 4 since"
+		d.Count, d.Counted = usage.Prompt+usage.Output+estimate(since), "the last recorded size, plus a guess at what came since"
 		if earlier := earlierReasoning(c, history, usage); earlier > 0 {
 			d.Count += earlier
-			d.Counted += " and " + view.Number(earlier) + " of earlier turns' reasoning"
+			d.Counted += " and " + view.Number(earlier) + " of earlier reasoning"
 		}
 	}
 	d.Fires = d.Count >= d.Threshold

@@ -140,7 +140,7 @@ func TestRetention(t *testing.T) {
 	Check(t, "codex", []Rule{
 		{
 			Name: "the first that does not fit is cut, and ends the search", In: four, Context: "two, three, four, stand-in summary",
-			Sends: "two" + Filler(9993) + "…5003 tokens truncated…", Says: "keeps 3 of 4 user messages, the oldest cut",
+			Sends: "two" + Filler(9993) + "…5003 tokens truncated…", Says: "3 of 4, the oldest cut",
 		},
 		{
 			Name: "so does a remainder of nothing",

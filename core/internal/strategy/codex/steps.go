@@ -29,15 +29,15 @@ func cutOutputs(c *compact.Context) compact.Outcome {
 	for _, e := range compact.Results(c.Entries) {
 		if text := storedOutput(c, e); text != e.Text {
 			changes = append(changes, compact.Replace(e, text, view.Shortened,
-				fmt.Sprintf("%s tokens by bytes ÷ 4, so cut in the middle to %s", view.Number(clip.CodexTokens(len(e.Text))), limit)))
+				fmt.Sprintf("%s tokens by its count, so cut in the middle to %s", view.Number(clip.CodexTokens(len(e.Text))), limit)))
 		}
 	}
 	if len(changes) == 0 {
-		return compact.Skipped("none too long", "No output in the context is over %s tokens by bytes ÷ 4.", limit)
+		return compact.Skipped("none too long", "No tool result is over %s tokens by its count.", limit)
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(len(changes), "output"),
-		Note: fmt.Sprintf("Cut the middle out of %s over %s tokens by bytes ÷ 4, keeping both ends.", view.Plural(len(changes), "output"), limit),
+		Changes: changes, Brief: view.Plural(len(changes), "result") + " cut short",
+		Note: fmt.Sprintf("Cut the middle out of %s over %s tokens by its count, keeping both ends.", view.Plural(len(changes), "result"), limit),
 	}
 }
 
@@ -67,8 +67,8 @@ func requestSummary(c *compact.Context) compact.Outcome {
 	whole := sizeAfter(0)
 	if whole <= c.Cut.Window {
 		return compact.Outcome{
-			Brief: "all of it",
-			Note: fmt.Sprintf("The summariser is given the whole history, %s, in a request of about %s tokens, which fits the window.",
+			Brief: "of the whole conversation",
+			Note: fmt.Sprintf("The summariser is given the whole conversation, %s, in a request of about %s tokens, which fits the window.",
 				view.Plural(len(history), "item"), view.Number(whole)),
 		}
 	}
@@ -76,16 +76,16 @@ func requestSummary(c *compact.Context) compact.Outcome {
 	retries := sort.Search(max(0, len(drops)-1), func(n int) bool { return sizeAfter(n) <= c.Cut.Window })
 	lost, left := slices.Concat(drops[:retries]...), sizeAfter(retries)
 	outcome := compact.Outcome{
-		Brief: "too large",
-		Note: fmt.Sprintf("The summary request, about %s tokens, overflows the window, and Codex has no older item to drop.",
+		Brief: "the request is too large",
+		Note: fmt.Sprintf("The summary request, about %s tokens, is larger than the window, and Codex has no older item to drop.",
 			view.Number(whole)),
 	}
 	if retries > 0 {
 		outcome = compact.Outcome{
-			Changes: compact.Mark(lost, view.Unseen, "it fell off the front of the summary request"),
-			Brief:   view.Plural(len(lost), "item") + " lost",
-			Note: fmt.Sprintf("The summary request, about %s tokens, overflows the window, "+
-				"so Codex drops the oldest item and retries, again and again: the summariser never sees %s (about %s tokens).",
+			Changes: compact.Mark(lost, view.Unseen, "it was among the oldest, for which the summary request had no room"),
+			Brief:   view.Plural(len(lost), "oldest item") + " left out",
+			Note: fmt.Sprintf("The summary request, about %s tokens, is larger than the window. "+
+				"Codex drops the oldest items until it fits, so the summariser never sees %s (about %s tokens).",
 				view.Number(whole), view.Plural(len(lost), "item"), view.Number(whole-left)),
 		}
 	}
@@ -126,17 +126,17 @@ func requestRemotely(c *compact.Context, history []compact.Entry) compact.Outcom
 	}
 	if len(blanked) == 0 {
 		return compact.Outcome{
-			Brief: "all of it",
-			Note: fmt.Sprintf("OpenAI's server is given the whole history: %s, %s tokens by bytes ÷ 4.",
+			Brief: "of the whole conversation",
+			Note: fmt.Sprintf("OpenAI's server is given the whole conversation: %s, %s tokens by its count.",
 				view.Plural(len(history), "item"), view.Number(size)),
 		}
 	}
 	return compact.Outcome{
-		Changes: compact.Mark(blanked, view.Unseen, "it was blanked to fit the request into the window"),
-		Brief:   view.Number(len(blanked)) + " blanked",
+		Changes: compact.Mark(blanked, view.Unseen, "it was cleared to fit the request into the window"),
+		Brief:   view.Plural(len(blanked), "result") + " left out",
 		Note: fmt.Sprintf(
-			"The history, %s tokens by bytes ÷ 4, is over the window, so Codex blanks %s at its end before OpenAI's server sees it.",
-			view.Number(size), view.Plural(len(blanked), "output")),
+			"The conversation, %s tokens by its count, is over the window, so Codex clears the last %s before OpenAI's server sees it.",
+			view.Number(size), view.Plural(len(blanked), "tool result")),
 	}
 }
 
@@ -162,7 +162,7 @@ func keepMessages(c *compact.Context) compact.Outcome {
 				parts = item
 			}
 		}
-		changes = append(changes, compact.Mark(parts, view.Stays, "among the newest "+budget+" tokens of user messages")...)
+		changes = append(changes, compact.Mark(parts, view.Stays, "among the newest "+budget+" tokens of your messages")...)
 		if text := clip.MiddleTokens(message.Text, left); text != message.Text {
 			changes = append(changes, compact.Replace(message, text, view.Shortened, "cut in the middle to what was left of "+budget+" tokens"))
 			cut = ", the oldest cut in the middle"
@@ -171,14 +171,14 @@ func keepMessages(c *compact.Context) compact.Outcome {
 	}
 	if candidates == 0 {
 		return compact.Outcome{
-			Changes: changes, Brief: "none left",
-			Note: "The history holds no message of the user's to keep, and Codex keeps no reply, call or output.",
+			Changes: changes, Brief: "you have none here",
+			Note: "None of your messages is in this part of the conversation, and Codex keeps no reply, tool call or result.",
 		}
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: fmt.Sprintf("%s of %s", view.Number(kept), view.Number(candidates)),
-		Note: fmt.Sprintf("Going back from the newest, a budget of %s tokens keeps %s of %s%s. No reply, call or output is kept.",
-			budget, view.Number(kept), view.Plural(candidates, "user message"), cut),
+		Changes: changes, Brief: fmt.Sprintf("%s of %s kept", view.Number(kept), view.Number(candidates)),
+		Note: fmt.Sprintf("Your newest messages stay, up to %s tokens: %s of %s%s. No reply, tool call or result is kept.",
+			budget, view.Number(kept), view.Number(candidates), cut),
 	}
 }
 
@@ -187,16 +187,16 @@ func keepContext(c *compact.Context) compact.Outcome {
 	context := compact.Standing(history)
 	if len(context) == 0 {
 		return compact.Skipped("none in the file",
-			"Codex would send AGENTS.md and its environment again, but this transcript holds no such context.")
+			"Codex would send AGENTS.md and its environment again, but this transcript holds neither.")
 	}
 	place := "the summary"
 	if slices.ContainsFunc(history, compact.Stays) {
-		place = "the last user message"
+		place = "your last message"
 	}
 	return compact.Outcome{
-		Changes: compact.Mark(context, view.Stays, "initial context, which is rebuilt"), Brief: view.Plural(len(context), "block"),
+		Changes: compact.Mark(context, view.Stays, "rules or setup, which are sent again"), Brief: view.Plural(len(context), "item") + " sent again",
 		Note: fmt.Sprintf("Project rules, permissions and the environment (%s, about %s tokens) are sent again, just above %s.",
-			view.Plural(len(context), "block"), view.Number(compact.TokensOf(context)), place),
+			view.Plural(len(context), "item"), view.Number(compact.TokensOf(context)), place),
 	}
 }
 
@@ -231,11 +231,11 @@ func replaceHistory(c *compact.Context) compact.Outcome {
 	next := slices.Concat(c.System(), kept[:last], context, kept[last:], end)
 	outcome.Rebuild = compact.ItemsOf(next, waiting)
 	replaced := len(history) - len(kept) - len(context)
-	outcome.Brief = view.Plural(replaced, "item")
-	outcome.Note = fmt.Sprintf("One %s takes the place of %s, and ends the new history.", written.Name(), view.Plural(replaced, "item"))
+	outcome.Brief = view.Plural(replaced, "item") + " replaced"
+	outcome.Note = fmt.Sprintf("One %s replaces %s, and comes after your messages.", written.Name(), view.Plural(replaced, "item"))
 	if replaced == 0 {
 		outcome.Brief = "summary added"
-		outcome.Note = fmt.Sprintf("Only a message had to be cut, and one %s ends the new history.", written.Name())
+		outcome.Note = fmt.Sprintf("Only a message had to be cut, and one %s comes after it.", written.Name())
 	}
 	outcome.Facts = transition(c, history, waiting, estimate(next))
 	return outcome

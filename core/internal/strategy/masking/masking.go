@@ -13,7 +13,7 @@ import (
 // Strategy is the masking baseline.
 var Strategy = compact.Strategy{
 	ID: "masking", Name: "Masking",
-	About: "A baseline: keep the last tool results, blank the rest, and never summarise.",
+	About: "A baseline: keep the last tool results, clear the rest, and never summarise.",
 	Parameters: []view.Parameter{
 		steps.TriggerPercent,
 		compact.Number("keep_results", 10, 0, 100_000, compact.Chosen,
@@ -27,7 +27,7 @@ var Strategy = compact.Strategy{
 		},
 	},
 	Trigger: steps.PercentTrigger,
-	Steps:   []compact.Step{steps.PercentNotice, {ID: "mask", Job: compact.Offload, Title: "Mask old results", Run: mask}},
+	Steps:   []compact.Step{steps.PercentNotice, {ID: "mask", Job: compact.Offload, Title: "Clear old tool results", Run: mask}},
 }
 
 func mask(c *compact.Context) compact.Outcome {
@@ -43,11 +43,11 @@ func mask(c *compact.Context) compact.Outcome {
 	changes, masked := steps.ClearOutputs(entries, old)
 	if masked == 0 {
 		return compact.Skipped("none old enough",
-			"It keeps the last %s, and any that the model has yet to read, which leaves no result to blank.", view.Number(keep))
+			"It keeps the last %s, and any that the model has yet to read, which leaves no tool result to clear.", view.Number(keep))
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(masked, "result"),
-		Note: fmt.Sprintf("Blanked %s, and kept the last %s. Every prompt, reply and call stays word for word.",
+		Changes: changes, Brief: view.Plural(masked, "result") + " cleared",
+		Note: fmt.Sprintf("Cleared %s, and kept the last %s. Your messages, the replies and the tool calls stay word for word.",
 			view.Plural(masked, "old result"), view.Number(keep)),
 	}
 }

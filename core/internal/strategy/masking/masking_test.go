@@ -25,7 +25,7 @@ func TestMasking(t *testing.T) {
 			In:   History(User("go"), Round("edit a", 8), Answer("done")), Set: "keep_results=0",
 			Fates: AllKept,
 		},
-		{Name: "it fires at its share of the window", In: AnsweredAt(80_000), Window: 90_000, Says: "reaches its trigger of 72,000"},
+		{Name: "it fires at its share of the window", In: AnsweredAt(80_000), Window: 90_000, Says: "compacts at 72,000"},
 		{Name: "continuous masking needs no pressure", In: three, Set: "preset=continuous", Says: "before every request"},
 	})
 }

@@ -14,7 +14,7 @@ import (
 // Strategy is the memory transfer.
 var Strategy = compact.Strategy{
 	ID: "memory-transfer", Name: "Memory transfer",
-	About: "A handover to an agent that will know nothing else, with opencode's exact tail.",
+	About: "A handover to an agent that will know nothing else, with the latest messages kept as in opencode.",
 	Parameters: append(slices.DeleteFunc(slices.Clone(opencode.Strategy.Parameters), isOpencodesOwn),
 		compact.Switch("general", 0, compact.Chosen, "Use the sections for research, design and writing."),
 		compact.Number(steps.SummaryTokens.Key, 6000, 100, 100_000, compact.Chosen,
@@ -30,12 +30,12 @@ var Strategy = compact.Strategy{
 	Trigger: opencode.Trigger,
 	Steps: []compact.Step{
 		steps.Notice,
-		{ID: "prune", Job: compact.Offload, Title: "Prune old outputs", Run: opencode.Prune},
-		{ID: "skip", Job: compact.Boundary, Title: "Take up the last handover", Run: opencode.Skip},
-		{ID: "tail", Job: compact.Boundary, Title: "Choose the tail", Run: opencode.Tail},
-		{ID: "cap", Job: compact.Offload, Title: "Cap the summariser's input", Run: opencode.Cap},
+		{ID: "prune", Job: compact.Offload, Title: "Clear old tool results", Run: opencode.Prune},
+		{ID: "skip", Job: compact.Boundary, Title: "Build on the last handover", Run: opencode.Skip},
+		{ID: "tail", Job: compact.Boundary, Title: "Keep the latest messages", Run: opencode.Tail},
+		{ID: "cap", Job: compact.Offload, Title: "Cut what the summariser sees", Run: opencode.Cap},
 		{ID: "summarise", Job: compact.Apply, Title: "Write the handover", Run: writeHandover},
-		{ID: "continue", Job: compact.Preserve, Title: "Continue", Run: opencode.Continue},
+		{ID: "continue", Job: compact.Preserve, Title: "Tell the agent to go on", Run: opencode.Continue},
 	},
 	Routine: opencode.Strategy.Routine,
 }

@@ -79,18 +79,18 @@ var Strategy = compact.Strategy{
 	Trigger: trigger,
 	Steps: []compact.Step{
 		{ID: steps.Notice.ID, Job: compact.Notice, Title: steps.Notice.Title, Run: notice},
-		{ID: "repair", Job: compact.Offload, Title: "Repair a refused history", Run: repair},
-		{ID: "truncate", Job: compact.Offload, Title: "Truncate outputs", Run: truncate},
-		{ID: "prune", Job: compact.Offload, Title: "opencode's own pruning", Run: opencode.Prune},
-		{ID: "dcp", Job: compact.Offload, Title: "Prune stale calls", Run: pruneStale},
-		{ID: "old-outputs", Job: compact.Offload, Title: "Prune old outputs (never built)", Run: pruneOld},
-		{ID: "largest", Job: compact.Offload, Title: "Cut the largest outputs", Run: cutLargest},
-		{ID: "skip", Job: compact.Boundary, Title: "Skip finished compactions", Run: ifSummarising(opencode.Skip)},
-		{ID: "tail", Job: compact.Boundary, Title: "Choose the tail", Run: ifSummarising(opencode.Tail)},
-		{ID: "cap", Job: compact.Offload, Title: "Cap the summariser's input", Run: ifSummarising(opencode.Cap)},
-		{ID: "summarise", Job: compact.Apply, Title: "Summarise the head", Run: ifSummarising(summarise)},
-		{ID: "revert", Job: compact.Apply, Title: "Revert the last turn", Run: revert},
-		{ID: "continue", Job: compact.Preserve, Title: "Continue", Run: goOn},
+		{ID: "repair", Job: compact.Offload, Title: "Repair a stuck session", Run: repair},
+		{ID: "truncate", Job: compact.Offload, Title: "Cut long tool results", Run: truncate},
+		{ID: "prune", Job: compact.Offload, Title: "Clear old tool results", Run: opencode.Prune},
+		{ID: "dcp", Job: compact.Offload, Title: "Clear outdated tool calls", Run: pruneStale},
+		{ID: "old-outputs", Job: compact.Offload, Title: "Clear results by age (never built)", Run: pruneOld},
+		{ID: "largest", Job: compact.Offload, Title: "Clear the largest tool results", Run: cutLargest},
+		{ID: "skip", Job: compact.Boundary, Title: "Build on the last summary", Run: ifSummarising(opencode.Skip)},
+		{ID: "tail", Job: compact.Boundary, Title: "Keep the latest messages", Run: ifSummarising(opencode.Tail)},
+		{ID: "cap", Job: compact.Offload, Title: "Cut what the summariser sees", Run: ifSummarising(opencode.Cap)},
+		{ID: "summarise", Job: compact.Apply, Title: "Summarise the rest", Run: ifSummarising(summarise)},
+		{ID: "revert", Job: compact.Apply, Title: "Undo the last turn", Run: revert},
+		{ID: "continue", Job: compact.Preserve, Title: "Tell the agent to go on", Run: goOn},
 	},
 	Routine:  map[string]compact.CheckPoint{"truncate": compact.OnArrival, "prune": compact.AfterTurn},
 	Settings: settings(),
@@ -122,7 +122,7 @@ func trigger(c *compact.Context) compact.Decision {
 	} else if c.On("opencode_trigger") && d.Threshold <= threshold {
 		d.Limit = "opencode's own, which comes before the plugin's " + view.Number(threshold)
 	} else if own := preemptiveDecision(c, threshold); own.Fires && coolingDown(c) {
-		d.Limit = "opencode's own, since the plugin is in its cooldown"
+		d.Limit = "opencode's own, since the plugin has only just compacted"
 	} else {
 		d = own
 	}
@@ -137,7 +137,7 @@ func preemptiveThreshold(c *compact.Context) (tokens int, inactive string) {
 	share := int(c.Fraction("preemptive_compaction_threshold")*float64(c.Cut.Window) + rounding)
 	switch least := c.Value("preemptive_minimum"); {
 	case !c.On("preemptive_compaction") || !c.On(preemptiveHook):
-		return 0, "preemptive compaction is off"
+		return 0, "the plugin's early compaction is off"
 	case c.On("claude_only") && !strings.Contains(strings.ToLower(c.Transcript.Model), "claude"):
 		return 0, "the threshold is only for Claude models"
 	case least >= c.Cut.Window:
@@ -148,13 +148,13 @@ func preemptiveThreshold(c *compact.Context) (tokens int, inactive string) {
 }
 
 func preemptiveDecision(c *compact.Context, threshold int) compact.Decision {
-	d := compact.Decision{Counted: steps.Estimated, Limit: fmt.Sprintf("%g of the window", c.Fraction("preemptive_compaction_threshold"))}
+	d := compact.Decision{Counted: steps.Estimated, Limit: fmt.Sprintf("%.4g%% of the window", 100*c.Fraction("preemptive_compaction_threshold"))}
 	if d.Count, d.Threshold = c.Size.Total(), threshold; threshold == c.Value("preemptive_minimum") {
 		d.Limit = "the least at which it acts"
 	}
 	if _, usage, ok := c.LastUsage(); ok {
 		d.Count = max(0, usage.Prompt-usage.CacheWrite+usage.Output-usage.Reasoning)
-		d.Counted = "its last usage, without cache writes or reasoning"
+		d.Counted = "the last recorded size, without reasoning or what was newly cached"
 	}
 	d.Fires = d.Count >= d.Threshold
 	return d
@@ -180,24 +180,25 @@ func coolingDown(c *compact.Context) bool {
 func notice(c *compact.Context) compact.Outcome {
 	d := c.Decision
 	if defect := findDefect(c); defect.cause != "" && !d.Fires && c.On(recoveryHook) && c.HasStep("repair") {
-		note := fmt.Sprintf("%s The context is %s short of the trigger, so it needs a repair and no summary.",
+		note := fmt.Sprintf("%s It is %s tokens short of compacting, so it needs a repair and no summary.",
 			defect.sentence(), view.Number(d.Threshold-d.Count))
 		return compact.Outcome{Brief: "stuck", Note: note}
 	}
 	outcome := steps.Notice.Run(c)
+	addClause := func(clause string) { outcome.Note = strings.TrimSuffix(outcome.Note, ".") + "; " + clause + "." }
 	threshold, inactive := preemptiveThreshold(c)
 	if _, overflows := providerLimit(c); overflows && d.Count >= d.Threshold {
-		outcome.Brief = "overflow"
-		outcome.Note += " The next request is too large, so the overflow ladder applies."
+		outcome.Brief = "too large to send"
+		addClause("the next request is too large, so it tries the steps below in turn")
 	}
 	if inactive != "" || d.Threshold != threshold {
 		return outcome
 	}
 	if own := opencode.Trigger(c).Threshold; own < threshold {
-		outcome.Note += " A real opencode fires first, at " + view.Number(own) + ", unless compaction.auto is false: see opencode_trigger."
+		addClause("opencode itself would compact first, at " + view.Number(own) + ", unless compaction.auto is false")
 	}
 	if d.Fires && now(c).IsZero() {
-		outcome.Note += " This transcript has no times, so the cooldown is left out."
+		addClause("the file has no times, so the wait between compactions is ignored")
 	}
 	return outcome
 }
@@ -209,7 +210,7 @@ func ifSummarising(step func(*compact.Context) compact.Outcome) func(*compact.Co
 		case !c.Decision.Fires && c.Acted("repair"):
 			return compact.Skipped("not needed", "The repair was all that it needed, so the history stays word for word.")
 		case cutEnough(c):
-			return compact.Skipped("not needed", "The steps above brought the context to about %s, which is enough, so no summary is needed.",
+			return compact.Skipped("not needed", "The steps above brought it down to about %s tokens, which is enough, so no summary is needed.",
 				view.Number(c.Size.Total()))
 		}
 		return step(asOpencode(c))
@@ -260,17 +261,17 @@ func goOn(c *compact.Context) compact.Outcome {
 	switch {
 	case c.Acted("revert"):
 		return compact.Skipped("waits for you",
-			"After a revert the plugin sends nothing: your last prompt is gone, and you must say what comes next.")
+			"After undoing a turn the plugin sends nothing: your last message is gone, and you must say what comes next.")
 	case c.Summarised() && (c.Decision.Fires || !c.Acted("repair")):
 		return opencode.Continue(asOpencode(c))
 	case c.Acted("repair") && c.On("auto_resume"):
 		return resume(c)
 	case c.Acted("repair"):
-		return compact.Skipped("waits for you", "auto_resume is off, so the repaired session waits for your next message.")
+		return compact.Skipped("waits for you", "The setting auto_resume is off, so the repaired session waits for your next message.")
 	case c.Acted(overflowSteps...) && (!overflows || cutEnough(c)):
 		return compact.Outcome{
 			Rebuild: steps.WithMessage(c, transcript.Continue, "continue", "Continue"),
-			Brief:   "1 message", Note: "The context fits again, so the plugin tells the agent to go on.",
+			Brief:   "1 message added", Note: "The context fits again, so the plugin tells the agent to go on.",
 		}
 	}
 	return compact.Skipped("not needed", "Nothing interrupted the agent that it could now go on with.")

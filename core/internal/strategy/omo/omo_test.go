@@ -33,7 +33,7 @@ func TestThreshold(t *testing.T) {
 		{
 			Name:    "it fires at 0.85 of the window",
 			In:      AnsweredAt(170_000),
-			Trigger: Fires(170_000, 170_000), Says: "A real opencode fires first, at 168,000",
+			Trigger: Fires(170_000, 170_000), Says: "opencode itself would compact first, at 168,000",
 		},
 		{Name: "and not a token sooner", In: AnsweredAt(169_999), Trigger: Waits(169_999, 170_000), Says: "manual compaction"},
 		{Name: "early", In: AnsweredAt(150_000), Set: "preemptive_compaction_threshold=0.75", Trigger: Fires(150_000, 150_000), Says: "no times"},
@@ -63,7 +63,7 @@ func TestThreshold(t *testing.T) {
 		{
 			Name: "it waits out its cooldown",
 			In:   afterSummary(59), Set: "preemptive_compaction_threshold=0.5",
-			Trigger: Waits(160_000, 168_000), Says: "cooldown",
+			Trigger: Waits(160_000, 168_000), Says: "has only just compacted",
 		},
 		{Name: "and no longer", In: afterSummary(60), Set: "preemptive_compaction_threshold=0.5", Trigger: Fires(160_000, 100_000)},
 	})
@@ -152,7 +152,7 @@ func TestPruning(t *testing.T) {
 		{
 			Name: "a write gives way to a later read, bar the last",
 			In:   rewritten, Set: on,
-			Step: "dcp", Fates: "edit a: offloaded", Sends: `{"pruned":"a"}`, Says: "1 superseded write",
+			Step: "dcp", Fates: "edit a: offloaded", Sends: `{"pruned":"a"}`, Says: "1 outdated write",
 		},
 		{
 			Name: "aggressively, the last too",
@@ -215,12 +215,12 @@ func TestOverflow(t *testing.T) {
 			Name: "without its hook opencode answers",
 			In:   History(User("go"), Answer("ok"), User("more"), Round("read a", 4000)),
 			Set:  all + " overflow=on " + omo.OverflowHook + "=off",
-			Says: "sends the last prompt again",
+			Says: "sends your last message again",
 		},
 		{
 			Name: "a recorded refusal is an overflow",
 			In:   small("prompt is too long: 215000 tokens > 200000 maximum"), Set: all,
-			Fates: "read a: offloaded", Says: "refuses the next request",
+			Fates: "read a: offloaded", Says: "next request is refused",
 		},
 		{
 			Name: "but not in a larger window",

@@ -38,11 +38,11 @@ func cutEnough(c *compact.Context) bool {
 func skipUnlessOverflow(c *compact.Context, option string) (compact.Outcome, bool) {
 	switch {
 	case !c.On(overflowHook):
-		return compact.Skipped("hook off", "The hook %s is disabled, so opencode answers an overflow itself.", overflowHook), true
+		return compact.Skipped("off", "The hook %s is disabled, so opencode itself deals with a request that is too long.", overflowHook), true
 	case !c.On(option):
-		return compact.Skipped("off", "%s is off. Switched on, it acts when the provider refuses a request as too long.", option), true
+		return compact.Skipped("off", "The setting %s is off. Switched on, it acts when the provider refuses a request as too long.", option), true
 	case !answersOverflow(c):
-		return compact.Skipped("no overflow",
+		return compact.Skipped("it fits",
 			"This acts only when the provider refuses a request as too long, and about %s tokens fit the window.", view.Number(c.Size.Total())), true
 	}
 	return compact.Outcome{}, false
@@ -53,7 +53,7 @@ func cutLargest(c *compact.Context) compact.Outcome {
 		return outcome
 	}
 	if cutEnough(c) {
-		return compact.Skipped("not needed", "Pruning brought the context to about %s, which is enough.", view.Number(c.Size.Total()))
+		return compact.Skipped("not needed", "The steps above brought it down to about %s tokens, which is enough.", view.Number(c.Size.Total()))
 	}
 	limit, _ := providerLimit(c)
 	target := limit * c.Value("truncation_target") / 100
@@ -75,20 +75,20 @@ func cutLargest(c *compact.Context) compact.Outcome {
 			break
 		}
 		freed += o.length
-		reasons[o.tool] = fmt.Sprintf("at %s characters, among the largest outputs; its call stays, and can be run again", view.Number(o.length))
+		reasons[o.tool] = fmt.Sprintf("at %s characters, among the largest results; its call stays, and can be run again", view.Number(o.length))
 	}
 	changes, cut := steps.ClearOutputs(c.Entries, reasons)
 	if cut == 0 {
-		return compact.Skipped("none to cut", "There is no output to cut on the way down to %s tokens.", view.Number(target))
+		return compact.Skipped("none to clear", "There is no tool result to clear on the way down to %s tokens.", view.Number(target))
 	}
 	verdict := "which reaches"
 	if freed < needed {
 		verdict = "all that there is, but short of"
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(cut, "output"),
-		Note: fmt.Sprintf("Blanked %s, largest first and whatever their age: %s tokens by its count, %s its target of %s.",
-			view.Plural(cut, "output"), view.Number(compact.Quarter(freed)), verdict, view.Number(target)),
+		Changes: changes, Brief: view.Plural(cut, "result") + " cleared",
+		Note: fmt.Sprintf("Cleared %s, largest first and whatever their age: %s tokens by its count, %s its target of %s.",
+			view.Plural(cut, "tool result"), view.Number(compact.Quarter(freed)), verdict, view.Number(target)),
 	}
 }
 
@@ -117,10 +117,10 @@ func revert(c *compact.Context) compact.Outcome {
 		turns++
 		undone = opencode.EntriesOf(messages[starts[len(starts)-turns]:])
 	}
-	outcome := steps.Drop(c.Entries, compact.SetOf(undone), "its turn was reverted")
-	outcome.Brief = view.Plural(turns, "turn")
-	outcome.Note = fmt.Sprintf("As a last resort, undid %s from the end, each a prompt and all that followed it: %s, about %s tokens.",
-		outcome.Brief, view.Plural(len(undone), "item"), view.Number(compact.TokensOf(undone)))
+	outcome := steps.Drop(c.Entries, compact.SetOf(undone), "its turn was undone")
+	outcome.Brief = view.Plural(turns, "turn") + " undone"
+	outcome.Note = fmt.Sprintf("As a last resort, undid %s from the end, each a message of yours and all that followed it: %s, about %s tokens.",
+		view.Plural(turns, "turn"), view.Plural(len(undone), "item"), view.Number(compact.TokensOf(undone)))
 	if c.Size.Total()-compact.TokensOf(undone) > limit {
 		outcome.Brief, outcome.Warning = outcome.Brief+", then gives up", givesUp
 	}

@@ -51,7 +51,7 @@ var staleRules = []struct {
 	find              func(*compact.Context, []toolUse) func(toolUse) bool
 }{
 	{"deduplication.enabled", "duplicate call", "the same call was made again later", duplicateCalls},
-	{"supersede_writes.enabled", "superseded write", "its file was read again later", supersededWrites},
+	{"supersede_writes.enabled", "outdated write", "its file was read again later", supersededWrites},
 	{"purge_errors.enabled", "old error", "an old error", oldErrors},
 }
 
@@ -145,11 +145,11 @@ func pruneStale(c *compact.Context) compact.Outcome {
 		}
 	}
 	if len(found) == 0 {
-		return compact.Skipped("none stale", "Its rules find no duplicate call, superseded write or old error that may be pruned.")
+		return compact.Skipped("none outdated", "There is no duplicate call, outdated write or old error that it may clear.")
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(len(counted), "call"),
-		Note: "Pruned " + strings.Join(found, ", ") + ". Each call stays paired with a placeholder.",
+		Changes: changes, Brief: view.Plural(len(counted), "call") + " cleared",
+		Note: "Cleared " + strings.Join(found, ", ") + ". A placeholder stands for each result.",
 	}
 }
 
@@ -159,7 +159,7 @@ func pruneOld(c *compact.Context) compact.Outcome {
 		return outcome
 	}
 	if !c.On("old_outputs.enabled") {
-		return compact.Skipped("off", "old_outputs.enabled is off."+neverBuilt)
+		return compact.Skipped("off", "The setting old_outputs.enabled is off."+neverBuilt)
 	}
 	turns, reasons := c.Value("old_outputs.turns"), map[*transcript.Tool]string{}
 	age := "at least " + view.Plural(turns, "turn") + " old"
@@ -170,10 +170,10 @@ func pruneOld(c *compact.Context) compact.Outcome {
 	}
 	changes, pruned := steps.ClearOutputs(c.Entries, reasons)
 	if pruned == 0 {
-		return compact.Skipped("none old enough", "No output that may be pruned is %s."+neverBuilt, age)
+		return compact.Skipped("none old enough", "No tool result that it may clear is %s."+neverBuilt, age)
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(pruned, "output"),
-		Note: fmt.Sprintf("Blanked %s %s, where a turn is one reply."+neverBuilt, view.Plural(pruned, "output"), age),
+		Changes: changes, Brief: view.Plural(pruned, "result") + " cleared",
+		Note: fmt.Sprintf("Cleared %s %s, where a turn is one reply."+neverBuilt, view.Plural(pruned, "tool result"), age),
 	}
 }

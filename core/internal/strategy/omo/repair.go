@@ -48,9 +48,9 @@ func repair(c *compact.Context) compact.Outcome {
 	defect := findDefect(c)
 	switch {
 	case defect.cause == "":
-		return compact.Skipped("nothing refused", "The session is not stuck on an error about a thinking block or a missing result.")
+		return compact.Skipped("not stuck", "The session is not stuck on an error about a thinking block or a missing result.")
 	case !c.On(recoveryHook):
-		return compact.Skipped("hook off", "%s The hook %s is disabled, so nothing repairs that.", defect.sentence(), recoveryHook)
+		return compact.Skipped("off", "%s The hook %s is disabled, so nothing repairs that.", defect.sentence(), recoveryHook)
 	}
 	isRefused := func(e compact.Entry) bool { return defect.thinking && e.Item.Kind == transcript.Thinking }
 	outcome := steps.Drop(c.Entries, isRefused, "thinking, which the provider refuses")
@@ -63,7 +63,7 @@ func repair(c *compact.Context) compact.Outcome {
 		did = append(did, "answered "+view.Plural(len(outcome.Rebuild)-kept, "call")+" as cancelled")
 	}
 	if len(did) == 0 {
-		outcome.Brief = "by the export"
+		outcome.Brief = "saving it afresh is enough"
 		outcome.Note = defect.sentence() + " No item has to go: " +
 			"an export writes the history afresh, and a new message then ends the broken turn."
 		return outcome
@@ -96,7 +96,7 @@ func withEveryResult(items []*transcript.Item) []*transcript.Item {
 
 func resume(c *compact.Context) compact.Outcome {
 	const longest = 2000
-	text, note := "[The session was repaired. Go on with the task.]", "auto_resume adds one message that tells the agent to go on."
+	text, note := "[The session was repaired. Go on with the task.]", "With auto_resume, the plugin adds a message that tells the agent to go on."
 	for _, e := range slices.Backward(c.Entries) {
 		if !e.Item.IsPrompt() || e.Text == "" {
 			continue
@@ -106,8 +106,8 @@ func resume(c *compact.Context) compact.Outcome {
 			quoted += "…"
 		}
 		text = "[The session was repaired. Go on from the last user message, which was:]\n" + quoted
-		note = "auto_resume takes the last user message, and adds one that tells the agent to go on from it."
+		note = "With auto_resume, the plugin quotes your last message, and tells the agent to go on from it."
 		break
 	}
-	return compact.Outcome{Rebuild: steps.WithMessage(c, transcript.Continue, "resume", text), Brief: "resume", Note: note}
+	return compact.Outcome{Rebuild: steps.WithMessage(c, transcript.Continue, "resume", text), Brief: "1 message added", Note: note}
 }

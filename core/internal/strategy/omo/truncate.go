@@ -30,7 +30,7 @@ func truncates(c *compact.Context, tool *transcript.Tool) bool {
 // truncate cuts each output as the plugin would have when its tool returned.
 func truncate(c *compact.Context) compact.Outcome {
 	if !c.On(truncatorHook) {
-		return compact.Skipped("hook off", "The hook %s is disabled, so every output enters the history whole.", truncatorHook)
+		return compact.Skipped("off", "The hook %s is disabled, so every tool result is kept whole.", truncatorHook)
 	}
 	var changes []compact.Change
 	size := c.Size.Total() - compact.TokensOf(c.Entries)
@@ -54,14 +54,14 @@ func truncate(c *compact.Context) compact.Outcome {
 	if c.On("truncate_all_tool_outputs") {
 		covered = "every tool"
 	}
-	rule := fmt.Sprintf("It covers %s, and allows each output half the room then left, or %s tokens if that is less.",
+	rule := fmt.Sprintf("It covers %s, and allows each result half the room then left, or %s tokens if that is less.",
 		covered, view.Number(c.Value("truncator_tokens")))
 	if len(changes) == 0 {
-		return compact.Skipped("none too long", "No output was over its budget. %s", rule)
+		return compact.Skipped("none too long", "No tool result was too long. %s", rule)
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(len(changes), "output"),
-		Note: "Cut the end off " + view.Plural(len(changes), "output") + ". " + rule,
+		Changes: changes, Brief: view.Plural(len(changes), "result") + " cut short",
+		Note: "Cut the end off " + view.Plural(len(changes), "tool result") + ". " + rule,
 	}
 }
 

@@ -20,7 +20,7 @@ const unset = -1
 // Strategy is opencode's.
 var Strategy = compact.Strategy{
 	ID: "opencode", Name: "opencode", Default: true,
-	About: "A summary and an exact tail, as a projection of a transcript that stays whole.",
+	About: "Keeps the latest messages word for word, and summarises the rest.",
 	Parameters: []view.Parameter{
 		compact.Number("output_cap", 32_000, 1, view.MaxTokens, compact.Observed, "Most that is set aside for the reply."),
 		compact.Number("input_limit", 0, 0, view.MaxTokens, compact.Observed, "The model's limit.input; 0 for none."),
@@ -53,12 +53,12 @@ var Strategy = compact.Strategy{
 	Trigger: Trigger,
 	Steps: []compact.Step{
 		steps.Notice,
-		{ID: "prune", Job: compact.Offload, Title: "Prune old outputs", Run: Prune},
-		{ID: "skip", Job: compact.Boundary, Title: "Skip finished compactions", Run: Skip},
-		{ID: "tail", Job: compact.Boundary, Title: "Choose the tail", Run: Tail},
-		{ID: "cap", Job: compact.Offload, Title: "Cap the summariser's input", Run: Cap},
-		{ID: "summarise", Job: compact.Apply, Title: "Summarise the head", Run: Summarise},
-		{ID: "continue", Job: compact.Preserve, Title: "Continue", Run: Continue},
+		{ID: "prune", Job: compact.Offload, Title: "Clear old tool results", Run: Prune},
+		{ID: "skip", Job: compact.Boundary, Title: "Build on the last summary", Run: Skip},
+		{ID: "tail", Job: compact.Boundary, Title: "Keep the latest messages", Run: Tail},
+		{ID: "cap", Job: compact.Offload, Title: "Cut what the summariser sees", Run: Cap},
+		{ID: "summarise", Job: compact.Apply, Title: "Summarise the rest", Run: Summarise},
+		{ID: "continue", Job: compact.Preserve, Title: "Tell the agent to go on", Run: Continue},
 	},
 	Routine: map[string]compact.CheckPoint{"prune": compact.AfterTurn},
 	Settings: map[string]compact.Setting{
@@ -87,7 +87,7 @@ func Trigger(c *compact.Context) compact.Decision {
 	}
 	d.Threshold, d.Count = max(0, d.Threshold), c.Size.Total()
 	if _, usage, ok := c.LastUsage(); ok {
-		d.Count, d.Counted = usage.Prompt+usage.Output, "its last usage, without the results since"
+		d.Count, d.Counted = usage.Prompt+usage.Output, "the last recorded size, without the tool results since"
 	}
 	d.Fires = d.Count >= d.Threshold || c.On("overflow") || c.Size.Total() > c.Cut.Window
 	return d
@@ -102,7 +102,7 @@ func Overflows(c *compact.Context) bool {
 func Prune(c *compact.Context) compact.Outcome {
 	if !c.On("prune") {
 		return compact.Skipped("off",
-			"Pruning is off by default. Switched on, it blanks old outputs after each answer, however full the window is.")
+			"The setting prune is off, as by default. Switched on, it clears old tool results after each answer, however full the window is.")
 	}
 	spared, turnsSpared := 2, "the last two turns"
 	if compact.LastOfConversation(c.Entries) != transcript.Assistant { // it last ran when the previous turn ended
@@ -133,18 +133,18 @@ func Prune(c *compact.Context) compact.Outcome {
 	protect := view.Number(c.Value("prune_protect"))
 	if saved <= c.Value("prune_minimum") {
 		return compact.Skipped("too little to gain",
-			"Beyond %s and the newest %s tokens of output, pruning would save %s, not more than the %s that it asks for.",
+			"Beyond %s and the newest %s tokens of tool results, clearing would save %s. It has to save over %s.",
 			turnsSpared, protect, view.Number(saved), view.Number(c.Value("prune_minimum")))
 	}
-	const reason = "pruned; the stored session keeps it, and its call can be run again"
+	const reason = "cleared; the stored session keeps it, and its call can be run again"
 	var changes []compact.Change
 	for _, e := range compact.Where(c.Entries, func(e compact.Entry) bool { return pruned[e.Item.Tool] && e.Item.Kind != transcript.Call }) {
 		changes = append(changes, compact.Replace(e, clip.Cleared, view.Offloaded, reason))
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(len(pruned), "output"),
-		Note: fmt.Sprintf("Blanked %s (%s tokens by its count) beyond %s and the newest %s tokens of output. That cannot avert a compaction.",
-			view.Plural(len(pruned), "output"), view.Number(saved), turnsSpared, protect),
+		Changes: changes, Brief: view.Plural(len(pruned), "result") + " cleared",
+		Note: fmt.Sprintf("Cleared %s (%s tokens by its count), sparing %s and the newest %s tokens of results. A summary follows all the same.",
+			view.Plural(len(pruned), "old result"), view.Number(saved), turnsSpared, protect),
 	}
 }
 
@@ -175,19 +175,16 @@ func Skip(c *compact.Context) compact.Outcome {
 	changes := slices.Concat(compact.Mark(others, view.Unseen, "it belongs to a finished compaction"), steps.HideCiphertext(others))
 	if anchor == nil {
 		return compact.Outcome{
-			Changes: changes, Brief: "no summary to anchor",
+			Changes: changes, Brief: "it cannot be read",
 			Note: "The earlier compaction left no summary that opencode could read, so the new one cannot build on it.",
 		}
 	}
-	if anchor.ID < 0 {
-		return compact.Outcome{
-			Changes: changes, Brief: "anchor its last summary",
-			Note: "The earlier compaction is left out of the conversation, and its summary is given to the summariser to update.",
-		}
+	place := ""
+	if anchor.ID >= 0 {
+		place = " (" + anchor.Place() + ")"
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: "anchor " + steps.BriefPlace(anchor.Line),
-		Note: fmt.Sprintf("The earlier compaction is left out of the conversation, and its summary (%s) is given to the summariser to update.",
-			anchor.Place()),
+		Changes: changes, Brief: "it gets updated",
+		Note: "The last summary" + place + " is given to the summariser, to update with what has happened since.",
 	}
 }

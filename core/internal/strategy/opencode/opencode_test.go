@@ -37,7 +37,7 @@ func TestTrigger(t *testing.T) {
 		{
 			Name:    "until the provider refuses",
 			In:      History(User("go"), Round("read a", 160_000), Usage(167_999)),
-			Trigger: Fires(167_999, 168_000), Says: "the provider refuses",
+			Trigger: Fires(167_999, 168_000), Says: "next request is refused",
 		},
 	})
 }
@@ -120,7 +120,7 @@ func TestTail(t *testing.T) {
 	three := History(Turn("one", 100), Turn("two", 100), Turn("three", 100), Turn("four", 100))
 	split := History(User("one"), Round("read a", 52_000), Round("read b", 40), Answer("one!"), Turn("two", 1113), Turn("three", 5965))
 	budget := func(name, set string, window, want int) Rule {
-		says := fmt.Sprintf("A budget of %s tokens", view.Number(want))
+		says := fmt.Sprintf("of the %s tokens", view.Number(want))
 		return Rule{Name: name, In: three, Set: "tail_turns=1 " + set, Window: window, Output: 4000, Says: says}
 	}
 	Check(t, "opencode", []Rule{
@@ -147,7 +147,7 @@ func TestTail(t *testing.T) {
 			Context: projected + ", three, three!, four, four!", Sends: "## Goal",
 		},
 		{Name: "no turns means no tail", In: three, Set: "tail_turns=0", Context: projected, Sends: "## Objective"},
-		{Name: "a tail may not start at the first message", In: three, Context: projected, Says: "may not start at the first message"},
+		{Name: "a tail may not start at the first message", In: three, Context: projected, Says: "never keeps all of it"},
 		{Name: "even behind another agent's notice", In: History(Injected("", "note"), Turn("one", 100)), Context: projected},
 		{
 			Name:    "a message is never cut",
@@ -209,7 +209,7 @@ func TestSummariser(t *testing.T) {
 		{
 			Name:  "media become labels",
 			In:    History(OneMessage(User("go"), Image("a.png")), Answer("ok")),
-			Fates: "go: summarised, a.png: dropped, ok: summarised", Says: "sees only a label for 1 attachment.",
+			Fates: "go: summarised, a.png: dropped, ok: summarised", Says: "sees only the name of 1 attachment.",
 		},
 		{
 			Name: "a request over the window would fail",
@@ -223,7 +223,7 @@ func TestContinue(t *testing.T) {
 	Refused := History(Turn("one", 100), Turn("two", 100), OneMessage(User("three"), Image("a.png")), Round("read a", 40))
 	Check(t, "opencode", []Rule{
 		{Name: "it goes on even after a final answer", In: AnsweredAt(170_000), Context: projected + ", continue"},
-		{Name: "a manual compaction waits", In: AnsweredAt(100), Context: projected, Says: "waits for the user"},
+		{Name: "a manual compaction waits", In: AnsweredAt(100), Context: projected, Says: "waits for you"},
 		{
 			Name: "a refused turn is replayed, and its work lost", In: Refused, Set: "overflow=on", Context: projected + ", replayed prompt",
 			Sends: "three\n[Attached image/png: a.png]", Omits: "Read `a`", Says: "the work of the refused turn is lost",

@@ -85,19 +85,19 @@ func Tail(c *compact.Context) compact.Outcome {
 	messages, failed := failedTurn(c, Messages(c.Entries))
 	choice := chooseTail(messages, budget, c.Value("tail_turns"))
 	if choice.start == 0 || choice.start == len(messages) {
-		why := fmt.Sprintf("Not even the last message fits the budget of %s tokens", view.Number(budget))
+		why := fmt.Sprintf("Not even the last message fits in %s tokens", view.Number(budget))
 		if c.Value("tail_turns") == 0 || len(TurnStarts(messages)) == 0 {
-			why = "No turn is eligible"
+			why = "No turn may be kept"
 		} else if choice.start == 0 {
-			why = fmt.Sprintf("The whole conversation fits the budget of %s tokens, and a tail may not start at the first message",
+			why = fmt.Sprintf("The whole conversation fits in %s tokens, but opencode never keeps all of it",
 				view.Number(budget))
 		}
-		note := why + ", so there is no tail and everything is summarised."
+		note := why + ", so everything is summarised."
 		if failed != nil {
-			note = why + ", so there is no tail. The earlier turns are summarised, and the work of the refused turn is lost."
+			note = why + ", so none is kept. The earlier turns are summarised, and the work of the refused turn is lost."
 		}
 		return compact.Outcome{
-			Changes: compact.Mark(EntriesOf(failed), view.Unseen, "it is part of the turn whose request was refused"), Brief: "none",
+			Changes: compact.Mark(EntriesOf(failed), view.Unseen, "it is part of the turn whose request was refused"), Brief: "none kept",
 			Note: note,
 		}
 	}
@@ -117,14 +117,16 @@ func Tail(c *compact.Context) compact.Outcome {
 	}
 	what := strings.Join(kept, " and ")
 	if choice.split > 0 {
-		what += " from the end of a turn that had to be split"
+		what += " from the end of a longer turn"
 	}
-	note := fmt.Sprintf("A budget of %s tokens keeps %s, word for word: %s by its count, from %s on.",
-		view.Number(budget), what, view.Number(choice.tokens), tail[0].Item.Place())
+	note := fmt.Sprintf("It keeps %s word for word, from %s on: %s of the %s tokens that it allows.",
+		what, tail[0].Item.Place(), view.Number(choice.tokens), view.Number(budget))
 	if failed != nil {
-		note += " The refused turn comes after that line, so it stays too, outside the budget."
+		note += " The turn that was refused stays too, on top of that."
 	}
-	return compact.Outcome{Changes: compact.Mark(tail, view.Stays, "part of the exact tail"), Brief: strings.Join(kept, " + "), Note: note}
+	return compact.Outcome{
+		Changes: compact.Mark(tail, view.Stays, "among the latest messages, which are kept"), Brief: strings.Join(kept, " and ") + " kept", Note: note,
+	}
 }
 
 // isOwnRecord reports whether the items' ids give the order in which the plan's agent stored them.
@@ -159,7 +161,7 @@ func Cap(c *compact.Context) compact.Outcome {
 		}
 	}
 	if capped+media == 0 {
-		outcome := compact.Skipped("nothing to cap", "The head has no media, and no result over %s characters.", view.Number(limit))
+		outcome := compact.Skipped("nothing to cut", "The summariser gets no attachment, and no tool result over %s characters.", view.Number(limit))
 		outcome.Changes = changes
 		return outcome
 	}
@@ -168,11 +170,11 @@ func Cap(c *compact.Context) compact.Outcome {
 		sees = append(sees, fmt.Sprintf("the first %s characters of %s", view.Number(limit), view.Plural(capped, "long result")))
 	}
 	if media > 0 {
-		sees = append(sees, "a label for "+view.Plural(media, "attachment"))
+		sees = append(sees, "the name of "+view.Plural(media, "attachment"))
 	}
 	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(capped+media, "item"),
-		Note: "The summariser sees only " + strings.Join(sees, ", and only ") + ". The context itself is unchanged.",
+		Changes: changes, Brief: view.Plural(capped+media, "item") + " cut short",
+		Note: "The summariser sees only " + strings.Join(sees, ", and only ") + ". What is cut off cannot reach the summary.",
 	}
 }
 
@@ -218,9 +220,9 @@ func SummariseTo(c *compact.Context, template *summary.Template) compact.Outcome
 			compact.NewItem(transcript.Injected, transcript.Marker, "compaction marker", summary.MarkerQuestion),
 			compact.NewItem(transcript.Summary, "", written.Name(), written.Text),
 		}, compact.ItemsOf(tail)),
-		Summary: written, Brief: view.Plural(len(head), "item"),
+		Summary: written, Brief: view.Plural(len(head), "item") + " replaced",
 		Note: fmt.Sprintf(
-			"One %s, from a request of about %s tokens, now stands for %s. The stored session loses nothing; only what is sent changes.",
+			"One %s, from a request of about %s tokens, replaces %s. They stay in the saved session, but the model no longer sees them.",
 			written.Name(), view.Number(compact.Quarter(characters)), view.Plural(len(head), "item")),
 	}
 	if compact.Quarter(characters) > c.Cut.Window {
@@ -235,7 +237,7 @@ func Continue(c *compact.Context) compact.Outcome {
 		return compact.Skipped("not needed", "With no summary, there is nothing to continue from.")
 	}
 	if !c.Decision.Fires {
-		return compact.Skipped("waits for you", "Only an automatic compaction adds a message; otherwise opencode waits for the user.")
+		return compact.Skipped("waits for you", "Only an automatic compaction adds a message; otherwise opencode waits for you.")
 	}
 	if _, failed := failedTurn(c, Messages(c.StartEntries())); failed != nil {
 		var texts []string
@@ -247,7 +249,7 @@ func Continue(c *compact.Context) compact.Outcome {
 		}
 		return compact.Outcome{
 			Rebuild: steps.WithMessage(c, transcript.Replay, "replayed prompt", strings.Join(texts, "\n")),
-			Brief:   "replay the prompt", Note: "After a refused request, opencode sends the last prompt again, with labels in place of its media.",
+			Brief:   "your message is sent again", Note: "After a refused request, opencode sends your last message again, without attachments.",
 		}
 	}
 	text := summary.ContinuePrompt
@@ -256,6 +258,6 @@ func Continue(c *compact.Context) compact.Outcome {
 	}
 	return compact.Outcome{
 		Rebuild: steps.WithMessage(c, transcript.Continue, "continue", text),
-		Brief:   "1 message", Note: "opencode adds a message that tells the agent to go on, even if it had already given its answer.",
+		Brief:   "1 message added", Note: "opencode adds a message that tells the agent to go on, even if it had already given its answer.",
 	}
 }

@@ -54,7 +54,7 @@ func fit(c *compact.Context) compact.Outcome {
 	}
 	outcome := compact.Skipped("nothing to clear", "The history is too long, and holds nothing large to clear.")
 	if len(did) > 0 {
-		outcome = compact.Outcome{Changes: append(results, texts...), Brief: view.Plural(len(results)+len(texts), "item")}
+		outcome = compact.Outcome{Changes: append(results, texts...), Brief: view.Plural(len(results)+len(texts), "item") + " cut short"}
 		outcome.Note = "The history is too long, so the repair " + strings.Join(did, " and ") + ". " +
 			"Each points to its line in the transcript, and nothing is summarised."
 		outcome.Warning = outcome.Note

@@ -20,7 +20,7 @@ var Strategy = compact.Strategy{
 	Presets: []compact.Preset{{ID: "default", About: "The smallest change."}},
 	Trigger: trigger,
 	Steps: []compact.Step{
-		{ID: steps.Notice.ID, Job: compact.Notice, Title: steps.Notice.Title, Run: notice},
+		{ID: steps.Notice.ID, Job: compact.Notice, Title: "Check whether it is stuck", Run: notice},
 		{ID: "mend", Job: compact.Offload, Title: "Mend what is refused", Run: mend},
 		{ID: "fit", Job: compact.Offload, Title: "Make it fit", Run: fit},
 	},
@@ -34,7 +34,7 @@ func stuckOn(c *compact.Context) provider.Stuck {
 }
 
 func trigger(c *compact.Context) compact.Decision {
-	d := compact.Decision{Counted: "on the calibrated scale", Limit: "the window"}
+	d := compact.Decision{Counted: "an estimate", Limit: "the window"}
 	d.Count, d.Threshold = c.Size.Total(), c.Cut.Window
 	d.Fires = d.Count > d.Threshold || stuckOn(c).Cause != ""
 	return d
@@ -71,7 +71,7 @@ func faults(c *compact.Context) []provider.Fault {
 func mend(c *compact.Context) compact.Outcome {
 	found := faults(c)
 	if len(found) == 0 {
-		outcome := compact.Skipped("nothing to mend", "No block is known to be at fault.")
+		outcome := compact.Skipped("nothing to mend", "No message is known to be at fault.")
 		if !c.Decision.Fires {
 			outcome.Warning = "There is nothing to repair: the session is not stuck, so every item stays as it is."
 		} else if _, tooLong := limit(c); !tooLong {
@@ -80,7 +80,7 @@ func mend(c *compact.Context) compact.Outcome {
 		return outcome
 	}
 	outcome := steps.Mend(c, found)
-	outcome.Brief, outcome.Note = view.Plural(len(found), "item"), strings.Join(provider.Describe(found), " ")
+	outcome.Brief, outcome.Note = view.Plural(len(found), "item")+" mended", strings.Join(provider.Describe(found), " ")
 	outcome.Warning = outcome.Note
 	// What is removed has no place in which a marker could stand.
 	if at := slices.IndexFunc(found, provider.Fault.Removes); at >= 0 {

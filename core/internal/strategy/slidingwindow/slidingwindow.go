@@ -52,12 +52,12 @@ func slide(c *compact.Context) compact.Outcome {
 		return compact.Skipped("all fits", "The context, about %s tokens, is within the %s that it would be cut down to.",
 			view.Number(size), view.Number(budget))
 	} else if len(gone) == 0 {
-		return compact.Skipped("nothing to drop", "Only the setup, the opening and the last reply are left, and those always stay.")
+		return compact.Skipped("nothing to drop", "Only the setup, the first message and the last reply are left, and those always stay.")
 	}
-	outcome := steps.Drop(c.Entries, compact.SetOf(gone), "it slid out of the window")
-	outcome.Brief = view.Plural(len(gone), "item")
-	outcome.Note = fmt.Sprintf("Dropped the oldest %s (about %s tokens) to come down to %s. Nothing stands in for what they held.",
-		outcome.Brief, view.Number(compact.TokensOf(gone)), view.Number(budget))
+	outcome := steps.Drop(c.Entries, compact.SetOf(gone), "it was among the oldest")
+	outcome.Brief = view.Plural(len(gone), "item") + " dropped"
+	outcome.Note = fmt.Sprintf("Dropped the oldest %s (about %s tokens) to come down to %s. No summary takes their place.",
+		view.Plural(len(gone), "item"), view.Number(compact.TokensOf(gone)), view.Number(budget))
 	return outcome
 }
 

@@ -107,6 +107,9 @@ func Describe(stage compact.Stage) (context, fates, text string) {
 var nonsense = regexp.MustCompile(`%!|\b0 (item|result|long result|output|round|turn|message|attachment|block)s|` +
 	`[ (]-\d|\b1 [a-z]+s (is|are)\b`)
 
+// jargon is what a newcomer would have to look up.
+var jargon = regexp.MustCompile(`(?i)\b(anchor|boundary|head|tail|reducers?|rounds?|ladder|cooldown|trigger|usage|offload\w*|inject(ed|ions?)|blank(s|ed))\b|÷`)
+
 // CheckAccounts holds a run to what every run owes, at each of its stages.
 func CheckAccounts(t *testing.T, input compact.Input, result *compact.Result) {
 	t.Helper()
@@ -138,6 +141,10 @@ func CheckAccounts(t *testing.T, input compact.Input, result *compact.Result) {
 		}
 		if step.Brief == "" || !strings.HasSuffix(step.Note, ".") || nonsense.MatchString(step.Note) {
 			t.Errorf("step %s says %q: %q", step.ID, step.Brief, step.Note)
+		}
+		// A repair lists each fault in a sentence of its own.
+		if said := step.Title + ", " + step.Brief + ": " + step.Note; jargon.MatchString(said) || strings.Count(said, ". ") > 1 && step.ID != "mend" {
+			t.Errorf("step %s is not plain, or has over two sentences: %s", step.ID, said)
 		}
 	}
 }
