@@ -38,7 +38,7 @@ func TestTheProjectsConfigWinsWhereThePathsTellAndOtherwiseTheLater(t *testing.T
 		{b, a, "160,000"},
 	} {
 		_, log := succeed(t, chat, "compact", "--config", c.first, "--config", c.second, "--trace", "-")
-		if !strings.Contains(log, "its trigger of "+c.want) || !strings.Contains(log, "have dropped preemptive_compaction_threshold") {
+		if !strings.Contains(log, "compacts at "+c.want) || !strings.Contains(log, "have dropped preemptive_compaction_threshold") {
 			t.Errorf("%s, then %s: want a trigger of %s and a note in:\n%s", c.first, c.second, c.want, log)
 		}
 	}

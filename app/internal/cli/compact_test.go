@@ -17,7 +17,7 @@ func TestCompactKeepsTheStateAndTheRemarksApart(t *testing.T) {
 	decode[json.RawMessage](t, out)
 	holds(t, out, `My\nsummary.`)
 	lacks(t, out, "Renamed.")
-	holds(t, log, "1. Notice")
+	holds(t, log, "1. Check the size")
 }
 
 func TestBudgetPinAndDrop(t *testing.T) {
