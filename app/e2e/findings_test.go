@@ -10,10 +10,11 @@ import (
 
 func entry(title string) locator { return role("article").having(role("heading").startingWith(title)) }
 
-func TestTheBridgeSampleOpensOnItsDuplicationReview(t *testing.T) {
+func TestTheBridgeSampleOpensOnItsRepeats(t *testing.T) {
 	p, review, turns := visit(t), region("Duplication review"), field("Turns to project over")
 	p.click(sampleCard("chat-bridge.json"))
-	p.sees(role("strong").withText("160,200").in(review), entry("Re-sent history").in(review))
+	p.sees(role("strong").withText("160,200").in(review), entry("Re-sent history").in(checks))
+	p.sees(role("heading").withText("the largest waste is about 6,408 tokens: re-sent history").in(checks))
 	p.shoot("findings")
 
 	p.enter(turns, "1k")
@@ -29,23 +30,26 @@ func TestTheBridgeSampleOpensOnItsDuplicationReview(t *testing.T) {
 		t.Errorf("on a phone the view is %d pixels too wide", over)
 	}
 	p.click(button("Show the saving"))
-	p.sees(role("paragraph").withText("Takes repeated injections out of 24 messages").in(column("claude-code")))
+	p.sees(role("paragraph").withText("Takes repeated text out of 24 messages").in(column("claude-code")))
 }
 
-func TestAFindingsPositionOpensInCompare(t *testing.T) {
+func TestAFindingsLinkOpensItsMessageUnderTheList(t *testing.T) {
 	p := withSample(t, "claude-code.jsonl")
 	p.showView("Findings")
+	p.sees(role("article").in(checks).first().withText("A pause let the cache expire"))
 	p.click(role("button").withText("line 16").in(entry("One huge result")))
-	p.sees(selectedItem.withText("session: expired"))
+	p.sees(selectedItem.withText("session: expired"), checks)
+	p.loses(selectedItem.withText("session: expired"), func() {
+		p.click(role("button").withText("request").in(entry("A pause let the cache expire")).first())
+	})
+	p.sees(selectedItem)
+	p.seesNo(region("Duplication review"))
 
+	p.open(filepath.Join(root, "core/testdata/cases/stuck/locked-pdf.jsonl"))
 	p.showView("Findings")
-	p.sees(region("Duplication review").withText("Nothing is sent again"))
-	p.click(role("button").withText("request").in(entry("A pause let the cache expire")).first())
-	p.sees(budget.withText("recorded; the split is an estimate"))
-	p.settle()
-	if p.count(selectedItem) > 0 {
-		t.Error("a request opened with an item still selected")
-	}
+	p.focus(button("line 7 (the error)"))
+	p.press("\r")
+	p.sees(selectedItem.withText("API error"), itemContent.withText("PDF is password protected"))
 }
 
 func TestAStuckSessionLeadsToItsRepair(t *testing.T) {
@@ -56,7 +60,7 @@ func TestAStuckSessionLeadsToItsRepair(t *testing.T) {
 	finding := entry("Stuck on an image")
 	p.sees(finding.withText("max allowed size: 8000 pixels"))
 	p.shoot("stuck")
-	p.click(button("Show the repair").in(finding))
+	p.click(button("Repair it…").in(finding))
 	p.sees(items("repair").withText("shortened"))
 
 	saved := contentOf(t, p.saveBy(button("Continue this session")))

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
+
 	mock "carryover/app/internal/endpoint/endpointtest"
 )
 
@@ -164,6 +166,37 @@ func TestAnEndpointIsRetriedTimedOutAndDistrusted(t *testing.T) {
 	p.enter(field("Time-out"), "1")
 	p.click(send)
 	p.sees(alert.withText("sent nothing for 1s").in(transferColumn))
+}
+
+func TestAWrongNumberStaysInItsFieldAndSaysWhatIsWrong(t *testing.T) {
+	p := withSummariser(t, "Endpoint")
+	for label, problem := range map[string]string{"Answer limit": "whole number of tokens", "Time-out": "whole number of seconds"} {
+		p.enter(field(label), "900")
+		p.enter(field(label), "lots")
+		p.press("\t")
+		p.sees(alert.withText(problem).in(transferColumn), text("To send, correct the "+strings.ToLower(label)))
+		if got := p.value(field(label)); got != "lots" {
+			t.Errorf("%s holds %q", label, got)
+		}
+		p.loses(alert.withText(problem), func() { p.enter(field(label), "8k") })
+	}
+}
+
+func TestHoldingEnterOnSendDoesNotCancel(t *testing.T) {
+	model := mock.New(t, mock.Stalled(make(chan struct{}), mock.OpenAI("", "Half")...))
+	p := withSummariser(t, "Endpoint")
+	p.endpoint.Store(model.URL)
+	p.enter(field("Address"), model.URL)
+	p.enter(field("Model"), "small")
+	p.focus(button("Send").in(transferColumn))
+	p.press("\r")
+	p.sees(text("The model is writing").in(transferColumn))
+	call(p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Text: "\r", AutoRepeat: new(true)})
+	p.enter(field("Answer limit"), "lots") // what this shows comes after any cancelling
+	p.sees(alert.withText("whole number").in(transferColumn), button("Cancel").in(transferColumn))
+	p.focus(button("Cancel").in(transferColumn))
+	p.press("\r")
+	p.sees(alert.withText("Cancelled").in(transferColumn))
 }
 
 func TestADownloadSaysThatItsSummaryIsAStandInUntilOneIsPastedWhole(t *testing.T) {
