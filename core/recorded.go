@@ -54,7 +54,7 @@ func (s *Session) RecordedCuts() []int {
 		if c.Partial {
 			continue
 		}
-		request := s.compaction(i).Request
+		request := s.compaction(i).At
 		if input, err := s.inputAt(view.Cut{At: request}); err == nil && input.RecordedSummary() != "" {
 			cuts = append(cuts, request)
 		}

@@ -12,7 +12,7 @@ func (s *Selection) ShowPart(part int) {
 func (s *Selection) Copy() {
 	a := s.app
 	asked := protocol.ItemAt{Step: a.Steps.step, Selection: *s.Current}
-	for _, c := range a.Columns.All {
+	for _, c := range a.Columns.Shown() {
 		if c.Key == s.Current.Column {
 			asked.ColumnAt = c.atCut()
 		}

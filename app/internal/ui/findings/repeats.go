@@ -35,7 +35,7 @@ func quoted(text string) app.UI {
 		return app.Div().Class("quoted").Hidden(text == "").Body(app.Pre().Text(text))
 	}
 	start := app.Code().Text(strings.ToValidUTF8(text[:min(len(text), 4*fewBytes)], ""))
-	return app.Details().Class("quoted").Body(app.Summary().Aria("label", "The whole text").Body(start), app.Pre().Text(text))
+	return app.Details().Class("quoted").Body(app.Summary().Body(start), app.Pre().Text(text))
 }
 
 func (v screen) turnsField() app.UI {

@@ -55,7 +55,7 @@ func (f form) recordedCuts(requests []int) app.HTMLP {
 	case f.s.Transcript.Overview.Counts.Compactions == 0:
 		opening = "The agent wrote no summary in this session."
 	case len(requests) == 0:
-		opening = "The agent’s own summary cannot be used: that takes one in plain text, with requests before and after it."
+		opening = "The agent’s own summary cannot be used: it is encrypted or empty, or the file lacks what it summarised."
 	}
 	links := el.Each(requests, func(_ int, request int) app.UI {
 		return el.Button("link", f.scope(fmt.Sprint("cut ", request)), func() { f.s.Cut.MoveTo(request) }).Text("request " + view.Number(request))

@@ -185,7 +185,7 @@ func offloadToLines(c *compact.Context, h *composed) compact.Outcome {
 	count := view.Plural(len(changes), "result")
 	return compact.Outcome{
 		Changes: changes, Brief: count + " cut short",
-		Note: "Shrank " + count + " to one line each, which names the file or the command, and where the transcript has the rest.",
+		Note: "Shrank " + count + ". A single line names the file or the command, and where the transcript has the rest.",
 	}
 }
 

@@ -232,7 +232,7 @@ func replaceHistory(c *compact.Context) compact.Outcome {
 	outcome.Rebuild = compact.ItemsOf(next, waiting)
 	replaced := len(history) - len(kept) - len(context)
 	outcome.Brief = view.Plural(replaced, "item") + " replaced"
-	outcome.Note = fmt.Sprintf("One %s replaces %s, and comes after your messages.", written.Name(), view.Plural(replaced, "item"))
+	outcome.Note = fmt.Sprintf("One %s replaces %s, and is placed last.", written.Name(), view.Plural(replaced, "item"))
 	if replaced == 0 {
 		outcome.Brief = "summary added"
 		outcome.Note = fmt.Sprintf("Only a message had to be cut, and one %s comes after it.", written.Name())
