@@ -56,14 +56,14 @@ func TestAStuckSessionLeadsToItsRepair(t *testing.T) {
 	p := visit(t)
 	p.pick(filePicker, filepath.Join(root, "core/testdata/cases/stuck/image-too-wide.jsonl"))
 	p.opened("image-too-wide.jsonl")
-	p.click(button("Stuck: see why"))
+	p.showView("Findings")
 	finding := entry("Stuck on an image")
 	p.sees(finding.withText("max allowed size: 8000 pixels"))
 	p.shoot("stuck")
 	p.click(button("Repair it…").in(finding))
-	p.sees(items("repair").withText("shortened"))
+	p.sees(continueView.withText("repaired"))
 
-	saved := contentOf(t, p.saveBy(button("Continue this session")))
+	saved := contentOf(t, p.saveBy(button("Save").in(continueView)))
 	if !strings.Contains(saved, "I will begin with the ledger.") || strings.Contains(saved, "iVBOR") {
 		t.Errorf("saved %s", saved)
 	}

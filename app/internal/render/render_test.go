@@ -42,7 +42,8 @@ func shown(markup string) string {
 func FuzzMarkdownKeepsEveryCharacter(f *testing.F) {
 	for _, text := range []string{
 		"__init__.py", "a*b*c", "src/**/*.go and lib/**/*.go", `C:\Users\_me\.config\*`, "~/a and ~/b, ~~c~~", "&amp; &lt; &#35; &copy;",
-		"3. three\n7. seven\n1) one", "- old\n+ new\n* star", "# comment #\nx\n---\ny\n===", "> quoted\n>> twice", "    indented\n\ttab  \n\n\nend\\\n",
+		"3. three\n7. seven\n1) one", "- old\n+ new\n* star", "# comment #\nx\n---\ny\n===", "> quoted\n>> twice",
+		"    indented\n\ttab  \n\n\nend\\\n",
 		"[a](b \"c\") ![d](e)\n\n[f]: g", "<reminder>\nhi\n</reminder> <b>", "```go title\ncode\n```", "`` ` `` and ` é `", "***é* 日本**",
 		"| a | b |\n|:-|-:|\n| `x \\| y` | **2** | extra |\n| é |", "- a\n\t- b\n\t  ```\n\t  c\n\nd", "a\r\n**b**\r\n", "",
 	} {
@@ -93,7 +94,9 @@ func TestDiff(t *testing.T) {
 }
 
 func TestThePartsOfALongTextAreAllOfIt(t *testing.T) {
-	for _, text := range []string{"a" + strings.Repeat("日", 200_000), strings.Repeat("<a line>\n\n", 50_000), strings.Repeat("\x80", 300_000)} {
+	for _, text := range []string{
+		"a" + strings.Repeat("日", 200_000), strings.Repeat("<a line>\n\n", 50_000), strings.Repeat("\x80", 300_000),
+	} {
 		var whole strings.Builder
 		for number := range render.PartOf(text, "", 0).Count {
 			part := shown(render.PartOf(text, "", number+1).HTML)

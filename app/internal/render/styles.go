@@ -116,8 +116,8 @@ func (d *document) codeSpan(from, endOfText int) (int, int) {
 func (d *document) emphasis(start, end, level int) (from, to int) {
 	from, to = max(0, start-level), min(len(d.text), end+level)
 	marks := strings.Repeat("*", level)
-	opens := strings.HasPrefix(d.text[from:], marks) && (from == 0 || strings.Contains(" \t\n*([\"'|", d.text[from-1:from]))
-	closes := strings.HasSuffix(d.text[:to], marks) && (to == len(d.text) || strings.Contains(" \t\r\n*)]\"'|.,:;!?", d.text[to:to+1]))
+	opens := strings.HasPrefix(d.text[from:], marks) && (from == 0 || strings.IndexByte(" \t\n*([\"'|", d.text[from-1]) >= 0)
+	closes := strings.HasSuffix(d.text[:to], marks) && (to == len(d.text) || strings.IndexByte(" \t\r\n*)]\"'|.,:;!?", d.text[to]) >= 0)
 	if opens && closes {
 		d.add(emphasis<<(level-1), start, end)
 		d.add(syntax, from, start)

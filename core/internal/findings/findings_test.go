@@ -409,7 +409,8 @@ func TestFindingsAreOrderedByHarm(t *testing.T) {
 	for _, f := range found {
 		got = append(got, string(f.Priority)+" "+f.Check)
 	}
-	if want := []string{"high stuck", "high credentials", "high cache-idle", "medium huge-result", "low repeated-text"}; !slices.Equal(got, want) {
+	want := []string{"high stuck", "high credentials", "high cache-idle", "medium huge-result", "low repeated-text"}
+	if !slices.Equal(got, want) {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 	for i, want := range []string{

@@ -94,7 +94,8 @@ var hugeResult = Check{
 		p.reportLargest(all, func(n int) view.Finding {
 			return view.Finding{
 				Title: "Many huge results", Fix: fix,
-				Explanation: fmt.Sprintf("%s results besides the %d largest are of %s tokens or over.", view.Number(n), mostApart-1, view.Number(limit)),
+				Explanation: fmt.Sprintf("%s results besides the %d largest are of %s tokens or over.",
+					view.Number(n), mostApart-1, view.Number(limit)),
 			}
 		})
 	},

@@ -196,7 +196,7 @@ func exactTail(c *compact.Context, h *composed) compact.Outcome {
 			"The last reply does not fit what is left of the budget of %s tokens, so the notes say where the work stood.", view.Number(h.Budget))
 	}
 	return compact.Outcome{
-		Changes: compact.Mark(tail, view.Stays, "among the latest messages, which are kept"),
+		Changes: compact.Mark(tail, view.Stays, steps.AmongLatest),
 		Brief:   view.Plural(len(tail), "item") + " kept",
 		Note: fmt.Sprintf("The end of the conversation stays word for word: %s, from %s on.",
 			view.Plural(len(tail), "item"), tail[0].Item.Place()),
@@ -227,7 +227,8 @@ func writeNotes(c *compact.Context, h *composed) compact.Outcome {
 		fate, reason := h.departure(e.Item)
 		outcome.Changes = append(outcome.Changes, compact.Replace(e, e.Text, fate, reason))
 	}
-	outcome.Note = fmt.Sprintf("The notes open with a briefing, and list what still holds. With all that is kept, they take %s of a budget of %s tokens.",
+	outcome.Note = fmt.Sprintf("The notes open with a briefing, and list what still holds. "+
+		"With all that is kept, they take %s of a budget of %s tokens.",
 		view.Number(h.Tokens), view.Number(h.Budget))
 	if h.BudgetGrew {
 		outcome.Warning = fmt.Sprintf(

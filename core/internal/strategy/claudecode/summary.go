@@ -89,11 +89,11 @@ func keepTail(c *compact.Context) compact.Outcome {
 	tail := c.Entries[cut:]
 	size := fmt.Sprintf("%s, about %s tokens", view.Plural(len(tail), "item"), view.Number(compact.TokensOf(tail)))
 	outcome.Brief = view.Plural(len(tail), "item") + " kept"
-	outcome.Changes = slices.Concat(steps.HideCiphertext(c.Entries[:cut]), compact.Mark(tail, view.Stays, "among the latest messages, which are kept"))
+	outcome.Changes = slices.Concat(steps.HideCiphertext(c.Entries[:cut]), compact.Mark(tail, view.Stays, steps.AmongLatest))
 	outcome.Note = "The last reply and all that follows it stay word for word: " + size +
 		". Your message that led to that reply survives only in the summary."
 	if first < last {
-		outcome.Note = fmt.Sprintf("The summary request was about %s tokens over the window, so the last %s replies stay word for word, not just one: %s.",
+		outcome.Note = fmt.Sprintf("The summary request was about %s tokens over the window, so the last %s replies stay word for word: %s.",
 			view.Number(excess(last)), view.Number(len(rounds)-first), size)
 	}
 	return outcome

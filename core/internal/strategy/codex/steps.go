@@ -194,7 +194,8 @@ func keepContext(c *compact.Context) compact.Outcome {
 		place = "your last message"
 	}
 	return compact.Outcome{
-		Changes: compact.Mark(context, view.Stays, "rules or setup, which are sent again"), Brief: view.Plural(len(context), "item") + " sent again",
+		Changes: compact.Mark(context, view.Stays, "rules or setup, which are sent again"),
+		Brief:   view.Plural(len(context), "item") + " sent again",
 		Note: fmt.Sprintf("Project rules, permissions and the environment (%s, about %s tokens) are sent again, just above %s.",
 			view.Plural(len(context), "item"), view.Number(compact.TokensOf(context)), place),
 	}

@@ -148,7 +148,8 @@ func preemptiveThreshold(c *compact.Context) (tokens int, inactive string) {
 }
 
 func preemptiveDecision(c *compact.Context, threshold int) compact.Decision {
-	d := compact.Decision{Counted: steps.Estimated, Limit: fmt.Sprintf("%.4g%% of the window", 100*c.Fraction("preemptive_compaction_threshold"))}
+	percent := 100 * c.Fraction("preemptive_compaction_threshold")
+	d := compact.Decision{Counted: steps.Estimated, Limit: fmt.Sprintf("%.4g%% of the window", percent)}
 	if d.Count, d.Threshold = c.Size.Total(), threshold; threshold == c.Value("preemptive_minimum") {
 		d.Limit = "the least at which it acts"
 	}

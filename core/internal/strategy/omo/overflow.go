@@ -40,7 +40,8 @@ func skipUnlessOverflow(c *compact.Context, option string) (compact.Outcome, boo
 	case !c.On(overflowHook):
 		return compact.Skipped("off", "The hook %s is disabled, so opencode itself deals with a request that is too long.", overflowHook), true
 	case !c.On(option):
-		return compact.Skipped("off", "The setting %s is off. Switched on, it acts when the provider refuses a request as too long.", option), true
+		return compact.Skipped("off",
+			"The setting %s is off. Switched on, it acts when the provider refuses a request as too long.", option), true
 	case !answersOverflow(c):
 		return compact.Skipped("it fits",
 			"This acts only when the provider refuses a request as too long, and about %s tokens fit the window.", view.Number(c.Size.Total())), true
@@ -119,7 +120,7 @@ func revert(c *compact.Context) compact.Outcome {
 	}
 	outcome := steps.Drop(c.Entries, compact.SetOf(undone), "its turn was undone")
 	outcome.Brief = view.Plural(turns, "turn") + " undone"
-	outcome.Note = fmt.Sprintf("As a last resort, undid %s from the end, each a message of yours and all that followed it: %s, about %s tokens.",
+	outcome.Note = fmt.Sprintf("As a last resort, undid %s from the end, each your message and all after it: %s, about %s tokens.",
 		view.Plural(turns, "turn"), view.Plural(len(undone), "item"), view.Number(compact.TokensOf(undone)))
 	if c.Size.Total()-compact.TokensOf(undone) > limit {
 		outcome.Brief, outcome.Warning = outcome.Brief+", then gives up", givesUp

@@ -96,7 +96,8 @@ func withEveryResult(items []*transcript.Item) []*transcript.Item {
 
 func resume(c *compact.Context) compact.Outcome {
 	const longest = 2000
-	text, note := "[The session was repaired. Go on with the task.]", "With auto_resume, the plugin adds a message that tells the agent to go on."
+	text := "[The session was repaired. Go on with the task.]"
+	note := "With auto_resume, the plugin adds a message that tells the agent to go on."
 	for _, e := range slices.Backward(c.Entries) {
 		if !e.Item.IsPrompt() || e.Text == "" {
 			continue

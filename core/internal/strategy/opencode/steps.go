@@ -125,7 +125,7 @@ func Tail(c *compact.Context) compact.Outcome {
 		note += " The turn that was refused stays too, on top of that."
 	}
 	return compact.Outcome{
-		Changes: compact.Mark(tail, view.Stays, "among the latest messages, which are kept"), Brief: strings.Join(kept, " and ") + " kept", Note: note,
+		Changes: compact.Mark(tail, view.Stays, steps.AmongLatest), Brief: strings.Join(kept, " and ") + " kept", Note: note,
 	}
 }
 
@@ -161,7 +161,8 @@ func Cap(c *compact.Context) compact.Outcome {
 		}
 	}
 	if capped+media == 0 {
-		outcome := compact.Skipped("nothing to cut", "The summariser gets no attachment, and no tool result over %s characters.", view.Number(limit))
+		outcome := compact.Skipped("nothing to cut",
+			"The summariser gets no attachment, and no tool result over %s characters.", view.Number(limit))
 		outcome.Changes = changes
 		return outcome
 	}

@@ -92,5 +92,8 @@ func HideCiphertext(entries []compact.Entry) []compact.Change {
 	return compact.Mark(encrypted, view.Unseen, "it is encrypted for another agent")
 }
 
+// AmongLatest is the reason for keeping the end of a conversation word for word.
+const AmongLatest = "among the latest messages"
+
 // NothingToSummarise is the outcome where HasConversation is false.
 var NothingToSummarise = compact.Skipped("nothing to summarise", "There is no earlier conversation for a summary to replace.")

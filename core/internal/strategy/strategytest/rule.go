@@ -108,7 +108,8 @@ var nonsense = regexp.MustCompile(`%!|\b0 (item|result|long result|output|round|
 	`[ (]-\d|\b1 [a-z]+s (is|are)\b`)
 
 // jargon is what a newcomer would have to look up.
-var jargon = regexp.MustCompile(`(?i)\b(anchor|boundary|head|tail|reducers?|rounds?|ladder|cooldown|trigger|usage|offload\w*|inject(ed|ions?)|blank(s|ed))\b|÷`)
+var jargon = regexp.MustCompile(`(?i)\b(anchor|boundary|head|tail|reducers?|rounds?|` +
+	`ladder|cooldown|trigger|usage|offload\w*|inject(ed|ions?)|blank(s|ed))\b|÷`)
 
 // CheckAccounts holds a run to what every run owes, at each of its stages.
 func CheckAccounts(t *testing.T, input compact.Input, result *compact.Result) {
@@ -143,7 +144,8 @@ func CheckAccounts(t *testing.T, input compact.Input, result *compact.Result) {
 			t.Errorf("step %s says %q: %q", step.ID, step.Brief, step.Note)
 		}
 		// A repair lists each fault in a sentence of its own.
-		if said := step.Title + ", " + step.Brief + ": " + step.Note; jargon.MatchString(said) || strings.Count(said, ". ") > 1 && step.ID != "mend" {
+		said := step.Title + ", " + step.Brief + ": " + step.Note
+		if jargon.MatchString(said) || strings.Count(said, ". ") > 1 && step.ID != "mend" {
 			t.Errorf("step %s is not plain, or has over two sentences: %s", step.ID, said)
 		}
 	}
