@@ -92,15 +92,10 @@ func (f form) providerButton(_ int, p provider) app.UI {
 // sendButton becomes Cancel during a request, and so keeps the focus.
 func (f form) sendButton(ready bool) app.UI {
 	m := &f.c.Model
-	button := el.Button("button primary", f.scope("send"), m.Send).Disabled(!ready).Text("Send")
 	if m.Call != nil {
-		button = el.Button("button ", f.scope("cancel"), m.Cancel).Disabled(false).Text("Cancel")
+		return el.Button("button ", f.scope("cancel"), m.Cancel).Disabled(false).Text("Cancel")
 	}
-	return button.OnKeyDown(func(_ app.Context, event app.Event) {
-		if event.Get("repeat").Bool() && event.Get("key").String() == "Enter" { // held down, it would send and cancel by turns
-			event.PreventDefault()
-		}
-	})
+	return el.Button("button primary", f.scope("send"), m.Send).Disabled(!ready).Text("Send")
 }
 
 func callStatus(call *state.ModelCall) app.UI {
