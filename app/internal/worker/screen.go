@@ -46,7 +46,7 @@ func (w *Worker) screen(query protocol.ScreenQuery) (*protocol.Screen, error) {
 			return nil, err
 		}
 		shown := r.column(query.Step, column)
-		if err := r.describeSummary(&shown, column); err != nil {
+		if err := r.describeSummary(w.session, &shown, column); err != nil {
 			return nil, err
 		}
 		// An item that a strategy made exists only in that strategy's column.
@@ -54,7 +54,7 @@ func (w *Worker) screen(query protocol.ScreenQuery) (*protocol.Screen, error) {
 			if detail, found := r.Detail(query.Step, s.Item); found {
 				shown.Selected = &protocol.Fate{Row: detail.Row, Reason: detail.Reason, Span: detail.Span}
 				if s.Column == column.Key {
-					screen.Selected = present(detail, s.Tab, column.Rows.Find)
+					screen.Selected = present(detail, *s, column.Rows.Find)
 				}
 			}
 		}
