@@ -109,6 +109,9 @@ func (r random) cut(requests int) view.Cut {
 		Window:    oneOf(r, 0, r.upTo(1e6), 20_000+r.IntN(40_000)),
 		MaxOutput: oneOf(r, 0, r.upTo(1e5)),
 	}
+	if cut.Window > 0 {
+		cut.MaxOutput %= cut.Window
+	}
 	cut.Replayed = cut.At > 0 && r.IntN(4) == 0
 	return cut
 }

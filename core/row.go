@@ -14,8 +14,8 @@ import (
 
 const previewLength = 120
 
-// emphasis removes the Markdown that would only clutter a one-line preview.
-var emphasis = strings.NewReplacer("### ", "", "## ", "", "**", "")
+// headings removes the marks that would only clutter a one-line preview.
+var headings = strings.NewReplacer("### ", "", "## ", "")
 
 // Row describes an entry in one line.
 func (s *Session) Row(e Entry) view.Row {
@@ -52,7 +52,7 @@ func (s *Session) Row(e Entry) view.Row {
 		text = "Blank"
 	}
 	if item.Tool == nil && item.Kind != transcript.User {
-		text = emphasis.Replace(clip.Head(text, 8*previewLength))
+		text = headings.Replace(clip.Head(text, 8*previewLength))
 	}
 	if directory := s.transcript.Directory; len(directory) > 1 {
 		text = pathname.Relative(clip.Head(text, 8*previewLength), directory)

@@ -65,8 +65,8 @@ func TestTheFirstScreenSaysWhatIsWrongAndWhatToPress(t *testing.T) {
 		{"compacted", sample("opencode.json"), "It lost 1 of your instructions.", "See what was lost"},
 		{"stuck", casePath("stuck/locked-pdf.jsonl"), "Stuck on a password-protected PDF", "Repair it"},
 		{"nearly-full", sample("codex.jsonl"), "Nearly full.", "Move to a new session"},
-		{"small", casePath("read/queued-prompt.jsonl"), "All is well.", "Continue"},
-		{"chat", fileWith(t, "chat.txt", copiedChat), "All is well.", "Continue"},
+		{"small", casePath("read/queued-prompt.jsonl"), "All is well", "Continue"},
+		{"chat", fileWith(t, "chat.txt", copiedChat), "All is well", "Continue"},
 	} {
 		p.open(c.path)
 		p.sees(verdictLine.withText(c.says))

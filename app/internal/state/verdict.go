@@ -50,8 +50,11 @@ func (a *App) Verdict() Verdict {
 	case compacted && (loss == nil || loss.Tally.Lost > 0):
 		return a.compacted(loss)
 	case full.NearlyFull():
-		text := fullness + ", so the agent will soon compact it."
-		return Verdict{Tone: Warning, Lead: "Nearly full.", Text: text, Actions: []Action{a.goTo("Move to a new session", ContinueView)}}
+		lead, text := "Nearly full.", fullness+", so the agent will soon compact it."
+		if full.Used > full.Window {
+			lead, text = "Over its window.", fullness+", so the agent must compact it now."
+		}
+		return Verdict{Tone: Warning, Lead: lead, Text: text, Actions: []Action{a.goTo("Move to a new session", ContinueView)}}
 	case compacted:
 		return a.compacted(loss)
 	case t.Overview.CutOff != "":
@@ -61,7 +64,7 @@ func (a *App) Verdict() Verdict {
 	if len(t.Overview.Compactions) > 0 {
 		past = ", and only old results have been cleared."
 	}
-	return Verdict{Tone: Good, Lead: "All is well.", Text: fullness + past + " Continue takes it to a new session."}
+	return Verdict{Tone: Good, Lead: "All is well with its context.", Text: fullness + past}
 }
 
 func (a *App) noTranscript() Verdict {

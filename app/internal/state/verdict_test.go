@@ -18,19 +18,23 @@ func TestTheVerdictSaysTheMostUrgentThingAndLeadsToIt(t *testing.T) {
 		says, press string
 		leadsTo     string
 	}{
-		{"small", func(p *page) { give(p, "chat.json", chat) }, "All is well. It fills under 1%", "", ""},
-		{"a pasted chat", func(p *page) { give(p, "pasted transcript", "User: Hi.\nAssistant: Hello.") }, "All is well.", "", ""},
+		{"small", func(p *page) { give(p, "chat.json", chat) }, "All is well with its context. It fills under 1%", "", ""},
+		{"a pasted chat", func(p *page) { give(p, "pasted transcript", "User: Hi.\nAssistant: Hello.") }, "All is well", "", ""},
 		{"nearly full", func(p *page) { p.Open("codex.jsonl") }, "Nearly full. It fills 92%", "Move to a new session", state.ContinueView},
+		{"over its window", func(p *page) {
+			p.Open("codex.jsonl")
+			p.Cut.SetWindow(64_000)
+		}, "Over its window. It fills 184%", "Move to a new session", state.ContinueView},
 		{"not so in a larger window", func(p *page) {
 			p.Open("codex.jsonl")
 			p.Cut.SetWindow(400_000)
-		}, "All is well. It fills 29%", "", ""},
+		}, "All is well with its context. It fills 29%", "", ""},
 		{"nor in one that was shrunk to try", func(p *page) {
 			p.Open("codex.jsonl")
 			p.Cut.SetWindow(400_000)
 			p.Settle()
 			p.Cut.Shrink()
-		}, "All is well.", "", ""},
+		}, "All is well", "", ""},
 		{
 			"a loss, before being nearly full", func(p *page) { p.Open("opencode.json") },
 			"It lost 1 of your instructions.", "See what was lost", state.ForgottenView,
