@@ -17,6 +17,7 @@ const Lookahead = 30
 // Usage knows where each name in the input of a tool call occurs.
 type Usage struct {
 	calls []namedCall
+	names []*Fact
 }
 
 type namedCall struct {
@@ -38,6 +39,7 @@ func NewUsage(items []*transcript.Item) *Usage {
 			}
 			if byName[name] == nil {
 				byName[name] = &Fact{Kind: view.NameFact, Text: name, Quote: name, Until: Open}
+				u.names = append(u.names, byName[name])
 			}
 			call.names = append(call.names, byName[name])
 		}
@@ -63,6 +65,9 @@ func NewUsage(items []*transcript.Item) *Usage {
 	}
 	return u
 }
+
+// All lists the names, each with the items that have it.
+func (u *Usage) All() []*Fact { return u.names }
 
 // IsToolWord reports whether a name is the agents' own vocabulary, or a member of a passing variable such as x.name.
 func IsToolWord(name string) bool {
