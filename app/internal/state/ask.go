@@ -53,6 +53,8 @@ type Query[Q, A any] struct {
 	// Receive, if set, takes each reply in place of Answer and the alert. It is given
 	// the request as it was encoded, since a Q may share maps with controls that have changed since.
 	Receive func(request string, reply Reply[A])
+	// Input, if set, gives the bytes that go beside the request which is being sent.
+	Input func() []Blob
 
 	app      *App
 	question protocol.Question[Q, A]
@@ -97,6 +99,10 @@ func (q *Query[Q, A]) sync() {
 		return
 	}
 	q.last, q.busy = encoded, true
+	var input []Blob
+	if q.Input != nil {
+		input = q.Input()
+	}
 	send(a, q.question, encoded, func(reply Reply[A]) {
 		switch q.busy = false; {
 		case reply.Stopped || about != a.Transcript:
@@ -108,5 +114,5 @@ func (q *Query[Q, A]) sync() {
 		default:
 			q.Answer = reply.Answer
 		}
-	}, nil)
+	}, input)
 }
