@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,6 +30,20 @@ func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
 	return r, err
 }
 
+// ReplayAll answers queries that share their limits and prices, for view.NewComparison. It leaves out Sizes.
+func (s *Session) ReplayAll(queries []view.ReplayQuery) (view.Basis, []view.Replay, error) {
+	if len(queries) == 0 {
+		return view.Basis{}, nil, errors.New("there is nothing to replay: name a strategy")
+	}
+	basis, err := s.ReplayBasis(queries[0].Cut, queries[0].Prices)
+	replays := make([]view.Replay, len(queries))
+	for i := 0; i < len(queries) && err == nil; i++ {
+		replays[i], err = s.Replay(queries[i])
+		replays[i].Sizes = nil
+	}
+	return basis, replays, err
+}
+
 func (s *Session) replay(query view.ReplayQuery) (view.Replay, error) {
 	cut, choice, err := swept(query)
 	if err != nil {
@@ -49,7 +64,11 @@ func (s *Session) replay(query view.ReplayQuery) (view.Replay, error) {
 	}
 	r := run.Figures(source, pricing)
 	r.ID, r.Name, r.Preset, r.Set, r.Sweep = plan.ID, s.label(plan.Name), plan.Preset, maps.Clone(query.Choice.Set), query.Sweep
-	delete(r.Set, query.Sweep.Key)
+	if key := query.Sweep.Key; key != "" {
+		delete(r.Set, key)
+		parameter, value := replay.Swept(plan, key, source.Cut.Window)
+		r.SweptAt, r.Current, r.Sweep.Value = value, query.Sweep.Value == "", cmp.Or(query.Sweep.Value, parameter.Text(value))
+	}
 	r.AgentSetting = replay.AgentSetting(plan, query.Sweep.Key, source.Cut.Window)
 	if query.Quote {
 		r.Quotes = quotes(run)
@@ -60,9 +79,9 @@ func (s *Session) replay(query view.ReplayQuery) (view.Replay, error) {
 // swept applies a query's swept value.
 func swept(query view.ReplayQuery) (view.Cut, view.Choice, error) {
 	cut, choice, sweep := query.Cut, query.Choice, query.Sweep
-	switch sweep.Key {
-	case "":
-	case view.WindowKey:
+	switch {
+	case sweep.Key == "" || sweep.Value == "":
+	case sweep.Key == view.WindowKey:
 		window, err := view.WindowParameter.Parse(sweep.Value)
 		cut.Window = int(window)
 		return cut, choice, err
@@ -92,7 +111,7 @@ func (s *Session) runAt(input compact.Input, plan compact.Plan) (*compact.Result
 	return replay.Open(replay.Source{Input: input, Scale: s.scale}, plan, input.Cut.At-1)
 }
 
-// quotes gives the facts that are gone, the gravest first. Those that only may be come last.
+// quotes gives the facts that are gone, the gravest first, and the names. Facts that only may be come last.
 func quotes(run *replay.Result) []string {
 	const length = 300
 	var lost, unsure []audit.Gone
@@ -106,12 +125,20 @@ func quotes(run *replay.Result) []string {
 		}
 	}
 	var quotes []string
-	for _, gone := range [][]audit.Gone{lost, unsure} {
+	add := func(gone []audit.Gone) {
 		slices.SortStableFunc(gone, func(a, b audit.Gone) int { return audit.Graver(a.Fact, b.Fact, facts.Open) })
 		for _, g := range gone {
 			quotes = append(quotes, fmt.Sprintf("%s, %s (%s): %s", g.Stated.Place(), g.Kind, g.Verdict, clip.Line(g.Text, length)))
 		}
 	}
+	add(lost)
+	for request, sent := range run.Requests {
+		if len(sent.Lacked) > 0 {
+			names := clip.Line(strings.Join(sent.Lacked, ", "), length)
+			quotes = append(quotes, fmt.Sprintf("request %s, names gone: %s", view.Number(request+1), names))
+		}
+	}
+	add(unsure)
 	return quotes
 }
 
@@ -136,7 +163,7 @@ func (s *Session) ReplayBasis(cut view.Cut, prices map[string]string) (view.Basi
 		basis.Notes = slices.Insert(basis.Notes, 0, s.label("The window of "+view.Number(s.window)+" is "+s.windowSource+"."))
 	}
 	for i, price := range basis.Prices {
-		basis.Prices[i].Model = s.label(price.Model)
+		basis.Prices[i].Model = strings.Clone(s.label(price.Model)) // or it would keep the whole file in memory
 	}
 	return basis, nil
 }
@@ -187,5 +214,9 @@ func unrecordedFall(t *transcript.Transcript) (request, tokens int) {
 // Report writes a comparison as Markdown. It holds transcript text only where the replays were asked
 // to quote it, and credentials are masked unless they came from a session that is KeepingSecrets.
 func Report(c view.Comparison) view.File {
+	c.Skipped = slices.Clone(c.Skipped)
+	for i, s := range c.Skipped { // no session has masked these
+		c.Skipped[i] = view.Skipped{File: Mask(s.File), Why: Mask(s.Why)}
+	}
 	return view.File{Name: "carryover-report.md", Type: "text/markdown", Data: []byte(withMaskingNote(string(replay.Report(c))))}
 }

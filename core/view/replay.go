@@ -18,13 +18,18 @@ const HeldFixed = "The agent’s later actions are held fixed: " +
 	"under every strategy it makes the calls and gets the results that the transcript records. " +
 	"A real agent that had forgotten something would have acted differently."
 
+// AboutFigures says how to read a table of replays.
+const AboutFigures = "Sizes and costs are estimates. Loss is judged by hindsight: each time that a tool call used a file name or an " +
+	"identifier from earlier in the session, that name was kept, left to a summary that cannot be scored, or gone. " +
+	"“Recorded” and “No compaction” are references, and never the advice."
+
 // ReplayQuery asks for the whole transcript under one strategy or baseline.
 type ReplayQuery struct {
 	Cut    Cut    `json:"cut"` // only its limits apply
 	Choice Choice `json:"choice"`
 	// Prices override the built-in ones, by the keys of PriceKeys.
 	Prices map[string]string `json:"prices,omitempty"`
-	// Sweep sets one parameter, or "window", and asks for the real agent's setting.
+	// Sweep sets one parameter, or "window", and asks for the real agent's setting. Without a value it keeps the current one.
 	Sweep Setting `json:"sweep,omitzero"`
 	Quote bool    `json:"quote,omitempty"` // the text of what was lost, with credentials masked
 }
@@ -43,6 +48,9 @@ type Replay struct {
 	Preset string            `json:"preset,omitempty"`
 	Set    map[string]string `json:"set,omitempty"`
 	Sweep  Setting           `json:"sweep,omitzero"`
+	// SweptAt is the swept value as a number, and Current says that the query left it as it was.
+	SweptAt float64 `json:"swept_at,omitempty"`
+	Current bool    `json:"current,omitempty"`
 	// AgentSetting is what to give the real agent for the swept value; empty if it has no such setting.
 	AgentSetting string `json:"agent_setting,omitempty"`
 
@@ -61,16 +69,31 @@ type Replay struct {
 	Unit       string  `json:"unit"`
 	InputUnits float64 `json:"cost_in_input_tokens"`
 
+	// Names is the loss by which strategies are ranked.
+	Names Names `json:"names"`
 	// A fact is lost once no wording has it. Directives, which are among the facts, include corrections.
 	FactsLost      Range `json:"facts_lost"`
 	DirectivesLost Range `json:"directives_lost"`
 	// NeededAgain counts the calls that fetched again what had been dropped.
 	NeededAgain       int      `json:"needed_again"`
 	NeededAgainTokens int      `json:"needed_again_tokens"`
-	Quotes            []string `json:"quotes,omitempty"` // of lost facts, each on one line
+	Quotes            []string `json:"quotes,omitempty"` // of lost facts and names, each on one line
 
 	Sizes    []int    `json:"sizes,omitempty"` // of each request
 	Warnings []string `json:"warnings"`
+}
+
+// Names counts the times that a reply's tool calls used a file name or an identifier
+// from earlier in the session, by what the strategy had made of it by then.
+type Names struct {
+	Kept       int `json:"kept"`
+	Summarised int `json:"left_to_summariser"` // whose work is a stand-in, or encrypted
+	Gone       int `json:"gone"`
+}
+
+// Plus adds two counts.
+func (n Names) Plus(other Names) Names {
+	return Names{n.Kept + other.Kept, n.Summarised + other.Summarised, n.Gone + other.Gone}
 }
 
 // Range is a count that is only partly knowable. What was left to a stand-in, or
@@ -111,19 +134,41 @@ type Basis struct {
 	Notes []string   `json:"notes"`
 }
 
+// Remarks are the cost check, if there is one, and the notes.
+func (b Basis) Remarks() []string {
+	if b.Check == nil {
+		return b.Notes
+	}
+	return append([]string{b.Check.Describe(b.Unit)}, b.Notes...)
+}
+
 // Comparison is one or more transcripts under several strategies.
 type Comparison struct {
-	Strategies []Replay         `json:"strategies"` // totals over the files
-	Sweep      []Replay         `json:"sweep,omitempty"`
-	Files      []FileComparison `json:"files"`
+	Advice      Advice           `json:"advice,omitzero"`
+	Strategies  []Replay         `json:"strategies"` // totals over the files
+	Sweep       []Replay         `json:"sweep,omitempty"`
+	SweepAdvice []SweepAdvice    `json:"sweep_advice,omitempty"` // for each strategy that was swept
+	Files       []FileComparison `json:"files"`
+	Skipped     []Skipped        `json:"skipped,omitempty"`
 }
 
 // FileComparison is one transcript's part of a Comparison.
 type FileComparison struct {
 	Basis
-	SweepOnly  bool     `json:"sweep_only,omitempty"` // it has no part in Strategies
-	Strategies []Replay `json:"strategies,omitempty"` // left out where there is only one file
+	SweepOnly bool `json:"sweep_only,omitempty"` // it has no part in Strategies
+	// These two are left out where there is only one file.
+	Sentence   string   `json:"sentence,omitempty"` // of the advice on this file alone
+	Strategies []Replay `json:"strategies,omitempty"`
 }
+
+// Skipped is a file of a folder that was not replayed.
+type Skipped struct {
+	File string `json:"file"`
+	Why  string `json:"why"`
+}
+
+// OwnValue stands for a current value that the files of a total do not share.
+const OwnValue = "each file’s own"
 
 // WindowKey sweeps the window itself, which is no strategy's parameter.
 const WindowKey = "window"

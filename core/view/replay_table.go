@@ -4,6 +4,7 @@ package view
 type Measure struct {
 	Title, About string
 	Warns        bool // any figure but 0 is a fault
+	Decides      bool // the advice rests on it
 	Of           func(Replay) string
 }
 
@@ -15,6 +16,26 @@ func Measures(unit string) []Measure {
 	}
 	return []Measure{
 		{
+			Title: cost, Decides: true,
+			About: "Requests, replies and summaries, by the prompt cache.",
+			Of:    func(r Replay) string { return Money(r.Cost, r.Unit) },
+		},
+		{
+			Title: "Names gone", Decides: true,
+			About: "Times that a tool call used a file name or an identifier from earlier, which the context no longer had.",
+			Of:    func(r Replay) string { return Number(r.Names.Gone) },
+		},
+		{
+			Title: "Left to summary", Decides: true,
+			About: "Times that only a summary could have had the name. A stand-in or an encrypted one is not scored.",
+			Of:    func(r Replay) string { return Number(r.Names.Summarised) },
+		},
+		{
+			Title: "Kept",
+			About: "Times that the context still had the name.",
+			Of:    func(r Replay) string { return Number(r.Names.Kept) },
+		},
+		{
 			Title: "Compactions",
 			About: "Times that the trigger fired and changed the context. Clearings run without it.",
 			Of:    compactionsOf,
@@ -25,7 +46,7 @@ func Measures(unit string) []Measure {
 			Of:    func(r Replay) string { return Number(r.Peak) },
 		},
 		{
-			Title: "Over window",
+			Title: "Over window", Decides: true,
 			About: "Requests larger than the window, which a provider would refuse.",
 			Warns: true,
 			Of:    func(r Replay) string { return Number(r.Over) },
@@ -39,23 +60,6 @@ func Measures(unit string) []Measure {
 			Title: "Summariser",
 			About: "Tokens read and written to make summaries.",
 			Of:    func(r Replay) string { return Number(r.Summariser) },
-		},
-		{
-			Title: cost,
-			About: "Requests, replies and summaries, by the prompt cache.",
-			Of:    func(r Replay) string { return Money(r.Cost, r.Unit) },
-		},
-		{
-			Title: "Facts lost",
-			About: "Instructions, the goal, open work, dead ends, decisions and failures; not files or names. " +
-				"A range’s top counts what was left to a summariser whose work cannot be read. " +
-				"Carryover’s own state is built from these facts, so they cannot rank it.",
-			Of: func(r Replay) string { return r.FactsLost.String() },
-		},
-		{
-			Title: "Directives lost",
-			About: "Those of the facts that are the user’s own rules and corrections.",
-			Of:    func(r Replay) string { return r.DirectivesLost.String() },
 		},
 		{
 			Title: "Needed again",

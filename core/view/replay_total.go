@@ -21,12 +21,13 @@ func (r Replay) Label() string {
 	return r.Name + " (" + strings.Join(details, ", ") + ")"
 }
 
-// NewComparison gathers each file's replays. All files must have answered the same queries, in one order.
+// NewComparison gathers each file's replays, and decides between them. All files must have answered the same queries, in one order.
 func NewComparison(files []Basis, replays [][]Replay) Comparison {
 	c, names := Comparison{Files: make([]FileComparison, len(files))}, make([]string, len(files))
 	for i, basis := range files {
 		c.Files[i].Basis, names[i] = basis, basis.File
 	}
+	var current []Replay
 	for query, first := range replays[0] {
 		across := make([]Replay, len(files))
 		for i := range files {
@@ -34,13 +35,43 @@ func NewComparison(files []Basis, replays [][]Replay) Comparison {
 				c.Files[i].Strategies = append(c.Files[i].Strategies, across[i])
 			}
 		}
-		if first.Sweep.Key == "" {
-			c.Strategies = append(c.Strategies, Total(names, across))
-		} else {
-			c.Sweep = append(c.Sweep, Total(names, across))
+		switch total := Total(names, across); {
+		case first.Sweep.Key == "":
+			c.Strategies = append(c.Strategies, total)
+		case first.Current:
+			current = append(current, total)
+		default:
+			c.Sweep = append(c.Sweep, total)
+		}
+	}
+	costError := costErrorOf(files, replays)
+	for _, r := range current {
+		c.SweepAdvice = append(c.SweepAdvice, adviseSweep(r, c.Sweep, costError))
+	}
+	if len(c.Strategies) > 0 {
+		c.Advice = advise(c, costError)
+	}
+	for i, file := range c.Files {
+		if len(file.Strategies) > 0 {
+			c.Files[i].Sentence = rankSession(file.Strategies, file.Basis).sentence("This file")
 		}
 	}
 	return c
+}
+
+// costErrorOf weighs each file's error by its share of the cost.
+func costErrorOf(files []Basis, replays [][]Replay) float64 {
+	var wrong, all float64
+	for i, basis := range files {
+		if len(replays[i]) > 0 {
+			cost := replays[i][0].InputUnits
+			wrong, all = wrong+cost*basis.costError(), all+cost
+		}
+	}
+	if len(files) == 1 || all == 0 {
+		return files[0].costError()
+	}
+	return wrong / all
 }
 
 // Total adds up one strategy's replays of the named files, of which there is at least one.
@@ -52,7 +83,7 @@ func Total(files []string, replays []Replay) Replay {
 	}
 	total = Replay{
 		ID: total.ID, Name: total.Name, Preset: total.Preset, Set: total.Set, Sweep: total.Sweep, AgentSetting: total.AgentSetting,
-		Unit: Dollars, Compactions: []Drop{}, Clearings: []Drop{}, Warnings: []string{},
+		SweptAt: total.SweptAt, Current: total.Current, Unit: Dollars, Compactions: []Drop{}, Clearings: []Drop{}, Warnings: []string{},
 	}
 	for i, r := range replays {
 		named := func(all, drops []Drop) []Drop {
@@ -71,6 +102,7 @@ func Total(files []string, replays []Replay) Replay {
 		total.Summariser += r.Summariser
 		total.Cost += r.Cost
 		total.InputUnits += r.InputUnits
+		total.Names = total.Names.Plus(r.Names)
 		total.FactsLost = total.FactsLost.Plus(r.FactsLost)
 		total.DirectivesLost = total.DirectivesLost.Plus(r.DirectivesLost)
 		total.NeededAgain += r.NeededAgain
@@ -83,6 +115,9 @@ func Total(files []string, replays []Replay) Replay {
 		}
 		if r.Unit != Dollars {
 			total.Unit = r.Unit
+		}
+		if r.SweptAt != total.SweptAt {
+			total.SweptAt, total.Sweep.Value = 0, OwnValue
 		}
 		if r.AgentSetting != total.AgentSetting { // it depends on a window that the files do not share
 			total.AgentSetting = ""

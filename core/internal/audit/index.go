@@ -23,6 +23,7 @@ type Index struct {
 
 	facts         func() *facts.Index
 	names         func() *facts.Usage
+	nameTable     func() *nameTable
 	repeats       func() [][]repeat // by the id of the earlier result
 	writesEnglish func() map[facts.Author]bool
 	hindsight     func() []Need
@@ -45,6 +46,7 @@ func NewIndex(t *transcript.Transcript, index func() *facts.Index, tokens func(*
 	}
 	x.summarised = slices.DeleteFunc(slices.Clone(t.Compactions), func(c transcript.Compaction) bool { return c.Partial })
 	x.names = sync.OnceValue(func() *facts.Usage { return facts.NewUsage(t.Items) })
+	x.nameTable = sync.OnceValue(x.findNames)
 	x.repeats = sync.OnceValue(func() [][]repeat { return findRepeats(t) })
 	x.writesEnglish = sync.OnceValue(x.findWhoWritesEnglish)
 	x.hindsight = sync.OnceValue(x.findNeeds)

@@ -53,6 +53,7 @@ func BenchmarkReplay(b *testing.B) {
 		started := time.Now()
 		source.Audit.Facts(len(in.Items))
 		source.Audit.Meter().Measure(len(in.Items), []compact.Entry{{Entry: transcript.Entry{Item: in.Items[len(in.Items)-1]}}}, nil, "")
+		source.Audit.NameMeter()
 		facts := time.Since(started)
 		run := func(name string, plans ...string) {
 			b.Run(fmt.Sprintf("%d/%s", requests, name), func(b *testing.B) {

@@ -12,7 +12,7 @@ import (
 func (r *Result) Figures(source Source, pricing *Pricing) view.Replay {
 	bill := pricing.Bill(r)
 	f := view.Replay{
-		Cost: bill.In(pricing.Unit), Unit: pricing.Unit, InputUnits: bill.In(view.InputTokens), Cached: bill.Cached,
+		Cost: bill.In(pricing.Unit), Unit: pricing.Unit, InputUnits: bill.In(view.InputTokens), Cached: bill.Cached, Names: r.Names,
 		Compactions: []view.Drop{}, Clearings: []view.Drop{}, Sizes: make([]int, len(r.Requests)), Warnings: r.warnings(),
 	}
 	for i, sent := range r.Requests {

@@ -87,3 +87,46 @@ func TestEveryPlanReplaysEveryRealFile(t *testing.T) {
 		checkEveryPlan(t, path)
 	}
 }
+
+// A name that is left to a summariser is not scored, so the reader needs to know what real ones keep.
+func TestWhatRealSummariesKeepOfTheNamesNeededLater(t *testing.T) {
+	left, lost, files := 0, 0, 0
+	for _, path := range slices.Concat(sharedtest.Glob(t, "corpus/*/*"), sharedtest.Glob(t, "compacted/*.jsonl")) {
+		whole, blanked := MustRead(t, path), MustRead(t, path)
+		for _, c := range blanked.Compactions {
+			for i, e := range c.Entries {
+				if e.Item.Kind == transcript.Summary {
+					e.Item.Kind, e.Item.Text, c.Entries[i].Text = transcript.Opaque, "", ""
+				}
+			}
+		}
+		with, without := figuresOf(t, sourceOf(t, whole, 0), "recorded").Names, figuresOf(t, sourceOf(t, blanked, 0), "recorded").Names
+		if given := without.Summarised - with.Summarised; given > 0 {
+			t.Logf("kept %d of %d: %s", given-(with.Gone-without.Gone), given, filepath.Base(path))
+			left, lost, files = left+given, lost+with.Gone-without.Gone, files+1
+		}
+	}
+	t.Logf("real summaries kept %d of %d, in %d files", left-lost, left, files)
+	if kept := float64(left-lost) / float64(left); math.Abs(kept-1.0/3) > 0.08 {
+		t.Errorf("they kept %.0f%%, and the advice says about a third", 100*kept)
+	}
+}
+
+func TestHindsightTellsStrategiesApartOnRealFiles(t *testing.T) {
+	const window = 100_000
+	paths, apart := sharedtest.Glob(t, "compacted/*.jsonl"), 0
+	for _, path := range paths {
+		source := sourceOf(t, MustRead(t, path), window)
+		if none := figuresOf(t, source, "none").Names; none.AtRisk() > 0 || none.Kept < 100 {
+			t.Errorf("%s: with no compaction the names are %+v", path, none)
+		}
+		many, few := figuresOf(t, source, "sliding-window").Names, figuresOf(t, source, "sliding-window trigger_percent=50").Names
+		t.Logf("gone: %d, and %d where it drops sooner: %s", many.Gone, few.Gone, filepath.Base(path))
+		if few.Gone >= many.Gone+5 {
+			apart++
+		}
+	}
+	if apart < len(paths)-1 {
+		t.Errorf("keeping less lost clearly more in only %d of %d files", apart, len(paths))
+	}
+}

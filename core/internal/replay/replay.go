@@ -45,6 +45,7 @@ type Sent struct {
 	Prompt    int
 	Unchanged int // the prefix that it shares with the request before
 	Output    int
+	Lacked    []string // the names that its reply used, and that were gone
 }
 
 // Result is a finished replay.
@@ -52,6 +53,7 @@ type Result struct {
 	Requests []Sent
 	Events   []Event
 	Damage   []audit.Damage
+	Names    view.Names
 }
 
 // The baselines, as plans with no trigger.
@@ -66,9 +68,9 @@ func Run(source Source, plan compact.Plan) (*Result, error) {
 	switch {
 	case source.Audit == nil:
 	case plan.Strategy == Recorded.Strategy:
-		p.Damage = []audit.Damage{source.Audit.RecordedDamage()}
+		p.Damage, p.names = []audit.Damage{source.Audit.RecordedDamage()}, source.Audit.NameMeter()
 	default:
-		p.meter = source.Audit.Meter()
+		p.meter, p.names = source.Audit.Meter(), source.Audit.NameMeter()
 	}
 	for request := range source.Transcript.Requests {
 		if err := p.play(request); err != nil {
@@ -117,6 +119,7 @@ type replayer struct {
 	Source
 	live  *compact.Live
 	meter *audit.Meter
+	names *audit.NameMeter
 	once  *repeats.Once // set if the plan injects once
 	due   map[compact.CheckPoint][]compact.Step
 
@@ -173,6 +176,11 @@ func (p *replayer) play(request int) error {
 	}
 	if !p.departed && recorded.Prompt > 0 {
 		usage = recorded
+	}
+	if p.names != nil {
+		var names view.Names
+		names, sent.Lacked = p.names.Judge(request)
+		p.Names = p.Names.Plus(names)
 	}
 	p.Requests = append(p.Requests, sent)
 	p.live.Send(request, usage)
@@ -232,7 +240,9 @@ func (p *replayer) pass(recorded transcript.Compaction) {
 	switch {
 	case p.request == 0:
 		p.live.Point.Items = p.fed.Items
-		p.live.Follow(recorded)
+		if edit := p.live.Follow(recorded); p.names != nil {
+			p.names.Edit(edit, view.Recorded)
+		}
 	case p.live.Plan.Strategy == Recorded.Strategy:
 		p.live.Point.Items = recorded.From
 		p.record(p.follow(recorded))
@@ -283,7 +293,9 @@ func (p *replayer) arrive(to int) error {
 			e.Text = p.once.Admit(item)
 			p.departed = p.departed || e.Text != item.Text
 		}
-		p.live.Append(e)
+		if p.live.Append(e); p.names != nil {
+			p.names.Arrive(e)
+		}
 		p.live.Point = transcript.Point{Items: item.ID + 1, Compactions: p.fed.Compactions}
 	}
 	if from == len(p.live.Entries) {
@@ -322,6 +334,9 @@ func (p *replayer) note(edit *compact.Edit, cause Cause) {
 func (p *replayer) record(event Event) {
 	if p.meter != nil {
 		p.Damage = append(p.Damage, p.meter.Measure(p.live.Point.Items, event.Changed, p.live.Entries, event.Summary))
+	}
+	if p.names != nil {
+		p.names.Edit(event.Edit, event.Summary)
 	}
 	p.Events = append(p.Events, event)
 	if p.once != nil && slices.ContainsFunc(event.Changed, func(e compact.Entry) bool { return !e.Fate.Remains() }) {

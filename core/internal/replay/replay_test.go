@@ -181,6 +181,43 @@ func TestLossIsARangeOnlyWhereASummariserHadTheText(t *testing.T) {
 	}
 }
 
+func TestANameIsJudgedByTheContextAtTheCallThatUsesIt(t *testing.T) {
+	using := func(input string) Part { return WithInput(input, Round("bash", 0)) }
+	past := Together(User("Fix the tides."), reading("a", text(200)+"\nfunc springTide() {}"), reads(9, 10_000))
+	in := History(past, using("grep springTide neverSeen"), using("grep springTide"), Answer("done"))
+	source := sourceOf(t, in, 100_000)
+	for plan, want := range map[string]view.Names{
+		"none":                   {Kept: 2},
+		"codex":                  {Summarised: 1, Kept: 1}, // the first call brings it back
+		"opencode":               {Summarised: 1, Kept: 1},
+		"masking keep_results=1": {Gone: 1, Kept: 1},
+		"sliding-window":         {Gone: 1, Kept: 1},
+		"carryover":              {Gone: 1, Kept: 1}, // though it loses none of its own facts
+	} {
+		if got := figuresOf(t, source, plan).Names; got != want {
+			t.Errorf("%s: got %+v, want %+v", plan, got, want)
+		}
+	}
+}
+
+func TestOnlyASummaryThatIsRealIsScoredForNames(t *testing.T) {
+	const rule = "Never touch springTide."
+	use := WithInput("grep springTide", Round("bash", 0))
+	for summary, want := range map[string]view.Names{rule: {Kept: 1}, "Nothing.": {Gone: 1}} {
+		in := History(User(rule), reads(1, 100), summarised(summary), use, Answer("done"))
+		if got := figuresOf(t, sourceOf(t, in, 0), "recorded").Names; got != want {
+			t.Errorf("after the summary %q: got %+v, want %+v", summary, got, want)
+		}
+	}
+	// The stand-in quotes the rule, and is summarised again.
+	source := sourceOf(t, History(User(rule), reads(20, 10_000), use, Answer("done")), 100_000)
+	for _, plan := range []string{"claude-code preset=2.0.76", "opencode", "memory-transfer"} {
+		if got := figuresOf(t, source, plan); got.Names != (view.Names{Summarised: 1}) || len(got.Compactions) < 2 {
+			t.Errorf("%s: got %+v after %d compactions", plan, got.Names, len(got.Compactions))
+		}
+	}
+}
+
 func TestALoopIsReported(t *testing.T) {
 	in := History(Add(transcript.Item{Kind: transcript.System, Text: text(9500)}), User("go"), reads(8, 100))
 	if got := figuresOf(t, sourceOf(t, in, 10_000), "codex"); !strings.Contains(strings.Join(got.Warnings, " "), "very next request") {

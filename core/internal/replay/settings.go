@@ -16,3 +16,15 @@ func AgentSetting(plan compact.Plan, key string, window int) string {
 		return write(plan.Values[key], window)
 	}
 }
+
+// Swept is the parameter of a key, which may be the window's, and the value that a plan runs at.
+func Swept(plan compact.Plan, key string, window int) (view.Parameter, float64) {
+	for _, preset := range plan.Describe().Presets {
+		for _, parameter := range preset.Parameters {
+			if parameter.Key == key {
+				return parameter, plan.Values[key]
+			}
+		}
+	}
+	return view.WindowParameter, float64(window)
+}

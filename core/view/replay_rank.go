@@ -1,0 +1,166 @@
+package view
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// The differences that count as none.
+const (
+	// leastCostError is the cost model's usual miss on files that record usage, and uncheckedCostError its miss as a pure prediction.
+	leastCostError, uncheckedCostError = 0.02, 0.07
+	fewNames                           = 5
+)
+
+// costError is the share of a cost by which the model may be wrong for a file.
+func (b Basis) costError() float64 {
+	if b.Check == nil || b.Check.Recorded == 0 {
+		return uncheckedCostError
+	}
+	return max(leastCostError, math.Abs(b.Check.Modelled/b.Check.Recorded-1))
+}
+
+// cheaper goes by whole percent, as the sentences do.
+func cheaper(a, b Replay, costError float64) bool {
+	return b.Cost > 0 && math.Round(100*(1-a.Cost/b.Cost)) > math.Round(100*costError)
+}
+
+func fewer(a, b int) bool { return b-a >= max(fewNames, b/10) }
+
+// AtRisk is the loss if the summaries keep nothing. If they keep everything, it is Gone.
+func (n Names) AtRisk() int { return n.Gone + n.Summarised }
+
+// losesMore reports whether a does so with the best summaries, or with the worst.
+func losesMore(a, b Replay) bool {
+	return fewer(b.Names.Gone, a.Names.Gone) || fewer(b.Names.AtRisk(), a.Names.AtRisk())
+}
+
+// IsReference is true of a baseline, which is never the advice.
+func (r Replay) IsReference() bool { return r.ID == RecordedBaseline || r.ID == NoneBaseline }
+
+// entrant is a strategy's replay, under the name that the advice gives it.
+type entrant struct {
+	Replay
+	at   int // among the replays
+	name string
+}
+
+func byCost(a, b entrant) int { return cmp.Compare(a.Cost, b.Cost) }
+
+func byRisk(a, b entrant) int {
+	return cmp.Or(a.Names.AtRisk()-b.Names.AtRisk(), a.Names.Gone-b.Names.Gone)
+}
+
+// ranking sorts strategies by cost and by loss. Where nothing tells them apart, a list of the best is empty.
+type ranking struct {
+	all, overflowing, fitting []entrant
+	cheapest, dearer          []entrant
+	safest, riskier           []entrant // safest however much the summaries keep
+	costError                 float64
+}
+
+func rank(replays []Replay, costError float64, overflows func(at int) bool) ranking {
+	r := ranking{costError: costError}
+	for at, name := range ReplayNames(replays) {
+		if !replays[at].IsReference() {
+			r.all = append(r.all, entrant{replays[at], at, name})
+		}
+	}
+	r.overflowing, r.fitting = partition(r.all, func(e entrant) bool { return overflows(e.at) })
+	if r.idle() || len(r.fitting) == 0 {
+		return r
+	}
+	sorted := slices.SortedStableFunc(slices.Values(r.fitting), byCost)
+	r.dearer, r.cheapest = partition(sorted, func(e entrant) bool { return cheaper(sorted[0].Replay, e.Replay, costError) })
+	r.riskier, r.safest = partition(slices.SortedStableFunc(slices.Values(r.fitting), byRisk), func(e entrant) bool {
+		return slices.ContainsFunc(r.fitting, func(other entrant) bool { return losesMore(e.Replay, other.Replay) })
+	})
+	both, rest := partition(r.safest, func(e entrant) bool { return includes(r.cheapest, e.at) })
+	r.safest = slices.Concat(both, rest) // the sentences speak of the first
+	if _, _, found := r.lead(); !found && len(r.safest) > 0 { // a small lead in each of two steps
+		r.safest, r.riskier = r.fitting, nil
+	}
+	if alone := len(r.fitting) == 1 && len(r.all) > 1; !alone {
+		if len(r.dearer) == 0 {
+			r.cheapest = nil
+		}
+		if len(r.riskier) == 0 {
+			r.safest = nil
+		}
+	}
+	return r
+}
+
+// rankSession ranks the replays of one file, in which any overflow rules a strategy out.
+func rankSession(replays []Replay, basis Basis) ranking {
+	return rank(replays, basis.costError(), func(at int) bool { return replays[at].Over > 0 })
+}
+
+// idle is true if no strategy compacts.
+func (r ranking) idle() bool {
+	return !slices.ContainsFunc(r.all, func(e entrant) bool { return len(e.Compactions) > 0 })
+}
+
+// overflowsNeedlessly is for a total, where a session that no strategy can fit must not rule them all out.
+func (r ranking) overflowsNeedlessly(at int) bool {
+	least := slices.MinFunc(r.all, func(a, b entrant) int { return a.Over - b.Over }).Over
+	return slices.ContainsFunc(r.all, func(e entrant) bool { return e.at == at && e.Over > 2*least })
+}
+
+// lead is one of the safest, and the closest strategy that loses more than it does.
+func (r ranking) lead() (best, next entrant, found bool) {
+	for _, next := range r.riskier {
+		for _, best := range r.safest {
+			if losesMore(next.Replay, best.Replay) {
+				return best, next, true
+			}
+		}
+	}
+	return best, next, false
+}
+
+// rivals are the safest if summaries keep nothing, and the safest if they keep everything.
+func (r ranking) rivals() (sure, hopeful entrant) {
+	least := slices.MinFunc(r.riskier, func(a, b entrant) int { return a.Names.Gone - b.Names.Gone }).Names.Gone
+	at := slices.IndexFunc(r.riskier, func(e entrant) bool { return !fewer(least, e.Names.Gone) })
+	return r.riskier[0], r.riskier[at]
+}
+
+func partition[T any](all []T, test func(T) bool) (yes, no []T) {
+	for _, each := range all {
+		if test(each) {
+			yes = append(yes, each)
+		} else {
+			no = append(no, each)
+		}
+	}
+	return yes, no
+}
+
+func find(entrants []entrant, at int) (entrant, bool) {
+	if i := slices.IndexFunc(entrants, func(e entrant) bool { return e.at == at }); i >= 0 {
+		return entrants[i], true
+	}
+	return entrant{}, false
+}
+
+func includes(entrants []entrant, at int) bool {
+	_, found := find(entrants, at)
+	return found
+}
+
+// ReplayNames gives each replay its strategy's name, numbered where several share it.
+func ReplayNames(replays []Replay) []string {
+	names, count, seen := make([]string, len(replays)), map[string]int{}, map[string]int{}
+	for _, r := range replays {
+		count[r.Name]++
+	}
+	for i, r := range replays {
+		if seen[r.Name]++; count[r.Name] > 1 {
+			r.Name += " " + Number(seen[r.Name])
+		}
+		names[i] = r.Name
+	}
+	return names
+}
