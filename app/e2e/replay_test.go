@@ -8,6 +8,8 @@ import (
 	"testing"
 )
 
+var adviceSentence = role("heading").in(group("Advice"))
+
 func (p *page) replayed() {
 	p.Helper()
 	p.quiet()
@@ -51,6 +53,12 @@ func TestReplayShowsTheCommandLinesFigures(t *testing.T) {
 			t.Errorf("%s: the page shows %q, its report %q, and the command %q", name, shown, figuresIn(report, name), figuresIn(want, name))
 		}
 	}
+	four := carryover(t, "compare", "--window", "100k", "--strategy", "claude-code", "--strategy", "codex", "--strategy", "opencode",
+		"--strategy", "carryover", sample("codex.jsonl"))
+	if sentence := "**" + p.text(adviceSentence) + "**"; !strings.Contains(four, sentence) || !strings.Contains(report, sentence) {
+		t.Errorf("the page says %s, its report:\n%s\nand the command:\n%s", sentence, report, four)
+	}
+	p.sees(role("img").startingWith("Cost against loss").withText("cheapest").withText("Carryover").in(replayView))
 	if strings.Contains(report, "## Lost under") {
 		t.Error("the report quotes the transcript unasked")
 	}
@@ -87,29 +95,52 @@ func TestADropOpensThatVeryCompaction(t *testing.T) {
 	p.sees(figuresOf("Codex"))
 }
 
-func TestASweepOverTwoFilesGivesTheAgentsSetting(t *testing.T) {
+func TestASessionThatNeverCompactsOffersASmallerWindow(t *testing.T) {
+	p := replaying(t, sample("codex.jsonl"), "1m")
+	p.sees(adviceSentence.withText("cannot tell the strategies apart"))
+	p.seesNo(role("img").startingWith("Cost against loss"))
+	p.click(role("button").startingWith("Replay it in a window of"))
+	p.sees(adviceSentence.withText("the cheapest"), role("img").startingWith("Cost against loss"))
+}
+
+func TestASweepMarksTheCurrentValueAndGivesTheAgentsSetting(t *testing.T) {
 	p := replaying(t, sample("codex.jsonl"), "100k")
+	p.click(text("Find the best setting"))
 	sweep := region("Sweep")
 	strategy, values := field("Strategy").in(sweep), field("Values").in(sweep)
 	if swept := p.value(strategy); swept != "Codex" {
 		t.Errorf("a Codex transcript sweeps %s", swept)
 	}
 	p.selectOption(strategy, "Claude Code")
-	p.sees(role("columnheader").named("trigger_percent").in(sweep))
+	p.sees(role("heading").withText("For Claude Code").in(sweep))
 	p.enter(values, "50, 500")
 	p.sees(alert.withText("from 1 to 100").in(sweep))
 	p.enter(values, "50, 80")
-
-	p.pick(field("Add files to the sweep"), fileWith(t, "broken.json", "{"), sample("opencode.json"))
-	p.sees(alert.withText("Could not add broken.json"))
-	p.waitFor(role("listitem").in(sweep).String() + `.map(e => e.innerText.trim()).join() === "opencode.json"`)
 	p.replayed()
-	want := carryover(t, "compare", "--window", "100k", "--strategy", "claude-code", "--sweep", "trigger_percent=50,80",
-		sample("codex.jsonl"), sample("opencode.json"))
-	const row = "Claude Code (reducers) at 80"
-	if got := figuresIn(p.copiedReport(), row); got == "" || got != figuresIn(want, row) {
-		t.Errorf("the page has %q, and the command %q", got, figuresIn(want, row))
+	p.sees(role("button").startingWith("100").withText("current").in(sweep), role("button").withText("best").in(sweep))
+	want := carryover(t, "compare", "--window", "100k", "--strategy", "claude-code", "--sweep", "trigger_percent=50,80", sample("codex.jsonl"))
+	if sentence := p.text(role("heading").in(sweep)); !strings.Contains(want, sentence) || !strings.Contains(p.copiedReport(), sentence) {
+		t.Errorf("the page says %q, and the command:\n%s", sentence, want)
 	}
-	p.click(button("80").in(sweep))
+	p.click(role("button").startingWith("80").in(sweep))
 	p.sees(text("export CLAUDE_AUTOCOMPACT_PCT_OVERRIDE=80").in(sweep))
+}
+
+func TestOneClickReplaysEverySession(t *testing.T) {
+	p, paths := visit(t), []string{sample("codex.jsonl"), sample("opencode.json")}
+	p.pick(severalPicker, append(paths, fileWith(t, "broken.json", "{"))...)
+	p.sees(sessions)
+	p.quiet()
+	p.press("\r")
+	p.showView("Replay")
+	p.click(button("All 2 sessions"))
+	p.sees(group("Spread"))
+	p.replayed()
+	want := carryover(t, append([]string{"compare", "--strategy", "claude-code", "--strategy", "codex", "--strategy", "opencode",
+		"--strategy", "carryover"}, paths...)...)
+	if sentence := p.text(adviceSentence); !strings.Contains(want, "**"+sentence+"**") {
+		t.Errorf("the page says %q, and the command:\n%s", sentence, want)
+	}
+	p.click(text("Skipped 1 file"))
+	p.sees(text("broken.json: no session"))
 }

@@ -24,7 +24,7 @@ type compareCommand struct {
 	Price []string `sep:"none" placeholder:"KEY=VALUE" help:"${price}"`
 	Quote bool     `help:"Quote what was lost. Without this, the output holds no transcript text."`
 	configFlags
-	Files []string `arg:"" name:"file" help:"Transcripts, or - for standard input. The figures of several are added up."`
+	Files []string `arg:"" name:"file" help:"Transcripts, folders of them, or - for standard input. The figures of several are added up."`
 }
 
 var compareHelp = kong.Vars{
@@ -40,6 +40,7 @@ func (*compareCommand) Help() string {
 Examples:
 
   carryover compare session.jsonl > report.md
+  carryover compare ~/.claude/projects
   carryover compare --strategy codex:remote --strategy recorded --json rollout.jsonl
   carryover compare --strategy claude-code --sweep trigger_percent=50,70,90 *.jsonl
   carryover compare --price input=3 --price output=15 messages.json`
@@ -50,45 +51,14 @@ func (c *compareCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	var bases []view.Basis
-	var replays [][]view.Replay
-	for _, path := range c.Files {
-		basis, own, err := replayFile(term, path, queries)
-		if err != nil && len(c.Files) > 1 {
-			err = inFile(path, err)
-		}
-		if err != nil {
-			return err
-		}
-		bases, replays = append(bases, basis), append(replays, own)
+	comparison, err := compareAll(term, c.Files, queries)
+	if err != nil {
+		return err
 	}
-	comparison := view.NewComparison(bases, replays)
 	if c.JSON {
 		return printJSON(term, comparison)
 	}
 	return term.print(string(core.Report(comparison).Data))
-}
-
-func replayFile(term *terminal, path string, queries []view.ReplayQuery) (view.Basis, []view.Replay, error) {
-	session, err := term.files.openOriginal(path)
-	if err != nil {
-		return view.Basis{}, nil, err
-	}
-	basis, err := session.ReplayBasis(queries[0].Cut, queries[0].Prices)
-	if err != nil {
-		return basis, nil, err
-	}
-	for _, warning := range session.Overview().Warnings {
-		term.warn(basis.File + ", " + warning)
-	}
-	replays := make([]view.Replay, len(queries))
-	for i, query := range queries {
-		if replays[i], err = session.Replay(query); err != nil {
-			return basis, nil, err
-		}
-		replays[i].Sizes = nil
-	}
-	return basis, replays, nil
 }
 
 // queries lists what each file is asked: every strategy, then every value of the sweep.
@@ -115,7 +85,7 @@ func (c *compareCommand) queries(term *terminal) ([]view.ReplayQuery, error) {
 	return append(queries, swept...), err
 }
 
-// sweep lists a query for each value of --sweep, under each strategy that has its key.
+// sweep lists a query for each value of --sweep and for the current one, under each strategy that has its key.
 func (c *compareCommand) sweep(base view.ReplayQuery, choices []describedChoice) (queries []view.ReplayQuery, err error) {
 	switch {
 	case len(c.Sweep) == 0:
@@ -140,7 +110,7 @@ func (c *compareCommand) sweep(base view.ReplayQuery, choices []describedChoice)
 		if err != nil {
 			return nil, fmt.Errorf("--sweep, for %s: %w", choice.strategy.ID, err)
 		}
-		for _, value := range values {
+		for _, value := range append(values, "") {
 			base.Choice, base.Sweep = choice.Choice, view.Setting{Key: parameter.Key, Value: value}
 			queries = append(queries, base)
 		}

@@ -3,8 +3,11 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -128,4 +131,52 @@ func TestATranscriptWithNoReplyHasNothingToReplay(t *testing.T) {
 	if out, _ := succeed(t, `[{"role":"user","content":"Hello."}]`, "compare", "-"); !strings.Contains(out, "no request to replay") {
 		t.Error(out)
 	}
+}
+
+func TestCompareOpensWithItsAdvice(t *testing.T) {
+	advice := comparison(t, "--window", "100k", codexSample).Advice
+	out, _ := succeed(t, "", "compare", "--window", "100k", codexSample)
+	if lines := strings.Split(out, "\n"); !strings.Contains(advice.Sentence, "the cheapest") || lines[2] != "**"+advice.Sentence+"**" {
+		t.Errorf("the advice is %q, and the report:\n%s", advice.Sentence, out)
+	}
+}
+
+func TestASweepMarksTheCurrentValueEvenIfItIsNotListed(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--sweep trigger_percent=50,70":                          "at 90: current",
+		"--sweep trigger_percent=50,70 --set trigger_percent=70": "at 70: current",
+		"--sweep window=80k,100k --window 100000":                "at 100,000: current",
+		"--sweep window=80k " + claudeSample:                     "at each file’s own: current",
+	} {
+		out, _ := succeed(t, "", append(strings.Fields("compare --strategy codex "+flags), codexSample)...)
+		if !strings.Contains(out, want) || strings.Count(out, ": current") != 1 || !strings.Contains(out, "- For Codex, ") {
+			t.Errorf("with %s, %q is not the one current row:\n%s", flags, want, out)
+		}
+	}
+}
+
+func TestCompareTakesAFolderAndNamesWhatItSkips(t *testing.T) {
+	root := t.TempDir()
+	refuse(t, "holds no session", "", "compare", root)
+	for name, sample := range map[string]string{
+		"a/codex.jsonl": codexSample, "a/b/claude-code.jsonl": claudeSample, "broken.json": "", "main.go": "",
+	} {
+		data, _ := os.ReadFile(sample) // without a sample it is empty
+		path := filepath.Join(root, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, want := comparison(t, "--window", "100k", root), comparison(t, "--window", "100k", claudeSample, codexSample)
+	if got.Advice.Sentence != want.Advice.Sentence || got.Advice.Compacting != 2 || got.Strategies[0].Sent != want.Strategies[0].Sent {
+		t.Errorf("the folder gives %+v, and its files %+v", got.Advice, want.Advice)
+	}
+	if len(got.Skipped) != 1 || got.Skipped[0].File != "broken.json" {
+		t.Errorf("skipped %+v", got.Skipped)
+	}
+	out, log := succeed(t, "", "compare", "--window", "100k", root)
+	if !strings.Contains(out, "broken.json was skipped") || !strings.Contains(log, "broken.json") || !strings.Contains(out, "## Spread") {
+		t.Errorf("%s\n%s", log, out)
+	}
+	refuse(t, "cache_read", "", "compare", "--price", "in=3", root)
 }

@@ -8,15 +8,12 @@ const (
 	AskReplay Question[Replay, *Replayed] = "Replay"
 	// AskReplayReport has the figures on screen written up as a file.
 	AskReplayReport Question[view.Comparison, view.File] = "ReplayReport"
-	// AskAddFile reads the bytes beside the JSON as one more transcript for the sweep.
-	AskAddFile Question[AddedFile, struct{}] = "AddFile"
-	// AskRemoveFile forgets the added file with that key.
-	AskRemoveFile Question[int, struct{}] = "RemoveFile"
+	// AskReplayFile replays the bytes beside the JSON, and forgets them. The open transcript stays open.
+	AskReplayFile Question[ReplayFile, ReplayedFile] = "ReplayFile"
 )
 
 // Replay is one piece of the Replay view: either Basis or Run is set.
 type Replay struct {
-	File  int               // 0 for the open transcript, or the key of an added file
 	Basis *view.ReplayQuery `json:",omitempty"`
 	Run   *view.ReplayQuery `json:",omitempty"`
 }
@@ -27,8 +24,15 @@ type Replayed struct {
 	Run   view.Replay `json:",omitzero"`
 }
 
-// AddedFile is a transcript that the sweep covers besides the open one.
-type AddedFile struct {
-	Key  int
-	Name string
+// ReplayFile is one session of a folder, and all that it is asked.
+type ReplayFile struct {
+	Serial  int // tells two files of one name apart
+	Open    Open
+	Queries []view.ReplayQuery
+}
+
+// ReplayedFile answers a ReplayFile, with a run for each query.
+type ReplayedFile struct {
+	Basis view.Basis
+	Runs  []view.Replay
 }

@@ -22,7 +22,7 @@ func (w *Worker) open(request protocol.Open) (*protocol.Opened, error) {
 	if err != nil {
 		return &protocol.Opened{Catalog: view.Catalog{Inputs: core.Catalog().Inputs}}, err
 	}
-	w.session, w.search, w.runs, w.added = session, column.Search{}, map[int]*run{}, map[int]*core.Session{}
+	w.session, w.search, w.runs = session, column.Search{}, map[int]*run{}
 	w.audited = audited{}
 	opened := &protocol.Opened{Overview: session.Overview(), Catalog: core.Catalog(), Stuck: session.Stuck()}
 	opened.Areas, opened.Peak = render.Areas(session.Timeline())

@@ -17,9 +17,8 @@ type Worker struct {
 	audited audited
 	anchors anchors
 	search  column.Search
-	typed   string                // of the last file digested, and yet to be sent
-	runs    map[int]*run          // by column key
-	added   map[int]*core.Session // to the sweep, by key
+	typed   string       // of the last file digested, and yet to be sent
+	runs    map[int]*run // by column key
 }
 
 // call is what travels beside the JSON of the request being answered.

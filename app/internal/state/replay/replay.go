@@ -1,4 +1,4 @@
-// Package replay is the state of the Replay view: the whole transcript under each column's strategy, and the sweep.
+// Package replay is the state of the Replay view: the transcript, or the folder, under each strategy, and the sweep.
 package replay
 
 import (
@@ -26,6 +26,7 @@ type State struct {
 	Quote        bool   // what was lost, in the report
 	Copied       string // the button that has just copied
 	Sweep        Sweep
+	Folder       Folder
 
 	app     *state.App
 	answers map[string]*Answer // by the encoded request
@@ -38,13 +39,15 @@ type Answer = protocol.Reply[*protocol.Replayed]
 func New(a *state.App) *State {
 	s := &State{}
 	reset := func() {
-		*s = State{app: a, answers: map[string]*Answer{}, Prices: s.Prices, Sweep: Sweep{app: a, lastKey: s.Sweep.lastKey}}
+		*s = State{app: a, answers: map[string]*Answer{}, Prices: s.Prices}
+		s.Folder = Folder{app: a, answers: map[fileJob]protocol.Reply[protocol.ReplayedFile]{}}
 	}
 	reset()
 	a.OnShow(reset)
-	a.Worker.OnReopen(s.Sweep.resendFiles)
 	query := state.NewQuery(a, protocol.AskReplay, s.nextMissing)
 	query.Receive = func(request string, reply state.Reply[*protocol.Replayed]) { s.answers[request] = &reply.Reply }
+	files := state.NewQuery(a, protocol.AskReplayFile, s.nextFile)
+	files.Input, files.Receive = s.Folder.input, s.Folder.receive
 	return s
 }
 
@@ -54,7 +57,7 @@ func (s *State) nextMissing() (protocol.Replay, bool) {
 		return protocol.Replay{}, false
 	}
 	r := s.Results()
-	if r.Complete() {
+	if len(r.missing) == 0 {
 		return protocol.Replay{}, false
 	}
 	const mostKept = 200 // answers to controls that have since changed
@@ -64,67 +67,20 @@ func (s *State) nextMissing() (protocol.Replay, bool) {
 	return r.missing[0], true
 }
 
-// Line is a row of the table, and its line in the chart.
-type Line struct {
-	Name     string
-	Strategy string        // its id, or that of a baseline
-	Column   *state.Column // nil for a baseline
-	Answer   *Answer       // nil until the worker has replayed it
+func (s *State) nextFile() (protocol.ReplayFile, bool) {
+	if s.app.Nav.View != state.ReplayView || !s.Folder.Shown {
+		return protocol.ReplayFile{}, false
+	}
+	return s.Folder.next(s.Results())
 }
 
-// Run is the line's replay, or nil if that has not come or has failed.
-func (l Line) Run() *view.Replay {
-	if l.Answer == nil || l.Answer.Error != "" {
-		return nil
+// ShowDrop opens a line's compaction in Compare, and adds its column if there is none.
+func (s *State) ShowDrop(l Line, request int) {
+	if columns := &s.app.Columns; l.Column == nil && !l.IsReference() {
+		columns.Add(l.Strategy)
+		l.Column = columns.All[len(columns.All)-1]
 	}
-	return &l.Answer.Answer.Run
-}
-
-// Results is all that the view shows, as far as it is known.
-type Results struct {
-	Basis *view.Basis // nil if it has not come or has failed
-	Lines []Line      // the columns in order, then the baselines
-	Sweep Swept
-
-	answers map[string]*Answer
-	missing []protocol.Replay // in the order in which to ask
-	wanted  map[string]bool
-}
-
-// Complete is true once the worker has answered for all of it.
-func (r *Results) Complete() bool { return len(r.missing) == 0 }
-
-// Results puts together the answers to the controls as they stand.
-func (s *State) Results() *Results {
-	r := &Results{answers: s.answers, wanted: map[string]bool{}}
-	if r.Basis = r.basis(0, s.query(view.Choice{})); r.Basis != nil {
-		s.ShownPrices = r.Basis.Prices
-	}
-	add := func(l Line, choice view.Choice) {
-		query := s.query(choice)
-		query.Quote = true
-		l.Answer = r.lookUp(protocol.Replay{Run: &query})
-		r.Lines = append(r.Lines, l)
-	}
-	for _, c := range s.app.Columns.All {
-		if c.Strategy.ID != view.RepairStrategy { // a replay is never stuck
-			add(Line{Name: s.LineName(c), Strategy: c.Strategy.ID, Column: c}, c.Choice)
-		}
-	}
-	add(Line{Name: "Recorded", Strategy: view.RecordedBaseline}, view.Choice{Strategy: view.RecordedBaseline})
-	add(Line{Name: "No compaction", Strategy: view.NoneBaseline}, view.Choice{Strategy: view.NoneBaseline})
-	s.lookUpSweep(r)
-	return r
-}
-
-// LineName is a strategy's name, numbered where two columns share it.
-func (s *State) LineName(c *state.Column) string {
-	differs := func(other *state.Column) bool { return other.Strategy.Name != c.Strategy.Name }
-	same := slices.DeleteFunc(slices.Clone(s.app.Columns.All), differs)
-	if len(same) > 1 {
-		return c.Strategy.Name + " " + view.Number(slices.Index(same, c)+1)
-	}
-	return c.Strategy.Name
+	s.app.Nav.ShowDrop(l.Column, request)
 }
 
 // ToggleFocus picks out a line, or stops.
@@ -163,42 +119,15 @@ func (s *State) CopySetting(setting string) { s.app.Copy(state.Text(setting), &s
 
 func (s *State) report(deliver func(view.File, state.Blob)) {
 	r := s.Results()
-	if !r.Complete() || r.Basis == nil {
+	c := r.Comparison
+	if !r.Complete() || len(c.Files) == 0 {
 		return
 	}
-	c := view.Comparison{Files: []view.FileComparison{{Basis: *r.Basis}}, Sweep: r.Sweep.Points}
-	for _, basis := range r.Sweep.bases {
-		c.Files = append(c.Files, view.FileComparison{Basis: basis, SweepOnly: true})
-	}
-	for _, l := range r.Lines {
-		if l.Run() != nil {
-			run := *l.Run()
-			if run.Sizes = nil; !s.Quote {
-				run.Quotes = nil
-			}
-			c.Strategies = append(c.Strategies, run)
+	c.Strategies, c.Sweep, c.SweepAdvice = slices.Clone(c.Strategies), r.Sweep.all.Sweep, r.Sweep.all.SweepAdvice
+	for i := range c.Strategies {
+		if c.Strategies[i].Sizes = nil; !s.Quote {
+			c.Strategies[i].Quotes = nil
 		}
 	}
 	state.Fetch(s.app, protocol.AskReplayReport, c, deliver)
-}
-
-func (s *State) query(choice view.Choice) view.ReplayQuery {
-	return view.ReplayQuery{Cut: view.Cut{Window: s.app.Cut.Window, MaxOutput: s.app.Cut.MaxOutput}, Choice: choice, Prices: s.Prices}
-}
-
-// lookUp returns the answer to a request, or nil and notes that it is missing.
-func (r *Results) lookUp(request protocol.Replay) *Answer {
-	key, _ := protocol.AskReplay.Encode(request) // plain data
-	known := r.answers[key]
-	if r.wanted[key] = true; known == nil {
-		r.missing = append(r.missing, request)
-	}
-	return known
-}
-
-func (r *Results) basis(file int, query view.ReplayQuery) *view.Basis {
-	if known := r.lookUp(protocol.Replay{File: file, Basis: &query}); known != nil && known.Error == "" {
-		return &known.Answer.Basis
-	}
-	return nil
 }

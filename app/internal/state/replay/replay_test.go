@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"carryover/app/internal/folder"
 	"carryover/app/internal/state"
 	"carryover/app/internal/state/replay"
 	"carryover/app/internal/state/statetest"
@@ -22,17 +23,28 @@ const chat = `[{"role":"user","content":"Fix the login."},{"role":"assistant","c
 // pieces is so many questions about a replay.
 func pieces(n int) string { return strings.TrimSpace(strings.Repeat("Replay ", n)) }
 
-// replayed has one column, whose sweep has two values. So it takes a basis, three lines and two points.
+// replayed has one column. With Carryover and the baselines, it takes a basis and four lines.
 func replayed(p *statetest.Page) page {
 	v := replay.New(p.App)
 	p.Opener.Open(statetest.File("chat.json", chat))
 	p.Settle()
+	return narrowed(page{p, v})
+}
+
+func narrowed(p page) page {
 	for len(p.Columns.All) > 1 {
 		p.Columns.Remove(p.Columns.All[1])
 	}
-	v.Sweep.SetValues("50, 80")
 	p.Nav.Show(state.ReplayView)
-	return page{p, v}
+	return p
+}
+
+func (p page) names() string {
+	var names []string
+	for _, l := range p.view.Results().Lines {
+		names = append(names, l.Name)
+	}
+	return strings.Join(names, ", ")
 }
 
 func TestReplay(t *testing.T) {
@@ -43,7 +55,7 @@ func TestReplay(t *testing.T) {
 			p.Settle()
 			p.Cut.SetWindow(0)
 		},
-		Asks: "Screen " + pieces(6) + " Screen",
+		Asks: "Screen " + pieces(5) + " Screen",
 		Then: func(p page) { statetest.Is(p.T, p.view.Results().Complete(), true) },
 	}, {
 		Name: "leaving the view abandons the rest",
@@ -62,8 +74,8 @@ func TestReplay(t *testing.T) {
 			p.Worker.Cancel()
 			p.Worker.Resume()
 		},
-		Asks: "Replay Open Screen Replay Screen " + pieces(5),
-		Then: func(p page) { statetest.Is(p.T, p.view.Results().Basis.Unit, view.Dollars) },
+		Asks: "Replay Open Screen Replay Screen " + pieces(4),
+		Then: func(p page) { statetest.Is(p.T, p.view.Results().Comparison.Files[0].Unit, view.Dollars) },
 	}, {
 		Name: "a mistaken price changes nothing",
 		Do:   func(p page) { p.view.SetPrice("input", "cheap") },
@@ -77,6 +89,17 @@ func TestReplay(t *testing.T) {
 		Asks: "Screen",
 		Then: func(p page) { statetest.Is(p.T, p.view.Results().Lines[1].Name, "Claude Code 2") },
 	}, {
+		Name: "Carryover is replayed without a column, and a drop of its line adds one",
+		Do: func(p page) {
+			statetest.Is(p.T, p.names(), "Claude Code, Carryover, Recorded, No compaction")
+			p.view.ShowDrop(p.view.Results().Lines[1], 1)
+		},
+		Asks: "Screen Screen",
+		Then: func(p page) {
+			statetest.Is(p.T, p.Columns.Tab, p.Column("carryover").Key)
+			statetest.Is(p.T, p.names(), "Claude Code, Carryover, Recorded, No compaction")
+		},
+	}, {
 		Name: "only the prices outlast the transcript",
 		Do: func(p page) {
 			p.view.SetPrice("input", "7")
@@ -85,65 +108,133 @@ func TestReplay(t *testing.T) {
 			p.Settle()
 			p.Nav.Show(state.ReplayView)
 		},
-		Asks: "Open Screen Screen " + pieces(11),
+		Asks: "Open Screen Screen " + pieces(5),
 		Then: func(p page) { statetest.Is(p.T, p.view.Prices["input"]+p.view.Focus, "7") },
 	}, {
 		Name: "the report has the lines on screen",
 		Do:   func(p page) { p.view.DownloadReport() },
 		Asks: "ReplayReport",
-		Then: func(p page) { statetest.Has(p.T, p.Downloads[0].Text, "Claude Code") },
+		Then: func(p page) {
+			statetest.Has(p.T, p.Downloads[0].Text, "Claude Code")
+			statetest.Has(p.T, p.Downloads[0].Text, "**"+p.view.Results().Comparison.Advice.Sentence+"**")
+		},
 	}})
 }
 
 func TestSweep(t *testing.T) {
-	add := func(p page, inputs ...state.Input) {
-		p.view.Sweep.AddFiles(inputs)
-		p.Settle()
+	const key = "trigger_percent"
+	opened := func(base *statetest.Page) page {
+		p := replayed(base)
+		p.view.Sweep.SetOpen(true)
+		p.view.Sweep.SetParameter(key, "50, 80")
+		return p
 	}
-	statetest.Check(t, replayed, []statetest.Rule[page]{{
-		Name: "only a new value is replayed",
-		Do:   func(p page) { p.view.Sweep.SetValues("50, 80, 90") },
+	rows := func(p page) string {
+		var rows []string
+		for _, row := range p.view.Results().Sweep.Rows {
+			rows = append(rows, strings.TrimSpace(row.Sweep.Value+" "+row.Marks()))
+		}
+		return strings.Join(rows, "; ")
+	}
+	statetest.Check(t, opened, []statetest.Rule[page]{{
+		Name: "only a new value is replayed, and the current one is always there",
+		Do:   func(p page) { p.view.Sweep.SetParameter(key, "50, 80, 90") },
 		Asks: "Replay",
-		Then: func(p page) { statetest.Is(p.T, len(p.view.Results().Sweep.Points), 3) },
+		Then: func(p page) { statetest.Is(p.T, rows(p), "50; 80; 90; 100 current, best") },
 	}, {
-		Name: "mistaken values give a problem and no points",
-		Do:   func(p page) { p.view.Sweep.SetValues("half") },
+		Name: "the current value is the column's",
+		Do:   func(p page) { p.Columns.All[0].Choice.Set[key] = "80" },
+		Asks: pieces(4),
+		Then: func(p page) { statetest.Is(p.T, rows(p), "50; 80 current, best") },
+	}, {
+		Name: "mistaken values give a problem and no rows",
+		Do:   func(p page) { p.view.Sweep.SetParameter(key, "half") },
 		Then: func(p page) {
 			statetest.Is(p.T, p.view.Results().Sweep.Problem != "", true)
-			statetest.Is(p.T, len(p.view.Results().Sweep.Points), 0)
+			statetest.Is(p.T, rows(p), "")
 		},
 	}, {
 		Name: "another parameter starts from its suggested values",
-		Do:   func(p page) { p.view.Sweep.SetParameter(0) },
-		Asks: pieces(6),
-		Then: func(p page) { statetest.Is(p.T, p.view.Results().Sweep.Parameter.Key, view.WindowKey) },
-	}, {
-		Name: "a file that cannot be read is refused, and the next is added",
-		Do:   func(p page) { add(p, statetest.File("empty.json", ""), statetest.File("more.json", chat)) },
-		Asks: "AddFile AddFile " + pieces(3),
+		Do:   func(p page) { p.view.Sweep.SetParameter(view.WindowKey, "") },
+		Asks: pieces(7),
+		Then: func(p page) { statetest.Is(p.T, rows(p), "100k; 120k; 140k; 160k; 180k; 200,000 current, best") },
+	}})
+}
+
+func TestFolder(t *testing.T) {
+	inFolder := func(base *statetest.Page) page {
+		p := page{base, replay.New(base.App)}
+		var files []*folder.File
+		var contents []state.Blob
+		for _, file := range [][2]string{
+			{"f/one/codex.jsonl", p.Sample("codex.jsonl")}, {"f/two/codex.jsonl", p.Sample("codex.jsonl")},
+			{"f/chat.json", chat}, {"f/broken.json", "{"}, {"f/main.go", "package main"},
+		} {
+			files, contents = append(files, &folder.File{Path: file[0], Size: len(file[1])}), append(contents, state.Text(file[1]))
+		}
+		p.Folder.Choose(files, contents)
+		p.Settle()
+		p.Folder.Open(files[2])
+		p.Settle()
+		p.Cut.SetWindow(100_000)
+		return narrowed(p)
+	}
+	const each = "ReplayFile ReplayFile ReplayFile"
+	statetest.Check(t, inFolder, []statetest.Rule[page]{{
+		Name: "one action replays each session, and names the file that it skips",
+		Do:   func(p page) { p.view.Folder.Show(true) },
+		Asks: each,
 		Then: func(p page) {
-			statetest.Has(p.T, p.Alert.Text, "Could not add empty.json.")
-			statetest.Is(p.T, len(p.view.Sweep.Files), 1)
+			c := p.view.Results().Comparison
+			statetest.Is(p.T, c.Advice.Compacting, 2)
+			statetest.Is(p.T, len(c.Files), 3)
+			statetest.Is(p.T, len(c.Skipped), 1)
+			statetest.Is(p.T, c.Skipped[0].File, "broken.json")
 		},
 	}, {
-		Name: "a new worker is given the added files too",
+		Name: "the open transcript is still the worker's",
 		Do: func(p page) {
-			add(p, statetest.File("more.json", chat))
-			p.Asked()
-			p.Worker.Died("out of memory")
+			p.view.Folder.Show(true)
 			p.Settle()
-			p.view.Sweep.SetValues("90")
+			p.view.Folder.Show(false)
+			p.Cut.SetWindow(90_000)
 		},
-		Asks: "Open AddFile Screen " + pieces(2),
-		Then: func(p page) { statetest.Is(p.T, p.view.Results().Sweep.Problem, "") },
+		Asks: each + " Screen " + pieces(5),
+		Then: func(p page) { statetest.Is(p.T, p.view.Results().Comparison.Files[0].File, "chat.json") },
 	}, {
-		Name: "a removed file is freed",
+		Name: "a session that no longer opens is named too",
 		Do: func(p page) {
-			add(p, statetest.File("more.json", chat))
-			p.view.Sweep.RemoveFile(p.view.Sweep.Files[0])
+			p.Folder.Add([]*folder.File{{Path: "f/odd.json", Size: 1}}, []state.Blob{state.Text("{")})
+			p.Settle()
+			p.Folder.Files[5].Agent = "Codex" // as if it had been cut off since
+			p.Asked()
+			p.view.Folder.Show(true)
 		},
-		Asks: "AddFile " + pieces(3) + " RemoveFile",
-		Then: func(p page) { statetest.Is(p.T, len(p.view.Sweep.Files), 0) },
+		Asks: each + " ReplayFile",
+		Then: func(p page) { statetest.Is(p.T, p.view.Results().Comparison.Skipped[1].File, "odd.json") },
+	}, {
+		Name: "leaving the view stops it, with no advice from a part",
+		Do: func(p page) {
+			p.view.Folder.Show(true)
+			p.Sync()
+			p.Nav.Show(state.CompareView)
+		},
+		Asks: "ReplayFile Screen",
+		Then: func(p page) {
+			statetest.Is(p.T, p.view.Results().Progress, replay.Progress{Done: 1, Total: 3})
+			statetest.Is(p.T, p.view.Results().Comparison.Advice.Sentence, "")
+		},
+	}, {
+		Name: "the sweep covers the folder",
+		Do: func(p page) {
+			p.view.Folder.Show(true)
+			p.view.Sweep.SetOpen(true)
+		},
+		Asks: each + " " + each,
+		Then: func(p page) {
+			r := p.view.Results()
+			statetest.Is(p.T, r.Sweep.Rows[len(r.Sweep.Rows)-1].Sent, r.Lines[0].Run.Sent)
+		},
 	}})
 }
 
@@ -152,7 +243,7 @@ func TestAnAnswerBelongsToTheSettingsThatWereAskedAbout(t *testing.T) {
 	column := p.Columns.All[0]
 	parameter := column.Preset().Parameters[0]
 	p.Sync()
-	for p.view.Results().Basis == nil { // after which the column's line is with the worker
+	for len(p.view.ShownPrices) == 0 { // after which the column's line is with the worker
 		p.Answer()
 	}
 	for _, value := range []string{"40", ""} {
@@ -160,6 +251,6 @@ func TestAnAnswerBelongsToTheSettingsThatWereAskedAbout(t *testing.T) {
 		p.Settle()
 		results := p.view.Results()
 		statetest.Is(t, results.Complete(), true)
-		statetest.Is(t, results.Lines[0].Run().Set[parameter.Key], value)
+		statetest.Is(t, results.Lines[0].Run.Set[parameter.Key], value)
 	}
 }

@@ -7,75 +7,56 @@ import (
 	"strconv"
 	"strings"
 
-	"carryover/app/internal/protocol"
 	"carryover/app/internal/state"
 	"carryover/core/view"
 )
 
-// Sweep is the controls of one column's replay over several values of a parameter. An empty one means its default.
+// Sweep is the controls of one strategy's replay over several values of a parameter. An empty one means its default.
 type Sweep struct {
-	Loss  int // which kind to plot cost against
-	Files []*File
+	Open bool // nothing is swept until it is
 
-	app     *state.App
-	column  int // its key
-	key     string
-	values  string
-	picked  string // the value whose setting is shown
-	lastKey int    // of Files
+	line   string // its name
+	key    string
+	values string
+	picked string // the value whose setting is shown
 }
 
-// Swept is the sweep as its controls stand, and its points so far.
+// Swept is the sweep as its controls stand, and its results once all have come.
 type Swept struct {
-	Column     *state.Column
+	Line       Line
 	Parameters []view.Parameter
 	Parameter  view.Parameter
 	Values     string
 	Problem    string
-	Count      int           // of values
-	Points     []view.Replay // totals over the files
-	bases      []view.Basis  // of the added files
+	Progress   Progress // through the folder
+	Sentence   string
+	Rows       []view.SweptValue
+	Picked     view.SweptValue // the user's, or else the best
+
+	all view.Comparison
 }
 
-// SetColumn sweeps the column at that index.
-func (s *Sweep) SetColumn(at int) { s.column, s.key = s.app.Columns.All[at].Key, "" }
+// SetOpen opens or closes the sweep.
+func (s *Sweep) SetOpen(open bool) { s.Open = open }
 
-// SetParameter sweeps the one of Swept.Parameters at that index, over its suggested values.
-func (s *Sweep) SetParameter(at int) { s.key, s.values = s.controls().Parameters[at].Key, "" }
+// SetLine sweeps the line of that name.
+func (s *Sweep) SetLine(name string) { *s = Sweep{Open: s.Open, line: name} }
 
-// SetValues takes the values as the user typed them.
-func (s *Sweep) SetValues(text string) {
-	s.key, s.values = s.controls().Parameter.Key, strings.TrimSpace(text)
+// SetParameter sweeps the parameter with that key, over the values as the user typed them, or else over suggested ones.
+func (s *Sweep) SetParameter(key, values string) {
+	s.key, s.values, s.picked = key, strings.TrimSpace(values), ""
 }
-
-// SetLoss chooses what to plot cost against.
-func (s *Sweep) SetLoss(loss int) { s.Loss = loss }
 
 // Pick shows the setting for a value.
 func (s *Sweep) Pick(value string) { s.picked = value }
 
-// Picked is the point whose setting is shown: the user's, or else the cheapest of those that may lose least.
-func (s *Sweep) Picked(points []view.Replay) view.Replay {
-	if at := slices.IndexFunc(points, func(p view.Replay) bool { return p.Sweep.Value == s.picked }); at >= 0 {
-		return points[at]
-	}
-	return slices.MinFunc(points, func(a, b view.Replay) int {
-		return cmp.Or(a.Over-b.Over, a.FactsLost.Most-b.FactsLost.Most, cmp.Compare(a.Cost, b.Cost))
-	})
-}
-
 // controls fills in the defaults: the transcript's own agent, and its trigger.
-func (s *Sweep) controls() Swept {
-	columns := s.app.Columns.All
-	isSwept := func(c *state.Column) bool {
-		return c.Key == s.column || s.column == 0 && c.Strategy.Name == s.app.Transcript.Overview.Agent
-	}
-	compacts := slices.IndexFunc(columns, func(c *state.Column) bool { return c.Strategy.ID != view.RepairStrategy })
-	swept := Swept{Column: columns[max(0, compacts)], Values: s.values}
-	if at := slices.IndexFunc(columns, isSwept); at >= 0 {
-		swept.Column = columns[at]
-	}
-	swept.Parameters = append([]view.Parameter{view.WindowParameter}, swept.Column.Preset().Parameters...)
+func (s *Sweep) controls(a *state.App, lines []Line) Swept {
+	name := cmp.Or(s.line, a.Transcript.Overview.Agent)
+	l := lines[max(0, slices.IndexFunc(lines, func(l Line) bool { return l.Name == name && !l.IsReference() }))]
+	preset := max(0, slices.IndexFunc(l.Strategy.Presets, func(p view.Preset) bool { return p.ID == l.Choice.Preset }))
+	swept := Swept{Line: l, Values: s.values}
+	swept.Parameters = append([]view.Parameter{view.WindowParameter}, l.Strategy.Presets[preset].Parameters...)
 	at := slices.IndexFunc(swept.Parameters, func(p view.Parameter) bool { return p.Key == s.key })
 	if at < 0 {
 		swept.Values = ""
@@ -84,42 +65,44 @@ func (s *Sweep) controls() Swept {
 		})
 	}
 	swept.Parameter = swept.Parameters[max(0, at)]
-	swept.Values = cmp.Or(swept.Values, strings.Join(suggestedValues(swept.Parameter, s.app.Screen.Budget.Window), ", "))
+	swept.Values = cmp.Or(swept.Values, strings.Join(suggestedValues(swept.Parameter, a.Screen.Budget.Window), ", "))
 	return swept
 }
 
 func (s *State) lookUpSweep(r *Results) {
-	r.Sweep = s.Sweep.controls()
+	if !s.Sweep.Open {
+		return
+	}
+	r.Sweep = s.Sweep.controls(s.app, r.Lines)
 	swept := &r.Sweep
 	values, err := swept.Parameter.ParseSweep(swept.Values)
-	if swept.Count = len(values); err != nil {
+	if err != nil {
 		swept.Problem = state.Sentence(err.Error())
 		return
 	}
-	files, names := []int{0}, []string{s.app.Transcript.Overview.Name}
-	for _, file := range s.Sweep.Files {
-		if !file.Open {
-			continue
-		}
-		files, names = append(files, file.Key), append(names, file.Name)
-		if basis := r.basis(file.Key, s.query(view.Choice{})); basis != nil {
-			swept.bases = append(swept.bases, *basis)
+	var queries []view.ReplayQuery
+	for _, value := range append(values, "") { // and the current one
+		query := s.query(swept.Line.Choice)
+		query.Sweep = view.Setting{Key: swept.Parameter.Key, Value: value}
+		queries = append(queries, query)
+	}
+	all := s.compare(r, queries)
+	swept.all, swept.Problem, swept.Progress = all.Comparison, all.failure, all.progress
+	for _, each := range all.runs {
+		swept.Problem = cmp.Or(swept.Problem, each.failure)
+	}
+	for _, skipped := range all.Skipped {
+		if len(all.Files) > 0 && !slices.Contains(r.Comparison.Skipped, skipped) {
+			swept.Problem = cmp.Or(swept.Problem, state.Sentence("Skipped "+skipped.File+": "+skipped.Why))
 		}
 	}
-	for _, value := range values {
-		query := s.query(swept.Column.Choice)
-		query.Sweep = view.Setting{Key: swept.Parameter.Key, Value: value}
-		var runs []view.Replay
-		for _, file := range files {
-			if known := r.lookUp(protocol.Replay{File: file, Run: &query}); known != nil && known.Error != "" {
-				swept.Problem = state.Sentence(known.Error)
-			} else if known != nil {
-				runs = append(runs, known.Answer.Run)
-			}
+	for _, advice := range all.SweepAdvice {
+		swept.Sentence, swept.Rows = advice.Sentence, advice.Rows(all.Sweep)
+		at := slices.IndexFunc(swept.Rows, func(row view.SweptValue) bool { return row.Sweep.Value == s.Sweep.picked })
+		if at < 0 {
+			at = slices.IndexFunc(swept.Rows, func(row view.SweptValue) bool { return row.Best })
 		}
-		if len(runs) == len(files) {
-			swept.Points = append(swept.Points, view.Total(names, runs))
-		}
+		swept.Picked = swept.Rows[at]
 	}
 }
 

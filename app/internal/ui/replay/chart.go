@@ -17,9 +17,9 @@ import (
 // lineClass gives the line at an index its colour and dashes.
 func lineClass(i int, l replay.Line) string {
 	switch {
-	case l.Column != nil:
+	case !l.IsReference():
 		return "line" + string(rune('a'+i%6))
-	case l.Strategy == view.RecordedBaseline:
+	case l.Strategy.ID == view.RecordedBaseline:
 		return "real"
 	}
 	return "untouched"
@@ -41,11 +41,11 @@ func axisMark(left, label string) app.UI {
 func chartTop(lines []replay.Line, window int) int {
 	peak, all := 1, 1
 	for _, l := range lines {
-		run := l.Run()
+		run := l.Run
 		if run == nil {
 			continue
 		}
-		if all = max(all, run.Peak); l.Strategy != view.NoneBaseline {
+		if all = max(all, run.Peak); l.Strategy.ID != view.NoneBaseline {
 			peak = max(peak, run.Peak)
 		}
 	}
@@ -89,15 +89,16 @@ func (v *screen) chart(lines []replay.Line) app.UI {
 		}
 	}
 	for i, l := range lines {
-		if l.Run() == nil || v.Focus != "" && v.Focus != l.Name {
+		if l.Run == nil || v.Focus != "" && v.Focus != l.Name {
 			continue
 		}
-		for _, drop := range markedDrops(*l.Run()) {
+		for _, drop := range markedDrops(*l.Run) {
 			height := el.Percent(max(0, min(top, drop.Before)-drop.After), top)
 			drops = append(drops, v.dropButton(i, l, drop).Style("left", x(drop.Request)).Style("top", y(drop.Before)).Style("height", height))
 		}
 	}
 	return app.Div().Class("sizes-chart").Body(
+		app.H2().Text("Context size at each request"),
 		app.Div().Class("area").Body(
 			app.Div().Body(scale...),
 			app.Div().Class("limit").Style("top", y(window)).Hidden(window > top).Body(el.Span("", "window "+el.Short(window))),
@@ -112,7 +113,7 @@ func (v *screen) dropButton(i int, l replay.Line, drop markedDrop) app.HTMLButto
 	class := "drop " + lineClass(i, l) + el.When(drop.Summary == "", " hollow")
 	label := fmt.Sprintf("%s, %s before request %s: %s → %s",
 		l.Name, drop.what, view.Number(drop.Request), view.Number(drop.Before), view.Number(drop.After))
-	return el.Button(class, fmt.Sprintf("%p/%d", l.Column, drop.Request), func() { v.s.Nav.ShowDrop(l.Column, drop.Request) }).
+	return el.Button(class, fmt.Sprintf("%s/%p/%d", l.Name, l.Column, drop.Request), func() { v.ShowDrop(l, drop.Request) }).
 		Title(label).Aria("label", label)
 }
 
@@ -157,14 +158,15 @@ type paths struct {
 
 // of draws the baselines first, so that the strategies lie on top of them.
 func (p *paths) of(lines []replay.Line, top int, focus string) string {
-	if slices.Equal(lines, p.lines) && top == p.top && focus == p.focus {
+	same := func(a, b replay.Line) bool { return a.Run == b.Run && a.Name == b.Name }
+	if slices.EqualFunc(lines, p.lines, same) && top == p.top && focus == p.focus {
 		return p.svg
 	}
 	var svg strings.Builder
 	svg.WriteString(`<svg viewBox="0 0 10000 1000" preserveAspectRatio="none" role="img" ` +
 		`aria-label="Context size over requests, a line for each row of the table">`)
 	for i, l := range slices.Backward(lines) {
-		if run := l.Run(); run != nil && len(run.Sizes) > 0 {
+		if run := l.Run; run != nil && len(run.Sizes) > 0 {
 			class := lineClass(i, l) + el.When(focus != "" && focus != l.Name, " faded")
 			svg.WriteString(`<path class="series ` + class + `" d="` + pathOf(*run, top) + `"/>`)
 		}

@@ -15,7 +15,7 @@ var priceLabels = [len(view.PriceKeys)]string{"Input", "Cache read", "Cache writ
 
 func (v *screen) pricesMenu() app.UI {
 	if len(v.ShownPrices) == 0 {
-		return el.Menu("right prices", "Prices", app.Text("Prices"))
+		return el.Menu("prices", "Prices", app.Text("Prices"))
 	}
 	price := v.ShownPrices[0]
 	about := ", in dollars for a million tokens: " + price.Source + "." + price.Surcharge.String()
@@ -40,5 +40,5 @@ func (v *screen) pricesMenu() app.UI {
 	)
 	assumed := slices.ContainsFunc(v.ShownPrices, func(p view.Price) bool { return p.Unit != view.Dollars })
 	label := "Prices" + cmp.Or(el.When(len(v.Prices) > 0, ", edited"), el.When(assumed, ", assumed"))
-	return el.Menu("right prices", "Prices", app.Text(label), panel...)
+	return el.Menu("prices", "Prices", app.Text(label), panel...)
 }
