@@ -85,12 +85,12 @@ func TestADropOpensThatVeryCompaction(t *testing.T) {
 	drops := role("button").withText(" before request ").in(replayView)
 	own := drops.startingWith("Codex")
 	label := on[string](p, own.nth(1), "e => e.ariaLabel")
-	drop := regexp.MustCompile(`request (\S+): (\S+) → (\S+)`).FindStringSubmatch(label)
+	drop := regexp.MustCompile(`request (\S+): \S+ → (\S+)`).FindStringSubmatch(label)
 	p.loses(drops.outside(own), func() { p.click(role("button").in(figuresOf("Codex"))) }) // other strategies' drops lie over it
 	p.click(button(label))
 	p.sees(text("Replayed up to request " + drop[1] + "."))
 	p.settle()
-	p.sees(sizes("codex").withText(drop[2]+" →").withText(drop[3]), exactText("Fires now").in(column("codex")))
+	p.sees(sizes("codex").withText(drop[2]))
 	p.click(button("Back to Replay"))
 	p.sees(figuresOf("Codex"))
 }

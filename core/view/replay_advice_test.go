@@ -39,8 +39,8 @@ func TestAdvice(t *testing.T) {
 		want: "A is the cheapest, by $2.00 (20%); B is the safest, by 12 names needed later.",
 	}, {
 		name: "one strategy is both",
-		runs: []Replay{run("A", 8, 0, 0), run("B", 8.1, 9, 0), run("C", 10, 9, 0)},
-		want: "A is among the cheapest, by up to $2.00 (20%), and the safest, by 9 names needed later.",
+		runs: []Replay{run("A", 8.1, 0, 0), run("B", 8, 9, 0), run("C", 10, 9, 0)},
+		want: "A is among the cheapest, by $1.90 (19%), and the safest, by 9 names needed later.",
 	}, {
 		name: "a small difference is none",
 		runs: []Replay{run("A", 10, 0, 0), run("B", 10.24, 4, 0)},

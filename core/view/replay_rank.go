@@ -76,8 +76,6 @@ func rank(replays []Replay, costError float64, overflows func(at int) bool) rank
 	r.riskier, r.safest = partition(slices.SortedStableFunc(slices.Values(r.fitting), byRisk), func(e entrant) bool {
 		return slices.ContainsFunc(r.fitting, func(other entrant) bool { return losesMore(e.Replay, other.Replay) })
 	})
-	both, rest := partition(r.safest, func(e entrant) bool { return includes(r.cheapest, e.at) })
-	r.safest = slices.Concat(both, rest) // the sentences speak of the first
 	if _, _, found := r.lead(); !found && len(r.safest) > 0 { // a small lead in each of two steps
 		r.safest, r.riskier = r.fitting, nil
 	}
@@ -89,7 +87,23 @@ func rank(replays []Replay, costError float64, overflows func(at int) bool) rank
 			r.safest = nil
 		}
 	}
+	if both := r.both(); len(both) == 1 && len(r.dearer) > 0 { // the sentences give the figures of the first
+		if r.safest = first(both[0], r.safest); cheaper(both[0].Replay, r.dearer[0].Replay, costError) {
+			r.cheapest = first(both[0], r.cheapest)
+		}
+	}
 	return r
+}
+
+// both are those among the cheapest that are also among the safest.
+func (r ranking) both() []entrant {
+	both, _ := partition(r.cheapest, func(e entrant) bool { return includes(r.safest, e.at) })
+	return both
+}
+
+func first(e entrant, all []entrant) []entrant {
+	own, rest := partition(all, func(other entrant) bool { return other.at == e.at })
+	return append(own, rest...)
 }
 
 // rankSession ranks the replays of one file, in which any overflow rules a strategy out.

@@ -22,12 +22,13 @@ func (r ranking) sentence(these string) string {
 	case len(r.dearer)+len(r.riskier) == 0:
 		return these + " cannot tell the strategies apart: they cost and lose about the same."
 	}
-	if both, _ := partition(r.cheapest, func(e entrant) bool { return includes(r.safest, e.at) }); len(both) == 1 {
-		return both[0].name + " is " + among(r.cheapest) + r.costLead() + ", and " + among(r.safest) + r.lossLead() + "."
+	if both := r.both(); len(both) == 1 {
+		cost := r.costLead(both[0].at != r.cheapest[0].at)
+		return both[0].name + " is " + among(r.cheapest) + cost + ", and " + among(r.safest) + r.lossLead() + "."
 	}
 	cost, loss := "They cost about the same", "they lose about the same"
 	if len(r.cheapest) > 0 {
-		cost = r.are(r.cheapest, "All") + " " + r.costLead()
+		cost = r.are(r.cheapest, "All") + " " + r.costLead(len(r.cheapest) > 1)
 	}
 	if len(r.safest) > 0 {
 		loss = r.are(r.safest, "all") + " " + r.lossLead()
@@ -38,13 +39,13 @@ func (r ranking) sentence(these string) string {
 	return cost + "; " + loss + "."
 }
 
-func (r ranking) costLead() string {
-	return "the cheapest, by " + upTo(len(r.cheapest) > 1) + saving(r.cheapest[0].Replay, r.dearer[0].Replay)
+func (r ranking) costLead(bound bool) string {
+	return "the cheapest, by " + upTo(bound) + saving(r.cheapest[0].Replay, r.dearer[0].Replay)
 }
 
 func (r ranking) lossLead() string {
-	first, second, _ := r.lead()
-	best, next := first.Names, second.Names
+	safer, riskier, _ := r.lead()
+	best, next := safer.Names, riskier.Names
 	lead := Plural(max(next.AtRisk()-best.AtRisk(), next.Gone-best.Gone), "name")
 	return "the safest, by " + upTo(len(r.safest) > 1 || best.Summarised+next.Summarised > 0) + lead + " needed later"
 }
@@ -82,7 +83,7 @@ func (r ranking) onCost() string {
 	within := "A difference of up to " + Percentage(r.costError) + " is within the cost model’s error."
 	low, next := slices.MinFunc(r.fitting, byCost), slices.MaxFunc(r.fitting, byCost)
 	if len(r.dearer) > 0 {
-		next = r.dearer[0]
+		low, next = r.cheapest[0], r.dearer[0]
 	}
 	return fmt.Sprintf("%s costs %s, and %s %s. %s", low.name, amount(low.Cost, low.Unit), next.name, amount(next.Cost, next.Unit), within)
 }

@@ -40,5 +40,5 @@ func (v *screen) pricesMenu() app.UI {
 	)
 	assumed := slices.ContainsFunc(v.ShownPrices, func(p view.Price) bool { return p.Unit != view.Dollars })
 	label := "Prices" + cmp.Or(el.When(len(v.Prices) > 0, ", edited"), el.When(assumed, ", assumed"))
-	return el.Menu("prices", "Prices", app.Text(label), panel...)
+	return el.Menu("prices", label, app.Text(label), panel...)
 }
