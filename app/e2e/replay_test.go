@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"carryover/app/internal/ui/el"
+	"carryover/core/view"
 )
 
 var adviceSentence = role("heading").in(group("Advice"))
@@ -90,7 +93,8 @@ func TestADropOpensThatVeryCompaction(t *testing.T) {
 	p.click(button(label))
 	p.sees(text("Replayed up to request " + drop[1] + "."))
 	p.settle()
-	p.sees(sizes("codex").withText(drop[2]))
+	after, _ := view.ParseNumber(drop[2])
+	p.sees(sizes("codex").withText(el.Rounded(after)))
 	p.click(button("Back to Replay"))
 	p.sees(figuresOf("Codex"))
 }

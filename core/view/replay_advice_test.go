@@ -75,7 +75,9 @@ func TestAdvice(t *testing.T) {
 		want: "They cost about the same; B is the safest, by up to 30 names needed later.",
 	}, {
 		name: "facts rank nothing, but a dropped instruction is told",
-		runs: []Replay{run("A", 8, 0, 0).with(func(r *Replay) { r.FactsLost, r.DirectivesLost = Range{90, 90}, Range{2, 2} }), run("B", 10, 0, 0)},
+		runs: []Replay{
+			run("A", 8, 0, 0).with(func(r *Replay) { r.FactsLost, r.DirectivesLost = Range{90, 90}, Range{2, 2} }), run("B", 10, 0, 0),
+		},
 		want: "A is the cheapest, by $2.00 (20%); they lose about the same.", reason: "A drops 2 of your instructions.",
 	}, {
 		name: "nothing compacts",

@@ -55,7 +55,7 @@ func (r ranking) onSpread(sessions []ranking, files int) string {
 				savings = append(savings, 1-own.Cost/other.Cost)
 			}
 		}
-		text += fmt.Sprintf(" %s is the cheapest, or level with it, in %s", best.name, Number(Standing{}.withSpread(best.at, sessions).CheapestIn))
+		text += " " + best.name + " is the cheapest, or level with it, in " + Number(Standing{}.withSpread(best.at, sessions).CheapestIn)
 		if len(savings) > 1 {
 			text += fmt.Sprintf(", and costs from %s to %s than %s", lessOrMore(slices.Min(savings)), lessOrMore(slices.Max(savings)), next.name)
 		}

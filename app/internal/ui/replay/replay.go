@@ -47,7 +47,8 @@ func (v *screen) draw() app.UI {
 func (v *screen) advice(r *replay.Results) app.UI {
 	advice, skipped := r.Comparison.Advice, r.Comparison.Skipped
 	return el.Group("advice", "Advice").Body(
-		app.H2().Aria("live", "polite").Class(el.When(advice.Sentence == "", "about")).Text(cmp.Or(advice.Sentence, r.Failure, waiting(r.Progress))),
+		app.H2().Aria("live", "polite").Class(el.When(advice.Sentence == "", "about")).
+			Text(cmp.Or(advice.Sentence, r.Failure, waiting(r.Progress))),
 		el.List(advice.Reasons),
 		el.Button("button primary", strconv.Itoa(advice.Window), func() { v.s.Cut.SetWindow(advice.Window) }).
 			Hidden(advice.Window == 0).Text("Replay it in a window of "+view.Number(advice.Window)),
