@@ -36,11 +36,11 @@ func TestAdvice(t *testing.T) {
 	}{{
 		name: "the cheapest and the safest, each by its lead over the next",
 		runs: []Replay{run("A", 8, 30, 0), run("B", 10, 2, 0), run("C", 12, 14, 0)},
-		want: "A is the cheapest, by $2.00 (20%); B is the safest, by 12 names needed later.",
+		want: "A is the cheapest, $2.00 (20%) under B; B is the safest, losing 12 fewer needed names than C.",
 	}, {
 		name: "one strategy is both",
 		runs: []Replay{run("A", 8.1, 0, 0), run("B", 8, 9, 0), run("C", 10, 9, 0)},
-		want: "A is among the cheapest, by $1.90 (19%), and the safest, by 9 names needed later.",
+		want: "A is among the cheapest, $1.90 (19%) under C, and the safest, losing 9 fewer needed names than B.",
 	}, {
 		name: "a small difference is none",
 		runs: []Replay{run("A", 10, 0, 0), run("B", 10.24, 4, 0)},
@@ -56,7 +56,7 @@ func TestAdvice(t *testing.T) {
 	}, {
 		name: "nor is a strategy that keeps all by overflowing",
 		runs: []Replay{run("A", 5, 0, 0).with(over).with(idle), run("B", 10, 9, 0), run("C", 10, 20, 0)},
-		want: "They cost about the same; B is the safest, by 11 names needed later.", reason: "over the window: A.",
+		want: "They cost about the same; B is the safest, losing 11 fewer needed names than C.", reason: "over the window: A.",
 	}, {
 		name: "all overflow",
 		runs: []Replay{run("A", 5, 0, 0).with(over), run("B", 10, 9, 0).with(over)},
@@ -72,13 +72,13 @@ func TestAdvice(t *testing.T) {
 	}, {
 		name: "a summariser wins if it does so even by keeping nothing",
 		runs: []Replay{run("A", 10, 30, 0), run("B", 10, 0, 12)},
-		want: "They cost about the same; B is the safest, by up to 30 names needed later.",
+		want: "They cost about the same; B is the safest, losing up to 30 fewer needed names than A.",
 	}, {
 		name: "facts rank nothing, but a dropped instruction is told",
 		runs: []Replay{
 			run("A", 8, 0, 0).with(func(r *Replay) { r.FactsLost, r.DirectivesLost = Range{90, 90}, Range{2, 2} }), run("B", 10, 0, 0),
 		},
-		want: "A is the cheapest, by $2.00 (20%); they lose about the same.", reason: "A drops 2 of your instructions.",
+		want: "A is the cheapest, $2.00 (20%) under B; they lose about the same.", reason: "A drops 2 of your instructions.",
 	}, {
 		name: "nothing compacts",
 		runs: []Replay{run("A", 8, 0, 0).with(idle), run("B", 10, 9, 0).with(idle), run(RecordedBaseline, 5, 0, 0)},
@@ -86,7 +86,7 @@ func TestAdvice(t *testing.T) {
 	}, {
 		name: "two of one name are numbered",
 		runs: []Replay{run("A", 10, 0, 0), run("A", 8, 0, 0)},
-		want: "A 2 is the cheapest, by $2.00 (20%); they lose about the same.",
+		want: "A 2 is the cheapest, $2.00 (20%) under A 1; they lose about the same.",
 	}} {
 		t.Run(c.name, func(t *testing.T) {
 			got := NewComparison([]Basis{checked(c.miss)}, [][]Replay{c.runs}).Advice
@@ -111,7 +111,7 @@ func TestNoLeadInLossIsUnderAHandful(t *testing.T) {
 			for _, c := range runs[:j] {
 				r := rankSession([]Replay{a, b, c}, checked(0))
 				best, next, found := r.lead()
-				if sentence := r.sentence(""); found != strings.Contains(sentence, "needed later") || found && !losesMore(next.Replay, best.Replay) {
+				if sentence := r.sentence(""); found != strings.Contains(sentence, "needed names") || found && !losesMore(next.Replay, best.Replay) {
 					t.Fatalf("%s, %s and %s: %s", a.Name, b.Name, c.Name, sentence)
 				} else if len(r.safest) == 0 && len(r.riskier) > 0 {
 					if sure, hopeful := r.rivals(); sure.at == hopeful.at {
@@ -133,7 +133,8 @@ func TestAFolderIsJudgedByItsTotalAndShowsTheSpread(t *testing.T) {
 	const spread = "Strategies compact in 3 of the 4 sessions. A is the cheapest, or level with it, in 1, " +
 		"and costs from 10% more to 50% less than B. B is the safest, or level with it, in 2."
 	a := c.Advice
-	if a.Sentence != "A is the cheapest, by $9.00 (28%); B is the safest, by 9 names needed later." || a.Reasons[len(a.Reasons)-1] != spread {
+	const sentence = "A is the cheapest, $9.00 (28%) under B; B is the safest, losing 9 fewer needed names than A."
+	if a.Sentence != sentence || a.Reasons[len(a.Reasons)-1] != spread {
 		t.Errorf("got %q, because %q", a.Sentence, a.Reasons)
 	}
 	if got := a.Standings[1].Spread(); got != [...]string{"1", "2", "0% to 100%"} || !a.Standings[2].Overflows {

@@ -40,14 +40,15 @@ func (r ranking) sentence(these string) string {
 }
 
 func (r ranking) costLead(bound bool) string {
-	return "the cheapest, by " + upTo(bound) + saving(r.cheapest[0].Replay, r.dearer[0].Replay)
+	return "the cheapest, " + upTo(bound) + saving(r.cheapest[0].Replay, r.dearer[0].Replay) + " under " + r.dearer[0].name
 }
 
 func (r ranking) lossLead() string {
 	safer, riskier, _ := r.lead()
 	best, next := safer.Names, riskier.Names
-	lead := Plural(max(next.AtRisk()-best.AtRisk(), next.Gone-best.Gone), "name")
-	return "the safest, by " + upTo(len(r.safest) > 1 || best.Summarised+next.Summarised > 0) + lead + " needed later"
+	lead := Number(max(next.AtRisk()-best.AtRisk(), next.Gone-best.Gone))
+	bound := upTo(len(r.safest) > 1 || best.Summarised+next.Summarised > 0)
+	return "the safest, losing " + bound + lead + " fewer needed names than " + riskier.name
 }
 
 func among(best []entrant) string {

@@ -13,7 +13,7 @@ type ContinueQuery struct {
 
 // The most messages, and the most of the user's that were left out, in one Continued.
 const (
-	MessagesPerPage = 60
+	MessagesPerPage = 120
 	MostLeftOut     = 50
 )
 
