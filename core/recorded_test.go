@@ -28,7 +28,8 @@ func checkRecordedRuns(t *testing.T, data []byte) {
 		forgotten, _ := session.Forgotten(i)
 		trace, before, after := result.Trace(), result.Context(0), result.Context(1)
 		if trace.Before != forgotten.Before || trace.After != forgotten.After || after.Split.Total() != trace.After {
-			t.Errorf("%s: the run goes from %d to %d, and Forgotten from %d to %d", c.Place, trace.Before, trace.After, forgotten.Before, forgotten.After)
+			t.Errorf("%s: the run goes from %d to %d, and Forgotten from %d to %d",
+				c.Place, trace.Before, trace.After, forgotten.Before, forgotten.After)
 		}
 		stayed := slices.DeleteFunc(slices.Clone(after.Entries), func(e core.Entry) bool { return e.Fate == view.Added })
 		if len(stayed)+len(after.Gone) != len(before.Entries) {

@@ -90,7 +90,8 @@ func TestAnExportIsMaskedUntilOneClick(t *testing.T) {
 	p.isMasked("the copy", p.copyBy("Copy", column("carryover")))
 	p.downloads("carryover", path)
 	p.sees(savedState.withText("Saved ").withText("Masked: GitHub token"))
-	if got := contentOf(t, p.saveBy(button("Save it unmasked"))); got != carryover(t, "compact", "--strategy", "carryover", "--keep-secrets", path) {
+	want := carryover(t, "compact", "--strategy", "carryover", "--keep-secrets", path)
+	if got := contentOf(t, p.saveBy(button("Save it unmasked"))); got != want {
 		t.Errorf("unmasked, the page saved\n%s", got)
 	}
 	p.sees(savedState.withText("It holds credentials: GitHub token"))

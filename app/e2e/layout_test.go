@@ -89,7 +89,10 @@ func TestTheFirstScreenSaysWhatIsWrongAndWhatToPress(t *testing.T) {
 
 func (p *page) inSight(l locator) bool {
 	p.Helper()
-	return on[bool](p, l, `e => (box => e.contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 2)))(e.getBoundingClientRect())`)
+	return on[bool](p, l, `e => {
+		const box = e.getBoundingClientRect();
+		return e.contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 2));
+	}`)
 }
 
 func TestAShortScreenHasRoomForTheItemsAndTheirDownload(t *testing.T) {

@@ -47,7 +47,8 @@ func newTab(sibling context.Context, t *testing.T, origin string) *page {
 		for _, err := range dialogs {
 			if err == nil {
 				p.asked.Add(1)
-				_, _ = chromedp.Call(tab, devtools.HandleJavaScriptDialog, devtools.HandleJavaScriptDialogParams{Accept: !p.staying.Load()}) // or it has gone
+				answer := devtools.HandleJavaScriptDialogParams{Accept: !p.staying.Load()}
+				_, _ = chromedp.Call(tab, devtools.HandleJavaScriptDialog, answer) // or it has gone
 			}
 		}
 	}()

@@ -114,7 +114,8 @@ func (c *Column) Copy() { c.deliver(true) }
 
 func (c *Column) deliver(clipboard bool) {
 	a := c.app
-	s := Saved{Clipboard: clipboard, request: protocol.Export{ColumnAt: c.atCut(), Options: a.Transcript.options(c.Form)}, slot: &a.Columns.Saved}
+	request := protocol.Export{ColumnAt: c.atCut(), Options: a.Transcript.options(c.Form)}
+	s := Saved{Clipboard: clipboard, request: request, slot: &a.Columns.Saved}
 	s.StandIn = c.Shown() != nil && c.Shown().Trace.Summary == view.StandIn
 	a.deliver(s, &c.Copied)
 }

@@ -26,11 +26,11 @@ func TestARecordedCompaction(t *testing.T) {
 		Do:   func(p *page) { p.Columns.Recorded.Download() },
 		Asks: "Export",
 		Then: func(p *page) {
-			real := p.Columns.Shown()[0].Shown()
+			first := p.Columns.Shown()[0].Shown()
 			statetest.Is(p.T, p.Cut.At, p.Transcript.Overview.Compactions[0].Request)
-			statetest.Is(p.T, real.Trace.Before, p.Screen.Budget.Used)
-			statetest.Is(p.T, real.Stage.Parts[protocol.Prompts][view.Summarised] > 0, true)
-			statetest.Is(p.T, real.Rows.Total > 0, true)
+			statetest.Is(p.T, first.Trace.Before, p.Screen.Budget.Used)
+			statetest.Is(p.T, first.Stage.Parts[protocol.Prompts][view.Summarised] > 0, true)
+			statetest.Is(p.T, first.Rows.Total > 0, true)
 			statetest.Has(p.T, p.Downloads[0].Text, "as the agent really did")
 		},
 	}, {

@@ -18,7 +18,8 @@ func warmUp(asked *Worker, _ struct{}) (*protocol.WarmedUp, error) {
 	}
 	query := protocol.ScreenQuery{Step: math.MaxInt16} // the last
 	for i, id := range protocol.Agents {
-		query.Columns = append(query.Columns, protocol.ColumnQuery{Key: i + 1, Choice: view.Choice{Strategy: id}, Rows: protocol.RowQuery{Count: 4}})
+		column := protocol.ColumnQuery{Key: i + 1, Choice: view.Choice{Strategy: id}, Rows: protocol.RowQuery{Count: 4}}
+		query.Columns = append(query.Columns, column)
 	}
 	screen, err := w.screen(query)
 	return &protocol.WarmedUp{Opened: opened, Screen: screen}, err

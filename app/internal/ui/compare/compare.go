@@ -41,7 +41,7 @@ func replayedBanner(s *state.App) app.UI {
 
 func savingBanner(s *state.App) app.UI {
 	return app.P().Hidden(!s.Columns.ShowsSaving()).Body(
-		app.Span().Body(app.B().Text("Showing the saving. "), app.Text("Every column sends repeated text only once, which no agent does by itself.")),
+		app.Span().Body(app.B().Text("Showing the saving. "), app.Text("Every column sends repeated text only once.")),
 		el.Button("link", "saving", s.Columns.HideSaving).Text("Stop showing it"),
 	)
 }

@@ -20,7 +20,8 @@ func (p column) filter() app.UI {
 	return app.Div().Class("filter").Body(
 		forgotten.Lookup(p.s, c.Key),
 		app.P().Hidden(rows.Part == "").Body(
-			app.Strong().Text(string(rows.Part)+", "+el.FateName(rows.Fate)), el.Button("link", p.scope("all")+el.Pointer(c), all).Text("Show all"),
+			app.Strong().Text(string(rows.Part)+", "+el.FateName(rows.Fate)),
+			el.Button("link", p.scope("all")+el.Pointer(c), all).Text("Show all"),
 		),
 		app.P().Hidden(p.s.Rows.Find == "").Text(view.Number(p.shown.Rows.Total)+" found"),
 	)

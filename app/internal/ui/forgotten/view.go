@@ -27,7 +27,7 @@ func View(s *state.App) el.View {
 func toolbar(s *state.App) app.UI {
 	f, count := &s.Forgotten, len(s.Transcript.Overview.Compactions)
 	if count == 0 {
-		return app.Div().Class("halves").Body(el.About("This session has not been compacted, so it has lost nothing. Here is what each strategy would forget."))
+		return app.Div().Class("halves").Body(app.H2().Text("This session has not been compacted. Here is what each strategy would forget."))
 	}
 	tab := func(name string, table bool) app.UI {
 		return el.Button("button", name, func() { f.ShowTable(table) }).Aria("pressed", f.ShowsTable() == table).Text(name)

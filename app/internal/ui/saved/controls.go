@@ -16,7 +16,8 @@ func FormatMenu(s *state.App, class, scope string, chosen view.Format, choose fu
 	options := el.Each(formats, func(i int, format view.Format) el.Markup {
 		return el.Option(i, format == chosen, el.Tag("strong", nil, el.Escaped(format.Name)), el.Cell("about", format.About))
 	})
-	return el.Menu(class, "Format: "+chosen.Name, el.Face(chosen.Name), el.Picks(scope, el.Div(options), func(i int) { choose(formats[i].ID) }))
+	picks := el.Picks(scope, el.Div(options), func(i int) { choose(formats[i].ID) })
+	return el.Menu(class, "Format: "+chosen.Name, el.Face(chosen.Name), picks)
 }
 
 // Provider is the field for Codex's model_provider. It is hidden unless the format needs it.
@@ -45,9 +46,10 @@ func BudgetSlider(trace *view.Trace, asked int, set func(tokens int)) app.UI {
 	last, _ := slices.BinarySearch(budgetStops, trace.Cut.Window/2)
 	last = min(last, len(budgetStops)-1)
 	at, _ := slices.BinarySearch(budgetStops[:last], asked)
+	move := func(stop int) { set(budgetStops[stop]) }
 	about := "The most that the state may take. It takes " + view.Number(h.Tokens) + " tokens, as Markdown"
 	return app.Label().Class("allowance").Title(about).Body(
-		&el.Slider{Label: "Budget", ValueText: view.Number(asked) + " tokens", Max: last, Value: at, OnMove: func(stop int) { set(budgetStops[stop]) }},
+		&el.Slider{Label: "Budget", ValueText: view.Number(asked) + " tokens", Max: last, Value: at, OnMove: move},
 		app.Span().Text(el.Short(asked)),
 	)
 }

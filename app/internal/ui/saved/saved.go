@@ -41,7 +41,8 @@ func Draw(s *state.Saved, remark string) app.UI {
 			el.Button("button", scope, s.CopyCommands).Hidden(commands == "").Text(el.CopyLabel("Copy commands", s.Copied == state.CopyCommands)),
 		),
 		app.Div().Class("caveats").Body(
-			app.P().Class(el.When(!s.Masked, "caution")).Hidden(found == "").Body(app.Text(secrets), el.Button("link", scope, s.ToggleMask).Text(again)),
+			app.P().Class(el.When(!s.Masked, "caution")).Hidden(found == "").
+				Body(app.Text(secrets), el.Button("link", scope, s.ToggleMask).Text(again)),
 			el.List(caveats),
 		),
 	)

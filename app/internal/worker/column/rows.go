@@ -53,12 +53,13 @@ func (r *Run) touched(e *core.Entry) bool { return e.Step == r.step && r.step > 
 
 func (r *Run) row(e *core.Entry) protocol.Row {
 	row := protocol.Row{Row: r.session.Row(*e), Touched: r.touched(e)}
-	if e.Fate == protocol.Earlier {
+	switch {
+	case e.Fate == protocol.Earlier:
 		arrived, _ := r.session.Entry(e.Item.ID)
 		row.Tokens = arrived.Tokens
-	} else if !e.Fate.Remains() {
+	case !e.Fate.Remains():
 		row.Tokens = r.spans[e.Item.ID].Tokens
-	} else if r.step < r.lastStep() { // a mark is a plan
+	case r.step < r.lastStep(): // a mark is a plan
 		row.Mark = e.Mark
 	}
 	return row
