@@ -24,6 +24,6 @@
       return "";
     }
   };
-  carryover.store = (key, value) => attempt(() => sessionStorage.setItem(`Carryover-${key}`, value));
-  carryover.stored = (key) => attempt(() => sessionStorage.getItem(`Carryover-${key}`));
+  carryover.store = (value) => attempt(() => sessionStorage.setItem("Carryover", value));
+  carryover.stored = () => attempt(() => sessionStorage.getItem("Carryover"));
 }

@@ -34,7 +34,7 @@ func TestThePluginsSampleOpensWithItsColumnAndTakesBothConfigs(t *testing.T) {
 	)
 	p, own := visit(t), column(plugin)
 	p.click(sampleCard("overflow.json"))
-	p.sees(role("listitem").withText("Prune stale calls").in(own), summaryLink(plugin, "no"))
+	p.sees(role("listitem").withText("Clear outdated tool calls").in(own), summaryLink(plugin, "no"))
 
 	p.click(button("Settings").in(own))
 	p.dropText(field("Project config"), project)

@@ -75,8 +75,7 @@ func TestAPastedAnswerBelongsToTheRequestThatWasCopied(t *testing.T) {
 	if !strings.Contains(saved, "The secret is [masked ") || strings.Contains(saved, sampleSecret) {
 		t.Errorf("the download is not masked:\n%s", saved)
 	}
-	p.click(button("Unmask").in(transferColumn))
-	if !strings.Contains(contentOf(t, p.download(transfer)), "The secret is "+sampleSecret+".") {
+	if !strings.Contains(contentOf(t, p.saveBy(button("Save it unmasked"))), "The secret is "+sampleSecret+".") {
 		t.Error("the credential was not restored")
 	}
 }
@@ -201,13 +200,15 @@ func TestHoldingEnterOnSendDoesNotCancel(t *testing.T) {
 
 func TestADownloadSaysThatItsSummaryIsAStandInUntilOneIsPastedWhole(t *testing.T) {
 	p := withSummariser(t, "Paste")
-	caveat := role("button").withText("Its summary is a stand-in").in(transferColumn)
+	caveat := savedState.withText("Its summary is a stand-in")
+	p.download(transfer)
 	p.sees(caveat)
 	for _, summary := range []string{"§", "§" + strings.Repeat("Tide 7 is high. ", 12_500) + "§"} {
 		on[bool](p, answerField, `e => (e.value = "`+summary+`", e.dispatchEvent(new Event("change", {bubbles: true})))`)
 		p.sees(summaryLink(transfer, "supplied"))
 		p.settle()
-		if saved := contentOf(t, p.download(transfer)); !strings.Contains(saved, summary) || p.count(caveat) > 0 {
+		saved := contentOf(t, p.download(transfer))
+		if p.settle(); !strings.Contains(saved, summary) || p.count(caveat) > 0 {
 			t.Errorf("a summary of %d bytes is not whole in the download, or is called a stand-in", len(summary))
 		}
 	}

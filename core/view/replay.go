@@ -155,7 +155,6 @@ type Comparison struct {
 // FileComparison is one transcript's part of a Comparison.
 type FileComparison struct {
 	Basis
-	SweepOnly bool `json:"sweep_only,omitempty"` // it has no part in Strategies
 	// These two are left out where there is only one file.
 	Sentence   string   `json:"sentence,omitempty"` // of the advice on this file alone
 	Strategies []Replay `json:"strategies,omitempty"`

@@ -24,6 +24,13 @@ type Open struct {
 	Name   string
 	Format string // empty to recognise it
 	Linked []Linked
+	Known  []Fingerprint // of the files that the tab has had open
+}
+
+// Fingerprint identifies a file by its name, its size and its two ends. It gives away none of the text.
+type Fingerprint struct {
+	Size int
+	Hash string
 }
 
 // Linked is a file whose bytes follow the transcript's, for the link with this ID.
@@ -37,9 +44,10 @@ type Ends struct{ Head, Tail int }
 
 // Opened is all that stays the same while a transcript is open.
 type Opened struct {
-	Overview view.Overview
-	// Fingerprint is the same when the same file is opened again, even if it has grown. It gives away none of the text.
-	Fingerprint string
+	Overview    view.Overview
+	Fingerprint Fingerprint
+	// Was is the longest of Open.Known that the file starts with: itself, or itself before it grew. It is zero for a new file.
+	Was Fingerprint
 	// Fullness is at the session's end, in the window that the file gives.
 	view.Fullness
 

@@ -28,8 +28,8 @@ type Browser interface {
 	// Visit adds a place to the history, or puts it in the place of the present entry.
 	Visit(place Place, replace bool)
 	// Store keeps a value for as long as the tab is open, if the browser allows. Stored is empty where there is none.
-	Store(key, value string)
-	Stored(key string) string
+	Store(value string)
+	Stored() string
 }
 
 // Response is what comes back from a worker.

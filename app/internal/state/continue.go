@@ -18,16 +18,23 @@ type Continue struct {
 	Copied string // set for a moment after the state is copied
 	Query  *Query[protocol.ContinueQuery, *protocol.Continued]
 
-	app         *App
-	chosen      string // the strategy that the user picked
-	maskToggled bool
-	from        int // the first message shown
+	app    *App
+	chosen string // the strategy that the user picked
+	masks  *bool  // nil for the format's default
+	from   int    // the first message shown
 }
 
 func newContinue(a *App) Continue {
 	return Continue{app: a, Query: NewQuery(a, protocol.AskContinue, func() (protocol.ContinueQuery, bool) {
 		return protocol.ContinueQuery{Export: a.Continue.request(), From: a.Continue.from}, a.Nav.View == ContinueView
 	})}
+}
+
+// reset is for another reading of the file, which may have other items, and credentials that the user has not seen.
+func (c *Continue) reset() {
+	if c.Saved, c.from = nil, 0; c.masks != nil && !*c.masks {
+		c.masks = nil
+	}
 }
 
 // Strategies are those to choose from: for a stuck session its remedy first, and otherwise only Carryover's own.
@@ -67,7 +74,9 @@ func (c *Continue) Target() view.Format {
 
 // SetFormat chooses another, which starts from its own default for credentials.
 func (c *Continue) SetFormat(id string) {
-	c.maskToggled = c.maskToggled && id == c.Target().ID
+	if id != c.Target().ID {
+		c.masks = nil
+	}
 	c.Form.SetFormat(id)
 }
 
@@ -75,7 +84,7 @@ func (c *Continue) SetFormat(id string) {
 func (c *Continue) Masks() bool { return c.request().Options.MaskSecrets }
 
 // ToggleMask masks them, or unmasks them.
-func (c *Continue) ToggleMask() { c.maskToggled = !c.maskToggled }
+func (c *Continue) ToggleMask() { c.masks = new(!c.Masks()) }
 
 // SetBudget bounds the state here, and in the first column that has a budget.
 func (c *Continue) SetBudget(tokens int) {
@@ -118,7 +127,9 @@ func (c *Continue) request() protocol.Export {
 		}
 	}
 	options := a.Transcript.options(Form{Format: c.Target().ID, Provider: c.Provider})
-	options.MaskSecrets = options.MaskSecrets != c.maskToggled
+	if c.masks != nil {
+		options.MaskSecrets = *c.masks
+	}
 	cut := view.Cut{Window: a.Cut.ownWindow(), MaxOutput: a.Cut.MaxOutput}
 	column := protocol.ColumnQuery{Key: protocol.ContinueColumn, Choice: choice}
 	return protocol.Export{ColumnAt: protocol.ColumnAt{Cut: cut, Column: column}, Options: options}

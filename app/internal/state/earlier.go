@@ -59,10 +59,8 @@ func (o *Opener) sameAs(t *Transcript) *workspace {
 		}
 	}
 	for _, w := range slices.Backward(append(slices.Clip(o.earlier), &o.app.workspace)) {
-		if old := w.Transcript; old != nil && old.Fingerprint == t.Fingerprint {
-			if grown := t.File().Size - old.File().Size; grown == 0 || grown > 0 && !t.pasted() {
-				return w
-			}
+		if old := w.Transcript; old != nil && old.Fingerprint == t.Was {
+			return w
 		}
 	}
 	return nil

@@ -33,7 +33,9 @@ func (h *History) record() {
 // GoTo follows Back or Forward. Where the place is no longer to be had, the nearest takes its entry.
 func (h *History) GoTo(place Place) {
 	a := h.app
-	h.settled = false
+	if h.settled = false; a.Opener.Busy() || a.Opener.previous != nil { // or that one would take this place
+		a.Worker.Cancel()
+	}
 	switch earlier := a.Opener.earlierWith(place.Session); {
 	case place.View == SessionsView && len(a.Folder.Files) > 0:
 		a.Nav.ShowList()

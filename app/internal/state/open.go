@@ -23,7 +23,6 @@ type Transcript struct {
 	read   Blob   // its bytes, for a new worker: a running agent may since have changed the file
 	seed   string // with opened, it makes the ids of exported sessions
 	opened time.Time
-	stored string // its settings, as the tab last stored them
 }
 
 // File is the file that it came from: one of the folder's, or else only a name and a size.
@@ -139,7 +138,9 @@ func (o *Opener) open(src source, failure string, refused func()) {
 	a.Worker.startAfresh()
 	a.Alert.Dismiss()
 	o.reading++
-	Ask(a, protocol.AskOpen, src.Open, func(reply Reply[*protocol.Opened]) {
+	asked := src.Open
+	asked.Known = a.knownFiles()
+	Ask(a, protocol.AskOpen, asked, func(reply Reply[*protocol.Opened]) {
 		if o.reading--; reply.Error == "" {
 			o.remember(refuse)
 			src.blobs = []Blob{reply.input}
@@ -172,6 +173,8 @@ func (o *Opener) show(t *Transcript) {
 	a.Transcript, a.Screen.Screen, a.Screen.stale, a.Nav.Choosing, a.Selection.Current = t, nil, nothing, false, nil
 	a.Alert.Dismiss()
 	a.Forgotten.reset()
+	a.Continue.reset()
+	a.Columns.Saved = nil // its request names items by their place in the last reading
 	at := slices.IndexFunc(samples.All, func(s samples.Sample) bool { return s.File == t.source.Name })
 	if at >= 0 && t.source.fetched && len(t.source.linked) == 0 && same == nil {
 		sample := samples.All[at]

@@ -8,8 +8,26 @@ import (
 	"carryover/core/view"
 )
 
-// stored is what the tab keeps of a file across a reload, under its fingerprint. None of it is transcript text.
+// storage is what the tab keeps across a reload: the settings of each file that it has shown.
+type storage struct {
+	files   []stored
+	written string // the last of them, as it was encoded
+}
+
+// knownFiles comes before every open, and so before load and store.
+func (a *App) knownFiles() (all []protocol.Fingerprint) {
+	if a.storage.files == nil && json.Unmarshal([]byte(a.browser.Stored()), &a.storage.files) != nil {
+		a.storage.files = nil
+	}
+	for _, file := range a.storage.files {
+		all = append(all, file.File)
+	}
+	return all
+}
+
+// stored holds no transcript text.
 type stored struct {
+	File     protocol.Fingerprint
 	Cut      view.Cut
 	Shrunk   shrunk
 	Recorded *int
@@ -26,17 +44,23 @@ type storedColumn struct {
 
 // store runs before each drawing, and writes only what has changed.
 func (a *App) store() {
-	s := stored{Cut: a.Cut.Cut, Shrunk: a.Cut.shrunk, Pins: a.Pins.All, Continue: a.Continue.Form, Budget: a.Continue.Budget}
+	s := stored{
+		File: a.Transcript.Fingerprint, Cut: a.Cut.Cut, Shrunk: a.Cut.shrunk, Pins: a.Pins.All,
+		Continue: a.Continue.Form, Budget: a.Continue.Budget,
+	}
 	if c := a.Columns.Recorded; c != nil {
 		s.Recorded = c.Recorded
 	}
 	for _, c := range a.Columns.All {
 		s.Columns = append(s.Columns, storedColumn{Choice: c.storedChoice(), Form: c.Form})
 	}
-	encoded, _ := json.Marshal(s) // plain data
-	if t := a.Transcript; string(encoded) != t.stored {
-		t.stored = string(encoded)
-		a.browser.Store(t.Fingerprint, t.stored)
+	const mostFiles = 50
+	others := slices.DeleteFunc(a.storage.files, func(old stored) bool { return old.File == s.File })
+	a.storage.files = append(others[max(0, len(others)+1-mostFiles):], s)
+	if encoded, _ := json.Marshal(s); string(encoded) != a.storage.written { // plain data
+		all, _ := json.Marshal(a.storage.files)
+		a.storage.written = string(encoded)
+		a.browser.Store(string(all))
 	}
 }
 
@@ -56,10 +80,11 @@ func (c *Column) storedChoice() view.Choice {
 
 // load takes what is stored for the transcript, if anything is. The columns lack their strategies until check.
 func (a *App) load() bool {
-	var s stored
-	if json.Unmarshal([]byte(a.browser.Stored(a.Transcript.Fingerprint)), &s) != nil {
+	at := slices.IndexFunc(a.storage.files, func(s stored) bool { return s.File == a.Transcript.Was })
+	if at < 0 {
 		return false
 	}
+	s := a.storage.files[at]
 	a.Cut.Cut, a.Cut.shrunk, a.Pins.All, a.Continue.Form, a.Continue.Budget = s.Cut, s.Shrunk, s.Pins, s.Continue, s.Budget
 	a.Columns.All = nil
 	for _, column := range s.Columns {

@@ -36,6 +36,8 @@ func stillSettled(p *page) {
 	keepsMarks(p)
 }
 
+var longStart = strings.Repeat("Longer than the ends that a fingerprint reads. ", 120)
+
 func TestTheSameFileOpensAsItWasLeft(t *testing.T) {
 	t.Run("after a reload", func(t *testing.T) {
 		p := settled(t).Reload()
@@ -51,13 +53,28 @@ func TestTheSameFileOpensAsItWasLeft(t *testing.T) {
 		stillSettled(p)
 	})
 	t.Run("once it has grown", func(t *testing.T) {
+		for _, first := range []string{"Hello.", longStart} {
+			p, rows := statetest.New(t), []string{prompt(first), reply, prompt(private), reply}
+			give(p, "live.jsonl", claudeSession(rows...))
+			mark(p, private, state.Dropped)
+			for range 2 { // in this page, and after a reload
+				rows = append(rows, prompt("Go on."), reply)
+				give(p, "live.jsonl", claudeSession(rows...))
+				statetest.Is(t, len(p.Pins.All), 1)
+				statetest.Is(t, strings.Contains(continued(p), "neighbours"), false)
+				statetest.Is(t, p.Opener.Earlier(), "")
+				p = p.Reload()
+			}
+		}
+	})
+	t.Run("but not another that starts alike", func(t *testing.T) {
 		p := statetest.New(t)
-		padding := []string{prompt(strings.Repeat("Long enough to be known by its start. ", 120)), reply}
-		give(p, "live.jsonl", claudeSession(append(padding, prompt(private), reply)...))
-		mark(p, private, state.Dropped)
-		give(p, "live.jsonl", claudeSession(append(padding, prompt(private), reply, prompt("Go on."), reply)...))
-		statetest.Is(t, strings.Contains(continued(p), "neighbours"), false)
-		statetest.Is(t, p.Opener.Earlier(), "")
+		give(p, "request.jsonl", claudeSession(prompt(longStart), reply, prompt("One task."), reply))
+		p.Cut.SetWindow(64_000)
+		p.Settle()
+		give(p, "request.jsonl", claudeSession(prompt(longStart), reply, prompt("Quite another task."), reply))
+		statetest.Is(t, p.Cut.Window, 0)
+		statetest.Is(t, p.Opener.Earlier(), "request.jsonl")
 	})
 	t.Run("but not another of its name", func(t *testing.T) {
 		p := settled(t).Reload()
@@ -82,13 +99,17 @@ func TestWhatIsStoredHasNoTranscriptText(t *testing.T) {
 
 func TestStoredSettingsThatNoLongerFitAreLeftOut(t *testing.T) {
 	p := settled(t)
-	for key, value := range p.Storage {
-		p.Storage[key] = strings.NewReplacer(`"masking"`, `"gone"`, `"at":4`, `"at":400`).Replace(value)
+	p.Storage = strings.NewReplacer(`"masking"`, `"gone"`, `"at":4`, `"at":400`).Replace(p.Storage)
+	for _, workerDies := range []bool{false, true} {
+		p := p.Reload()
+		p.Opener.Open(statetest.File("chat.jsonl", markedFile))
+		if p.Answer(); workerDies {
+			p.Worker.Died("it ran out of memory")
+		}
+		p.Settle()
+		statetest.Is(t, strategies(p)+p.Alert.Text, "claude-code codex")
+		statetest.Is(t, p.Cut.Cut, view.Cut{Window: 64_000})
 	}
-	p = p.Reload()
-	give(p, "chat.jsonl", markedFile)
-	statetest.Is(t, strategies(p)+p.Alert.Text, "claude-code codex")
-	statetest.Is(t, p.Cut.Cut, view.Cut{Window: 64_000})
 }
 
 func TestAnotherFormatKeepsTheWindowAndThePins(t *testing.T) {
@@ -100,9 +121,33 @@ func TestAnotherFormatKeepsTheWindowAndThePins(t *testing.T) {
 	statetest.Is(t, p.Opener.Earlier(), "")
 	p.Opener.ReadAs("")
 	p.Settle()
-	p.Cut.MoveTo(4)
+	statetest.Is(t, p.Cut.Cut, view.Cut{Window: 64_000}) // the text had no such request
+	keepsMarks(p)
+}
+
+func TestAnotherReadingCannotSaveTheLastOnesState(t *testing.T) {
+	p := settled(t)
+	p.Column("codex").Download()
+	continued(p)
+	statetest.Is(t, p.Continue.Saved != nil && p.Columns.Saved != nil, true)
+	p.Opener.ReadAs("text")
 	p.Settle()
-	stillSettled(p)
+	statetest.Is(t, p.Continue.Saved == nil && p.Columns.Saved == nil, true)
+}
+
+func TestAnotherReadingNeverUnmasks(t *testing.T) {
+	p := settled(t)
+	masksAs := func(format string) bool {
+		p.Opener.ReadAs(format)
+		p.Settle()
+		return p.Continue.Masks()
+	}
+	statetest.Is(t, p.Continue.Masks(), false) // it goes back to its own agent
+	p.Continue.ToggleMask()
+	statetest.Is(t, masksAs(""), true)
+	statetest.Is(t, masksAs("text"), true)
+	p.Continue.ToggleMask()
+	statetest.Is(t, masksAs("text"), true)
 }
 
 func TestAMistakeLeavesTheSessionOneClickAway(t *testing.T) {
@@ -144,6 +189,15 @@ func TestBackAndForward(t *testing.T) {
 	p = p.Reload()
 	p.Go(-1)
 	statetest.Is(t, p.Nav.OnFirstScreen(), true) // the page no longer has the session
+}
+
+func TestForwardOvertakesASessionThatIsStillOpening(t *testing.T) {
+	p := statetest.New(t)
+	p.Open("codex.jsonl")
+	p.Open("chat-bridge.json")
+	p.History.GoTo(p.Entries[0])
+	p.Go(0)
+	statetest.Is(t, p.Transcript.Overview.Name+p.Alert.Text, "chat-bridge.json")
 }
 
 func TestShowingTheSavingEndsWithTheFile(t *testing.T) {

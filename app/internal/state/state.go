@@ -13,6 +13,7 @@ type App struct {
 	queries    []query // all but the screen's, in the order in which they ask
 	onShow     []func()
 	delivering map[delivery]bool
+	storage    storage
 
 	Alert   Alert
 	Worker  Worker

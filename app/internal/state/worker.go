@@ -173,7 +173,9 @@ func (w *Worker) reopen() {
 			a.Alert.Fail(reply.Error)
 			return
 		}
-		a.Screen.Refresh() // the new worker's exports have new session ids
+		if !slices.ContainsFunc(w.waiting, func(r *request) bool { return r.name == string(protocol.AskRestore) }) { // which will
+			a.Screen.Refresh()
+		}
 	}, a.Transcript.read)
 	w.reopening = w.waiting[len(w.waiting)-1]
 	if a.Screen.Screen != nil {

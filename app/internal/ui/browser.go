@@ -121,9 +121,9 @@ func (b *browser) Visit(place state.Place, replace bool) {
 	el.Bridge().Call("visit", place.View, place.Session, el.Address(place.View), replace)
 }
 
-func (b *browser) Store(key, value string) { el.Bridge().Call("store", key, value) }
+func (b *browser) Store(value string) { el.Bridge().Call("store", value) }
 
-func (b *browser) Stored(key string) string { return el.Bridge().Call("stored", key).String() }
+func (b *browser) Stored() string { return el.Bridge().Call("stored").String() }
 
 func jsValue(content state.Blob) app.Value {
 	if text, is := content.(state.Text); is {

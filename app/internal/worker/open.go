@@ -26,7 +26,9 @@ func (w *Worker) open(request protocol.Open) (*protocol.Opened, error) {
 	w.audited = audited{}
 	opened := &protocol.Opened{Overview: session.Overview(), Catalog: core.Catalog(), Stuck: session.Stuck()}
 	opened.Areas, opened.Peak = render.Areas(session.Timeline())
-	opened.Fingerprint, w.anchors = fingerprint(request, w.call.input)
+	input, _ := withLinked(view.Input{Name: request.Name, Data: w.call.input}, request.Linked) // read has checked it
+	opened.Fingerprint, opened.Was = fingerprint(input.Name, input.Data), longestKnown(input, request.Known)
+	w.anchors = newAnchors(input)
 	budget, err := session.Budget(view.Cut{})
 	opened.Fullness = budget.Fullness()
 	return opened, err

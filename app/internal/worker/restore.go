@@ -35,21 +35,32 @@ func (w *Worker) restore(asked protocol.Restore) (restored protocol.Restored, _ 
 	return restored, nil
 }
 
+// fingerprint reads only the ends, as hashing 50 MB would hold up every open.
+func fingerprint(name string, data []byte) protocol.Fingerprint {
+	end := min(len(data), 4096)
+	sum := sha256.Sum256(slices.Concat([]byte(name+"\n"), data[:end], data[len(data)-end:]))
+	return protocol.Fingerprint{Size: len(data), Hash: hex.EncodeToString(sum[:12])}
+}
+
+func longestKnown(input view.Input, known []protocol.Fingerprint) (longest protocol.Fingerprint) {
+	for _, k := range known {
+		if k.Size > longest.Size && k.Size <= len(input.Data) && fingerprint(input.Name, input.Data[:k.Size]) == k {
+			longest = k
+		}
+	}
+	return longest
+}
+
 // anchors names each item by a hash of its text, its line, and how many like it that line has before it.
 type anchors struct {
 	salt []byte   // from the file, so that a stored anchor cannot be checked against a guess
 	all  []string // by item, once one is asked for
 }
 
-// fingerprint hashes a file's name and its start, which stays as an agent appends.
-func fingerprint(request protocol.Open, data []byte) (string, anchors) {
-	const start = 4096
-	own := len(data)
-	for _, file := range request.Linked {
-		own -= file.Size
-	}
-	sum := sha256.Sum256(append([]byte(request.Name+"\n"), data[:min(own, start)]...))
-	return hex.EncodeToString(sum[:12]), anchors{salt: sum[16:]}
+func newAnchors(input view.Input) anchors {
+	const start = 256 // bytes that stay as an agent appends, even to its first request
+	sum := sha256.Sum256(append([]byte(input.Name+"\n"), input.Data[:min(len(input.Data), start)]...))
+	return anchors{salt: sum[:]}
 }
 
 func (w *Worker) allAnchors() []string {

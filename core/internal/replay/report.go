@@ -102,9 +102,6 @@ func writeFiles(out *strings.Builder, c view.Comparison) {
 	var lines []string
 	for _, file := range c.Files {
 		line := fmt.Sprintf("%s: %s, %s, a window of %s", file.File, file.Agent, view.Plural(file.Requests, "request"), view.Number(file.Window))
-		if file.SweepOnly {
-			line += " (in the sweep only)"
-		}
 		lines = append(lines, line+". "+file.Sentence)
 	}
 	for _, skipped := range c.Skipped {

@@ -168,7 +168,7 @@ func TestEveryTextOfATranscriptIsMaskedButItsIDs(t *testing.T) {
 	fill(reflect.ValueOf(&source).Elem(), githubKey)
 	before := holders(reflect.ValueOf(source), "", githubKey)
 	masked := secret.Search("", &source).Transcript(&source)
-	want := []string{"Item.Kind", "Item.Topic", "Link.Kind", "Tool.CallID", "Tool.Class", "Transcript.Format"}
+	want := []string{"Item.Kind", "Item.Topic", "Link.Kind", "Tool.CallID", "Tool.Class", "Transcript.CutOff", "Transcript.Format"}
 	if got := holders(reflect.ValueOf(masked), "", githubKey); !slices.Equal(got, want) {
 		t.Errorf("the key is left in %q, want %q", got, want)
 	}

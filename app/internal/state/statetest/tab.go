@@ -7,7 +7,7 @@ import "carryover/app/internal/state"
 // Tab is the part of a Browser that outlasts a reload.
 type Tab struct {
 	Entries []state.Place // of its history
-	Storage map[string]string
+	Storage string
 	entry   int
 }
 
@@ -21,16 +21,11 @@ func (t *Tab) Visit(place state.Place, replace bool) {
 	t.entry = len(t.Entries) - 1
 }
 
-// Store adds to Storage.
-func (t *Tab) Store(key, value string) {
-	if t.Storage == nil {
-		t.Storage = map[string]string{}
-	}
-	t.Storage[key] = value
-}
+// Store sets Storage.
+func (t *Tab) Store(value string) { t.Storage = value }
 
 // Stored reads it.
-func (t *Tab) Stored(key string) string { return t.Storage[key] }
+func (t *Tab) Stored() string { return t.Storage }
 
 // Go presses Back, for a negative number of entries, or Forward, and settles.
 func (p *Page) Go(entries int) {

@@ -27,7 +27,7 @@ func messages(s *state.App, shown *protocol.Continued) app.UI {
 		count = fmt.Sprintf("%s to %s of %s", view.Number(shown.From+1), view.Number(end), count)
 	}
 	return app.Div().Class("state").Body(
-		app.Header().Body(
+		app.Header().DataSet("repeats", "true").Body(
 			app.H3().Text("What the agent will read"), el.Span("about", count),
 			turn("Previous", max(0, shown.From-protocol.MessagesPerPage)).Hidden(shown.From == 0),
 			turn("Next", end).Hidden(end == shown.Total),

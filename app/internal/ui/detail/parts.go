@@ -23,7 +23,7 @@ func parts(s *state.Selection, selected *protocol.Selected) app.UI {
 	turn := func(label, icon string, part int) app.UI {
 		return to(part).Aria("label", label).Title(label).Body(el.Icon(icon))
 	}
-	return el.Group("parts", "Parts of a long text").Body(
+	return el.Group("parts", "Parts of a long text").DataSet("repeats", "true").Body(
 		app.Div().Class("joined").Body(
 			turn("First part", el.FirstIcon, 1), turn("Previous part", el.PreviousIcon, selected.Part-1),
 			turn("Next part", el.NextIcon, selected.Part+1), turn("Last part", el.LastIcon, selected.Parts),
