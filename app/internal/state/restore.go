@@ -54,9 +54,7 @@ func (a *App) store() {
 	for _, c := range a.Columns.All {
 		s.Columns = append(s.Columns, storedColumn{Choice: c.storedChoice(), Form: c.Form})
 	}
-	const mostFiles = 50
-	others := slices.DeleteFunc(a.storage.files, func(old stored) bool { return old.File == s.File })
-	a.storage.files = append(others[max(0, len(others)+1-mostFiles):], s)
+	a.storage.files = append(slices.DeleteFunc(a.storage.files, func(old stored) bool { return old.File == s.File }), s)
 	if encoded, _ := json.Marshal(s); string(encoded) != a.storage.written { // plain data
 		all, _ := json.Marshal(a.storage.files)
 		a.storage.written = string(encoded)

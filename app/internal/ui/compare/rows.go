@@ -31,7 +31,8 @@ func (p column) filter() app.UI {
 func (p column) rows() app.UI {
 	s, c, rows := p.s, p.c, p.shown.Rows
 	list := el.Each(rows.Rows, func(_ int, row protocol.Row) el.Markup {
-		class := "row" + el.When(!row.Fate.Remains() || row.Fate == protocol.Earlier, " gone") + el.When(row.Touched && !s.Steps.AtEnd(), " touched")
+		gone := !row.Fate.Remains() || row.Fate == protocol.Earlier
+		class := "row" + el.When(gone, " gone") + el.When(row.Touched && !s.Steps.AtEnd(), " touched")
 		fate := el.FateLabel(row)
 		if h := p.shown.Trace.Handover; h != nil && slices.Contains(h.Pinned, row.Item) {
 			fate = el.Cell("fate pinned", "pinned")

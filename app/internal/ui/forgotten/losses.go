@@ -66,7 +66,7 @@ func factList(s *state.App, list protocol.FactList, from int) app.UI {
 func reminder(f *state.Forgotten, r *protocol.Recorded) app.UI {
 	about := "A message for the agent, with all that it still lacks."
 	if r.Reminder == "" {
-		about = "No reminder: nothing that still holds was found missing."
+		about = "No reminder: nothing was found missing that still applies at the session’s end."
 	}
 	return app.Div().Class("reminder").Body(
 		el.Button("button primary", "reminder", f.CopyReminder).Hidden(r.Reminder == "").Text(el.CopyLabel("Copy reminder", f.Copied != "")),
