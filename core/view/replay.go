@@ -21,6 +21,7 @@ const HeldFixed = "The agent’s later actions are held fixed: " +
 // AboutFigures says how to read a table of replays.
 const AboutFigures = "Sizes and costs are estimates. Loss is judged by hindsight: each time that a tool call used a file name or an " +
 	"identifier from earlier in the session, that name was kept, left to a summary that cannot be scored, or gone. " +
+	"The advice counts two thirds of those left to a summary as lost. " +
 	"“Recorded” and “No compaction” are references, and never the advice."
 
 // ReplayQuery asks for the whole transcript under one strategy or baseline.

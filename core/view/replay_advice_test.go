@@ -66,13 +66,18 @@ func TestAdvice(t *testing.T) {
 		runs: []Replay{run("A", 5, 0, 0).with(over), run("B", 10, 9, 0)},
 		want: "Only B stays within the window.",
 	}, {
-		name: "what is left to a summariser is neither kept nor lost",
-		runs: []Replay{run("A", 10, 10, 0), run("B", 10, 0, 40)},
-		want: "They cost about the same; the safest is A or B, depending on the summaries.", reason: "B is the safer if summaries keep over 75%",
+		name:   "a summary keeps a third, and the first to gain by better ones is named",
+		runs:   []Replay{run("A", 10, 34, 0), run("B", 10, 0, 116), run("C", 10, 6, 60)},
+		want:   "They cost about the same; A is the safest, losing about 12 fewer needed names than C.",
+		reason: "If yours keep over 53%, C is the safer.",
+	}, {
+		name: "one that is level with the safest does not claim its lead",
+		runs: []Replay{run("A", 8, 4, 0), run("B", 10, 0, 0), run("C", 10, 6, 0)},
+		want: "A is the cheapest, $2.00 (20%) under B, and among the safest, within 4 needed names of B.",
 	}, {
 		name: "a summariser wins if it does so even by keeping nothing",
 		runs: []Replay{run("A", 10, 30, 0), run("B", 10, 0, 12)},
-		want: "They cost about the same; B is the safest, losing up to 30 fewer needed names than A.",
+		want: "They cost about the same; B is the safest, losing about 22 fewer needed names than A.",
 	}, {
 		name: "facts rank nothing, but a dropped instruction is told",
 		runs: []Replay{
@@ -94,32 +99,6 @@ func TestAdvice(t *testing.T) {
 				t.Errorf("got %q, because %q\nwant %q, because %q", got.Sentence, got.Reasons, c.want, c.reason)
 			}
 		})
-	}
-}
-
-// Being level is not transitive, so three strategies can stand in many ways.
-func TestNoLeadInLossIsUnderAHandful(t *testing.T) {
-	counts := []int{0, 3, 5, 7, 10, 40}
-	var runs []Replay
-	for _, gone := range counts {
-		for _, left := range counts {
-			runs = append(runs, run(Number(gone)+"+"+Number(left), 1, gone, left))
-		}
-	}
-	for i, a := range runs {
-		for j, b := range runs[:i] {
-			for _, c := range runs[:j] {
-				r := rankSession([]Replay{a, b, c}, checked(0))
-				best, next, found := r.lead()
-				if sentence := r.sentence(""); found != strings.Contains(sentence, "needed names") || found && !losesMore(next.Replay, best.Replay) {
-					t.Fatalf("%s, %s and %s: %s", a.Name, b.Name, c.Name, sentence)
-				} else if len(r.safest) == 0 && len(r.riskier) > 0 {
-					if sure, hopeful := r.rivals(); sure.at == hopeful.at {
-						t.Fatalf("%s, %s and %s: %s", a.Name, b.Name, c.Name, sentence)
-					}
-				}
-			}
-		}
 	}
 }
 
@@ -152,12 +131,15 @@ func TestTheBestValueOfASweep(t *testing.T) {
 		})
 	}
 	for want, runs := range map[string][]Replay{
-		"For A, the best limit is 70: it costs $1.00 (10%) less than the current 90, and loses no more.": {
+		"For A, the best limit is 70: it costs $1.00 (10%) less than the current 90, and loses about the same.": {
 			at(50, 6, 40), at(70, 9, 12), at(80, 9.5, 10), at(90, 10, 10),
 		},
-		"For A, no limit beats the current 90. At 50 it costs $4.00 (40%) less, but loses more.": {at(50, 6, 40), at(70, 9.9, 8), at(90, 10, 10)},
-		"For A, the best limit is 95: it loses less than the current 90, and costs no more.":     {at(95, 10.1, 0), at(90, 10, 10)},
-		"For A, no limit beats the current 90.":                                                  {at(95, 10, 0).with(over), at(90, 10, 10)},
+		"For A, no limit is clearly better than the current 90. At 70 it costs $2.00 (20%) less, but loses about 7 more needed names.": {
+			at(50, 6, 40), at(70, 8, 21), at(80, 9.9, 8), at(90, 10, 10),
+		},
+		"For A, the best limit is 95: it loses less than the current 90, and costs about the same.":   {at(95, 10.1, 0), at(90, 10, 10)},
+		"For A, the best limit is 95: it costs $2.00 (20%) less than the current 90, and loses less.": {at(95, 8, 0), at(90, 10, 10)},
+		"For A, no limit is clearly better than the current 90.":                                      {at(95, 10, 0).with(over), at(90, 10, 10)},
 		"For A, the best limit is 50: it is the cheapest that stays within the window, which the current 90 does not.": {
 			at(50, 12, 40), at(80, 5, 0).with(over), at(90, 10, 0).with(over),
 		},

@@ -31,10 +31,10 @@ func fewer(a, b int) bool { return b-a >= max(fewNames, b/10) }
 // AtRisk is the loss if the summaries keep nothing. If they keep everything, it is Gone.
 func (n Names) AtRisk() int { return n.Gone + n.Summarised }
 
-// losesMore reports whether a does so with the best summaries, or with the worst.
-func losesMore(a, b Replay) bool {
-	return fewer(b.Names.Gone, a.Names.Gone) || fewer(b.Names.AtRisk(), a.Names.AtRisk())
-}
+// Lost is the likely loss: real summaries have kept about a third of the names left to them.
+func (n Names) Lost() int { return n.Gone + (2*n.Summarised+1)/3 }
+
+func losesMore(a, b Replay) bool { return fewer(b.Names.Lost(), a.Names.Lost()) }
 
 // IsReference is true of a baseline, which is never the advice.
 func (r Replay) IsReference() bool { return r.ID == RecordedBaseline || r.ID == NoneBaseline }
@@ -48,15 +48,15 @@ type entrant struct {
 
 func byCost(a, b entrant) int { return cmp.Compare(a.Cost, b.Cost) }
 
-func byRisk(a, b entrant) int {
-	return cmp.Or(a.Names.AtRisk()-b.Names.AtRisk(), a.Names.Gone-b.Names.Gone)
+func byLoss(a, b entrant) int {
+	return cmp.Or(a.Names.Lost()-b.Names.Lost(), a.Names.Gone-b.Names.Gone)
 }
 
 // ranking sorts strategies by cost and by loss. Where nothing tells them apart, a list of the best is empty.
 type ranking struct {
 	all, overflowing, fitting []entrant
 	cheapest, dearer          []entrant
-	safest, riskier           []entrant // safest however much the summaries keep
+	safest, riskier           []entrant
 	costError                 float64
 }
 
@@ -73,12 +73,8 @@ func rank(replays []Replay, costError float64, overflows func(at int) bool) rank
 	}
 	sorted := slices.SortedStableFunc(slices.Values(r.fitting), byCost)
 	r.dearer, r.cheapest = partition(sorted, func(e entrant) bool { return cheaper(sorted[0].Replay, e.Replay, costError) })
-	r.riskier, r.safest = partition(slices.SortedStableFunc(slices.Values(r.fitting), byRisk), func(e entrant) bool {
-		return slices.ContainsFunc(r.fitting, func(other entrant) bool { return losesMore(e.Replay, other.Replay) })
-	})
-	if _, _, found := r.lead(); !found && len(r.safest) > 0 { // a small lead in each of two steps
-		r.safest, r.riskier = r.fitting, nil
-	}
+	slices.SortStableFunc(sorted, byLoss)
+	r.riskier, r.safest = partition(sorted, func(e entrant) bool { return losesMore(e.Replay, sorted[0].Replay) })
 	if alone := len(r.fitting) == 1 && len(r.all) > 1; !alone {
 		if len(r.dearer) == 0 {
 			r.cheapest = nil
@@ -88,8 +84,11 @@ func rank(replays []Replay, costError float64, overflows func(at int) bool) rank
 		}
 	}
 	if both := r.both(); len(both) == 1 && len(r.dearer) > 0 { // the sentences give the figures of the first
-		if r.safest = first(both[0], r.safest); cheaper(both[0].Replay, r.dearer[0].Replay, costError) {
+		if cheaper(both[0].Replay, r.dearer[0].Replay, costError) {
 			r.cheapest = first(both[0], r.cheapest)
+		}
+		if losesMore(r.riskier[0].Replay, both[0].Replay) {
+			r.safest = first(both[0], r.safest)
 		}
 	}
 	return r
@@ -122,23 +121,19 @@ func (r ranking) overflowsNeedlessly(at int) bool {
 	return slices.ContainsFunc(r.all, func(e entrant) bool { return e.at == at && e.Over > 2*least })
 }
 
-// lead is one of the safest, and the closest strategy that loses more than it does.
-func (r ranking) lead() (best, next entrant, found bool) {
-	for _, next := range r.riskier {
-		for _, best := range r.safest {
-			if losesMore(next.Replay, best.Replay) {
-				return best, next, true
-			}
+// rival is the first to lose less than the safest as summaries keep more, and the share that they must keep for it.
+func (r ranking) rival() (rival entrant, share float64) {
+	best := r.safest[0].Names
+	share = 1
+	for _, e := range r.riskier {
+		if !fewer(e.Names.Gone, best.Gone) {
+			continue
+		}
+		if level := 1 - float64(best.Gone-e.Names.Gone)/float64(e.Names.Summarised-best.Summarised); level < share {
+			rival, share = e, level
 		}
 	}
-	return best, next, false
-}
-
-// rivals are the safest if summaries keep nothing, and the safest if they keep everything.
-func (r ranking) rivals() (sure, hopeful entrant) {
-	least := slices.MinFunc(r.riskier, func(a, b entrant) int { return a.Names.Gone - b.Names.Gone }).Names.Gone
-	at := slices.IndexFunc(r.riskier, func(e entrant) bool { return !fewer(least, e.Names.Gone) })
-	return r.riskier[0], r.riskier[at]
+	return rival, share
 }
 
 func partition[T any](all []T, test func(T) bool) (yes, no []T) {

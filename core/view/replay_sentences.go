@@ -23,32 +23,44 @@ func (r ranking) sentence(these string) string {
 		return these + " cannot tell the strategies apart: they cost and lose about the same."
 	}
 	if both := r.both(); len(both) == 1 {
-		cost := r.costLead(both[0].at != r.cheapest[0].at)
-		return both[0].name + " is " + among(r.cheapest) + cost + ", and " + among(r.safest) + r.lossLead() + "."
+		cost, loss := among(r.cheapest)+"the cheapest", among(r.safest)+"the safest"
+		if both[0].at == r.cheapest[0].at {
+			cost += r.costLead(false)
+		} else {
+			cost += ", within " + saving(r.cheapest[0].Replay, both[0].Replay) + " of " + r.cheapest[0].name
+		}
+		if both[0].at == r.safest[0].at {
+			loss += r.lossLead(false)
+		} else {
+			loss += ", within " + Plural(max(1, both[0].Names.Lost()-r.safest[0].Names.Lost()), "needed name") + " of " + r.safest[0].name
+		}
+		return both[0].name + " is " + cost + ", and " + loss + "."
 	}
 	cost, loss := "They cost about the same", "they lose about the same"
 	if len(r.cheapest) > 0 {
-		cost = r.are(r.cheapest, "All") + " " + r.costLead(len(r.cheapest) > 1)
+		cost = are(r.cheapest) + " the cheapest" + r.costLead(len(r.cheapest) > 1)
 	}
 	if len(r.safest) > 0 {
-		loss = r.are(r.safest, "all") + " " + r.lossLead()
-	} else if len(r.riskier) > 0 {
-		sure, hopeful := r.rivals()
-		loss = "the safest is " + sure.name + " or " + hopeful.name + ", depending on the summaries"
+		loss = are(r.safest) + " the safest" + r.lossLead(len(r.safest) > 1)
 	}
 	return cost + "; " + loss + "."
 }
 
 func (r ranking) costLead(bound bool) string {
-	return "the cheapest, " + upTo(bound) + saving(r.cheapest[0].Replay, r.dearer[0].Replay) + " under " + r.dearer[0].name
+	return ", " + upTo(bound) + saving(r.cheapest[0].Replay, r.dearer[0].Replay) + " under " + r.dearer[0].name
 }
 
-func (r ranking) lossLead() string {
-	safer, riskier, _ := r.lead()
-	best, next := safer.Names, riskier.Names
-	lead := Number(max(next.AtRisk()-best.AtRisk(), next.Gone-best.Gone))
-	bound := upTo(len(r.safest) > 1 || best.Summarised+next.Summarised > 0)
-	return "the safest, losing " + bound + lead + " fewer needed names than " + riskier.name
+func (r ranking) lossLead(bound bool) string {
+	return ", losing " + namesApart(r.safest[0].Names, r.riskier[0].Names, bound) + " fewer needed names than " + r.riskier[0].name
+}
+
+// namesApart is the difference in likely loss, which is an estimate wherever a summary has a part in it.
+func namesApart(low, high Names, bound bool) string {
+	apart := Number(high.Lost() - low.Lost())
+	if !bound && low.Summarised+high.Summarised > 0 {
+		return "about " + apart
+	}
+	return upTo(bound) + apart
 }
 
 func among(best []entrant) string {
@@ -59,13 +71,9 @@ func among(best []entrant) string {
 }
 
 // are is the subject and the verb for the best strategies.
-func (r ranking) are(best []entrant, all string) string {
-	rest, _ := partition(r.fitting, func(e entrant) bool { return !includes(best, e.at) })
-	switch {
-	case len(best) == 1:
+func are(best []entrant) string {
+	if len(best) == 1 {
 		return best[0].name + " is"
-	case len(best) > 3 && len(rest) < 3 && len(r.overflowing) == 0:
-		return all + " but " + listed(rest) + " are"
 	}
 	return listed(best) + " are"
 }
@@ -95,20 +103,20 @@ func (r ranking) onLoss() string {
 	case len(r.fitting) < 2:
 		return ""
 	case len(r.riskier) == 0:
-		worst := slices.MaxFunc(r.fitting, byRisk)
+		worst := slices.MaxFunc(r.fitting, byLoss)
 		if worst.Names.AtRisk() == 0 {
 			return opening + "no strategy lost any."
 		}
 		return opening + worst.fate() + ". The others come too close to that to tell."
-	case len(r.safest) > 0:
-		best, next, _ := r.lead()
-		return opening + best.fate() + "; " + next.fate() + "."
 	}
-	sure, hopeful := r.rivals()
-	text := opening + sure.fate() + "; " + hopeful.fate() + "."
-	if ahead, left := sure.Names.Gone-hopeful.Names.Gone, hopeful.Names.Summarised-sure.Names.Summarised; ahead > 0 && left > ahead {
-		text += fmt.Sprintf(" %s is the safer if summaries keep over %s of what is left to them. Real ones have kept about a third.",
-			hopeful.name, Percentage(1-float64(ahead)/float64(left)))
+	best, next := r.safest[0], r.riskier[0]
+	text := opening + best.fate() + "; " + next.fate() + "."
+	rival, share := r.rival()
+	if best.Names.Summarised+next.Names.Summarised > 0 || share < 1 {
+		text += " A summary is taken to keep a third, as real ones have."
+	}
+	if share < 1 {
+		text += fmt.Sprintf(" If yours keep over %s, %s is the safer.", Percentage(share), rival.name)
 	}
 	return text
 }

@@ -63,10 +63,12 @@ func adviseSweep(current Replay, sweep []Replay, costError float64) SweepAdvice 
 			why = "it is the cheapest that stays within the window, which " + now + " does not"
 		case r.Over > current.Over || losesMore(r, current) || cheaper(current, r, costError):
 			continue
+		case cheaper(r, current, costError) && losesMore(current, r):
+			why = "it costs " + saving(r, current) + " less than " + now + ", and loses less"
 		case cheaper(r, current, costError):
-			why = "it costs " + saving(r, current) + " less than " + now + ", and loses no more"
+			why = "it costs " + saving(r, current) + " less than " + now + ", and loses about the same"
 		case losesMore(current, r):
-			why = "it loses less than " + now + ", and costs no more"
+			why = "it loses less than " + now + ", and costs about the same"
 		default:
 			continue
 		}
@@ -76,9 +78,10 @@ func adviseSweep(current Replay, sweep []Replay, costError float64) SweepAdvice 
 		a.Best, a.Sentence = r.Sweep.Value, fmt.Sprintf("For %s, the best %s is %s: %s.", r.Name, key, r.Sweep.Value, why)
 		return a
 	}
-	a.Sentence = fmt.Sprintf("For %s, no %s beats %s.", current.Name, key, now)
-	if len(others) > 0 && cheaper(others[0], current, costError) {
-		low, but := others[0], "loses more"
+	a.Sentence = fmt.Sprintf("For %s, no %s is clearly better than %s.", current.Name, key, now)
+	if cheap, _ := partition(others, func(r Replay) bool { return cheaper(r, current, costError) }); len(cheap) > 0 {
+		low := slices.MinFunc(cheap, func(a, b Replay) int { return cmp.Or(a.Over-b.Over, a.Names.Lost()-b.Names.Lost()) })
+		but := "loses " + namesApart(current.Names, low.Names, false) + " more needed names"
 		if low.Over > 0 {
 			but = "overflows the window"
 		}

@@ -79,6 +79,15 @@ func TestSubagentsThatNameEachOtherAreStillListed(t *testing.T) {
 	}
 }
 
+func TestASubagentWithoutItsParentIsReplayedOnlyIfNothingElseIs(t *testing.T) {
+	orphan, own := subagent("a", "gone", "A", 1), session("p/s.jsonl", "s", "", 1)
+	for want, files := range map[*folder.File][]*folder.File{own: {orphan, own}, orphan: {orphan}} {
+		if got, _ := folder.NewIndex(files).Sessions(); len(got) != 1 || got[0] != want {
+			t.Errorf("got %v, want only %s", got, want.Path)
+		}
+	}
+}
+
 func TestFind(t *testing.T) {
 	from := session("p/s.jsonl", "s", "", 1)
 	revert := session("d/rollout-t-"+first+"_"+second+".jsonl", first, "", 2)

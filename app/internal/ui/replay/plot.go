@@ -19,7 +19,7 @@ type point struct {
 	advised             bool
 }
 
-// plot has cost rise upwards and loss to the right. A bar runs on from each point over what was left to a summary.
+// plot has cost rise upwards and loss to the right. Each point lies on a bar from the best summaries to the worst.
 func plot(label string, points []point) app.UI {
 	if len(points) == 0 {
 		return el.Part("no plot", func() app.UI { return app.Div().Class("scatter") })
@@ -58,7 +58,8 @@ func drawPlot(label string, points []point) app.UI {
 		top := depth(p.Cost)
 		fmt.Fprintf(&leaders, "M%d %.0fH1000L1040 %.0f", 1000*p.Names.AtRisk()/widest, 1000*top, 1000*places[i])
 		marks = append(marks,
-			app.Div().Class("point", p.class).Style("left", x(p.Names.Gone)).Style("top", share(top)).Style("width", x(p.Names.Summarised)),
+			app.Div().Class("range", p.class).Style("left", x(p.Names.Gone)).Style("top", share(top)).Style("width", x(p.Names.Summarised)),
+			app.Div().Class("point", p.class).Style("left", x(p.Names.Lost())).Style("top", share(top)),
 			app.Div().Class("tag", p.class, el.When(p.advised, "advised")).Style("top", share(places[i])).
 				Body(el.Span("", p.label), el.Span("standing", p.marks)),
 		)
@@ -70,7 +71,7 @@ func drawPlot(label string, points []point) app.UI {
 			app.Div().Body(marks...),
 		),
 		el.About("↑ Cost"+el.When(unit != view.Dollars, " in input tokens")+
-			" · → Names needed later: ● gone, ▬ left to a summary · lower left is better"),
+			" · → Needed names lost: ● likely, ▬ from the best summaries to the worst · lower left is better"),
 	)
 }
 
