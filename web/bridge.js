@@ -61,15 +61,6 @@ const carryover = (window.carryover = {});
     written.then(() => done(true), () => done(false));
   };
 
-  // The buttons of a list are replaced as one. The focus stays with its value, or else in its list.
-  let focused, list;
-  addEventListener("focusin", ({ target }) => ([focused, list] = [target, target.closest?.("[data-picks]")]));
-  addEventListener("pointerdown", ({ target }) => focused?.contains(target) || (list = null));
-  new MutationObserver(() => {
-    if (!list || focused.isConnected || document.activeElement !== document.body) return;
-    (list.querySelector(`[value="${focused.value}"]`) ?? list.querySelector("button"))?.focus({ preventScroll: true });
-  }).observe(document.body, { childList: true, subtree: true });
-
   // A list that grows past its last row needs more, as it would after a scroll.
   const bottom = (element) => element?.getBoundingClientRect().bottom;
   const lists = new ResizeObserver((changes) => {

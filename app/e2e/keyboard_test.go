@@ -103,6 +103,28 @@ func TestARowKeepsTheFocusWhenItsListIsRedrawn(t *testing.T) {
 	p.sees(items("codex").chosen().focused())
 }
 
+func TestTheFocusStaysNearAControlThatGoes(t *testing.T) {
+	p := withSample(t, "opencode.json")
+	for _, name := range []string{"See what was lost", "Compare at that point"} {
+		p.focus(button(name).first())
+		p.press(kb.Enter)
+		p.quiet()
+		if !evaluate[bool](p, "document.activeElement !== document.body && document.activeElement.checkVisibility()") {
+			t.Errorf("after %q, the focus is lost", name)
+		}
+	}
+}
+
+func TestEscapeClosesAFold(t *testing.T) {
+	p := withSample(t, "claude-code.jsonl")
+	p.click(text("Its own log").first())
+	isOpen := func() bool { return evaluate[bool](p, `!!document.querySelector(".note details[open]")`) }
+	before := isOpen()
+	if p.press(kb.Escape); !before || isOpen() {
+		t.Errorf("open after a click: %v, and after Esc: %v", before, isOpen())
+	}
+}
+
 // Chrome's autofill sends such events.
 func TestAKeydownWithoutAKeyIsIgnored(t *testing.T) {
 	p := withSample(t, "codex.jsonl")
