@@ -83,6 +83,18 @@ func TestAStuckSessionNamesItsCauseAndContinuesWithoutIt(t *testing.T) {
 	}
 }
 
+func TestARepairThatIsNotTheRemedyPromisesNoRoom(t *testing.T) {
+	p := visit(t)
+	p.openCase("stuck/ran-out-of-room.jsonl")
+	p.showView("Continue")
+	p.sees(text("A fresh start").in(continueView))
+	p.click(role("button").startingWith("Repair").in(continueView))
+	p.sees(text("A repair may not be enough here.").in(continueView))
+	if said := p.text(continueView); strings.Contains(said, "which leaves") {
+		t.Errorf("the provider has refused that size, and the view says:\n%s", said)
+	}
+}
+
 func TestARecordedErrorCanBeReadAndSearched(t *testing.T) {
 	p := visit(t)
 	p.openCase("stuck/locked-pdf.jsonl")

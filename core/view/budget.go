@@ -41,6 +41,22 @@ type Overview struct {
 	History []string `json:"history,omitempty"`
 }
 
+// Ordinal places one of Compactions among those of its kind, as a clearing is not counted as a compaction.
+func (o *Overview) Ordinal(index int) string {
+	partial, place, count := o.Compactions[index].Partial, 0, 0
+	for i, c := range o.Compactions {
+		if c.Partial == partial {
+			if count++; i == index {
+				place = count
+			}
+		}
+	}
+	if partial {
+		return "Clearing " + Number(place) + " of " + Number(count)
+	}
+	return "Compaction " + Number(place) + " of " + Number(count)
+}
+
 // Counts cover the main thread's live branch, from its start.
 type Counts struct {
 	Prompts     int `json:"prompts"`

@@ -34,7 +34,7 @@ func (f Forgotten) Remarks() []FactRow {
 
 // Headline answers "What did it lose?" in a sentence or two.
 func (f Forgotten) Headline() string {
-	lost, doubts := describeFacts(f.Losses()), describeFacts(f.Doubts())
+	lost, doubts := describeFacts(f.Losses(), nil), describeFacts(f.Doubts(), f.Losses())
 	switch {
 	case lost != "" && doubts != "":
 		return "It lost " + lost + ". Whether it kept " + doubts + " cannot be told."
@@ -114,7 +114,8 @@ var factGroups = []struct {
 }
 
 // describeFacts counts facts in words: "the goal, 2 of your instructions and 1 open task".
-func describeFacts(rows []FactRow) string {
+// Those of a group that the sentence has already told of are so many "more".
+func describeFacts(rows, told []FactRow) string {
 	var parts []string
 	for _, group := range factGroups {
 		own := slices.DeleteFunc(slices.Clone(rows), func(row FactRow) bool { return !slices.Contains(group.kinds, row.Kind) })
@@ -122,16 +123,20 @@ func describeFacts(rows []FactRow) string {
 		for _, row := range own {
 			n += max(1, row.Parts)
 		}
+		more := ""
+		if slices.ContainsFunc(told, func(row FactRow) bool { return slices.Contains(group.kinds, row.Kind) }) {
+			more = "more "
+		}
 		switch {
 		case n == 0:
 		case len(own) == 1 && n > 1:
-			parts = append(parts, "a list of "+Plural(n, group.noun))
+			parts = append(parts, "a list of "+Plural(n, more+group.noun))
 		case group.kinds[0] == AgreedFact && own[0].Fates[0].Lacks != "":
 			parts = append(parts, "part of "+group.only)
 		case group.noun != "":
-			parts = append(parts, Plural(n, group.noun))
+			parts = append(parts, Plural(n, more+group.noun))
 		case len(group.kinds) > 1:
-			parts = append(parts, Number(n)+" "+group.only)
+			parts = append(parts, Number(n)+" "+more+group.only)
 		default:
 			parts = append(parts, group.only)
 		}

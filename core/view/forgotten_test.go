@@ -23,6 +23,10 @@ func TestTheSentencesOnACompaction(t *testing.T) {
 			"It lost 1 dead end. Whether it kept 1 of your instructions cannot be told.", "",
 		},
 		{
+			Forgotten{Facts: []FactRow{row(DirectiveFact, LeftOut), translated}},
+			"It lost 1 of your instructions. Whether it kept 1 more of your instructions cannot be told.", "",
+		},
+		{
 			Forgotten{Facts: []FactRow{translated}},
 			"Its summary is in another language, so whether it kept 1 of your instructions cannot be told.", "",
 		},
@@ -40,6 +44,15 @@ func TestTheSentencesOnACompaction(t *testing.T) {
 		}
 		if got := c.in.Folded(); got != c.folded {
 			t.Errorf("got %q, want %q", got, c.folded)
+		}
+	}
+}
+
+func TestAClearingIsNotCountedAmongTheCompactions(t *testing.T) {
+	o := Overview{Compactions: []Compaction{{Partial: true}, {}, {Partial: true}}}
+	for i, want := range []string{"Clearing 1 of 2", "Compaction 1 of 1", "Clearing 2 of 2"} {
+		if got := o.Ordinal(i); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

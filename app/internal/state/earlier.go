@@ -26,12 +26,12 @@ func (o *Opener) Return() {
 	}
 }
 
-// latestEarlier passes over what was opened by mistake, so that a second mistake does not hide the session.
+// latestEarlier passes over what may have been opened by mistake, so that a second one does not hide the session.
 func (o *Opener) latestEarlier() (latest *workspace) {
 	for _, w := range slices.Backward(o.earlier) {
 		switch t := w.Transcript; {
 		case t.isPlainText():
-		case t.Overview.CutOff == "" || w.hasWork():
+		case t.Overview.CutOff == "" && !t.pasted() || w.hasWork():
 			return w
 		case latest == nil:
 			latest = w

@@ -153,6 +153,7 @@ func TestAnotherReadingNeverUnmasks(t *testing.T) {
 func TestAMistakeLeavesTheSessionOneClickAway(t *testing.T) {
 	for name, mistakes := range map[string][][2]string{
 		"a stray paste":         {{"pasted transcript", "https://example.com/a"}},
+		"a pasted chat, a file": {{"pasted transcript", "User: Hello\nAssistant: Hi"}, {"sales.csv", "id,amount\n1,3\n"}},
 		"two wrong files":       {{"sales.csv", "id,amount\n1,3\n"}, {"main.go", "package main\n"}},
 		"a cut-off copy, twice": {{"chat.jsonl", markedFile[:len(markedFile)-40]}, {"chat.jsonl", markedFile[:len(markedFile)-60]}},
 	} {

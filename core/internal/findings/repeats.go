@@ -15,8 +15,7 @@ var repeatedText = Check{
 		for _, r := range p.repeats {
 			all = append(all, view.Finding{
 				Title: r.Title, Tokens: r.Total, Quote: r.Text, Fix: r.Fix, Positions: []view.Position{r.Position},
-				Explanation: fmt.Sprintf("Sent needlessly in %s, at about %s tokens a turn. It duplicates %s.",
-					view.Plural(r.Copies, "message"), view.Number(r.TokensPerTurn), r.Duplicates),
+				Explanation: fmt.Sprintf("Sent needlessly in %s. It duplicates %s.", view.Plural(r.Copies, "message"), r.Duplicates),
 			})
 		}
 		p.reportLargest(all, func(n int) view.Finding {

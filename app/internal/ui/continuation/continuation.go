@@ -35,18 +35,20 @@ func draw(s *state.App) app.UI {
 func controls(s *state.App, shown *protocol.Continued) app.UI {
 	c, target, trace := &s.Continue, s.Continue.Target(), &shown.Trace
 	what := "The whole session, repaired."
+	room := ", which leaves " + el.Rounded(trace.Cut.Window-trace.After) + " of " + view.Number(trace.Cut.Window) + " free"
 	if trace.Handover != nil {
 		what = "A fresh start in " + view.Number(trace.Handover.Tokens) + " tokens."
+	} else if c.Strategies()[0] != view.RepairStrategy { // the provider's limit may be under the window
+		what, room = "A repair may not be enough here.", ""
 	}
-	room := "leaves " + el.Rounded(trace.Cut.Window-trace.After) + " of " + view.Number(trace.Cut.Window) + " free"
 	if trace.After > trace.Cut.Window {
-		room = "does not fit the window of " + view.Number(trace.Cut.Window)
+		room = ", which does not fit the window of " + view.Number(trace.Cut.Window)
 	}
 	found := strings.Join(shown.File.Secrets, ", ")
 	return app.Div().Class("controls").Body(
 		app.Div().Body(
 			app.H2().Text(what),
-			el.About("With all that the agent adds, it starts at ≈ "+el.Rounded(trace.After)+", which "+room+"."),
+			el.About("As the agent counts it, with all that it adds, it starts at ≈ "+el.Rounded(trace.After)+room+"."),
 		),
 		strategies(c),
 		app.Div().Class("field").Body(app.Text("For"), saved.FormatMenu(s, "", "target", target, c.SetFormat), el.Span("about", target.About)),

@@ -42,7 +42,7 @@ func toolbar(s *state.App) app.UI {
 		el.Group("joined", "Part of the view").Body(tab("What was lost", false), tab("Under each strategy", true)),
 		app.Div().Class("which").DataSet("repeats", "true").Hidden(count == 1 || f.ShowsTable()).Body(
 			step("Earlier compaction", el.PreviousIcon, chosen-1),
-			app.Span().Text("Compaction "+view.Number(chosen+1)+" of "+view.Number(count)),
+			app.Span().Text(s.Transcript.Overview.Ordinal(chosen)),
 			step("Later compaction", el.NextIcon, chosen+1),
 		),
 		el.Button("link", strconv.Itoa(chosen), func() { s.Columns.CompareAt(chosen) }).Hidden(f.ShowsTable()).Text("Compare at that point"),

@@ -49,7 +49,12 @@ func (r *Run) goTo(steps int) {
 	r.entries = make([]*core.Entry, 0, len(r.context.Entries)+len(r.context.Gone))
 	for _, part := range [][]core.Entry{r.context.Entries, r.context.Gone} {
 		for i := range part {
-			r.entries = append(r.entries, &part[i])
+			e := &part[i]
+			if _, wasThere := r.spans[e.Item.ID]; !wasThere && e.Fate.Remains() { // from before an earlier compaction
+				back := *e
+				back.Fate, e = view.Added, &back
+			}
+			r.entries = append(r.entries, e)
 		}
 	}
 }

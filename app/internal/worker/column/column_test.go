@@ -20,7 +20,11 @@ type shown struct {
 
 // eachColumn runs every strategy at the end of the Claude Code sample.
 func eachColumn(t *testing.T, check func(t *testing.T, session *core.Session, result shown)) {
-	data, err := os.ReadFile("../../../../samples/claude-code.jsonl")
+	eachColumnOf(t, "claude-code.jsonl", check)
+}
+
+func eachColumnOf(t *testing.T, sample string, check func(t *testing.T, session *core.Session, result shown)) {
+	data, err := os.ReadFile("../../../../samples/" + sample)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,6 +84,26 @@ func TestRowsAreFilteredAndRevealed(t *testing.T) {
 			t.Errorf("row 100 was revealed as %d, in a window from %d", rows.Revealed, rows.From)
 		}
 	})
+}
+
+func TestAMessageFromBeforeACompactionIsPutBackAndNotKept(t *testing.T) {
+	putBack := 0
+	eachColumnOf(t, "opencode.json", func(t *testing.T, _ *core.Session, result shown) {
+		had, counted := result.Stage(0).Parts[protocol.Prompts][view.Kept], 0
+		for fate, count := range result.Stage(len(result.Trace().Steps)).Parts[protocol.Prompts] {
+			if fate == view.Added {
+				putBack += count
+			} else {
+				counted += count
+			}
+		}
+		if counted != had {
+			t.Errorf("the context had %d messages, and %d are accounted for", had, counted)
+		}
+	})
+	if putBack == 0 {
+		t.Error("no strategy put a message back, so nothing was tested")
+	}
 }
 
 func TestFindReachesTextThatWasCut(t *testing.T) {
