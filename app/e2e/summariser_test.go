@@ -181,6 +181,19 @@ func TestAWrongNumberStaysInItsFieldAndSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
+func TestALateDrawingUndoesNoKey(t *testing.T) {
+	p, address := withSummariser(t, "Endpoint"), field("Address")
+	p.click(address)
+	p.press("ftp:")
+	p.quiet()
+	// The last key is in the field, and its event has yet to be handled.
+	on[string](p, address, `e => (e.dispatchEvent(new Event("change")), e.value = "ftp:/")`)
+	p.sees(text("To send, correct the address")) // which only that drawing says
+	if got := p.value(address); got != "ftp:/" {
+		t.Errorf("the field holds %q", got)
+	}
+}
+
 func TestHoldingEnterOnSendDoesNotCancel(t *testing.T) {
 	model := mock.New(t, mock.Stalled(make(chan struct{}), mock.OpenAI("", "Half")...))
 	p := withSummariser(t, "Endpoint")

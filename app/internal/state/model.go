@@ -11,13 +11,12 @@ import (
 // Model is a column's endpoint. Its key lives here and nowhere else: not even the worker has it.
 type Model struct {
 	ModelForm
-	// Form is what the form is drawn from. It trails the typing, which a drawing would otherwise overwrite.
-	Form     ModelForm
 	Call     *ModelCall // nil unless a request is under way
 	Failure  string
 	Warnings map[string]string // by the id of the request that was answered
 
-	column *Column
+	column   *Column
+	typedURL string // the address when the typing last ended
 }
 
 // ModelForm is an endpoint, with its numbers as they were typed.
@@ -48,7 +47,7 @@ func (m *Model) SetURL(url string) (keyDropped bool) {
 	before, err := m.Target()
 	m.URL = url
 	if after, _ := m.Target(); err == nil && after.Host != before.Host {
-		m.Key, m.Form.Key, keyDropped = "", "", true
+		m.Key, keyDropped = "", true
 	}
 	return keyDropped
 }
@@ -56,7 +55,7 @@ func (m *Model) SetURL(url string) (keyDropped bool) {
 // UseProvider fills in an address and its API, as SetURL does.
 func (m *Model) UseProvider(url string, api endpoint.API) (keyDropped bool) {
 	keyDropped = m.SetURL(url)
-	m.API, m.Form.URL = api, url
+	m.API, m.typedURL = api, url
 	return keyDropped
 }
 
@@ -85,14 +84,14 @@ func positive(text string) int {
 	return 0
 }
 
-// FinishTyping lets Form catch up.
-func (m *Model) FinishTyping() { m.Form = m.ModelForm }
+// FinishTyping lets the address be judged.
+func (m *Model) FinishTyping() { m.typedURL = m.URL }
 
 // Mistake says what is wrong with the text in a field, if anything. An address is not judged while it is being typed.
 func (m *Model) Mistake(field string) string {
 	_, wrongAddress := m.Target()
 	switch wrong := m.Check(); {
-	case field == AddressField && wrongAddress != nil && !isBlank(m.URL) && m.URL == m.Form.URL:
+	case field == AddressField && wrongAddress != nil && !isBlank(m.URL) && m.URL == m.typedURL:
 		return Sentence(wrongAddress.Error())
 	case field == KeyField && wrong != nil && wrongAddress == nil && !isBlank(m.Model):
 		return Sentence(wrong.Error())
@@ -177,5 +176,5 @@ func (m *Model) stop() {
 // reset keeps only the endpoint.
 func (m *Model) reset() {
 	m.stop()
-	*m = Model{ModelForm: m.ModelForm, Form: m.ModelForm, column: m.column}
+	*m = Model{ModelForm: m.ModelForm, typedURL: m.URL, column: m.column}
 }

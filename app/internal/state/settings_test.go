@@ -216,6 +216,6 @@ func TestTheUsersModel(t *testing.T) {
 		Name: "another column starts from the same endpoint",
 		Do:   func(e editing) { e.Column("codex").SetSummariser(view.Model) },
 		Asks: "Screen",
-		Then: func(e editing) { statetest.Is(e.T, e.Column("codex").Model.Form.Endpoint, e.ModelCalls[0].To) },
+		Then: func(e editing) { statetest.Is(e.T, e.Column("codex").Model.Endpoint, e.ModelCalls[0].To) },
 	}})
 }

@@ -20,7 +20,7 @@ func (c *Column) SetSummariser(by view.Author) {
 	c.Choice.Summariser, c.Choice.Answers = by, c.Summary.Answers[by]
 	for _, other := range c.app.Columns.All {
 		if c.Model.URL == "" && other.Model.URL != "" {
-			c.Model.ModelForm, c.Model.Form = other.Model.ModelForm, other.Model.ModelForm
+			c.Model.ModelForm, c.Model.typedURL = other.Model.ModelForm, other.Model.URL
 		}
 	}
 	c.app.Screen.Refresh()

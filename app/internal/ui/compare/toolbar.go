@@ -18,7 +18,9 @@ const mostColumns = 6
 func toolbar(s *state.App) app.UI {
 	return app.Div().Class("toolbar").Body(
 		stepper(&s.Steps),
-		&el.Search{ID: "find", Label: "Find text", Hint: "Find: did it keep this?", Text: s.Rows.Find, OnType: s.Rows.SetFind},
+		&el.Field{Text: s.Rows.Find, OnType: s.Rows.SetFind, Input: func() app.HTMLInput {
+			return app.Input().ID("find").Type("search").Placeholder("Find: did it keep this?").Aria("label", "Find text")
+		}},
 		shrinkButton(s),
 		addMenu(s),
 	)

@@ -39,14 +39,14 @@ func (f form) model() app.HTMLDiv {
 	answered := f.c.Summary.Answers[view.Model][request.ID] != ""
 	return app.Div().Class("group").Body(
 		app.P().Class("actions").Role("group").Aria("label", "Fill in a provider").Body(el.Each(providers, f.providerButton)...),
-		f.field(state.AddressField, "", m.Form.URL, "http://localhost:11434/v1", func(url string) { f.clearKey(m.SetURL(url)) }),
+		f.field(state.AddressField, "", m.URL, "http://localhost:11434/v1", func(url string) { f.clearKey(m.SetURL(url)) }),
 		app.Div().Class("field").Body(
 			app.Text("API"), el.Group("joined", "API").Body(api(endpoint.OpenAI, "OpenAI-compatible"), api(endpoint.Anthropic, "Anthropic")),
 		),
-		f.field(state.ModelField, "", m.Form.Model, "", m.SetName),
-		f.field(state.KeyField, "key", m.Form.Key, "Kept only in this tab’s memory", m.SetKey),
-		f.field(state.LimitField, "", m.Form.LimitText, "In tokens; optional", m.SetLimit),
-		f.field(state.TimeoutField, "", m.Form.TimeoutText, "Seconds of silence; "+seconds(endpoint.DefaultTimeout)+" by default", m.SetTimeout),
+		f.field(state.ModelField, "", m.Model, "", m.SetName),
+		f.field(state.KeyField, "key", m.Key, "Kept only in this tab’s memory", m.SetKey),
+		f.field(state.LimitField, "", m.LimitText, "In tokens; optional", m.SetLimit),
+		f.field(state.TimeoutField, "", m.TimeoutText, "Seconds of silence; "+seconds(endpoint.DefaultTimeout)+" by default", m.SetTimeout),
 		app.P().Class("plan", el.When(unready != "", "about")).Text(plan),
 		app.P().Class("caution").Hidden(!to.Exposed).Text("This is plain HTTP: the transcript and the key would cross the network unencrypted."),
 		app.Div().Class("actions").Body(append([]app.UI{f.sendButton(unready == "")}, f.requestButtons()...)...),
@@ -63,15 +63,15 @@ func (f form) field(label, class, value, hint string, set func(string)) app.UI {
 	id, mistake := f.scope(label), f.c.Model.Mistake(label)
 	return app.Div().Class("field").Body(
 		app.Label().For(id).Text(label),
-		app.Input().ID(id).Type("text").Class(class).Value(value).Placeholder(hint).Attr("autocomplete", "off").Attr("spellcheck", "false").
-			Aria("invalid", mistake != "").
-			OnInput(func(ctx app.Context, _ app.Event) { set(el.ValueOf(ctx)) }, app.EventScope(id)).
-			OnChange(func(app.Context, app.Event) { f.c.Model.FinishTyping() }, app.EventScope(id)),
+		&el.Field{Text: value, OnType: set, Input: func() app.HTMLInput {
+			return app.Input().ID(id).Type("text").Class(class).Placeholder(hint).Attr("spellcheck", "false").Aria("invalid", mistake != "").
+				OnChange(func(app.Context, app.Event) { f.c.Model.FinishTyping() }, app.EventScope(id))
+		}},
 		el.Mistake(mistake),
 	)
 }
 
-// fill overwrites what was typed into a field, which go-app does only when the value that it draws has changed.
+// fill overwrites what was typed into a field, which no drawing does.
 func (f form) fill(label, text string) {
 	app.Window().GetElementByID(f.scope(label)).Set("value", text)
 }

@@ -42,7 +42,8 @@ func (f form) summariser() app.UI {
 		el.About(about+el.When(!made, " This run makes no summary, so the choice changes nothing.")),
 		f.recordedCuts(pane.RecordedCuts).Hidden(hasRecorded || by != view.StandIn && by != view.Recorded),
 		f.pastedAnswer().Hidden(by != view.Supplied || pane.Request.ID == ""),
-		f.model().Hidden(by != view.Model || pane.Request.ID == ""),
+		// Choosing a summariser may copy another column's endpoint, which the fields show when they are mounted.
+		el.Part(el.Pointer(c)+string(by), func() app.UI { return f.model().Hidden(by != view.Model || pane.Request.ID == "") }),
 		check(f.shown.Summary),
 		f.template(pane.Templates),
 	)
