@@ -41,6 +41,15 @@ func TestARecordedCompactionOpensWhatReallyHappened(t *testing.T) {
 	}
 }
 
+func TestARealSummaryIsShownAsNewAndNotAsPutBack(t *testing.T) {
+	p := withSample(t, "opencode.json")
+	p.click(button("Compare at that point").in(verdictLine))
+	p.settle()
+	p.click(items("recorded").withText("Important Details").first())
+	p.click(itemTabs.named("Before and after"))
+	p.sees(text("The strategy added this.").in(selectedItem))
+}
+
 func TestForgottenSetsTheLossesBesideTheRealSummary(t *testing.T) {
 	p := withSample(t, "opencode.json")
 	p.click(button("See what was lost").in(verdictLine))

@@ -90,8 +90,6 @@ func beforeAndAfter(detail column.Detail) string {
 	before := cmp.Or(detail.Original, detail.Before)
 	note := "What is struck out is no longer sent."
 	switch {
-	case detail.Fate == view.Added && before != "":
-		note = "An earlier compaction had taken it, and the strategy put it back."
 	case detail.Fate == view.Added:
 		note = "The strategy added this."
 	case detail.Fate == view.Dropped:
