@@ -34,7 +34,8 @@ func (f Forgotten) Remarks() []FactRow {
 
 // Headline answers "What did it lose?" in a sentence or two.
 func (f Forgotten) Headline() string {
-	lost, doubts := describeFacts(f.Losses(), nil), describeFacts(f.Doubts(), f.Losses())
+	losses := f.Losses()
+	lost, doubts := describeFacts(losses, nil), describeFacts(f.Doubts(), losses)
 	switch {
 	case lost != "" && doubts != "":
 		return "It lost " + lost + ". Whether it kept " + doubts + " cannot be told."

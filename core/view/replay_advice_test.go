@@ -1,6 +1,7 @@
 package view
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -75,6 +76,10 @@ func TestAdvice(t *testing.T) {
 		runs: []Replay{run("A", 8, 4, 0), run("B", 10, 0, 0), run("C", 10, 6, 0)},
 		want: "A is the cheapest, $2.00 (20%) under B, and among the safest, within 4 needed names of B.",
 	}, {
+		name: "nor does one that is level with the cheapest",
+		runs: []Replay{run("A", 9.85, 20, 0), run("B", 10, 0, 0), run("C", 10.2, 20, 0)},
+		want: "B is among the cheapest, within $0.15 (2%) of A, and the safest, losing 20 fewer needed names than A.",
+	}, {
 		name: "a summariser wins if it does so even by keeping nothing",
 		runs: []Replay{run("A", 10, 30, 0), run("B", 10, 0, 12)},
 		want: "They cost about the same; B is the safest, losing about 22 fewer needed names than A.",
@@ -99,6 +104,28 @@ func TestAdvice(t *testing.T) {
 				t.Errorf("got %q, because %q\nwant %q, because %q", got.Sentence, got.Reasons, c.want, c.reason)
 			}
 		})
+	}
+}
+
+// Being level is not transitive, so three strategies can stand in many ways.
+func TestNoLeadInLossIsUnderAHandful(t *testing.T) {
+	counts := []int{0, 3, 5, 7, 10, 40}
+	var runs []Replay
+	for i, gone := range counts {
+		for j, left := range counts {
+			runs = append(runs, run(Number(gone)+"+"+Number(left), float64(1+(i+j)%3), gone, left))
+		}
+	}
+	lead := regexp.MustCompile(`losing (about |up to )?([5-9]|\d\d+) fewer|within [1-9] needed name`)
+	for i, a := range runs {
+		for j, b := range runs[:i] {
+			for _, c := range runs[:j] {
+				r := rankSession([]Replay{a, b, c}, checked(0))
+				if sentence := r.sentence(""); lead.MatchString(sentence) != (len(r.riskier) > 0) {
+					t.Fatalf("%s, %s and %s: %s", a.Name, b.Name, c.Name, sentence)
+				}
+			}
+		}
 	}
 }
 

@@ -32,7 +32,7 @@ func (r ranking) sentence(these string) string {
 		if both[0].at == r.safest[0].at {
 			loss += r.lossLead(false)
 		} else {
-			loss += ", within " + Plural(max(1, both[0].Names.Lost()-r.safest[0].Names.Lost()), "needed name") + " of " + r.safest[0].name
+			loss += ", within " + Plural(both[0].Names.Lost()-r.safest[0].Names.Lost(), "needed name") + " of " + r.safest[0].name
 		}
 		return both[0].name + " is " + cost + ", and " + loss + "."
 	}

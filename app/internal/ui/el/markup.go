@@ -50,7 +50,7 @@ func Pick(value int, attributes Attrs, children ...Markup) Markup {
 }
 
 // Picks shows one element of markup, and gives action the value of the Pick in it that
-// was clicked. Scope is as for Button. web/bridge.js keeps the focus when the markup changes.
+// was clicked. Scope is as for Button. web/controls.js keeps the focus when the markup changes.
 func Picks(scope string, content Markup, action func(value int)) app.HTMLDiv {
 	return app.Div().DataSet("picks", "true").Body(content.UI()).OnClick(func(_ app.Context, event app.Event) {
 		if clicked := event.Get("target").Call("closest", "button"); clicked.Truthy() {
