@@ -17,6 +17,16 @@ func withMessage(t *testing.T, message string) *page {
 	return p
 }
 
+func TestTheLargestItemsAreOfferedOnlyWhereTheyOpen(t *testing.T) {
+	p := withMessage(t, "High tide is at noon.")
+	for _, name := range []string{"Forgotten", "Replay", "Findings", "Continue"} {
+		p.showView(name)
+		if p.quiet(); p.count(largestItem) > 0 {
+			t.Errorf("%s lists the largest items", name)
+		}
+	}
+}
+
 func TestAMessageOfFiveMegabytesIsReadInPartsAndCopiedWhole(t *testing.T) {
 	message := strings.Repeat("Tide 7 is high at the pier, and low at noon.\n", 112_000) + "The very end."
 	p, parts := withMessage(t, message), group("Parts of a long text")

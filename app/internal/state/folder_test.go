@@ -117,6 +117,20 @@ func TestAddingFiles(t *testing.T) {
 	}})
 }
 
+func TestAddingALinkedFileKeepsTheWindowAndThePins(t *testing.T) {
+	p := statetest.New(t)
+	give(p, "s.jsonl", withSavedResult)
+	mark(p, "List it", state.Pinned)
+	p.Cut.SetWindow(64_000)
+	p.Settle()
+	statetest.Is(t, state.CountMissing(p.Folder.Related()), 1)
+	p.Folder.Add(files("r1.txt", "row\nrow"))
+	p.Settle()
+	statetest.Is(t, state.CountMissing(p.Folder.Related()), 0)
+	statetest.Is(t, p.Screen.Budget.Window, 64_000)
+	statetest.Is(t, [2]int{len(p.Pins.All), p.Pins.Unmatched()}, [2]int{1, 0})
+}
+
 func TestTheList(t *testing.T) {
 	chosen := func(p *page) *page {
 		p.Folder.Choose(files(
