@@ -45,25 +45,3 @@ var roles = func() map[hash]role {
 	}
 	return table
 }()
-
-// stemOf cuts a word down to what its forms share: an English ending goes, and then all but the first letters, which serves
-// other languages too.
-func stemOf(word string) string {
-	const shortest, longest = 3, 5
-	for _, ending := range [...]string{"'s", "ies", "ied", "ing", "es", "ed", "ly", "s", "e", "y"} {
-		if stem, found := strings.CutSuffix(word, ending); found && len(stem) >= shortest {
-			word = stem
-			break
-		}
-	}
-	if n := len(word); n > shortest && word[n-1] == word[n-2] { // running, stopped
-		word = word[:n-1]
-	}
-	letters := 0
-	for at := range word {
-		if letters++; letters > longest {
-			return word[:at]
-		}
-	}
-	return word
-}

@@ -140,6 +140,7 @@ func newSentence(source string, span prose.Span) sentence {
 }
 
 func newWord(each string) word {
+	const stemLetters = 5
 	w := word{whole: hashOf(each)}
 	w.role = roles[w.whole]
 	switch {
@@ -151,14 +152,14 @@ func newWord(each string) word {
 		w.stem, w.role = w.whole, w.role|name
 		for part := range strings.FieldsFuncSeq(each, func(r rune) bool { return r == '_' || r == '.' }) {
 			if roles[hashOf(part)]&common == 0 {
-				w.parts = append(w.parts, hashOf(stemOf(part)))
+				w.parts = append(w.parts, hashOf(prose.Stem(part, stemLetters)))
 			}
 		}
 		if len(w.parts) == 1 && w.parts[0] == w.stem {
 			w.parts = nil
 		}
 	default:
-		w.stem = hashOf(stemOf(each))
+		w.stem = hashOf(prose.Stem(each, stemLetters))
 	}
 	return w
 }

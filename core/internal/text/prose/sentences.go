@@ -119,7 +119,7 @@ func endsSentence(before string, mark byte, after string) bool {
 	next, _ := utf8.DecodeRuneInString(rest)
 	if !unicode.IsSpace(next) {
 		last, _ := utf8.DecodeLastRuneInString(before)
-		return isUnspaced(last) && isUnspaced(next)
+		return IsUnspaced(last) && IsUnspaced(next)
 	}
 	next, _ = utf8.DecodeRuneInString(strings.TrimLeftFunc(rest, unicode.IsSpace))
 	word := strings.TrimLeft(before[strings.LastIndexAny(before, " \t\n")+1:], "(*")

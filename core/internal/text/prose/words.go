@@ -43,7 +43,7 @@ func appendWords(found []string, text string) []string {
 	for each := words.FromString(text); each.Next(); {
 		word := each.Value()
 		switch first, _ := utf8.DecodeRuneInString(word); {
-		case !isUnspaced(first) || unicode.Is(unicode.Katakana, first): // a run of katakana is a word
+		case !IsUnspaced(first) || unicode.Is(unicode.Katakana, first): // a run of katakana is a word
 			if run = 0; strings.ContainsFunc(word, isAlphanumeric) {
 				found = append(found, word)
 			}
@@ -62,8 +62,30 @@ func appendWords(found []string, text string) []string {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// isUnspaced reports whether a character is of a script that puts no spaces between words.
-func isUnspaced(r rune) bool {
+// IsUnspaced reports whether a character is of a script that puts no spaces between words.
+func IsUnspaced(r rune) bool {
 	return r >= 'ก' &&
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// Stem cuts a word down to what its forms share: an English ending goes, and then all but so many letters, which serves
+// other languages too.
+func Stem(word string, longest int) string {
+	const shortest = 3
+	for _, ending := range [...]string{"'s", "ies", "ied", "ing", "es", "ed", "ly", "s", "e", "y"} {
+		if stem, found := strings.CutSuffix(word, ending); found && len(stem) >= shortest {
+			word = stem
+			break
+		}
+	}
+	if n := len(word); n > shortest && word[n-1] == word[n-2] { // running, stopped
+		word = word[:n-1]
+	}
+	letters := 0
+	for at := range word {
+		if letters++; letters > longest {
+			return word[:at]
+		}
+	}
+	return word
 }

@@ -1,0 +1,87 @@
+package recall
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/text/prose"
+	"carryover/core/view"
+)
+
+// answer words the passages that were chosen, and gives up the last chosen until all of the text is within the budget.
+func (s *search) answer(order []int, note string) (view.Recalled, error) {
+	for {
+		var byEntry []int
+		for _, at := range order {
+			if e := s.passages[at].entry; !slices.Contains(byEntry, e) {
+				byEntry = append(byEntry, e)
+			}
+		}
+		inTime := slices.Clone(byEntry)
+		slices.Sort(inTime)
+		best, ordered := make([]view.Passage, len(byEntry)), make([]view.Passage, len(byEntry))
+		for i, e := range byEntry {
+			best[i] = s.passage(e, s.excerpt(&s.entries[e]))
+			ordered[slices.Index(inTime, e)] = best[i]
+		}
+		text := s.render(ordered) + note
+		over := s.count(text) - s.budget
+		if over <= 0 {
+			return view.Recalled{Text: text, Passages: best}, nil
+		}
+		if len(order) == 1 {
+			return s.shortened(best[0])
+		}
+		for ; over > 0 && len(order) > 1; order = order[:len(order)-1] {
+			last := order[len(order)-1]
+			s.passages[last].taken, over = false, over-s.count(s.textOf(last))
+		}
+	}
+}
+
+// shortened is the start of a passage that is too long for the budget even alone.
+func (s *search) shortened(only view.Passage) (view.Recalled, error) {
+	page, err := s.page(&[]view.Passage{only}, "A larger budget gives more.\n")
+	return page, err
+}
+
+// excerpt joins the passages that were taken of an entry, and marks where some are left out.
+func (s *search) excerpt(e *entry) string {
+	var runs []string
+	for at := e.first; at < e.end; at++ {
+		from := at
+		for at < e.end && s.passages[at].taken {
+			at++
+		}
+		if at == from {
+			continue
+		}
+		run := s.shown(from, at)
+		if from > e.first && runs == nil {
+			run = gap + " " + run
+		}
+		if at < e.end {
+			run += " " + gap
+		}
+		runs = append(runs, run)
+	}
+	return strings.Join(runs, "\n")
+}
+
+// shown is neighbouring passages without what costs tokens and says nothing. The user's words stay as they are.
+func (s *search) shown(from, to int) string {
+	e := &s.entries[s.passages[from].entry]
+	text := e.text[s.passages[from].Start:s.passages[to-1].End]
+	if !e.IsPrompt() {
+		if text = s.relative(e, text); e.Tool == nil {
+			text = prose.Plain(text)
+		}
+	}
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,40 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"carryover/core/internal/recall"
+	"carryover/core/view"
+)
+
+// Recall answers a question with passages of the whole past, in at most budget tokens of the session's Counter; 0 means
+// view.DefaultRecallBudget. Given a reference such as "line 12 of NAME", it returns that item instead.
+// The origins are the earlier sessions that this one continues, nearest first.
+func (s *Session) Recall(question string, budget int, origins ...*Session) (view.Recalled, error) {
+	sessions := append([]*Session{s}, origins...)
+	var sources []recall.Source
+	for _, each := range slices.Backward(sessions) {
+		if s.masks != maskNothing {
+			question = each.secrets.masker().Mask(question)
+			each = each.maskedBy(sessions)
+		}
+		sources = append(sources, recall.Source{Name: each.name, Transcript: each.transcript, Facts: each.facts})
+	}
+	defer s.counter.lock()()
+	return recall.Answer(sources, question, cmp.Or(budget, view.DefaultRecallBudget), s.counter.bpe.Count)
+}
+
+// maskedBy also masks the credentials that the others know, since one session may quote a password that only another names as one.
+func (s *Session) maskedBy(sessions []*Session) *Session {
+	s = s.Masked()
+	for _, other := range sessions {
+		if other.secrets == s.secrets {
+			continue
+		}
+		if t := other.secrets.masker().Transcript(s.transcript); t != s.transcript {
+			s = s.with(s.name, t, maskAll)
+		}
+	}
+	return s
+}
