@@ -42,6 +42,7 @@ linters:
           deny:
             - {pkg: carryover/core/internal/audit, desc: only core uses the analyses}
             - {pkg: carryover/core/internal/findings, desc: only core uses the analyses}
+            - {pkg: carryover/core/internal/recall, desc: only core uses the analyses}
             - {pkg: carryover/core/internal/replay, desc: only core uses the analyses}
         no-reader:
           files: ["**/core/internal/**", "!**/core/internal/read/**"]

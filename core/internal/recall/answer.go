@@ -4,12 +4,33 @@ import (
 	"slices"
 	"strings"
 
+	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/view"
 )
 
-// answer words the passages that were chosen, and gives up the last chosen until all of the text is within the budget.
-func (s *search) answer(order []int, note string) (view.Recalled, error) {
+func (p *past) search(question string) (view.Recalled, error) {
+	p.read()
+	s := &search{past: p, query: newQuery(question)}
+	s.scan()
+	s.rank()
+	note := "The transcript never says: " + clip.Line(strings.Join(s.absent, ", "), 80) + ".\n"
+	if s.absent == nil || p.count(note) > p.budget/8 {
+		note = ""
+	}
+	room := p.budget - p.count(opening+"\n"+note)
+	if s.strays { // what it finds is then a hint at most
+		room = min(room, view.DefaultRecallBudget/4)
+	}
+	order := s.choose(room)
+	if len(order) == 0 {
+		return view.Recalled{Text: noMatch + " Try the words that were used then, or a name.\n", Passages: []view.Passage{}}, nil
+	}
+	return s.fit(order, note)
+}
+
+// fit words the passages that were chosen, and gives up the last chosen until all of the text is within the budget.
+func (s *search) fit(order []int, note string) (view.Recalled, error) {
 	for {
 		var byEntry []int
 		for _, at := range order {
@@ -41,8 +62,17 @@ func (s *search) answer(order []int, note string) (view.Recalled, error) {
 
 // shortened is the start of a passage that is too long for the budget even alone.
 func (s *search) shortened(only view.Passage) (view.Recalled, error) {
-	page, err := s.page(&[]view.Passage{only}, "A larger budget gives more.\n")
-	return page, err
+	const shortest = 12 // characters
+	for text := only.Text; ; text = clip.Head(text, clip.Units(text)*3/4) {
+		only.Text = strings.TrimSuffix(text, " "+gap) + " " + gap
+		answer := view.Recalled{Passages: []view.Passage{only}}
+		answer.Text = s.render(answer.Passages)
+		if tokens := s.count(answer.Text); tokens <= s.budget {
+			return answer, nil
+		} else if clip.Units(text) <= shortest {
+			return view.Recalled{}, tooSmall(tokens)
+		}
+	}
 }
 
 // excerpt joins the passages that were taken of an entry, and marks where some are left out.

@@ -2,147 +2,79 @@ package recall
 
 import (
 	"math"
-	"slices"
-	"strings"
 
-	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
-	"carryover/core/view"
 )
 
-// candidate is one of the best passages.
-type candidate struct {
-	at     int
-	stems  []int // numbered
-	tokens int
-}
-
-func (p *past) search(question string) (view.Recalled, error) {
-	p.read()
-	s := &search{past: p, query: newQuery(question)}
-	s.scan()
-	s.rank()
-	note := ""
-	if len(s.absent) > 0 && len(s.dense) == 0 {
-		note = "It never says: " + clean(clip.Line(strings.Join(s.absent, ", "), 80)) + ".\n"
-	}
-	if p.count(note) > p.budget/8 {
-		note = ""
-	}
-	order := s.choose(p.budget - p.count(opening+"\n"+note))
-	if len(order) == 0 {
-		return view.Recalled{Text: noMatch + " Try the words that were used then, or a name.\n", Passages: []view.Passage{}}, nil
-	}
-	return s.answer(order, note)
-}
-
-func (s *search) textOf(at int) string {
-	return s.passages[at].In(s.entries[s.passages[at].entry].text)
-}
-
-// candidates lists the best passages, the best first, and each text once.
-func (s *search) candidates() (found []candidate, stems int) {
-	var ranked []int
-	for at := range s.passages {
-		if s.passages[at].value > 0 {
-			ranked = append(ranked, at)
-		}
-	}
-	slices.SortFunc(ranked, func(a, b int) int {
-		if order := s.passages[b].value - s.passages[a].value; order != 0 {
-			return int(math.Copysign(1, order))
-		}
-		return a - b
-	})
-	seen, numbers := map[string]int{}, map[string]int{}
-	for _, at := range ranked {
-		text := s.textOf(at)
-		if len(found) >= min(200+s.budget/20, 2000) || s.passages[at].value < 0.2*s.passages[ranked[0]].value {
-			break
-		}
-		if seen[text]++; seen[text] > 1 {
-			continue
-		}
-		c := candidate{at: at, tokens: s.count(quoted(s.shown(at, at+1)))}
-		eachWord(text, nil, func(word string, _ bool) { c.add(numbers, stemOf(word)) })
-		for _, word := range prose.Words(text) {
-			if word[0] >= 0xE0 { // which covers the scripts without spaces
-				c.add(numbers, word)
-			}
-		}
-		found = append(found, c)
-	}
-	return found, len(numbers)
-}
-
-func (c *candidate) add(numbers map[string]int, stem string) {
-	n, known := numbers[stem]
-	if !known {
-		n = len(numbers)
-		numbers[stem] = n
-	}
-	if !slices.Contains(c.stems, n) {
-		c.stems = append(c.stems, n)
-	}
+// choice is the passages taken so far.
+type choice struct {
+	*search
+	room    int
+	order   []int
+	said    []bool    // by the number of a stem
+	takenOf []float64 // by entry
 }
 
 // choose takes passages until the room is full, each time the one that adds most. It lists them in that order.
-func (s *search) choose(room int) (order []int) {
+func (s *search) choose(room int) []int {
+	const withPartners = 8 // the first so many
 	candidates, stems := s.candidates()
-	said := make([]bool, stems)
-	takenOf := make([]float64, len(s.entries))
-	headed := make([]bool, len(s.entries))
-	cost := func(at, tokens int) int {
-		if !headed[s.passages[at].entry] {
-			tokens += 8
-		}
-		return tokens
-	}
-	take := func(at int) {
-		if e := s.passages[at].entry; !s.passages[at].taken {
-			text := s.shown(at, at+1)
-			tokens := s.count(quoted(text))
-			if !headed[e] {
-				tokens = s.count(block(s.passage(e, text)))
-			}
-			if tokens <= room || len(order) == 0 {
-				room, order, s.passages[at].taken, headed[e] = room-tokens, append(order, at), true, true
-			}
-		}
-	}
+	c := &choice{search: s, room: room, said: make([]bool, stems), takenOf: make([]float64, len(s.entries))}
 	for {
-		best, most := -1, 0.0
-		for i, c := range candidates {
-			if c.stems == nil || cost(c.at, c.tokens) > room && len(order) > 0 {
-				continue
-			}
-			fresh := 0
-			for _, stem := range c.stems {
-				if !said[stem] {
-					fresh++
-				}
-			}
-			gain := s.passages[c.at].value * math.Pow(float64(fresh)/float64(len(c.stems)), 0.5) /
-				math.Pow(float64(cost(c.at, c.tokens)), 0.1) / (1 + 0.03*takenOf[s.passages[c.at].entry])
-			if gain > most {
-				best, most = i, gain
+		var best *candidate
+		most := 0.0
+		for i := range candidates {
+			if gain := c.gain(&candidates[i]); gain > most {
+				best, most = &candidates[i], gain
 			}
 		}
-		if best < 0 {
-			return order
+		if best == nil {
+			return c.order
 		}
-		c := &candidates[best]
-		for _, stem := range c.stems {
-			said[stem] = true
+		for _, stem := range best.stems {
+			c.said[stem] = true
 		}
-		take(c.at)
-		takenOf[s.passages[c.at].entry]++
-		if c.stems = nil; s.passages[c.at].taken && len(order) < 8 {
-			if other := s.partner(c.at); other >= 0 {
-				take(other)
+		c.take(best.at)
+		if best.stems = nil; s.passages[best.at].taken && len(c.order) < withPartners {
+			if other := s.partner(best.at); other >= 0 {
+				c.take(other)
 			}
 		}
+	}
+}
+
+// gain is a candidate's value, less for the words that have been said, for its size, and for what its entry has given.
+func (c *choice) gain(of *candidate) float64 {
+	const header = 8 // tokens, roughly
+	p, tokens, fresh := &c.passages[of.at], of.tokens, 0.0
+	if c.takenOf[p.entry] == 0 {
+		tokens += header
+	}
+	if of.stems == nil || tokens > c.room && c.order != nil {
+		return 0
+	}
+	if c.entries[p.entry].isSpoken() { // the same words without a "not" are news
+		fresh = 0.5
+	}
+	for _, stem := range of.stems {
+		if !c.said[stem] {
+			fresh++
+		}
+	}
+	return p.value * math.Sqrt(fresh/float64(len(of.stems))) / math.Pow(float64(tokens), 0.1) / (1 + 0.03*c.takenOf[p.entry])
+}
+
+// take adds a passage if it fits. The first is taken in any case, and may be shortened.
+func (c *choice) take(at int) {
+	p, text := &c.passages[at], c.shown(at, at+1)
+	printed := quoted(text)
+	if c.takenOf[p.entry] == 0 {
+		printed = block(c.passage(p.entry, text))
+	}
+	if tokens := c.count(printed); !p.taken && (tokens <= c.room || c.order == nil) {
+		c.room, c.order, p.taken = c.room-tokens, append(c.order, at), true
+		c.takenOf[p.entry]++
 	}
 }
 

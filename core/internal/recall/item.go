@@ -48,18 +48,21 @@ func (p *past) item(to pointer) (view.Recalled, error) {
 
 // entriesAt lists the entries that start at a line, or else those whose record covers it.
 func (p *past) entriesAt(file string, line int) (found []int) {
+	source, start := -1, 0
 	for i := range p.entries {
 		e := &p.entries[i]
-		if e.file != file || e.line > line {
+		if e.file != file {
 			continue
 		}
-		if len(found) > 0 {
-			// A fork holds the items of its origin, which may be a source too.
-			if best := &p.entries[found[0]]; e.line < best.line || e.line == best.line && e.source != best.source {
-				continue
-			} else if e.line > best.line {
-				found = nil
-			}
+		// A fork holds a part of its origin, which may be a source too. Of two sources of one name, the later is meant.
+		if source < 0 || e.source != source && e.Origin == nil {
+			source, start, found = e.source, 0, nil
+		}
+		if e.source != source || e.line > line || e.line < start {
+			continue
+		}
+		if e.line > start {
+			start, found = e.line, nil
 		}
 		found = append(found, i)
 	}
@@ -82,7 +85,7 @@ func (p *past) page(left *[]view.Passage, next string) (page view.Recalled, err 
 		frame := p.count(p.render([]view.Passage{shown})) - p.count(opening+"\n")
 		if room -= frame; room < leastText {
 			if page.Passages == nil {
-				return page, tooSmall(p.budget, p.budget+leastText-room)
+				return page, tooSmall(p.budget+leastText-room)
 			}
 			break
 		}
@@ -107,10 +110,12 @@ func (p *past) page(left *[]view.Passage, next string) (page view.Recalled, err 
 func (p *past) fitting(text string, room *int) (length int, cut bool) {
 	const longestToken = 16 // bytes, but for rules and the like; it bounds what is counted of a huge line
 	for length < len(text) {
-		line := clip.Head(text[length:], min(*room, len(text))*longestToken+1)
-		end := strings.IndexByte(line, '\n')
-		if cut = end < 0 && length+len(line) < len(text); end >= 0 {
+		line, longest := text[length:], min(*room, len(text))*longestToken+1
+		if end := strings.IndexByte(line[:min(len(line), longest)], '\n'); end >= 0 {
 			line = line[:end+1]
+		} else {
+			line = clip.Head(line, longest)
+			cut = length+len(line) < len(text)
 		}
 		tokens := p.count(quoted(line))
 		if length > 0 && (cut || tokens > *room) {

@@ -6,6 +6,7 @@ import (
 
 	"carryover/core/internal/facts"
 	"carryover/core/internal/facts/shell"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/summary"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
@@ -75,10 +76,10 @@ func (p *past) read() {
 
 func (e *entry) isCopy() bool { return e.Carried || e.Topic == transcript.Replay }
 
-// abridges reports whether an entry is what a state kept of an item that an earlier source has whole.
+// abridges reports whether an entry is what a state made of an earlier source: its notes, or an item cut short.
 func (p *past) abridges(e *entry) bool {
 	if e.source == 0 || e.Kind == transcript.Summary {
-		return false
+		return e.source > 0 && notes.Are(e.Item)
 	}
 	match := wholePointer.Groups(clip.Tail(e.Text, 1000))
 	if match == nil {

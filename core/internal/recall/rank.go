@@ -2,6 +2,7 @@ package recall
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"carryover/core/internal/text/clip"
@@ -65,7 +66,7 @@ func (s *search) match() (best float64) {
 			s.passages[i].value += s.terms[t].weight
 		}
 	}
-	s.spread(0, 1, 0.6) // an answer follows the words of its question more often than it precedes them
+	s.spread(0, 1, 0.5) // an answer follows the words of its question more often than it precedes them
 	s.spread(len(s.passages)-1, -1, 0.3)
 	for _, p := range s.passages {
 		best = max(best, p.value*s.entries[p.entry].weight())
@@ -76,7 +77,7 @@ func (s *search) match() (best float64) {
 // spread adds to each passage a share of the terms that it lacks and that those on one side of it have, less for each step away.
 // A message is near the other messages, whatever calls lie between. A tool's text is near only its own.
 func (s *search) spread(from, step int, share float64) {
-	const perPassage, perMessage, least = 0.8, 0.7, 0.05
+	const perPassage, perMessage, least = 0.8, 0.6, 0.05
 	spoken, local := make([]float64, len(s.terms)), make([]float64, len(s.terms))
 	last := &entry{Item: &transcript.Item{}}
 	for i := from; i >= 0 && i < len(s.passages); i += step {
@@ -111,7 +112,9 @@ func (s *search) spread(from, step int, share float64) {
 		if last = e; e.Tool != nil {
 			near *= perPassage
 		}
-		if !s.strays || e.isSpoken() {
+		// Of the calls that only lie near a message, an edit alone says what came of it.
+		isRelated := e.Tool == nil || e.Tool.Class == transcript.EditTool || slices.ContainsFunc(local, func(n float64) bool { return n > 0 })
+		if e.isSpoken() || isRelated && !s.strays {
 			p.value += share * near
 		}
 	}
@@ -163,7 +166,8 @@ func (s *search) rank() {
 		}
 		for at := e.first; at < e.end; at++ {
 			p := &s.passages[at]
-			p.value = weight * (p.value/max(best, 1e-9) + unmatched/(1+float64(at-e.first)/20))
+			match := math.Pow(max(0, p.value)/max(best, 1e-9), 1.3) // so that one good match outweighs several poor ones
+			p.value = weight * (match + unmatched/(1+float64(at-e.first)/20))
 			if s.statesFact(at) {
 				p.value *= 1.3
 			}

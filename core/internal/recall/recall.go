@@ -4,9 +4,9 @@
 //
 //   - past.go lists the items to search, without copies and without the traces of recall itself (traces.go).
 //   - pointer.go tells a reference from a question, and item.go returns the item that one names.
-//   - split.go cuts the items into passages, and terms.go finds the question's words in them.
+//   - split.go cuts the items into passages, and terms.go finds the question's words in them, as words.go reads them.
 //   - rank.go values each passage, and choose.go fills the budget.
-//   - ended.go marks what a later item ended, and output.go words the answer.
+//   - answer.go joins what was chosen, ended.go marks what a later item ended, and output.go words it.
 package recall
 
 import (
@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/reference"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -34,16 +35,23 @@ func Answer(sources []Source, question string, budget int, count func(string) in
 	if question = strings.TrimSpace(question); question == "" {
 		return view.Recalled{}, errors.New("there is no question: ask in words, or give a reference such as \"line 12\"")
 	}
-	if budget < leastBudget {
-		return view.Recalled{}, tooSmall(budget, leastBudget)
+	answer, err := newPast(sources, max(budget, leastBudget), count).answer(question)
+	if err == nil && budget < leastBudget {
+		return view.Recalled{}, tooSmall(leastBudget)
 	}
-	p := newPast(sources, budget, count)
+	return answer, err
+}
+
+func (p *past) answer(question string) (view.Recalled, error) {
 	if to, found := p.pointerIn(question); found {
 		return p.item(to)
+	}
+	if strings.Contains(question, reference.FileOpening) {
+		return view.Recalled{}, errors.New("that points to a file, which holds all of the text: read it there")
 	}
 	return p.search(question)
 }
 
-func tooSmall(budget, least int) error {
-	return errors.New("a budget of " + strconv.Itoa(budget) + " tokens cannot hold an answer: the least that works is " + strconv.Itoa(least))
+func tooSmall(least int) error {
+	return errors.New("the budget cannot hold an answer: the least that works is " + strconv.Itoa(least) + " tokens")
 }

@@ -16,6 +16,10 @@ type passage struct {
 	taken bool
 }
 
+func (s *search) textOf(at int) string {
+	return s.passages[at].In(s.entries[s.passages[at].entry].text)
+}
+
 // passageEnd is where the passage that starts a text ends: at a paragraph, a line, a sentence or a word, the first that there is.
 func passageEnd(text string) int {
 	const shortest, longest = 80, 260 // bytes; a line or a sentence may be half as long again

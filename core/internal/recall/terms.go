@@ -47,8 +47,8 @@ const (
 func newQuery(question string) *query {
 	q := &query{byText: map[string]int{}}
 	question = clip.Head(question, 2000)
-	for _, word := range prose.Words(question) {
-		if first, _ := utf8.DecodeRuneInString(word); prose.IsUnspaced(first) && q.add(term{text: word, weight: 0.7}) {
+	for _, word := range unspacedWords(question) {
+		if q.add(term{text: word, weight: 0.7}) {
 			q.dense = append(q.dense, uint8(len(q.terms)-1))
 		}
 	}
@@ -132,8 +132,8 @@ func stemOf(word string) string {
 		return word
 	case first >= '가' && first <= '힣':
 		return clip.Head(word, 2)
-	case first >= 'а' && first <= 'я' && len(word) > len("порт"): // most end in a vowel that tells their case
-		return prose.Stem(strings.TrimRight(word, "аеийоуыьюя"), 5)
+	case first >= 'а' && first <= 'я': // most end in a vowel that tells their case
+		return prose.Stem(word[:max(min(len(word), len("баз")), len(strings.TrimRight(word, "аеийоуыьюя")))], 5)
 	}
 	return prose.Stem(word, 6)
 }

@@ -68,6 +68,19 @@ func eachWord(text string, wanted func(opening int) bool, yield func(word string
 	}
 }
 
+// unspacedWords lists what eachWord passes over.
+func unspacedWords(text string) (found []string) {
+	if !strings.ContainsFunc(text, prose.IsUnspaced) {
+		return nil
+	}
+	for _, word := range prose.Words(text) {
+		if strings.ContainsFunc(word, prose.IsUnspaced) {
+			found = append(found, word)
+		}
+	}
+	return found
+}
+
 var joints = strings.NewReplacer("_", "", "-", "")
 
 // accented is pairs of a plain letter and the letters that are typed as it.

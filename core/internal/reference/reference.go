@@ -23,8 +23,11 @@ func Item(item *transcript.Item, name string) string {
 	return Line(item.Line, name)
 }
 
+// FileOpening starts a File.
+const FileOpening = "All of it is in "
+
 // File points to a file that holds one text.
-func File(path string) string { return "All of it is in " + path + "." }
+func File(path string) string { return FileOpening + path + "." }
 
 // TranscriptOpening starts a Transcript.
 const TranscriptOpening = "For anything that the summary leaves out, the full transcript is "
