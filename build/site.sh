@@ -12,7 +12,7 @@ small=
 core=carryover/core/internal
 for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
 	github.com/tailscale/... carryover/app/... $core/read/... $core/write $core/stored $core/compact $core/strategy/... \
-	$core/summary $core/repeats $core/findings $core/text/jsonc $core/notes $core/facts/...; do
+	$core/summary $core/recall $core/repeats $core/findings $core/text/jsonc $core/notes $core/facts/...; do
 	small="$small -gcflags=$packages=-l"
 done
 small="$small -gcflags=carryover/app/internal/worker/column=" # but this goes through every item at each redraw

@@ -41,6 +41,16 @@ func TestARecordedCompactionOpensWhatReallyHappened(t *testing.T) {
 	}
 }
 
+func TestFindFallsBackOnRecall(t *testing.T) {
+	p, closest := withSample(t, "opencode.json"), group("Closest passages")
+	p.enter(findField, "may I add a dependency?")
+	p.sees(closest.withText(lostRule))
+	p.shoot("closest-passages")
+	p.click(button("line 30").in(closest))
+	p.sees(selectedItem.withText(lostRule))
+	p.loses(closest, func() { p.enter(findField, lostRule) })
+}
+
 func TestARealSummaryIsShownAsNewAndNotAsPutBack(t *testing.T) {
 	p := withSample(t, "opencode.json")
 	p.click(button("Compare at that point").in(verdictLine))

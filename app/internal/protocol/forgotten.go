@@ -38,6 +38,7 @@ const FactsPerPage = 100
 type Forgotten struct {
 	Lookups  map[int]view.Lookup // by column key
 	Errors   []view.APIError     // that have the text
+	Recalled []view.Passage      // the best few, where nothing has it
 	Recorded *Recorded
 	Table    *Table
 }

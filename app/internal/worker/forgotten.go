@@ -34,6 +34,8 @@ type audited struct {
 	recorded *protocol.Recorded
 	results  []*core.Result
 	table    view.FactTable
+	question string
+	passages []view.Passage
 }
 
 func (w *Worker) forgotten(query protocol.ForgottenQuery) (protocol.Forgotten, error) {
@@ -56,6 +58,13 @@ func (w *Worker) forgotten(query protocol.ForgottenQuery) (protocol.Forgotten, e
 			found.Lookups[column.Key] = lookup
 		}
 	}
+	exact := len(found.Errors) > 0
+	for _, lookup := range found.Lookups {
+		exact = exact || lookup.Source != nil || lookup.Verdict == view.Verbatim
+	}
+	if !exact && len(found.Lookups) > 0 {
+		found.Recalled = w.recalled(query.Find)
+	}
 	var err error
 	if query.Recorded != nil {
 		if found.Recorded, err = w.recorded(*query.Recorded); err != nil {
@@ -66,6 +75,15 @@ func (w *Worker) forgotten(query protocol.ForgottenQuery) (protocol.Forgotten, e
 		found.Table, err = w.factTable(query.Cut, results, *query.Table)
 	}
 	return found, err
+}
+
+func (w *Worker) recalled(question string) []view.Passage {
+	const budget, most = 500, 4
+	if w.audited.question != question {
+		recalled, _ := w.session.Recall(question, budget) // it fails only for a reference to nothing, which has no passages
+		w.audited.question, w.audited.passages = question, recalled.Passages[:min(most, len(recalled.Passages))]
+	}
+	return w.audited.passages
 }
 
 func (w *Worker) recorded(compaction int) (*protocol.Recorded, error) {

@@ -8,6 +8,7 @@ import (
 	"carryover/app/internal/ui/budget"
 	"carryover/app/internal/ui/detail"
 	"carryover/app/internal/ui/el"
+	"carryover/app/internal/ui/forgotten"
 	"carryover/app/internal/ui/saved"
 	"carryover/core/view"
 )
@@ -20,6 +21,7 @@ func View(s *state.App) el.View {
 			el.Part("banners", func() app.UI { return app.Div().Class("banners").Body(replayedBanner(s), savingBanner(s)) }),
 			el.Part("toolbar", func() app.UI { return toolbar(s) }),
 			el.Part("errors", func() app.UI { return foundErrors(s) }),
+			el.Part("recalled", func() app.UI { return forgotten.Recalled(s) }),
 			el.Part("columns", func() app.UI { return columns(s) }),
 			el.Part("saved", func() app.UI { return saved.Draw(s.Columns.Saved, "") }),
 			detail.Draw(s),

@@ -25,6 +25,9 @@ func Lookup(s *state.App, column int) app.UI {
 	if column == protocol.RecordedColumn && !lookup.Earlier {
 		lookup.By = "" // it is this column's own compaction
 	}
+	if lookup.Verdict == view.Absent {
+		lookup.Passage = "" // Recalled shows the nearest once, for all columns
+	}
 	source := app.UI(app.Span())
 	if lookup.Source != nil {
 		source = sourceLink(s, *lookup.Source, s.Rows.Find)
@@ -34,6 +37,23 @@ func Lookup(s *state.App, column int) app.UI {
 		app.P().Hidden(lookup.Verdict == view.Verbatim).Body(app.Text(lookup.Sentence()+el.When(lookup.Source != nil, " Source: ")), source),
 		passage(lookup.Judgement),
 	)
+}
+
+// Recalled lists the passages that best answer the text in the find box, where nothing has it word for word.
+func Recalled(s *state.App) app.UI {
+	found := s.Forgotten.Query.Answer.Recalled
+	parts := []app.UI{el.Span("about", "No exact match. The closest passages:")}
+	for _, p := range found {
+		opening, _, _ := strings.Cut(p.Text, "\n")
+		place := view.Place{Item: p.Item, Line: p.Line, Label: "message"}
+		if p.File != "" {
+			place.Origin, place.Line = place.At()+" of "+p.File, 0
+		}
+		parts = append(parts, app.P().Body(
+			sourceLink(s, place, strings.Trim(opening, "… ")), el.Span("speaker", p.Speaker), el.Span("said", p.Text), el.Span("ended", p.Ended),
+		))
+	}
+	return el.Group("recalled", "Closest passages").TabIndex(0).Hidden(len(found) == 0).Body(parts...)
 }
 
 // sourceLink opens an item of the transcript, with some of its words marked.
