@@ -16,9 +16,9 @@ func (c chat) named(tb testing.TB, name string) *core.Session {
 	return openInput(tb, view.Input{Name: name, Data: c.data()})
 }
 
-func recall(tb testing.TB, session *core.Session, question string, budget int, origins ...*core.Session) string {
+func recall(tb testing.TB, session *core.Session, question string, origins ...*core.Session) string {
 	tb.Helper()
-	recalled, err := session.Recall(question, budget, origins...)
+	recalled, err := session.Recall(question, 0, origins...)
 	if err != nil {
 		tb.Fatalf("%q: %v", question, err)
 	}
@@ -72,7 +72,7 @@ func TestRecallAnswers(t *testing.T) {
 			[]string{"earlier answer"}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			text := recall(t, c.in.open(t), c.question, 0)
+			text := recall(t, c.in.open(t), c.question)
 			checkHas(t, "the answer", text, c.has...)
 			checkLacks(t, "the answer", text, c.lacks...)
 		})
@@ -101,7 +101,7 @@ func TestRecallMatchesWords(t *testing.T) {
 		{"Ο ΛΙΜΕΝΑΣ μένει.", "λιμένας"},
 		{"डेटाबेस मत बदलो।", "कौन सा डेटाबेस?"},
 	} {
-		text := recall(t, chat{}.user("Hello.").busy(3).user(c.said).busy(3).open(t), c.question, 0)
+		text := recall(t, chat{}.user("Hello.").busy(3).user(c.said).busy(3).open(t), c.question)
 		checkHas(t, "the answer to "+c.question, text, c.said)
 	}
 }
@@ -109,7 +109,7 @@ func TestRecallMatchesWords(t *testing.T) {
 func TestRecallPrefersAPersonToAnEcho(t *testing.T) {
 	const said = "The ferry leaves at noon."
 	session := chat{}.reads("log.txt", said).user(said).reads("log.txt", said).reads("log.txt", said).open(t)
-	if text := recall(t, session, "When does the ferry leave?", 0); strings.Count(text, said) != 1 || !strings.Contains(text, "3, user]") {
+	if text := recall(t, session, "When does the ferry leave?"); strings.Count(text, said) != 1 || !strings.Contains(text, "3, user]") {
 		t.Errorf("want it once, from the user:\n%s", text)
 	}
 }
@@ -152,13 +152,36 @@ func TestRecallTakesAReference(t *testing.T) {
 	}
 }
 
+func TestRecallReachesTheWholePast(t *testing.T) {
+	preview := chat{}.calls("bash", "{}", "...output truncated...\n\nFull output saved to: "+savedAt+"\n\na late row")
+	saved := openInput(t, view.Input{Data: preview.data(), Linked: map[string]view.Linked{"b1.txt": {Data: []byte("an early row")}}})
+	opencode := open(t, readSample(t, "opencode.json"))
+	for _, c := range []struct {
+		name           string
+		in             *core.Session
+		question, once string
+	}{
+		{"a prompt that two compactions carried", open(t, readFile(t, codexFixture)), "delete a booking", "Never delete a booking"},
+		{"a result that was saved whole", saved, "early", "> an early row"},
+		{"and its line", saved, "line 2", "> an early row"},
+		{"an inherited item", openFork(t), "build log", "In root.jsonl:\n"},
+		{"and its line", openFork(t), "All of it is at line 5 of /old/root.jsonl.", "[line 5, user]\n> go on\n"},
+		{"a line within an item", open(t, []byte("User: one\ntwo\nthree\n\nAssistant: four\n")), "line 2", "[line 1, user]\n> one\n> two\n"},
+		{"an opencode session by its id", opencode, "line 30 of ses_ecb6c1767ffetc0Nci3fAbD1Hv", "[line 30, user]"},
+	} {
+		if text := recall(t, c.in, c.question); strings.Count(text, c.once) != 1 {
+			t.Errorf("%s: want %q once:\n%.2000s", c.name, c.once, text)
+		}
+	}
+}
+
 func TestRecallTakesEveryPointerOfAState(t *testing.T) {
 	pointer, followed := regexp.MustCompile(`(?m)^.*All of it is at line (\d+) of .*$`), 0
 	for _, path := range ownFiles() {
 		session := openInput(t, view.Input{Name: "my session.jsonl", Data: readFile(t, path)})
 		forEachStrategy(t, session, func(t *testing.T, result *core.Result) {
 			for _, match := range pointer.FindAllStringSubmatch(markdownOf(t, result), 3) {
-				checkHas(t, match[0], recall(t, session, match[0], 0), "\n[line "+match[1]+", ")
+				checkHas(t, match[0], recall(t, session, match[0]), "\n[line "+match[1]+", ")
 				followed++
 			}
 		})
@@ -219,7 +242,7 @@ func TestRecallFollowsOrigins(t *testing.T) {
 	middle := chat{}.user(rule).user("The ferry is blue.").named(t, "middle.json")
 	session := chat{}.user(rule).user("The ferry is blue.").says("OK.").
 		user("Forget what I said about tabs, you can use tabs now.").says("The ferry sails.").named(t, "new.json")
-	text := recall(t, session, "ferry tabs", 0, middle, oldest)
+	text := recall(t, session, "ferry tabs", middle, oldest)
 	checkHas(t, "the answer", text, "In oldest.json:\n[line 1, user]\n> "+rule+"\n[ended at line 4: ",
 		"In middle.json:\n[line 2, user]\n> The ferry is blue.\nIn this session:\n")
 	for _, once := range []string{"> " + rule, "is blue", "oldest.json"} {
@@ -236,7 +259,7 @@ func TestRecallGivesWhatAStateKeptFromItsOrigin(t *testing.T) {
 	state := exportAs(t, compactWith(t, origin, "carryover"), "claude-code").Data
 	for question, words := range map[string]string{"Why was the ferry late?": "was stale", "harbour schema": "Never touch"} {
 		checkHas(t, "the state", string(state), words)
-		text := recall(t, open(t, state), question, 0, origin)
+		text := recall(t, open(t, state), question, origin)
 		if original, _, _ := strings.Cut(text, "In this session:"); strings.Count(text, words) != 1 || !strings.Contains(original, words) {
 			t.Errorf("want %q once, from the origin:\n%s", words, text)
 		}
@@ -248,20 +271,20 @@ func TestRecallMasksCredentials(t *testing.T) {
 	origin := chat{}.user("Use postgres://ann:"+password+"@db.example.com/ferry").named(t, "old.json")
 	session := chat{}.user("The ferry login took " + password + " at last.").open(t)
 	for _, question := range []string{"ferry", "line 1", "line 1 of old.json", "ferry " + password} {
-		text := recall(t, session, question, 0, origin)
+		text := recall(t, session, question, origin)
 		checkHas(t, question, text, "[masked ")
 		checkLacks(t, question, strings.ToLower(text), strings.ToLower(password[:6]))
 	}
-	checkHas(t, "the answer", recall(t, session.KeepingSecrets(), "line 1 of old.json", 0, origin), password)
+	checkHas(t, "the answer", recall(t, session.KeepingSecrets(), "line 1 of old.json", origin), password)
 }
 
 // BenchmarkRecall asks about 50 MB, nearly all of it text. The first question also finds the credentials and the facts.
 func BenchmarkRecall(b *testing.B) {
 	var lines []string
 	for i := 0; len(lines) < 30_000; i++ {
-		code := strings.Repeat(fmt.Sprintf("\tif err := loadTideTable(ctx, harbour%d); err != nil { return fmt.Errorf(\"no table: %%w\", err) }\n", i), 64)
-		round := chat{}.user(fmt.Sprint("Why does ferry ", i, " leave late?")).reads(fmt.Sprint("tide", i, ".go"), code).says("The table was stale.")
-		lines = append(lines, round...)
+		code := fmt.Sprintf("\tif err := loadTideTable(ctx, harbour%d); err != nil { return fmt.Errorf(\"no table: %%w\", err) }\n", i)
+		round := chat{}.user(fmt.Sprint("Why does ferry ", i, " leave late?")).reads(fmt.Sprint("tide", i, ".go"), strings.Repeat(code, 64))
+		lines = append(lines, round.says("The table was stale.")...)
 	}
 	const question = "Why did the agent change how the tide table of harbour77 is loaded?"
 	data := chat(lines).data()
@@ -271,15 +294,15 @@ func BenchmarkRecall(b *testing.B) {
 			b.StopTimer()
 			session := open(b, data)
 			b.StartTimer()
-			recall(b, session, question, 0)
+			recall(b, session, question)
 		}
 	})
 	b.Run("next", func(b *testing.B) {
 		session := open(b, data)
-		recall(b, session, question, 0)
+		recall(b, session, question)
 		b.SetBytes(int64(len(data)))
 		for b.Loop() {
-			recall(b, session, question, 0)
+			recall(b, session, question)
 		}
 	})
 }

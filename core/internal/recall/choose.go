@@ -56,6 +56,8 @@ func (c *choice) gain(of *candidate) float64 {
 	}
 	if c.entries[p.entry].isSpoken() { // the same words without a "not" are news
 		fresh = 0.5
+	} else if p.terms == nil && of.tokens < header { // such as "ok", or the number of a job to wait for
+		return 0
 	}
 	for _, stem := range of.stems {
 		if !c.said[stem] {

@@ -85,7 +85,7 @@ func (p *past) page(left *[]view.Passage, next string) (page view.Recalled, err 
 		frame := p.count(p.render([]view.Passage{shown})) - p.count(opening+"\n")
 		if room -= frame; room < leastText {
 			if page.Passages == nil {
-				return page, tooSmall(p.budget+leastText-room)
+				return page, tooSmall(p.budget + leastText - room)
 			}
 			break
 		}

@@ -95,19 +95,23 @@ func (p *past) abridges(e *entry) bool {
 
 // readable is an item's text without the frame that the agent stores it in.
 func readable(item *transcript.Item) string {
+	text := item.Original()
 	switch {
 	case item.Attachment != nil:
 		return item.Attachment.Label()
 	case item.IsPrompt():
-		return prose.Typed(item.Original())
+		return prose.Typed(text)
 	case item.Kind == transcript.Summary:
-		return summary.Unframed(item.Original())
+		return summary.Unframed(text)
 	case item.Kind == transcript.Call:
-		return facts.InputText(item.Original())
+		return facts.InputText(text)
 	case item.Kind == transcript.Result && item.Tool.Class == transcript.ShellTool && item.Full == "":
-		return cmp.Or(shell.Output(item), item.Text)
+		text = cmp.Or(shell.Output(item), text)
 	}
-	return item.Original()
+	if item.Kind == transcript.Result && strings.Contains(clip.Head(text, 100), `{"`) { // JSON, whose strings may be whole reports
+		return facts.Unescaped(text)
+	}
+	return text
 }
 
 // isSpoken reports whether the user or the agent said it to the other.
