@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -46,8 +47,15 @@ func TestFindFallsBackOnRecall(t *testing.T) {
 	p.enter(findField, "may I add a dependency?")
 	p.sees(closest.withText(lostRule))
 	p.shoot("closest-passages")
+	p.do(chromedp.EmulateViewport(390, 844))
+	p.settle()
+	p.shoot("closest-passages-phone")
+	if sideways, _ := p.overflow(); sideways > 0 {
+		t.Errorf("a phone scrolls sideways by %d", sideways)
+	}
 	p.click(button("line 30").in(closest))
 	p.sees(selectedItem.withText(lostRule))
+	p.loses(selectedItem, func() { p.press(kb.Escape) })
 	p.loses(closest, func() { p.enter(findField, lostRule) })
 }
 
