@@ -93,13 +93,15 @@ func (r *Result) Export(options view.Export) (view.File, error) {
 }
 
 func (r *Result) export(options view.Export) (view.File, error) {
+	return write.Export(r.exportable(), options)
+}
+
+func (r *Result) exportable() write.State {
 	s := r.session
-	file, err := write.Export(write.State{
+	return write.State{
 		Name: s.name, Source: s.transcript, Past: s.transcript.Items[:r.run.Input.Point.Items],
 		Entries: compact.Plain(r.state()), Trace: r.run.Trace, Calibration: s.calibration(), Masker: r.masker(),
-	}, options)
-	file.Warnings = slices.Concat(r.run.Trace.Warnings, file.Warnings)
-	return file, err
+	}
 }
 
 // inputAt checks a cut, and finds its place in the transcript.

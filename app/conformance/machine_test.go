@@ -1,6 +1,6 @@
 //go:build conformance && linux
 
-// Package conformance_test resumes exports in the real agents, against a mock
+// Package conformance_test resumes exports and runs our hooks in the real agents, against a mock
 // model. Run it with `make conformance`, which installs pinned copies of them.
 package conformance_test
 
@@ -85,11 +85,16 @@ func (m *machine) write(path, content string) {
 
 func (m *machine) run(program string, args ...string) (out, log string) {
 	m.Helper()
+	return m.runIn(m.downloads, program, args...)
+}
+
+func (m *machine) runIn(folder, program string, args ...string) (out, log string) {
+	m.Helper()
 	ctx, cancel := context.WithTimeout(m.Context(), 2*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, program, args...)
 	var stdout, stderr bytes.Buffer
-	command.Dir, command.Env, command.Stdout, command.Stderr, command.WaitDelay = m.downloads, m.environment, &stdout, &stderr, time.Second
+	command.Dir, command.Env, command.Stdout, command.Stderr, command.WaitDelay = folder, m.environment, &stdout, &stderr, time.Second
 	if err := command.Run(); err != nil {
 		m.Fatalf("%s %q: %v\n%.2000s\n%.2000s", program, args, err, &stdout, &stderr)
 	}

@@ -161,13 +161,16 @@ func TestAnAgentFollowsAReference(t *testing.T) {
 			end := original[strings.LastIndexAny(original[:len(original)-30], "\n\"")+1:]
 			end, _, _ = strings.Cut(end, `"`)
 
-			model := (&model{command: func(request string) string {
+			model := (&model{script: func(request string, number int) reply {
+				if number > 1 {
+					return reply{}
+				}
 				_, notice, _ := strings.Cut(conversationOf(request), "<persisted-output>")
 				found := pointer.FindStringSubmatch(notice)
 				if found[1] != "" {
-					return "tail -c 2000 " + found[1]
+					return reply{command: "tail -c 2000 " + found[1]}
 				}
-				return "sed -n " + found[2] + "p '" + found[3] + "' | tail -c 2000"
+				return reply{command: "sed -n " + found[2] + "p '" + found[3] + "' | tail -c 2000"}
 			}}).start(t)
 			agents[c.agent](m, model.URL)
 			m.resume("--to", c.format, source)

@@ -54,6 +54,8 @@ type File struct {
 	// Secrets names the kinds of credential that the file holds, or would hold unmasked.
 	Secrets []string `json:"secrets"`
 	Resume  Resume   `json:"resume"`
+	// Place is the path at which Claude Code or Codex looks for its session, from its home folder.
+	Place string `json:"-"`
 }
 
 // Resume is how to continue from a File.
@@ -61,4 +63,6 @@ type Resume struct {
 	About string `json:"about"`
 	// Commands are lines for a POSIX shell, to be run in the folder that holds the file.
 	Commands string `json:"commands"`
+	// Command is the last of them, which resumes an agent's session once that is in its place.
+	Command string `json:"-"`
 }

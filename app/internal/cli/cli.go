@@ -20,6 +20,11 @@ type commands struct {
 	secretFlags
 
 	Serve        serveCommand        `cmd:"" default:"withargs" help:"${serve}"`
+	Sessions     sessionsCommand     `cmd:"" help:"List this folder's sessions of Claude Code, Codex and opencode, the newest first."`
+	Open         openCommand         `cmd:"" help:"Show a session in the browser."`
+	Continue     continueCommand     `cmd:"" help:"${continue}"`
+	Recall       recallCommand       `cmd:"" help:"Print the passages of a session's whole past that answer a question."`
+	Setup        setupCommand        `cmd:"" help:"${setup}"`
 	Count        countCommand        `cmd:"" help:"Count the tokens of plain text."`
 	Inspect      inspectCommand      `cmd:"" help:"Show where a transcript's tokens went."`
 	Compact      compactCommand      `cmd:"" help:"Compact a transcript as an agent would, and print the continuation state."`
@@ -31,12 +36,16 @@ type commands struct {
 	SaveStrategy saveStrategyCommand `cmd:"" help:"Print a strategy as a file to edit, for --strategy FILE."`
 	SaveConfig   saveConfigCommand   `cmd:"" help:"Print your oh-my-opencode config (omo.jsonc) with changed settings, and the rest intact."`
 	Calibration  calibrationCommand  `cmd:"" help:"${calibration}"`
+	Hook         hookCommand         `cmd:"" help:"Answer an agent that is compacting. Setup has the agent call this."`
+	MCP          mcpCommand          `cmd:"" name:"mcp" help:"Offer recall to an agent, over standard input and output. Setup registers this."`
 }
 
 var commandsHelp = kong.Vars{
 	"from":        "Read each transcript as one of ${inputs}. Default: what its content shows.",
 	"with":        "A file or folder with a fork's origin or with saved results, if they are not where the agent put them; may be repeated.",
 	"serve":       "Serve the inspector, open on FILE if one is given, and print its URL. This is the default.",
+	"continue":    "Write a new session where its agent finds it, repaired or compacted as needed, and print the command that resumes it.",
+	"setup":       "Have each of an agent's compactions followed by your instructions, the goal and the open work, and give it recall.",
 	"calibration": "Report how well the second half of each transcript's prompt sizes is predicted from the first.",
 }
 
@@ -44,13 +53,18 @@ const (
 	about = "Carryover shows what Claude Code, Codex and opencode would each carry over from a transcript when they compact it."
 
 	aboutFile = "FILE is a session of Claude Code, Codex, opencode, pi, Gemini CLI, Cursor, Cline or aider, a SWE-agent trajectory, " +
-		`an Anthropic or OpenAI request or a log of them, a copied chat, plain text or a Carryover export; "-" is standard input.`
+		`an Anthropic or OpenAI request or a log of them, a copied chat, plain text or a Carryover export. ` +
+		`It may also be an id that "carryover sessions" lists, or "-" for standard input. Where it is optional, but for serve, ` +
+		"the default is this folder's newest session."
 )
 
 // Main runs the command that the process was given, and returns its exit code.
 func Main(commit string) int {
 	term := newTerminal(os.Stdin, os.Stdout, os.Stderr)
-	if err := run(os.Args[1:], term, commit); err != nil {
+	switch err := run(os.Args[1:], term, commit); {
+	case err != nil && len(os.Args) > 1 && os.Args[1] == "hook":
+		logHookError(term, err)
+	case err != nil:
 		term.note("carryover: " + err.Error())
 		return 1
 	}
@@ -82,6 +96,7 @@ func run(args []string, term *terminal, commit string) error {
 		return fmt.Errorf("%w (see carryover --help)", err)
 	}
 	term.files.Format, term.files.With, term.files.secretFlags = chosen.From, chosen.With, chosen.secretFlags
+	term.commit = commit
 	return command.Run(term)
 }
 

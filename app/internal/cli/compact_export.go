@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/app/internal/load"
 	"carryover/core"
 	"carryover/core/view"
 )
@@ -22,14 +23,10 @@ func (c *compactCommand) export(term *terminal, result *core.Result, mask bool) 
 		Provider:    c.Provider,
 		Seed:        rand.Text(),
 		Now:         time.Now(),
+		SourcePath:  load.Absolute(c.File),
 		Unsaved:     c.File == "-",
 	}
 	var err error
-	if info, statErr := os.Stat(c.File); statErr == nil && info.Mode().IsRegular() && c.File != "-" {
-		if options.SourcePath, err = filepath.Abs(c.File); err != nil {
-			return err
-		}
-	}
 	if options.Path, err = c.destination(result, options); err != nil {
 		return err
 	}

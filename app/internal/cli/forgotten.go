@@ -21,7 +21,7 @@ type forgottenCommand struct {
 	Reminder bool     `xor:"question" help:"${reminder}"`
 	Strategy []string `sep:"none" placeholder:"ID|FILE" help:"${forgotten_strategy}"`
 	cutFlags
-	transcriptArg
+	sessionArg
 }
 
 var forgottenHelp = kong.Vars{
@@ -39,6 +39,9 @@ func (*forgottenCommand) Help() string {
 }
 
 func (c *forgottenCommand) Run(term *terminal) error {
+	if err := c.orNewest(term); err != nil {
+		return err
+	}
 	session, err := term.files.Open(c.File)
 	if err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 type inspectCommand struct {
 	JSON bool `name:"json" help:"Print JSON, with a row for every request."`
 	cutFlags
-	transcriptArg
+	sessionArg
 }
 
 type inspectReport struct {
@@ -24,6 +24,9 @@ type inspectReport struct {
 }
 
 func (c *inspectCommand) Run(term *terminal) error {
+	if err := c.orNewest(term); err != nil {
+		return err
+	}
 	session, err := term.files.Open(c.File)
 	if err != nil {
 		return err

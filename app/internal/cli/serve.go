@@ -16,7 +16,10 @@ type serveCommand struct {
 	File string `arg:"" optional:"" help:"A transcript for the page to open, or - for standard input."`
 }
 
-func (c *serveCommand) Run(term *terminal) error {
+func (c *serveCommand) Run(term *terminal) error { return c.serve(term, func(string) {}) }
+
+// serve calls ready with the page's address, once it is listening.
+func (c *serveCommand) serve(term *terminal, ready func(url string)) error {
 	addr, err := net.ResolveTCPAddr("tcp", c.Addr)
 	if err != nil {
 		return err
@@ -33,13 +36,15 @@ func (c *serveCommand) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
+	url := "http://" + listener.Addr().String() + "/" + fragment
 	// Not print, which would mask the token.
-	if err := term.printFile([]byte("Carryover is at http://" + listener.Addr().String() + "/" + fragment + "\n")); err != nil {
+	if err := term.printFile([]byte("Carryover is at " + url + "\n")); err != nil {
 		return err
 	}
 	if fragment != "" {
 		term.note("That address opens the file in one browser only: the first to use it.")
 	}
+	go ready(url)
 	server := http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	return server.Serve(listener)
 }

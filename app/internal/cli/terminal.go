@@ -20,11 +20,13 @@ import (
 type terminal struct {
 	files    files
 	out, log io.Writer
-	screen   bool // out is a terminal, not a pipe or a file
+	screen   bool   // out is a terminal, not a pipe or a file
+	program  string // how an agent runs Carryover
+	commit   string
 }
 
 func newTerminal(in io.Reader, out, log io.Writer) *terminal {
-	t := &terminal{out: out, log: log, screen: isScreen(out)}
+	t := &terminal{out: out, log: log, screen: isScreen(out), program: program()}
 	t.files.Loader = load.Loader{Stdin: in, Warn: t.warn}
 	return t
 }

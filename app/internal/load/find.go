@@ -37,22 +37,24 @@ func ownFolders(transcript string) map[string][]string {
 	inside := []string{"subagents/*.jsonl", "tool-results/*", "tool-output/*"}
 	namesake := strings.TrimSuffix(transcript, filepath.Ext(transcript))
 	patterns := map[string][]string{namesake: inside, dir: append([]string{"*.jsonl", "*.jsonl.zst"}, inside...)}
-	const days = "*/*/*/rollout-*.jsonl*" // some end in .zst
 	switch parent := filepath.Dir(dir); {
 	case filepath.Base(dir) == "subagents":
 		patterns[parent] = inside
 	case filepath.Base(dir) == "archived_sessions":
-		patterns[filepath.Join(parent, "sessions")] = []string{days}
+		patterns[filepath.Join(parent, "sessions")] = []string{codexDays}
 	case codexDay.MatchString(dir):
 		sessions := codexDay.ReplaceAllString(dir, "")
-		patterns[sessions] = []string{days}
-		patterns[filepath.Join(sessions, "../archived_sessions")] = []string{"rollout-*.jsonl*"}
+		patterns[sessions] = []string{codexDays}
+		patterns[filepath.Join(sessions, "../archived_sessions")] = []string{rollouts}
 	}
 	return patterns
 }
 
 // findCandidates lists the session's own folders, and the files and folders that the user named.
 func findCandidates(transcript string, with []string) (*candidates, error) {
+	if transcript = Resolve(transcript); isOpencodeID(transcript) {
+		transcript = filepath.Join(opencodeData(), transcript)
+	}
 	absolute, err := filepath.Abs(transcript)
 	if err != nil {
 		return nil, err

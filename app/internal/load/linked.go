@@ -12,18 +12,16 @@ import (
 	"carryover/core/view"
 )
 
-// openLinked opens a transcript, and again for as long as it asks for files that can be found.
-// It adds them to input.Linked.
-func (l *Loader) openLinked(input view.Input, transcript string) (*core.Session, error) {
+// link adds files to input.Linked, for as long as some that are lacking can be found.
+func (l *Loader) link(input view.Input, transcript string, lacking func() []view.Link) error {
 	var near *candidates
 	tried := map[string]bool{}
 	for {
-		session, failure := core.Open(input, l.counter, nil)
-		wanted := wantedBy(session, input)
+		wanted := lacking()
 		if near == nil && len(wanted)+len(l.With) > 0 {
 			var err error
 			if near, err = findCandidates(transcript, l.With); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		before, room := len(input.Linked), view.MaxInput-input.Size()
@@ -49,19 +47,23 @@ func (l *Loader) openLinked(input view.Input, transcript string) (*core.Session,
 		if at := slices.IndexFunc(wanted, func(link view.Link) bool { return link.Kind == folder.Origin }); at >= 0 {
 			l.Warn("the origin " + wanted[at].Name + " is missing. Give it, or its folder, with --with.")
 		}
-		return session, failure
+		return nil
 	}
 }
 
-// wantedBy lists what a session lacks. A fork with no turn of its own does not even open without its origin.
-func wantedBy(session *core.Session, input view.Input) []view.Link {
-	if session != nil {
-		return slices.DeleteFunc(session.Overview().Links, func(link view.Link) bool { return !isLacking(link) })
+// lackingOrigins lists those that a transcript or its linked files name at their start, and that are not among them.
+func lackingOrigins(input view.Input) (links []view.Link) {
+	add := func(data []byte) {
+		origin := core.Identify(data[:min(len(data), headLength)], nil).Origin
+		if _, has := input.Linked[origin]; origin != "" && !has {
+			links = append(links, view.Link{Kind: folder.Origin, ID: origin, Name: "rollout-…" + origin + ".jsonl"})
+		}
 	}
-	if origin := core.Identify(input.Data[:min(len(input.Data), headLength)], nil).Origin; origin != "" {
-		return []view.Link{{Kind: folder.Origin, ID: origin, Name: "rollout-…" + origin + ".jsonl"}}
+	add(input.Data)
+	for _, file := range input.Linked {
+		add(file.Data)
 	}
-	return nil
+	return links
 }
 
 // Locate gives the absolute path of each link's file, or "" where it is missing or was left out.

@@ -1,9 +1,10 @@
 //go:build !js
 
-// Package load reads transcripts from disk or standard input, and finds the files that they link to.
+// Package load finds the agents' sessions, reads transcripts from disk or standard input, and finds the files that they link to.
 package load
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -19,7 +20,7 @@ import (
 	"carryover/core/vocabulary"
 )
 
-// Loader reads the files of one command. The path "-" means standard input.
+// Loader reads the files of one command. The path "-" means standard input, and a session's id may stand for its path.
 type Loader struct {
 	Stdin  io.Reader
 	Format string                   // that every transcript is read as; empty to tell from the content
@@ -42,21 +43,49 @@ func (l *Loader) Input(path string) (view.Input, error) {
 	return input, err
 }
 
-func (l *Loader) open(path string) (*core.Session, view.Input, error) {
-	data, err := l.read(path)
+// Unopened is a transcript with only the files that it inherits from, which its first line names.
+func (l *Loader) Unopened(path string) (view.Input, error) {
+	input, err := l.alone(path)
+	if err != nil {
+		return input, err
+	}
+	return input, l.link(input, path, func() []view.Link { return lackingOrigins(input) })
+}
+
+func (l *Loader) open(path string) (session *core.Session, _ view.Input, failure error) {
+	input, err := l.alone(path)
 	if err == nil && l.counter == nil {
 		l.counter, err = vocabulary.Counter(core.O200kBase)
 	}
 	if err != nil {
-		return nil, view.Input{}, err
+		return nil, input, err
 	}
-	input := view.Input{Name: filepath.Base(path), Format: l.Format, Data: data, Linked: map[string]view.Linked{}}
+	err = l.link(input, path, func() []view.Link {
+		if session, failure = core.Open(input, l.counter, nil); failure != nil {
+			return lackingOrigins(input) // a fork with no turn of its own does not even open without its origin
+		}
+		return slices.DeleteFunc(session.Overview().Links, func(link view.Link) bool { return !isLacking(link) })
+	})
+	return session, input, cmp.Or(err, failure)
+}
+
+// alone reads a transcript without its linked files.
+func (l *Loader) alone(path string) (input view.Input, err error) {
+	path = Resolve(path)
+	input = view.Input{Name: filepath.Base(path), Format: l.Format, Linked: map[string]view.Linked{}}
 	if path == "-" {
 		input.Name = "the original transcript"
 	}
-	session, err := l.openLinked(input, path)
-	return session, input, err
+	if isOpencodeID(path) {
+		input.Data, err = runOpencode("", "export", path)
+	} else {
+		input.Data, err = l.read(path)
+	}
+	return input, err
 }
+
+// Count gives the tokens of a text. A transcript must have been opened.
+func (l *Loader) Count(text string) int { return l.counter.Count(text) }
 
 // Text reads a text file, in the encoding that its byte order mark names.
 func (l *Loader) Text(path string) (string, error) {

@@ -3,6 +3,7 @@
 package load
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -46,12 +47,32 @@ func Sessions(root string) (paths []string, skipped []view.Skipped) {
 	return paths, append(skipped, others...)
 }
 
-func identify(path string) (view.SessionInfo, error) {
+// identify reads no more of a file's two ends than it takes. A session with no time of its own gets the file's.
+func identify(path string) (info view.SessionInfo, _ error) {
+	stat, err := os.Stat(path)
+	if err != nil || !stat.Mode().IsRegular() { // a pipe would never open
+		return info, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
-		return view.SessionInfo{}, err
+		return info, err
 	}
 	defer file.Close()
-	head, err := io.ReadAll(io.LimitReader(file, headLength))
-	return core.Identify(head, nil), err
+	part := func(from, length int64) []byte {
+		data, failure := io.ReadAll(io.NewSectionReader(file, max(0, from), length))
+		err = cmp.Or(err, failure)
+		return data
+	}
+	const end = 1 << 16
+	tail := part(stat.Size()-end, end)
+	for _, length := range []int64{end, headLength, 16 * headLength} {
+		info = core.Identify(part(0, length), tail)
+		if length >= stat.Size() || !info.Partial && (info.Agent != "" || length >= headLength) {
+			break
+		}
+	}
+	if info.Time.IsZero() {
+		info.Time = stat.ModTime()
+	}
+	return info, err
 }

@@ -96,15 +96,9 @@ func (x *Index) reminder(p transcript.Point) string {
 	}
 	var out strings.Builder
 	var given []*facts.Fact // the goal
-	addsNothing := func(f *facts.Fact) bool {
-		opens := func(goal *facts.Fact) bool {
-			return goal.Sources[0] == f.Sources[0] && strings.HasPrefix(goal.Text, f.Text)
-		}
-		return f.Doubtful && slices.ContainsFunc(given, opens) || isTask(f) && x.line(f, p.Items) == ""
-	}
 	for _, s := range sections {
 		missing := slices.DeleteFunc(x.facts().Held(p.Items, s.kinds...), func(f *facts.Fact) bool {
-			return standingOf(f, p.Items) != s.standing || !mayLack(f) || addsNothing(f)
+			return standingOf(f, p.Items) != s.standing || !mayLack(f) || x.addsNothing(f, given, p.Items)
 		})
 		if s.kinds[0] == view.GoalFact {
 			given = append(given, missing...)
@@ -113,13 +107,21 @@ func (x *Index) reminder(p transcript.Point) string {
 			s.room = 12_000
 		}
 		slices.SortStableFunc(missing, func(a, b *facts.Fact) int { return Graver(a, b, p.Items) })
-		s.write(&out, missing, func(f *facts.Fact) string { return x.line(f, p.Items) })
+		s.write(&out, missing, func(f *facts.Fact) string { return x.line(f, p.Items) }, clip.Units)
 	}
 	if out.Len() == 0 {
 		return ""
 	}
 	return "Your context was compacted, and you may no longer have the following, from before that. " +
 		"Each list is oldest first. Where a later message says otherwise, the later one holds.\n" + out.String()
+}
+
+// addsNothing is true of a sentence with which a given goal opens, and of a prompt that held only rules since withdrawn.
+func (x *Index) addsNothing(f *facts.Fact, goals []*facts.Fact, items int) bool {
+	opens := func(goal *facts.Fact) bool {
+		return goal.Sources[0] == f.Sources[0] && strings.HasPrefix(goal.Text, f.Text)
+	}
+	return f.Doubtful && slices.ContainsFunc(goals, opens) || isTask(f) && x.line(f, items) == ""
 }
 
 // line is a fact as a reminder gives it. A prompt loses the rules that have since been withdrawn.
@@ -159,14 +161,14 @@ func outline(plan *facts.Fact, items int) string {
 }
 
 // write lists as many facts as fit, which come with the gravest first.
-func (s section) write(out *strings.Builder, missing []*facts.Fact, lineOf func(*facts.Fact) string) {
+func (s section) write(out *strings.Builder, missing []*facts.Fact, lineOf func(*facts.Fact) string, size func(string) int) {
 	if len(missing) == 0 {
 		return
 	}
 	lines, offsets := map[*facts.Fact]string{}, map[*facts.Fact]int{}
 	for _, f := range missing {
 		line := lineOf(f)
-		if s.room -= clip.Units(line); s.room < 0 && len(lines) > 0 {
+		if s.room -= size(line); s.room < 0 && len(lines) > 0 {
 			break
 		}
 		lines[f], offsets[f] = line, strings.Index(f.Sources[0].Text, f.Quote)

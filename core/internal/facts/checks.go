@@ -37,6 +37,12 @@ const (
 	checkUnclear outcome = " showed no error, but its exit status was hidden"
 )
 
+// CheckCommand is the text of a check that failed, without what the check printed.
+func CheckCommand(text string) string {
+	command, _, _ := strings.Cut(text, string(checkFailed))
+	return command
+}
+
 // trial is what a run of checks showed.
 type trial struct {
 	passed  bool

@@ -2,8 +2,10 @@ package secret
 
 import (
 	"encoding/base64"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"carryover/core/transcript"
 )
@@ -11,29 +13,60 @@ import (
 // Search finds the credentials of a transcript, and of its file's name.
 func Search(name string, t *transcript.Transcript) *Masker {
 	from := source{folder: t.Directory, taken: map[string]bool{}}
-	var inCuts []Secret
-	search := func(text string, cut bool) string {
-		if cut {
-			inCuts = append(inCuts, findUnmasked(text)...)
-		} else {
-			from.found = append(from.found, findUnmasked(text)...)
-		}
-		for _, label := range Labels(text) {
-			from.taken[strings.Clone(label.Value)] = true
-		}
-		for _, name := range placeholdersIn(text) {
-			from.taken[name] = true
-		}
+	var texts []searched
+	list := func(text string, cut bool) string {
+		texts = append(texts, searched{text: text, cut: cut})
 		return text
 	}
-	(&rewriter{text: search}).transcript(t)
-	search(name, false)
+	(&rewriter{text: list}).transcript(t)
+	list(name, false)
+	searchAll(texts)
+	var inCuts []Secret
+	for _, s := range texts {
+		if s.cut {
+			inCuts = append(inCuts, s.found...)
+		} else {
+			from.found = append(from.found, s.found...)
+		}
+		for _, name := range s.taken {
+			from.taken[name] = true
+		}
+	}
 	m := newMasker(from)
 	if more := m.unknown(inCuts, ellipsis); len(more) > 0 {
 		from.found = slices.Concat(m.source.found, more)
 		return newMasker(from)
 	}
 	return m
+}
+
+// searched is a text, with its credentials and the labels and placeholders that it has already.
+type searched struct {
+	text  string
+	cut   bool
+	found []Secret
+	taken []string
+}
+
+// searchAll uses every core, since an agent waits for its hook.
+func searchAll(texts []searched) {
+	var group sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		group.Go(func() {
+			const run = 64
+			for from := first * run; from < len(texts); from += cores * run {
+				for i := from; i < min(from+run, len(texts)); i++ {
+					s := &texts[i]
+					s.found, s.taken = findUnmasked(s.text), placeholdersIn(s.text)
+					for _, label := range Labels(s.text) {
+						s.taken = append(s.taken, strings.Clone(label.Value))
+					}
+				}
+			}
+		})
+	}
+	group.Wait()
 }
 
 // Transcript returns a copy of t with every text masked, or t itself if it holds no credential. Items keep their ids.

@@ -42,6 +42,8 @@ func Recognise(text string) (item transcript.Item, known bool) {
 		item.Kind, item.Text = transcript.Summary, text[len(summaryLabel):]
 	case text == ContinuePrompt || text == OverflowPrompt+ContinuePrompt:
 		item.Topic, item.Label = transcript.Continue, "continue"
+	case strings.HasPrefix(text, notes.ReminderStart) && strings.HasSuffix(strings.TrimSpace(text), notes.ReminderEnd):
+		item.Label = "carryover reminder"
 	case text == MarkerQuestion:
 		item.Topic, item.Label = transcript.Marker, "compaction marker"
 	case strings.HasPrefix(text, contextLabel):

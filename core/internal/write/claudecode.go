@@ -89,7 +89,7 @@ func writeClaudeCode(d *draft) ([]byte, error) {
 
 	d.File.Name = session + ".jsonl"
 	d.resumeWith("It becomes a new Claude Code session.",
-		d.install("${CLAUDE_CONFIG_DIR:-$HOME/.claude}/projects/"+claudeProjectFolder(d.project())), "claude --resume "+session)
+		d.install("${CLAUDE_CONFIG_DIR:-$HOME/.claude}", "projects/"+claudeProjectFolder(d.project())), "claude --resume "+session)
 	rows, err := encodeLines(lines)
 	if err != nil {
 		return nil, err

@@ -125,7 +125,7 @@ func writeCodex(d *draft) ([]byte, error) {
 
 	d.File.Name = "rollout-" + start.Format("2006-01-02T15-04-05") + "-" + session + ".jsonl"
 	d.resumeWith("It becomes a new Codex session, for the model_provider “"+clip.Line(modelProvider, 60)+"”.",
-		d.install("${CODEX_HOME:-$HOME/.codex}/sessions/"+start.Format("2006/01/02")), "codex resume "+session)
+		d.install("${CODEX_HOME:-$HOME/.codex}", "sessions/"+start.Format("2006/01/02")), "codex resume "+session)
 	return encodeLines(r.lines)
 }
 

@@ -24,10 +24,9 @@ func MaskingNote(kinds []string) string {
 		". Never use a label as the value. Read that from where it is kept, or ask the user, who can run Carryover with --keep-secrets."
 }
 
-// withMaskingNote puts the note where the conversation starts: after a summary, which agents expect first, and before any call.
-func withMaskingNote(entries []transcript.Entry, kinds []string) []transcript.Entry {
-	note := &transcript.Item{ID: -1, Kind: transcript.Injected, Label: "masked credentials", Request: transcript.NoRequest}
-	note.Text = MaskingNote(kinds)
+// WithNote puts a new item where the conversation starts: after a summary, which agents expect first, and before any call.
+func WithNote(entries []transcript.Entry, note *transcript.Item) []transcript.Entry {
+	note.ID, note.Request = -1, transcript.NoRequest
 	for _, e := range entries {
 		note.ID, note.Message = min(note.ID, e.Item.ID-1), max(note.Message, e.Item.Message+1)
 	}

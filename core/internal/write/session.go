@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"carryover/core/internal/notes"
 	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
@@ -25,6 +26,9 @@ func (d *draft) sessionTurns(agent string, api provider.API, callPrefix string) 
 		topic := e.Item.Topic
 		if topic == transcript.Setup || topic == transcript.Toolset || topic == transcript.Rules && agent == d.Source.Agent {
 			setup++
+			continue
+		}
+		if notes.IsReminder(e.Item) { // it names the old session, and would stand beside the next one
 			continue
 		}
 		if d.SourcePath != "" {

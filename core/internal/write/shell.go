@@ -2,23 +2,12 @@ package write
 
 import (
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"carryover/core/internal/reference"
 	"carryover/core/view"
 )
-
-var plainWord = regexp.MustCompile(`^[\w/.][\w/.:@%+,-]*$`)
-
-// quoted makes text one word of a POSIX shell.
-func quoted(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
 
 // project is the session's folder, or empty if that is unknown or cannot be
 // shown: a terminal would act on a control character, and hide a format one.
@@ -33,9 +22,9 @@ func (d *draft) project() string {
 // saved is the shell's word for the export's absolute path.
 func (d *draft) saved() string {
 	if d.Path != "" {
-		return quoted(d.Path)
+		return view.ShellWord(d.Path)
 	}
-	return `"$PWD"/` + quoted(path.Join(d.folder, d.File.Name))
+	return `"$PWD"/` + view.ShellWord(path.Join(d.folder, d.File.Name))
 }
 
 // andThen joins two steps. A shell reads on to the last line before it runs any, and stops at the first that fails.
@@ -49,11 +38,11 @@ func (d *draft) resumeWith(about string, steps ...string) {
 	case project == "":
 		about += " The transcript names no project folder, so run it in yours."
 	case strings.HasPrefix(project, "~/"):
-		start = append(start, "cd ~/"+quoted(project[2:]))
+		start = append(start, "cd ~/"+view.ShellWord(project[2:]))
 	default:
-		start = append(start, "cd "+quoted(project))
+		start = append(start, "cd "+view.ShellWord(project))
 	}
-	d.File.Resume = view.Resume{About: about, Commands: strings.Join(append(start, steps...), andThen)}
+	d.File.Resume = view.Resume{About: about, Commands: strings.Join(append(start, steps...), andThen), Command: steps[len(steps)-1]}
 }
 
 // resumeUnpacked sets a zip's commands, which go on to resume what it holds.
@@ -67,7 +56,8 @@ func (d *draft) resumeUnpacked(held view.Resume) {
 
 // install copies the export into an agent's store, under the name by which the agent finds it, and never over
 // a session there. cp -n would not do: some versions fail if they skip, and the commands could then run only once.
-func (d *draft) install(store string) string {
-	return `session="` + store + "/" + d.File.Name + `"` + andThen +
+func (d *draft) install(home, folder string) string {
+	d.File.Place = folder + "/" + d.File.Name
+	return `session="` + home + "/" + d.File.Place + `"` + andThen +
 		`mkdir -p "${session%/*}" && { [ -e "$session" ] || cp "$file" "$session"; }`
 }

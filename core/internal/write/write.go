@@ -129,12 +129,13 @@ func (w writer) export(state State, options view.Export) (view.File, error) {
 	}
 	kinds := state.secretsIn(members)
 	if options.MaskSecrets && len(kinds) > 0 && !options.Preview {
-		state.Entries = withMaskingNote(state.Entries, kinds)
+		note := &transcript.Item{Kind: transcript.Injected, Label: "masked credentials", Text: MaskingNote(kinds)}
+		state.Entries = WithNote(state.Entries, note)
 		if d, members, err = w.draft(state, options); err != nil {
 			return view.File{}, err
 		}
 	}
-	d.File.Secrets = kinds
+	d.File.Secrets, d.File.Warnings = kinds, slices.Concat(state.Trace.Warnings, d.File.Warnings)
 	switch {
 	case options.Preview:
 	case len(members) == 1:

@@ -73,9 +73,11 @@ func (r *codexReader) addCall(id, name string, input gjson.Result) *transcript.T
 func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
 	r.replying = false
 	id, output := item["call_id"].Str, item["output"]
-	if content := output.Get("content"); output.IsObject() && content.Exists() {
-		output = content
-	} else if output.IsObject() {
+	switch {
+	case !output.IsObject():
+	case output.Get("content").Exists():
+		output = output.Get("content")
+	default:
 		output = gjson.Result{Type: gjson.String, Str: parse.ToolInput(output)}
 	}
 	switch name := item["name"].Str; {
@@ -90,7 +92,8 @@ func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
 	if limit := parse.TokenCount(line.metadata.Get("fallback_token_limit_override")); limit > 0 {
 		policy = codexOutputPolicy{limit: limit}
 	}
-	full, sent := r.Text(output, "", otherParts...), policy.cut(output)
+	texts := r.Texts(output, otherParts...)
+	full, sent := strings.Join(texts, ""), policy.cut(texts)
 	result := r.Result(id, sent, false)
 	if sent != full {
 		result.Full = full

@@ -31,12 +31,11 @@ func newCodexOutputPolicy(model string, stated gjson.Result) codexOutputPolicy {
 }
 
 // cut spends one budget over the text parts of an output, in order.
-func (p codexOutputPolicy) cut(output gjson.Result) string {
+func (p codexOutputPolicy) cut(texts []string) string {
 	left, omitted := cmp.Or(p.limit, codexHistoryLimit), 0
 	var kept []string
-	for _, part := range output.Array() {
-		switch text := parse.BlockText(part); {
-		case text == "":
+	for _, text := range texts {
+		switch {
 		case left <= 0:
 			omitted++
 		case p.bytes:

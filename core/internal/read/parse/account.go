@@ -40,8 +40,12 @@ func (b *Builder) BlockText(block gjson.Result) string {
 // Text joins the texts of a message's content: a string, a block or a list of them. It warns of content
 // that is missing, and of each block that is neither text nor of the other types, which the caller reads.
 func (b *Builder) Text(content gjson.Result, separator string, others ...string) string {
+	return strings.Join(b.Texts(content, others...), separator)
+}
+
+// Texts lists what Text joins.
+func (b *Builder) Texts(content gjson.Result, others ...string) (texts []string) {
 	b.ExpectContent(content)
-	var texts []string
 	for _, block := range content.Array() {
 		if block.IsObject() && slices.Contains(others, Keyword(block.Get("type"))) {
 			continue
@@ -52,7 +56,7 @@ func (b *Builder) Text(content gjson.Result, separator string, others ...string)
 			b.skipBlock(block)
 		}
 	}
-	return strings.Join(texts, separator)
+	return texts
 }
 
 // ContentText is the function of that name, with the warnings of Text.

@@ -26,6 +26,9 @@ var Strategy = compact.Strategy{
 	},
 }
 
+// NotStuck is the warning of a run that changes nothing.
+const NotStuck = "There is nothing to repair: the session is not stuck, so every item stays as it is."
+
 func stuckOn(c *compact.Context) provider.Stuck {
 	if c.Past != nil { // a replay's next reply is fixed, so it cannot be stuck
 		return provider.Stuck{}
@@ -73,7 +76,7 @@ func mend(c *compact.Context) compact.Outcome {
 	if len(found) == 0 {
 		outcome := compact.Skipped("nothing to mend", "No message is known to be at fault.")
 		if !c.Decision.Fires {
-			outcome.Warning = "There is nothing to repair: the session is not stuck, so every item stays as it is."
+			outcome.Warning = NotStuck
 		} else if _, tooLong := limit(c); !tooLong {
 			outcome.Warning = "No item is known to be at fault, so all of them stay. An export writes them afresh, which may be enough."
 		}

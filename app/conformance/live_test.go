@@ -1,0 +1,187 @@
+//go:build conformance && linux
+
+package conformance_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// conversation drives a session of a real agent, as its user would.
+type conversation struct {
+	say     func(prompt string)
+	compact func()
+	restart func() // the agent, on the same session
+}
+
+var conversations = map[string]func(m *machine) conversation{"claude-code": talkToClaudeCode, "codex": talkToCodex, "opencode": talkToOpencode}
+
+func (m *machine) agent() string {
+	for _, variable := range m.environment {
+		if path, is := strings.CutPrefix(variable, "AGENT="); is {
+			return path
+		}
+	}
+	return ""
+}
+
+// talkToClaudeCode starts it anew for each prompt.
+func talkToClaudeCode(m *machine) conversation {
+	session := ""
+	say := func(prompt string) {
+		m.Helper()
+		args := []string{"--model", "claude-sonnet-4-6", "--allowedTools", "Bash,mcp__carryover__recall", "--output-format", "json", "-p", prompt}
+		if session != "" {
+			args = append(args, "--resume", session)
+		}
+		out, _ := m.runIn(m.project, m.agent(), args...)
+		session = gjson.Get(out, "session_id").Str
+	}
+	return conversation{say, func() { say("/compact") }, func() {}}
+}
+
+// server is an agent that keeps running.
+type server struct {
+	*machine
+	command *exec.Cmd
+	in      io.WriteCloser
+	out     *bufio.Reader
+}
+
+func (m *machine) serve(args ...string) *server {
+	m.Helper()
+	s := &server{machine: m, command: exec.Command(m.agent(), args...)}
+	s.command.Dir, s.command.Env, s.command.SysProcAttr = m.project, m.environment, &syscall.SysProcAttr{Setpgid: true}
+	out, err := s.command.StdoutPipe()
+	m.must(err)
+	s.in, err = s.command.StdinPipe()
+	m.must(err)
+	m.must(s.command.Start())
+	s.out = bufio.NewReader(out)
+	timer := time.AfterFunc(3*time.Minute, s.kill)
+	m.Cleanup(func() { timer.Stop(); s.stop() })
+	return s
+}
+
+func (s *server) kill() { _ = syscall.Kill(-s.command.Process.Pid, syscall.SIGKILL) } // it may have ended
+
+func (s *server) stop() {
+	if s.command.ProcessState == nil {
+		s.kill()
+		_ = s.command.Wait() // it was killed
+	}
+}
+
+// until reads lines up to one that matches.
+func (s *server) until(matches func(line string) bool) string {
+	s.Helper()
+	for {
+		line, err := s.out.ReadString('\n')
+		if s.must(err); matches(line) {
+			return line
+		}
+	}
+}
+
+// call makes a request of Codex's app server.
+func (s *server) call(method, parameters string) gjson.Result {
+	s.Helper()
+	fmt.Fprintf(s.in, `{"id":%q,"method":%[1]q,"params":%s}`+"\n", method, parameters)
+	answer := gjson.Parse(s.until(func(line string) bool { return gjson.Get(line, "id").Str == method }))
+	if answer.Get("error").Exists() {
+		s.Fatal(answer.Raw)
+	}
+	return answer.Get("result")
+}
+
+func (m *machine) serveCodex() *server {
+	s := m.serve("app-server")
+	s.call("initialize", `{"clientInfo":{"name":"conformance","version":"1"}}`)
+	fmt.Fprintln(s.in, `{"method":"initialized"}`)
+	return s
+}
+
+// trustHooks does what /hooks does.
+func (m *machine) trustHooks() {
+	s := m.serveCodex()
+	defer s.stop()
+	config := filepath.Join(m.home, ".codex/config.toml")
+	for _, hook := range s.call("hooks/list", `{"cwds":[`+asJSON(m.project)+`]}`).Get("data.0.hooks").Array() {
+		m.write(config, m.read(config)+fmt.Sprintf("\n[hooks.state.%s]\ntrusted_hash = %s\n", hook.Get("key").Raw, hook.Get("currentHash").Raw))
+	}
+}
+
+func talkToCodex(m *machine) conversation {
+	s := m.serveCodex()
+	thread := s.call("thread/start", `{"cwd":`+asJSON(m.project)+`}`).Get("thread.id").Raw
+	turn := func(method, more string) {
+		m.Helper()
+		s.call(method, `{"threadId":`+thread+more+`}`)
+		s.until(func(line string) bool { return gjson.Get(line, "method").Str == "turn/completed" })
+	}
+	return conversation{
+		say:     func(prompt string) { turn("turn/start", `,"input":[{"type":"text","text":`+asJSON(prompt)+`}]`) },
+		compact: func() { turn("thread/compact/start", "") },
+		restart: func() {
+			m.must(s.in.Close())
+			m.must(s.command.Wait())
+			s = m.serveCodex()
+			s.call("thread/resume", `{"threadId":`+thread+`}`)
+		},
+	}
+}
+
+var loopbackURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
+
+func talkToOpencode(m *machine) conversation {
+	var s *server
+	url := ""
+	start := func() {
+		s = m.serve("serve", "--hostname", "127.0.0.1", "--port", "0")
+		url = loopbackURL.FindString(s.until(loopbackURL.MatchString))
+	}
+	post := func(path, body string) gjson.Result {
+		m.Helper()
+		response, err := http.Post(url+path, "application/json", strings.NewReader(body))
+		m.must(err)
+		defer response.Body.Close()
+		answer, err := io.ReadAll(response.Body)
+		if m.must(err); response.StatusCode != http.StatusOK {
+			m.Fatalf("%s: %s", path, answer)
+		}
+		return gjson.ParseBytes(answer)
+	}
+	start()
+	const model = `{"providerID":"mock","modelID":"model"}`
+	session := "/session/" + post("/session", "{}").Get("id").Str
+	return conversation{
+		say: func(prompt string) {
+			post(session+"/message", `{"model":`+model+`,"parts":[{"type":"text","text":`+asJSON(prompt)+`}]}`)
+		},
+		compact: func() { post(session+"/summarize", model) },
+		restart: func() { s.stop(); start() },
+	}
+}
+
+// putOnPath lets Carryover find the pinned opencode, as it finds a user's.
+func (m *machine) putOnPath() {
+	folder := filepath.Join(m.home, "bin")
+	m.must(os.MkdirAll(folder, 0o700))
+	m.must(os.Symlink(m.program("opencode-linux-*/bin/opencode"), filepath.Join(folder, "opencode")))
+	for i, variable := range m.environment {
+		if path, is := strings.CutPrefix(variable, "PATH="); is {
+			m.environment[i] = "PATH=" + folder + ":" + path
+		}
+	}
+}

@@ -1,0 +1,40 @@
+//go:build !js
+
+package cli
+
+import (
+	"cmp"
+	"net"
+	"os"
+	"os/exec"
+	"runtime"
+)
+
+type openCommand struct {
+	Addr string `help:"A loopback address to listen on. Default: 127.0.0.1:8000, or a free port if that is taken."`
+	sessionArg
+}
+
+func (c *openCommand) Run(term *terminal) error {
+	if err := c.orNewest(term); err != nil {
+		return err
+	}
+	if c.Addr == "" { // the page keeps its settings by port
+		c.Addr = "127.0.0.1:0"
+		if free, err := net.Listen("tcp", usualAddr); err == nil && free.Close() == nil {
+			c.Addr = usualAddr
+		}
+	}
+	return (&serveCommand{Addr: c.Addr, File: c.File}).serve(term, func(url string) {
+		if err := browse(url); err != nil {
+			term.note("No browser could be started (" + err.Error() + "), so open that address yourself.")
+		}
+	})
+}
+
+const usualAddr = "127.0.0.1:8000"
+
+func browse(url string) error {
+	opener := map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS]
+	return exec.Command(cmp.Or(os.Getenv("BROWSER"), opener, "xdg-open"), url).Run()
+}
