@@ -1,12 +1,15 @@
 package core
 
 import (
+	"slices"
 	"strings"
 
 	"carryover/core/internal/audit"
 	"carryover/core/internal/facts"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/read"
 	"carryover/core/internal/secret"
+	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
@@ -15,9 +18,11 @@ const maskedLine = "A “masked” label in square brackets stands for a credent
 // HookReminder is what a hook adds after a compaction, in so many bytes: the user's standing instructions, the goal and the open
 // work, as they hold at a transcript's end, with credentials masked. Its last line is given, and should say how to recall the rest.
 // It needs no Session, since the agent would have to wait while that counts tokens.
-func HookReminder(input view.Input, last string, limit int) (string, error) {
+//
+// It is empty if the context has one already. Of a session that is only being resumed, it is also empty unless that was compacted.
+func HookReminder(input view.Input, resumed bool, last string, limit int) (string, error) {
 	t, err := read.Transcript(input)
-	if err != nil {
+	if err != nil || !needsReminder(t, resumed) {
 		return "", err
 	}
 	t = secret.Search(input.Name, t).Transcript(t)
@@ -27,4 +32,20 @@ func HookReminder(input view.Input, last string, limit int) (string, error) {
 		text = index.HookReminder(maskedLine+last, limit)
 	}
 	return text, nil
+}
+
+func needsReminder(t *transcript.Transcript, resumed bool) bool {
+	if resumed {
+		compaction := t.Boundary(t.End())
+		return compaction != nil && compaction.From > 0 && !slices.ContainsFunc(t.Items[compaction.From:], notes.IsReminder)
+	}
+	// Codex runs a hook at the next prompt, once for each compaction since the last. The others have yet to store the compaction.
+	for _, item := range slices.Backward(t.Items) {
+		if t.Agent != "Codex" || item.Kind != transcript.Injected && item.Kind != transcript.System || item.Carried {
+			break
+		} else if notes.IsReminder(item) {
+			return false
+		}
+	}
+	return true
 }

@@ -41,7 +41,7 @@ type session struct {
 
 func asksForSummary(request string) bool {
 	r := gjson.Parse(request)
-	return strings.Contains(r.Get("messages.@reverse.0").Raw, "summary>") && r.Get("system").Exists() || // Claude Code
+	return strings.Contains(r.Get("messages.@reverse.0").Raw, "<summary>") && r.Get("system").Exists() || // Claude Code
 		strings.Contains(r.Get("client_metadata.x-codex-turn-metadata").Str, `"request_kind":"compaction"`) ||
 		r.Get("messages").Exists() && !r.Get("tools").Exists() // opencode
 }
@@ -189,8 +189,21 @@ func TestThreeCompactionsWithNothingBetweenLeaveOneReminder(t *testing.T) {
 				s.compact()
 			}
 			s.say(nextPrompt)
-			s.checkReminded(len(s.summaries))
-			t.Logf("%d compactions", len(s.summaries))
+			s.checkReminded(max(2, len(s.summaries))) // Claude Code finds too little for a third
+		})
+	}
+}
+
+func TestARuleOfTheVeryTurnThatCompactsIsInTheReminder(t *testing.T) {
+	for _, agent := range setups {
+		t.Run(agent, func(t *testing.T) {
+			s := newSession(t, agent, true)
+			s.conversation = conversations[s.agent](s.machine)
+			s.then(reply{command: "echo listed"}, reply{command: "echo sorted", tokens: overTheTop})
+			s.say("Tidy the pear ledger. " + rule)
+			if _, reminder, _ := strings.Cut(s.sent(1), reminderTag); !strings.Contains(reminder, rule) {
+				t.Errorf("got %.3000s", reminder)
+			}
 		})
 	}
 }
@@ -239,9 +252,7 @@ func TestAHookThatFailsLeavesTheAgentWorkingAndALine(t *testing.T) {
 		t.Run(agent, func(t *testing.T) {
 			s := newSession(t, agent, false)
 			moved := filepath.Join(s.downloads, "carry 'over")
-			program, err := filepath.Abs(installed + "/carryover")
-			s.must(err)
-			s.must(os.Symlink(program, moved))
+			s.must(os.Symlink(s.carryoverPath(), moved))
 			if s.run(moved, "setup", "--yes", agent); agent == "codex" {
 				s.trustHooks()
 			}
@@ -250,7 +261,7 @@ func TestAHookThatFailsLeavesTheAgentWorkingAndALine(t *testing.T) {
 			if compactions["manual"](s); !strings.Contains(s.sent(1), nextPrompt) || strings.Contains(s.last, "carryover-reminder") {
 				t.Error("the agent did not go on as it would without a hook")
 			}
-			if log := s.read(filepath.Join(s.home, home, "carryover.log")); !strings.Contains(log, "not found") {
+			if log := s.read(filepath.Join(s.home, home, "carryover.log")); !strings.Contains(log, moved) {
 				t.Errorf("the log has %q", log)
 			}
 		})

@@ -103,9 +103,14 @@ func (m *machine) runIn(folder, program string, args ...string) (out, log string
 
 func (m *machine) carryover(args ...string) (out, log string) {
 	m.Helper()
+	return m.run(m.carryoverPath(), args...)
+}
+
+func (m *machine) carryoverPath() string {
+	m.Helper()
 	program, err := filepath.Abs(installed + "/carryover")
 	m.must(err)
-	return m.run(program, args...)
+	return program
 }
 
 // resume exports a state, and runs the very commands that Carryover prints for it.

@@ -83,7 +83,7 @@ func answer(agent *load.Agent, program string, in io.Reader) (string, error) {
 	switch {
 	case event.Name != Before && event.Name != After:
 		return "", fmt.Errorf("%q is no event that this hook answers", event.Name)
-	case event.Name == After && event.Source != "compact", event.Subagent != "":
+	case event.Name == After && event.Source != "compact" && event.Source != "resume", event.Subagent != "":
 		return "", nil
 	}
 	name, path := cmp.Or(event.Transcript, event.Session), "-"
@@ -102,18 +102,20 @@ func answer(agent *load.Agent, program string, in io.Reader) (string, error) {
 	}
 	var lacking error // an origin, which may have a rule or its withdrawal
 	files := load.Loader{Stdin: io.MultiReader(decoder.Buffered(), in), Warn: func(w ...string) { lacking = errors.New(w[0]) }}
-	if agent == load.Opencode { // which spares trying every other format on one long line
+	if path == "-" { // which spares trying every other format on one long line
 		files.Format = agent.ID
 	}
 	input, err := files.Unopened(path)
 	var output Output
 	if err = cmp.Or(err, lacking); err == nil {
-		output.Specific.Context, err = core.HookReminder(input, RecallLine(program, name), Limit)
+		output.Specific.Context, err = core.HookReminder(input, event.Source == "resume", RecallLine(program, name), Limit)
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
-	output.Specific.Name = After
+	if output.Specific.Name = After; output.Specific.Context == "" {
+		return "", nil
+	}
 	text, err := json.Marshal(output)
 	return string(text) + "\n", err
 }

@@ -81,8 +81,8 @@ func (s Setup) files() []file {
 			{in("settings.json"), editJSON(s.hook(hook.Before, ""), s.hook(hook.After, "compact"))},
 			{servers, editJSON(s.server("mcpServers", `{"type": "stdio", "command": %s, "args": ["mcp"]}`))},
 		}
-	case load.Codex: // where no hook can steer the summary
-		return []file{{in("hooks.json"), editJSON(s.hook(hook.After, "compact"))}, {in("config.toml"), s.editCodexConfig}}
+	case load.Codex: // No hook can steer its summary. It runs this one at the next prompt, which may follow a restart.
+		return []file{{in("hooks.json"), editJSON(s.hook(hook.After, "compact|resume"))}, {in("config.toml"), s.editCodexConfig}}
 	}
 	files := []file{{in("plugins/carryover.js"), s.editPlugin}}
 	for _, name := range s.opencodeSettings() {

@@ -3,7 +3,6 @@
 package setup
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -25,14 +24,17 @@ func (s Setup) Try() error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	event := hook.Event{Name: hook.After, Source: "compact", Transcript: filepath.Join(folder, "trial.jsonl")}
-	session := `{"type":"user","uuid":"1","parentUuid":null,"sessionId":"trial","message":{"role":"user","content":"` + TrialRule + `"}}`
-	if err := os.WriteFile(event.Transcript, []byte(session+"\n"), 0o600); err != nil {
-		return err
+	event := hook.Event{Name: hook.After, Source: "compact", Session: "ses_trial"}
+	session := `{"info":{"id":"ses_trial"},"messages":[{"info":{"role":"user"},"parts":[{"type":"text","text":"` + TrialRule + `"}]}]}`
+	if s.Agent != load.Opencode { // which name a file, of whatever format
+		event.Transcript = filepath.Join(folder, "trial.json")
+		if err := os.WriteFile(event.Transcript, []byte(session), 0o600); err != nil {
+			return err
+		}
 	}
 	input, _ := json.Marshal(event) // it has only strings
 	command := exec.Command("/bin/sh", "-c", s.command())
-	command.Stdin = bytes.NewReader(input)
+	command.Stdin = strings.NewReader(string(input) + session)
 	printed, _ := command.Output() // it always succeeds
 	var output hook.Output
 	if json.Unmarshal(printed, &output) != nil || !strings.Contains(output.Specific.Context, TrialRule) {
