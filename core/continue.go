@@ -72,7 +72,7 @@ func (s *Session) remedy(c view.Continuation) (strategy, done string) {
 	switch full := size.Percent() > 50; {
 	case c.Budget > 0:
 		return view.OwnStrategy, "Compacted"
-	case stuck != nil && stuck.Strategy != view.OwnStrategy && !(moves && (full || encrypted)):
+	case stuck != nil && stuck.Strategy != view.OwnStrategy && (!moves || !full && !encrypted):
 		return view.RepairStrategy, "It was stuck, and is repaired."
 	case stuck != nil:
 		return view.OwnStrategy, "It was stuck, and is compacted"

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"carryover/core/internal/recall"
+	"carryover/core/internal/reference"
 	"carryover/core/view"
 )
 
@@ -24,6 +25,9 @@ func (s *Session) Recall(question string, budget int, origins ...*Session) (view
 	defer s.counter.lock()()
 	return recall.Answer(sources, question, cmp.Or(budget, view.DefaultRecallBudget), s.counter.bpe.Count)
 }
+
+// ReferredTo is the name of the transcript that a reference from a state points into, or empty if a text holds none.
+func ReferredTo(text string) string { return reference.FileIn(text) }
 
 // maskedBy also masks the credentials that the others know, since one session may quote a password that only another names as one.
 func (s *Session) maskedBy(sessions []*Session) *Session {

@@ -39,6 +39,7 @@ var measures = []measure{
 	{"A large session", measureLarge},
 	{"A first visit", measureVisit},
 	{"Listing a folder", measureListing},
+	{"A hook", measureHook},
 }
 
 const measureTimeout = 10 * time.Minute

@@ -25,7 +25,9 @@ type conversation struct {
 	restart func() // the agent, on the same session
 }
 
-var conversations = map[string]func(m *machine) conversation{"claude-code": talkToClaudeCode, "codex": talkToCodex, "opencode": talkToOpencode}
+var conversations = map[string]func(m *machine) conversation{
+	"claude-code": talkToClaudeCode, "codex": talkToCodex, "opencode": talkToOpencode,
+}
 
 func (m *machine) agent() string {
 	for _, variable := range m.environment {

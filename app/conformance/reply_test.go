@@ -67,12 +67,14 @@ func chatReply(r reply) []string {
 		if r.command != "" {
 			name, arguments = "bash", `{"description":"Look it up","command":`+asJSON(r.command)+`}`
 		}
-		call := fmt.Sprintf(`{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%s}}`, r.number, name, asJSON(arguments))
+		call := fmt.Sprintf(`{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%s}}`,
+			r.number, name, asJSON(arguments))
 		delta, finish = `{"role":"assistant","tool_calls":[`+call+`]}`, "tool_calls"
 	}
 	return []string{
 		`{"choices":[{"index":0,"delta":` + delta + `}]}`,
-		fmt.Sprintf(`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":1}}`, finish, r.prompt()),
+		fmt.Sprintf(`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":1}}`,
+			finish, r.prompt()),
 		"[DONE]",
 	}
 }

@@ -144,7 +144,7 @@ func TestAFailureNamesItsCause(t *testing.T) {
 		"there is no folder":  {"compact", "--output", t.TempDir() + "/absent/", "-"},
 		"never overwrites":    {"compact", "--output", huge, "-"},
 		"at least six":        {"calibration", "-"},
-		"carryover --help":    {"inspect"},
+		"carryover --help":    {"compact"},
 		"missing port in add": {"serve", "--addr", "127.0.0.1"},
 	} {
 		refuse(t, want, chat, args...)

@@ -24,7 +24,7 @@ func (*recallCommand) Help() string {
 
 func (c *recallCommand) Run(term *terminal) error {
 	if c.Question == "" {
-		if _, err := load.Session(c.File); err == nil || c.File == "" || c.File == "-" {
+		if c.File == "" || c.File == "-" || load.Transcript(load.Absolute(c.File)) != "" {
 			return errors.New(`there is no question: carryover recall [FILE] "QUESTION"`)
 		}
 		c.Question, c.File = c.File, load.Transcript(core.ReferredTo(c.File))

@@ -113,7 +113,8 @@ func (c *sessionsCommand) line(row sessionRow) string {
 	if c.All {
 		title = shortened(cmp.Or(row.Directory, "?"), 200) + ": " + title
 	}
-	return fmt.Sprintf(sessionLine, row.Time.Local().Format("2006-01-02 15:04"), row.Agent, full, compactions, stuck, shortened(row.ID, 64), title)
+	active := row.Time.Local().Format("2006-01-02 15:04")
+	return fmt.Sprintf(sessionLine, active, row.Agent, full, compactions, stuck, shortened(row.ID, 64), title)
 }
 
 // sessionArg is a FILE that may be left out.

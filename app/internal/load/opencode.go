@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,6 +22,8 @@ import (
 var (
 	opencodeID = regexp.MustCompile(`^ses_\w+$`)
 	colours    = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+	errNoOpencode = errors.New("this needs opencode, which is not on the PATH")
 )
 
 // opencodeData is where it keeps its database, and its saved results.
@@ -45,7 +48,9 @@ func runOpencode(folder string, args ...string) ([]byte, error) {
 	var log bytes.Buffer
 	command := exec.CommandContext(ctx, "opencode", args...)
 	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = folder, out, &log, time.Second
-	if err := command.Run(); err != nil {
+	if err := command.Run(); errors.Is(err, exec.ErrNotFound) {
+		return nil, errNoOpencode
+	} else if err != nil {
 		said := strings.Join(strings.Fields(colours.ReplaceAllString(log.String(), "")), " ")
 		return nil, fmt.Errorf("opencode %s: %w %.300s", args[0], err, said)
 	}
@@ -57,16 +62,15 @@ func runOpencode(folder string, args ...string) ([]byte, error) {
 
 // opencodeSessions lists those of the folder's project or, with no folder, of all. It has none of a subagent's.
 func opencodeSessions(folder string) ([]Stored, error) {
-	if _, err := exec.LookPath("opencode"); err != nil {
-		return nil, nil
-	}
 	args := []string{"session", "list", "--format", "json"}
 	if folder == "" {
 		const query = "select id, title, directory, time_updated as updated from session where parent_id is null"
 		args = []string{"db", "--format", "json", query}
 	}
 	data, err := runOpencode(folder, args...)
-	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+	if errors.Is(err, errNoOpencode) {
+		return nil, nil
+	} else if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return nil, err
 	}
 	var rows []struct {

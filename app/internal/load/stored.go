@@ -33,6 +33,9 @@ func (l *Loader) Stored(folder string) []Stored {
 			if info, err := identify(path); err != nil {
 				l.Warn("left out a session: " + err.Error())
 			} else if info.Agent == agent.Name && !info.Subagent {
+				if agent == ClaudeCode { // which goes by the file's name
+					info.ID = strings.TrimSuffix(filepath.Base(path), ".jsonl")
+				}
 				all = append(all, Stored{agent, path, info})
 			}
 		}

@@ -21,6 +21,7 @@ import (
 type document struct {
 	text string
 	root *hujson.Value
+	made bool // its outermost object is ours, and is empty
 }
 
 // editJSON makes one edit of a file out of several.
@@ -28,14 +29,13 @@ func editJSON(edits ...func(*document) error) func(Content) (Content, error) {
 	return func(before Content) (Content, error) {
 		const mark = "\uFEFF"
 		body, marked := strings.CutPrefix(before.Text, mark)
-		start := body
+		start, d := body, document{made: strings.TrimSpace(body) == ""}
 		switch {
 		case !before.Exists:
-			start = made + "\n"
-		case strings.TrimSpace(body) == "":
-			start = body + made
+			start = empty + "\n"
+		case d.made:
+			start = body + empty
 		}
-		var d document
 		err := d.parse(start)
 		for _, edit := range edits {
 			if err == nil {
@@ -45,9 +45,9 @@ func editJSON(edits ...func(*document) error) func(Content) (Content, error) {
 		if err != nil || d.text == start {
 			return before, err
 		}
-		if d.text == made+"\n" {
+		if d.made && d.text == empty+"\n" {
 			return Content{}, nil
-		} else if rest, ends := strings.CutSuffix(d.text, made); ends && strings.TrimSpace(rest) == "" {
+		} else if rest, ends := strings.CutSuffix(d.text, empty); d.made && ends && strings.TrimSpace(rest) == "" {
 			d.text = rest
 		}
 		if marked {
@@ -57,8 +57,8 @@ func editJSON(edits ...func(*document) error) func(Content) (Content, error) {
 	}
 }
 
-// made is the empty object of a file that had none.
-const made = "{\n}"
+// empty is the object that a file without one is given.
+const empty = "{\n}"
 
 func (d *document) parse(text string) error {
 	root, err := hujson.Parse([]byte(text + "\n")) // it wants one after a last comment
@@ -163,7 +163,8 @@ func (d *document) add(path []string, bracket byte, text string) error {
 	entries, inside := entriesOf(container), container.StartOffset+1
 	end := len(strings.TrimRight(d.text[:container.EndOffset-1], " \t\r\n")) // after any comment, which stays with its line
 	switch {
-	case len(entries) == 0 && len(path) == 0 && strings.TrimSpace(d.text) == made:
+	case d.made:
+		d.made = false
 		return d.splice(end, end, line()+text)
 	case len(entries) == 0:
 		return d.splice(inside, inside, text)
@@ -198,9 +199,11 @@ func (d *document) remove(path []string) error {
 		from, kept = comma, d.text[comma+1:from]
 	}
 	alone := strings.TrimSpace(d.text[container.StartOffset+1:e.start]+d.text[e.value.EndOffset:container.EndOffset-1]) == ""
-	if alone && e.start > container.StartOffset+1 && len(parent) > 0 {
+	ours := alone && e.start > container.StartOffset+1
+	if ours && len(parent) > 0 {
 		return d.remove(parent)
 	}
+	d.made = ours
 	return d.splice(from, to, kept)
 }
 

@@ -24,7 +24,7 @@ export const Carryover = async ({ client }) => {
     const messages = all.data.slice(0, all.data.findIndex((m) => m.info.id === summary) + 1)
     if (info.data.parentID || messages.length <= 2) return // a subagent, or a state that opens its session
     const event = { hook_event_name: "SessionStart", source: "compact", session_id: id }
-    const output = await run(JSON.stringify(event) + JSON.stringify({ info: info.data, messages }))
+    const output = await run(JSON.stringify(event) + JSON.stringify({ info: info.data, messages }, null, 2)) // the lines of an export
     return output && JSON.parse(output).hookSpecificOutput.additionalContext
   }
   const failed = (error) => appendFile(log, `${new Date().toISOString()} carryover plugin: ${error}\n`).catch(() => {})

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"carryover/app/internal/hook"
@@ -77,8 +78,12 @@ func (s Setup) files() []file {
 		if os.Getenv("CLAUDE_CONFIG_DIR") == "" {
 			servers = s.home + ".json"
 		}
+		hooks := []func(*document) error{s.hook(hook.Before, ""), s.hook(hook.After, "compact")}
+		if s.Remove { // so that each edit is undone on the text that it made
+			slices.Reverse(hooks)
+		}
 		return []file{
-			{in("settings.json"), editJSON(s.hook(hook.Before, ""), s.hook(hook.After, "compact"))},
+			{in("settings.json"), editJSON(hooks...)},
 			{servers, editJSON(s.server("mcpServers", `{"type": "stdio", "command": %s, "args": ["mcp"]}`))},
 		}
 	case load.Codex: // No hook can steer its summary. It runs this one at the next prompt, which may follow a restart.

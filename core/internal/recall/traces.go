@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/facts"
+	"carryover/core/internal/notes"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pattern"
 	"carryover/core/internal/text/prose"
@@ -15,11 +16,11 @@ var runsRecall = pattern.New(`carryover[\w.]*[_.]recall\s*\(|`+
 	`(?m)(?:^|[;&|(]|cmd"?: ?["'\x60]|-l?c ["'])\s*(?:(?:\w+=\S*|timeout \S+|env|time|exec|go run) +)*["']?[^\s"']*`+
 	`carryover(?:\.exe)?["']?\s+recall\b`, "carryover")
 
-// isTrace reports whether an item asks recall a question or holds its answer. Either would match that question best.
-// The result of such a call is skipped with it.
+// isTrace reports whether an item asks recall a question or holds its answer, either of which would match that question best.
+// The result of such a call is skipped with it. So is a hook's reminder, which only repeats what may since have ended.
 func isTrace(item *transcript.Item) bool {
 	if item.Kind != transcript.Call {
-		return item.Kind == transcript.Result && prose.ContainsAny(clip.Head(item.Text, 400), opening, noMatch)
+		return notes.IsReminder(item) || item.Kind == transcript.Result && prose.ContainsAny(clip.Head(item.Text, 400), opening, noMatch)
 	}
 	name := strings.ToLower(item.Tool.Namespace + item.Tool.Name)
 	return strings.Contains(name, "carryover") && strings.HasSuffix(name, "recall") ||

@@ -49,6 +49,7 @@ type claudeTitle struct {
 	Type    string `json:"type"`
 	Title   string `json:"customTitle"`
 	Session string `json:"sessionId"`
+	Time    string `json:"timestamp"`
 }
 
 // writeClaudeCode writes one straight chain of rows, with no boundary.
@@ -94,7 +95,7 @@ func writeClaudeCode(d *draft) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	title, err := encodeJSON(claudeTitle{"custom-title", d.title(), session}, "")
+	title, err := encodeJSON(claudeTitle{"custom-title", d.title(), session, d.written()}, "")
 	return append(rows, title...), err
 }
 

@@ -121,6 +121,7 @@ func writeCodex(d *draft) ([]byte, error) {
 		r.addMessage(t)
 		r.addExchanges(t.exchanges)
 	}
+	r.lines[len(r.lines)-1].Time = d.written()
 	d.warnIfOver("Codex", codexTrigger)
 
 	d.File.Name = "rollout-" + start.Format("2006-01-02T15-04-05") + "-" + session + ".jsonl"

@@ -10,6 +10,7 @@ import (
 	"carryover/core/internal/notes"
 	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
+	"carryover/core/internal/text/prose"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -81,7 +82,14 @@ func (d *draft) warnIfOver(agent string, trigger int) {
 }
 
 func (d *draft) title() string {
-	return clip.Line(cmp.Or(d.Source.Title, d.Name), 200) + " (carried over)"
+	const mark = " (carried over)"
+	title := strings.TrimSuffix(d.Source.Title, mark)
+	for _, item := range d.Past {
+		if title == "" && item.Kind == transcript.User && !strings.HasPrefix(item.Text, "<") { // as a command does
+			title = clip.Line(prose.Typed(item.Text), 80)
+		}
+	}
+	return clip.Line(cmp.Or(title, d.Name), 200) + mark
 }
 
 // claudeModel is the source's model, if the Anthropic API would know it by that name.
@@ -91,6 +99,9 @@ func (d *draft) claudeModel() string {
 	}
 	return ""
 }
+
+// written is the time of a session's last line, by which a list takes it for the newest.
+func (d *draft) written() string { return timestamp(cmp.Or(d.Now, undated)) }
 
 // undated stands in for Export.Now.
 var undated = time.Date(2026, time.January, 1, 12, 0, 0, 0, time.UTC)

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/read/parse"
+	"carryover/core/internal/summary"
 	"carryover/core/view"
 )
 
@@ -32,7 +33,8 @@ func Identify(head, tail string) view.SessionInfo {
 		if _, rest, found := strings.Cut(message.Text, "<cwd>"); found && info.Directory == "" { // the oldest headers have none
 			info.Directory, _, _ = strings.Cut(rest, "</cwd>")
 		}
-		if title := parse.PromptTitle(withoutImageTags(message.Text)); message.IsPrompt() && title != "" {
+		_, ours := summary.Recognise(message.Text)
+		if title := parse.PromptTitle(withoutImageTags(message.Text)); message.IsPrompt() && !ours && title != "" {
 			info.Title, info.Partial = title, !whole
 			break
 		}

@@ -15,7 +15,7 @@ var otherParts = []string{"input_image", "input_audio", "input_file", "encrypted
 
 func (r *codexReader) readItem(line codexLine) {
 	r.StartMessage(line.Record, line.time)
-	item := line.payload.Map()
+	item := parse.Fields(line.payload)
 	switch line.subtype {
 	case "message":
 		if line.isMessageFrom("assistant") {
@@ -109,7 +109,7 @@ func (r *codexReader) addParts(content gjson.Result, owner *transcript.Item) {
 	if !content.IsArray() {
 		return
 	}
-	for _, part := range content.Array() {
+	for _, part := range parse.List(content) {
 		switch kind := parse.Keyword(part.Get("type")); kind {
 		case "input_image":
 			r.Attach(parse.NewAttachment(part.Get("image_url").Str, "", part.Get("detail").Str), owner)

@@ -22,7 +22,7 @@ type codexLine struct {
 }
 
 func parseCodexLine(r parse.Record) codexLine {
-	fields := r.Map()
+	fields := parse.Fields(r.Result)
 	line := codexLine{
 		Record: r, kind: parse.Keyword(fields["type"]), time: parse.Time(fields["timestamp"]),
 		payload: fields["payload"], metadata: fields["metadata"], ordinal: fields["ordinal"],

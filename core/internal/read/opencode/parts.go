@@ -40,7 +40,7 @@ func (r *opencodeReader) readUser(m opencodeMessage) {
 	var prompt *transcript.Item
 	for _, part := range m.parts {
 		r.At = part
-		fields := part.Map()
+		fields := parse.Fields(part.Result)
 		switch kind, text := parse.Keyword(fields["type"]), fields["text"].Str; {
 		case kind == "text" && (text == "" && !r.failing || fields["ignored"].Bool()):
 		case kind == "text" && fields["synthetic"].Bool():
@@ -138,7 +138,7 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 		tools = nil
 	}
 	for _, part := range m.parts {
-		fields := part.Map()
+		fields := parse.Fields(part.Result)
 		kind, text := parse.Keyword(fields["type"]), fields["text"].Str
 		if kind == "step-start" {
 			endStep()
@@ -170,7 +170,8 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 
 func (r *opencodeReader) readResult(part parse.Record) {
 	r.At = part
-	id, state := part.Get("callID").Str, part.Get("state").Map()
+	fields := parse.Fields(part.Result)
+	id, state := fields["callID"].Str, parse.Fields(fields["state"])
 	switch parse.Keyword(state["status"]) {
 	case "completed":
 		if !state["output"].Exists() {

@@ -46,7 +46,7 @@ func (b *Builder) Text(content gjson.Result, separator string, others ...string)
 // Texts lists what Text joins.
 func (b *Builder) Texts(content gjson.Result, others ...string) (texts []string) {
 	b.ExpectContent(content)
-	for _, block := range content.Array() {
+	for _, block := range List(content) {
 		if block.IsObject() && slices.Contains(others, Keyword(block.Get("type"))) {
 			continue
 		}

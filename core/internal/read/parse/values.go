@@ -9,6 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"carryover/core/internal/text/jsonscan"
+
 	"carryover/core/view"
 )
 
@@ -33,6 +35,36 @@ func Time(value gjson.Result) time.Time {
 // Keyword reads a role or a type, whatever its letter case.
 func Keyword(value gjson.Result) string {
 	return strings.ToLower(strings.TrimSpace(value.Str))
+}
+
+// Fields is an object's Map. It passes over the strings inside a member several times as fast, and those are most of a session.
+func Fields(object gjson.Result) map[string]gjson.Result {
+	fields := map[string]gjson.Result{}
+	if !object.IsObject() {
+		return fields
+	}
+	children := childrenOf(object)
+	for i := len(children) - 1; i > 0; i -= 2 { // of two equal keys the first counts
+		fields[children[i-1].Str] = children[i]
+	}
+	return fields
+}
+
+// List is to Array as Fields is to Map.
+func List(list gjson.Result) []gjson.Result {
+	if !list.IsArray() {
+		return list.Array()
+	}
+	return childrenOf(list)
+}
+
+func childrenOf(parent gjson.Result) (children []gjson.Result) {
+	for at, text := range jsonscan.Children(parent.Raw) {
+		child := gjson.Parse(text)
+		child.Index = parent.Index + at
+		children = append(children, child)
+	}
+	return children
 }
 
 // BlockText is the text of a content block, or of a bare string.

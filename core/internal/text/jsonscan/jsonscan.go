@@ -87,6 +87,33 @@ func FirstValue(text string) string {
 	return text
 }
 
+// Children yields the values of a list, or the keys and values of an object in turn, each with its offset.
+func Children(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		depth, from := 0, 0
+		for at, mark := range marks(text, true) {
+			if mark == '{' || mark == '[' {
+				if depth++; depth == 1 {
+					from = at + 1
+				}
+				continue
+			}
+			if depth == 1 {
+				child := strings.TrimLeft(text[from:at], " \t\r\n")
+				if child != "" && !yield(at-len(child), strings.TrimRight(child, " \t\r\n")) {
+					return
+				}
+				from = at + 1
+			}
+			if mark == '}' || mark == ']' {
+				if depth--; depth == 0 {
+					return
+				}
+			}
+		}
+	}
+}
+
 // LastObjectStart is the offset of the brace that text's last byte closes, or -1.
 // It reads backwards, because what precedes that object may end inside a string.
 func LastObjectStart(text string) int {
