@@ -6,17 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
+	"carryover/core/internal/notes"
 	"carryover/core/internal/strategy/repair"
 	"carryover/core/internal/write"
 	"carryover/core/transcript"
 	"carryover/core/view"
-)
-
-const (
-	originLabel   = "origin"
-	originOpening = "This session continues "
 )
 
 // Continue writes a session to go on in. It repairs a stuck one, compacts one that is over half full, and keeps any other whole.
@@ -24,7 +19,7 @@ func (s *Session) Continue(c view.Continuation) (view.Continued, error) {
 	if c.MaskSecrets {
 		s = s.Masked()
 	}
-	origin := &transcript.Item{Kind: transcript.Injected, Label: originLabel, Text: originOpening + strconv.Quote(c.Origin) + ".\n" + c.Recall}
+	origin := notes.Origin(c.Origin, len(s.transcript.Items), c.Recall)
 	strategy, done := s.remedy(c)
 	choice, reserved := view.Choice{Strategy: strategy}, s.counter.Count(origin.Text)
 	if c.Budget > 0 {
@@ -38,14 +33,18 @@ func (s *Session) Continue(c view.Continuation) (view.Continued, error) {
 		return view.Continued{}, err
 	}
 	if trace := result.Trace(); strategy == view.OwnStrategy {
-		done += fmt.Sprintf(" from about %s tokens to %s.", view.Number(trace.Before), view.Number(trace.After))
+		done += fmt.Sprintf(" from about %s tokens to %s, with the agent's own prompt and tools.",
+			view.Number(trace.Before), view.Number(trace.After))
+		if cut := len(trace.Handover.LeftOut); cut > 0 {
+			done += " Of your messages, the budget cuts or leaves out " + view.Number(cut) + ", which recall still finds."
+		}
 	}
 
 	defer s.counter.lock()()
 	state := result.exportable()
 	state.Source = new(*state.Source)
 	state.Source.Directory = cmp.Or(c.Directory, state.Source.Directory)
-	state.Entries = slices.DeleteFunc(state.Entries, func(e transcript.Entry) bool { return originIn(e.Item) != "" })
+	state.Entries = slices.DeleteFunc(state.Entries, func(e transcript.Entry) bool { return notes.IsOrigin(e.Item) })
 	if strategy == view.RepairStrategy {
 		// The new file lacks what earlier compactions took, so its own hook could not bring it back.
 		if earlier := s.audit().EarlierNotes(); earlier != "" {
@@ -86,20 +85,6 @@ func (s *Session) remedy(c view.Continuation) (strategy, done string) {
 
 // Origin is what a session that Continue wrote records of the one before it, or empty.
 func (s *Session) Origin() string {
-	for _, item := range s.transcript.Items {
-		if origin := originIn(item); origin != "" {
-			return origin
-		}
-	}
-	return ""
-}
-
-func originIn(item *transcript.Item) string {
-	rest, opens := strings.CutPrefix(item.Text, originOpening)
-	if !opens || item.Kind != transcript.Injected || item.Label != originLabel {
-		return ""
-	}
-	quoted, _ := strconv.QuotedPrefix(rest)
-	origin, _ := strconv.Unquote(quoted) // empty unless it is whole
-	return origin
+	name, _ := notes.OriginOf(s.transcript.Items)
+	return name
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"carryover/core/internal/notes"
 	"carryover/core/internal/recall"
 	"carryover/core/internal/reference"
 	"carryover/core/view"
@@ -15,15 +16,29 @@ import (
 func (s *Session) Recall(question string, budget int, origins ...*Session) (view.Recalled, error) {
 	sessions := append([]*Session{s}, origins...)
 	var sources []recall.Source
-	for _, each := range slices.Backward(sessions) {
+	for i, each := range slices.Backward(sessions) {
 		if s.masks != maskNothing {
 			question = each.secrets.masker().Mask(question)
 			each = each.maskedBy(sessions)
+		}
+		if i > 0 {
+			each = each.asContinuedBy(sessions[i-1])
 		}
 		sources = append(sources, recall.Source{Name: each.name, Transcript: each.transcript, Facts: each.facts})
 	}
 	defer s.counter.lock()()
 	return recall.Answer(sources, question, cmp.Or(budget, view.DefaultRecallBudget), s.counter.bpe.Count)
+}
+
+// asContinuedBy leaves out what a session has gained since the next was made from it.
+func (s *Session) asContinuedBy(next *Session) *Session {
+	_, items := notes.OriginOf(next.transcript.Items)
+	if items == 0 || items >= len(s.transcript.Items) {
+		return s
+	}
+	t := *s.transcript
+	t.Items = t.Items[:items]
+	return s.with(s.name, &t, s.masks)
 }
 
 // ReferredTo is the name of the transcript that a reference from a state points into, or empty if a text holds none.

@@ -40,7 +40,7 @@ func TestRecallAnswers(t *testing.T) {
 			[]string{"[line 1, user]\n> The ferry service listens on port 8443.\n"}, []string{"some file"}},
 		{"no match is said so", port, "Where is the Kubernetes ingress?", []string{"Nothing in the transcript"}, []string{"[line"}},
 		{"nor does a word for the present bring filler", port, "How do I open the Kubernetes ingress?", []string{"Nothing in"}, nil},
-		{"a word that is never said is named", port, "Which ferry port does Redis use?", []string{"8443", "never says: redis"}, nil},
+		{"a word that is never said is named", port, "Which ferry port does Redis use?", []string{"8443", "try others: Redis"}, nil},
 		{"a question that mentions a line is a question", port.user("auth.go fails as the clock is wrong."),
 			"why does line 1 of auth.go fail?", []string{"the clock is wrong"}, []string{"8443"}},
 		{"and so is a place in the code", port.runs("go vet", "auth.go:1: unused clock"), "auth.go:1", []string{"unused clock"}, nil},

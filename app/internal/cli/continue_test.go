@@ -31,12 +31,16 @@ func TestContinueWritesANewSessionThatRecallFollowsBack(t *testing.T) {
 	id = strings.TrimSpace(strings.TrimPrefix(out, "codex resume "))
 	placed, _ = filepath.Glob(filepath.Join(m.home, ".codex/sessions/*/*/*/*"+id+".jsonl"))
 	holds(t, contentOf(t, placed[0]), `"model_provider":"own"`)
-	checkListed(t, listed(t), "codex Tidy the ledger.", "claude-code Tidy the ledger. (carried over)", "claude-code Tidy the ledger.")
+	checkListed(t, listed(t), "codex Tidy the ledger. (carried over)", "claude-code Tidy the ledger. (carried over)",
+		"claude-code Tidy the ledger.")
 
 	for _, question := range []string{"where do the quinces ship from?", "All of it is at line 2 of " + original + "."} {
 		out, _ = succeed(t, "", "recall", placed[0], question)
 		holds(t, out, "dock 47", "[line 2, agent]", filepath.Base(original))
 	}
+	m.claude(1, m.project, "Tidy the ledger.", long, "Go on.", "Done.", "The quinces have moved to dock 9.")
+	out, _ = succeed(t, "", "recall", placed[0], "where do the quinces ship from?")
+	lacks(t, out, "dock 9") // said in the original after it was continued
 	m.codex(30, "", "Something else.")
 	out, _ = succeed(t, "", "recall", "line 3 of "+original)
 	holds(t, out, "> Go on.")

@@ -70,7 +70,7 @@ func (m machine) claude(day int, folder string, texts ...string) string {
 // codex is the same for Codex. Its header may have more fields.
 func (m machine) codex(day int, header string, texts ...string) string {
 	start := fmt.Sprintf(`{"timestamp":"2026-03-%02dT10:00:00Z","type":`, day)
-	rows := start + `"session_meta","payload":{` + header + `"id":"` + idOf(day) + `","cwd":` + asJSON(m.project) + "}}\n"
+	rows := start + `"session_meta","payload":{"id":"` + idOf(day) + `",` + header + `"cwd":` + asJSON(m.project) + "}}\n"
 	for i, text := range texts {
 		rows += start + `"response_item","payload":{"type":"message","role":"` + roleOf(i) + `","content":[{"text":` + asJSON(text) + "}]}}\n"
 	}

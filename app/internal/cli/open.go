@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 )
 
 type openCommand struct {
@@ -36,5 +37,12 @@ const usualAddr = "127.0.0.1:8000"
 
 func browse(url string) error {
 	opener := map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS]
-	return exec.Command(cmp.Or(os.Getenv("BROWSER"), opener, "xdg-open"), url).Run()
+	command := []string{cmp.Or(strings.TrimSpace(os.Getenv("BROWSER")), opener, "xdg-open")}
+	if _, err := exec.LookPath(command[0]); err != nil { // it may be a list of commands, with arguments
+		first, _, _ := strings.Cut(strings.TrimLeft(command[0], ": "), ":")
+		command = append(strings.Fields(strings.ReplaceAll(first, "%s", "")), url)
+	} else {
+		command = append(command, url)
+	}
+	return exec.Command(command[0], command[1:]...).Run()
 }

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"errors"
+	"strings"
 
 	"carryover/app/internal/load"
 	"carryover/core"
@@ -24,7 +25,8 @@ func (*recallCommand) Help() string {
 
 func (c *recallCommand) Run(term *terminal) error {
 	if c.Question == "" {
-		if c.File == "" || c.File == "-" || load.Transcript(load.Absolute(c.File)) != "" {
+		looksLikeOne := strings.HasSuffix(c.File, ".jsonl") && !strings.Contains(c.File, " ")
+		if c.File == "" || c.File == "-" || looksLikeOne || load.Transcript(load.Absolute(c.File)) != "" {
 			return errors.New(`there is no question: carryover recall [FILE] "QUESTION"`)
 		}
 		c.Question, c.File = c.File, load.Transcript(core.ReferredTo(c.File))

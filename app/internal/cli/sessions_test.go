@@ -53,6 +53,7 @@ func TestSessionsListsThisFoldersOfEveryAgentNewestFirst(t *testing.T) {
 	m.write("list", "Error: the database is locked")
 	_, log := succeed(t, "", "sessions")
 	holds(t, log, "opencode's sessions are left out")
+	checkListed(t, listed(t), "claude-code Pears", "codex Quinces, reverted", "claude-code Through a link")
 }
 
 func TestSessionsHonoursEachAgentsHome(t *testing.T) {
@@ -98,12 +99,13 @@ func TestACommandWithNoFileTakesTheNewestAndNamesIt(t *testing.T) {
 		holds(t, out, "The fruit is "+want)
 	}
 	refuse(t, "there is no question", "", "recall", newest)
+	refuse(t, "there is no question", "", "recall", "mistyped.jsonl")
 }
 
 func TestOpenStartsABrowserOnTheNewestSession(t *testing.T) {
 	m := newMachine(t)
 	m.claude(1, m.project, "Pears", "Done.")
-	t.Setenv("BROWSER", m.write("browser", "#!/bin/sh\necho \"$1\" >\"$HOME/url\""))
+	t.Setenv("BROWSER", m.write("browser", "#!/bin/sh\necho \"$2\" >\"$HOME/url\"")+" --new-window:another")
 	failed := make(chan error, 1)
 	go func() {
 		_, _, err := try("", "open", "--addr", "127.0.0.1:0")

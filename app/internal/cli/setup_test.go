@@ -60,12 +60,14 @@ func TestAHookUsesTheSessionThatItsAgentNames(t *testing.T) {
 	claude := m.claude(1, m.project, "Never edit pears.csv.", "Noted.")
 	origin := m.codex(2, "", "Never edit quinces.csv.", "Noted.")
 	fork := m.codex(3, `"history_base":{"thread_id":"`+idOf(2)+`","end_ordinal_exclusive":9},`, "Go on.", "Done.")
+	m.opencode("Never edit figs.csv.")
 	m.claude(9, m.project, "Never edit the newest.", "Noted.")
 	for _, c := range []struct{ agent, event, rule, session string }{
 		{"claude-code", compacted(`"session_id":"x","transcript_path":` + asJSON(claude)), "pears", claude},
 		{"codex", compacted(`"transcript_path":null,"session_id":"` + idOf(2) + `"`), "quinces", origin},
 		{"codex", compacted(`"transcript_path":` + asJSON(fork)), "quinces", fork},
 		{"opencode", compacted(`"session_id":"ses_7"`) + opencodeExport("Never edit plums.csv."), "plums", "ses_7"},
+		{"opencode", compacted(`"session_id":"ses_1"`) + "\n", "figs", "ses_1"},
 	} {
 		out, _ := succeed(t, c.event, "hook", c.agent)
 		text := decode[hook.Output](t, out).Specific.Context

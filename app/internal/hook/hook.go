@@ -4,6 +4,8 @@
 package hook
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -90,7 +92,8 @@ func answer(agent *load.Agent, program string, in io.Reader) (string, error) {
 	if name == "" {
 		return "", errors.New("the event names no session")
 	}
-	if agent != load.Opencode || event.Transcript != "" {
+	rest := bufio.NewReader(io.MultiReader(decoder.Buffered(), in))
+	if agent != load.Opencode || event.Name == After && !hasSession(rest) {
 		stored, err := load.Session(name)
 		if err != nil || stored.Subagent { // whose prompts no person typed
 			return "", err
@@ -101,14 +104,14 @@ func answer(agent *load.Agent, program string, in io.Reader) (string, error) {
 		return steering + "\n", nil
 	}
 	var lacking error // an origin, which may have a rule or its withdrawal
-	files := load.Loader{Stdin: io.MultiReader(decoder.Buffered(), in), Warn: func(w ...string) { lacking = errors.New(w[0]) }}
+	files := load.Loader{Stdin: rest, Warn: func(w ...string) { lacking = errors.New(w[0]) }}
 	if path == "-" { // which spares trying every other format on one long line
 		files.Format = agent.ID
 	}
 	input, err := files.Unopened(path)
 	var output Output
 	if err = cmp.Or(err, lacking); err == nil {
-		output.Specific.Context, err = core.HookReminder(input, event.Source == "resume", RecallLine(program, name), Limit)
+		output.Specific.Context, err = core.HookReminder(input, event.Source == "resume", RecallLine(program, name, true), Limit)
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
@@ -120,8 +123,17 @@ func answer(agent *load.Agent, program string, in io.Reader) (string, error) {
 	return string(text) + "\n", err
 }
 
-// RecallLine tells an agent how to search a session.
-func RecallLine(program, session string) string {
-	return fmt.Sprintf("To look up anything else from the whole past, call the carryover server's recall tool with the session %q, "+
-		"or run: %s recall %s 'QUESTION'", session, view.ShellWord(program), view.ShellWord(session))
+func hasSession(rest *bufio.Reader) bool {
+	start, _ := rest.Peek(8) // all that there is, if it is less
+	return bytes.Contains(start, []byte("{"))
+}
+
+// RecallLine tells an agent how to search a session, with the tool if that would read it.
+func RecallLine(program, session string, byTool bool) string {
+	tool := ""
+	if byTool {
+		tool = fmt.Sprintf("call the carryover server's recall tool with the session %q, or ", session)
+	}
+	return "To look up anything else from the whole past, " + tool +
+		"run: " + view.ShellWord(program) + " recall " + view.ShellWord(session) + " 'QUESTION'"
 }

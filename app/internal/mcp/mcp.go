@@ -72,6 +72,10 @@ func recall(a arguments) (string, error) {
 	if len(notes) > 0 {
 		closing = core.Mask(strings.Join(notes[:min(len(notes), 2)], "\n")) + "\n"
 	}
-	recalled, err := session.Recall(a.Question, max(1, cmp.Or(a.Budget, view.DefaultRecallBudget)-files.Count(closing)), origins...)
+	budget := cmp.Or(a.Budget, view.DefaultRecallBudget)
+	if 3*files.Count(closing) > budget-100 { // the answer comes first
+		closing = ""
+	}
+	recalled, err := session.Recall(a.Question, budget-files.Count(closing), origins...)
 	return recalled.Text + closing, err
 }

@@ -4,32 +4,35 @@ package setup
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // hook keeps our handler among those of an event. A new one comes last, since Codex trusts a hook by its place.
 func (s Setup) hook(event, matcher string) func(*document) error {
 	return func(d *document) error {
-		for _, group := range entriesOf(d.at("hooks", event)) {
-			handlers := entriesOf(d.at("hooks", event, group.key, "hooks"))
-			for _, handler := range handlers {
+		found := false
+		for _, group := range slices.Backward(entriesOf(d.at("hooks", event))) {
+			for _, handler := range slices.Backward(entriesOf(d.at("hooks", event, group.key, "hooks"))) {
 				path := []string{"hooks", event, group.key, "hooks", handler.key, "command"}
-				switch command := d.get(path...).Str; {
-				case !strings.Contains(command, s.commandMark()) || !strings.Contains(command, logName):
-				case s.Remove && len(handlers) == 1:
-					return d.remove(path[:3])
-				case s.Remove:
-					return d.remove(path[:5])
-				case command != s.command():
-					return d.replace(path, quote(s.command()))
+				if command := d.get(path...).Str; !strings.Contains(command, s.commandMark()) || !strings.Contains(command, logName) {
+					continue
+				}
+				var err error
+				switch found = true; {
+				case !s.Remove:
+					err = d.set(path, s.command())
+				case len(entriesOf(d.at(path[:4]...))) == 1:
+					err = d.remove(path[:3])
 				default:
-					return nil
+					err = d.remove(path[:5])
+				}
+				if err != nil {
+					return err
 				}
 			}
 		}
-		if s.Remove {
+		if found || s.Remove {
 			return nil
 		}
 		group := `"hooks": [{"type": "command", "command": ` + quote(s.command()) + `, "timeout": 20}]`
@@ -40,25 +43,25 @@ func (s Setup) hook(event, matcher string) func(*document) error {
 	}
 }
 
-// server keeps our MCP server among the agent's. Its form has a place for the program. One that the user wrote is left alone.
-func (s Setup) server(key, form string) func(*document) error {
-	written := func(program string) string { return fmt.Sprintf(form, quote(program)) }
+// serverMark is a variable of our server's that nothing reads. It tells the entry from one that the user wrote, however
+// either has since been edited.
+const serverMark = "ADDED_BY_CARRYOVER_SETUP"
+
+// server keeps our MCP server among those under a key. Its form has places for the program and the mark, and the program is at
+// a path within it. One that the user wrote is left alone.
+func (s Setup) server(key, form string, program ...string) func(*document) error {
 	return func(d *document) error {
 		path := []string{key, serverName}
-		known := d.get(path...)
-		program := known.Get("command").Array()
-		ours := len(program) > 0 && known.Get(sorted).Raw == gjson.Get(written(program[0].Str), sorted).Raw
-		switch {
+		program := slices.Concat(path, program)
+		switch known := d.get(path...); {
 		case !known.Exists() && !s.Remove:
-			return d.add(path[:1], '{', quote(serverName)+": "+written(s.Program))
-		case ours && s.Remove:
+			return d.add(path[:1], '{', quote(serverName)+": "+fmt.Sprintf(form, quote(s.Program), serverMark))
+		case !strings.Contains(known.Raw, serverMark):
+		case s.Remove:
 			return d.remove(path)
-		case ours && program[0].Str != s.Program:
-			return d.replace(path, written(s.Program))
+		case d.at(program...) != nil:
+			return d.set(program, s.Program)
 		}
 		return nil
 	}
 }
-
-// sorted is the gjson path of a value in one layout, however its agent has written it out again.
-const sorted = `@pretty:{"sortKeys":true}`

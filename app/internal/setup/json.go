@@ -134,10 +134,13 @@ func (d *document) get(path ...string) gjson.Result {
 	return gjson.Parse(plain.String())
 }
 
-// replace puts a JSON text in place of the value at a path.
-func (d *document) replace(path []string, text string) error {
+// set puts a string in place of the value at a path, unless it is that already.
+func (d *document) set(path []string, text string) error {
+	if d.get(path...).Str == text {
+		return nil
+	}
 	v := d.at(path...)
-	return d.splice(v.StartOffset, v.EndOffset, text)
+	return d.splice(v.StartOffset, v.EndOffset, quote(text))
 }
 
 // add ends the object ('{') or list ('[') at a path with an entry of one line, and makes whatever is missing on the way.

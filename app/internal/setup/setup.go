@@ -84,14 +84,15 @@ func (s Setup) files() []file {
 		}
 		return []file{
 			{in("settings.json"), editJSON(hooks...)},
-			{servers, editJSON(s.server("mcpServers", `{"type": "stdio", "command": %s, "args": ["mcp"]}`))},
+			{servers, editJSON(s.server("mcpServers", `{"type": "stdio", "command": %s, "args": ["mcp"], "env": {%q: "1"}}`, "command"))},
 		}
 	case load.Codex: // No hook can steer its summary. It runs this one at the next prompt, which may follow a restart.
 		return []file{{in("hooks.json"), editJSON(s.hook(hook.After, "compact|resume"))}, {in("config.toml"), s.editCodexConfig}}
 	}
 	files := []file{{in("plugins/carryover.js"), s.editPlugin}}
 	for _, name := range s.opencodeSettings() {
-		files = append(files, file{in(name), editJSON(s.server("mcp", `{"type": "local", "command": [%s, "mcp"]}`))})
+		const form = `{"type": "local", "command": [%s, "mcp"], "environment": {%q: "1"}}`
+		files = append(files, file{in(name), editJSON(s.server("mcp", form, "command", "0"))})
 	}
 	return files
 }

@@ -144,7 +144,7 @@ func TestRemovalGivesBackEveryByteOfCodexsConfig(t *testing.T) {
 		"[mcp_servers.other]\ncommand = \"other\"\n# the end", "[mcp_servers]\nother = { command = \"other\" }\n",
 	} {
 		newHome(t, map[string]string{name: text}).checkRoundTrip(load.Codex, func(files map[string]string) {
-			if _, has, err := besideOurServer(files[name]); !has || !strings.HasPrefix(files[name], text) {
+			if _, server, err := besideOurServer(files[name]); server == "" || !strings.HasPrefix(files[name], text) {
 				t.Errorf("%q became %q (%v)", text, files[name], err)
 			}
 		})
@@ -165,11 +165,12 @@ func TestRemovalKeepsWhatWasAddedSince(t *testing.T) {
 	h := newHome(t, map[string]string{".codex/config.toml": "model = \"a\"\n"})
 	h.run(load.Codex, false)
 	h.run(load.ClaudeCode, false)
-	files := h.files()
-	h.write(".codex/config.toml", files[".codex/config.toml"]+"\n[mcp_servers.carryover.tools.recall]\napproval_mode = \"approve\"\n"+
+	files, twin := h.files(), `{"command": "/old hook claude-code 2>>carryover.log"}`
+	h.write(".codex/config.toml", files[".codex/config.toml"]+"\n# slow here\ntool_timeout_sec = 90\n"+
+		"\n[mcp_servers.carryover.tools.recall]\napproval_mode = \"approve\"\n"+
 		"\n# trusted\n[projects.\"/p\"]\ntrust_level = \"trusted\"\n")
-	h.write(".claude/settings.json", strings.ReplaceAll(files[".claude/settings.json"], `20}]`, `20}, {"command": "mine"}]`))
-	h.write(".claude.json", `{"mcpServers":{"carryover":{"args":["mcp"],"command":"/old","type":"stdio"},"b":{}},"starts":2}`)
+	h.write(".claude/settings.json", strings.ReplaceAll(files[".claude/settings.json"], `20}]`, `20}, {"command": "mine"}, `+twin+`]`))
+	h.write(".claude.json", `{"mcpServers":{"carryover":{"args":["mcp"],"command":"/old","env":{"A":"1","`+serverMark+`":"1"}},"b":{}},"starts":2}`)
 	h.run(load.Codex, true)
 	h.run(load.ClaudeCode, true)
 	for name, want := range map[string]string{

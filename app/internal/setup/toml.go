@@ -13,33 +13,28 @@ import (
 )
 
 // codexServer is our table. Codex passes a server only the variables that it lists.
-const codexServer = `[mcp_servers.carryover] # added by carryover setup
+const codexServer = `[mcp_servers.carryover]
 command = %s
 args = ["mcp"]
+env = { ` + serverMark + ` = "1" }
 env_vars = ["CODEX_HOME", "CLAUDE_CONFIG_DIR", "XDG_DATA_HOME", "OPENCODE_DB"]
 `
 
 var (
-	// ourTables matches our table, or one that Codex has added under it, with its keys and the line end that setup put before it.
-	ourTables  = regexp.MustCompile(`(?m)(?:\A|\r?\n)\[mcp_servers\.carryover[\].].*(?:\n[ \t]*[^\s\[#].*)*(\n?)`)
-	ourCommand = regexp.MustCompile(`(?m)(^\[mcp_servers\.carryover\] # added by carryover setup\r?\ncommand = )[^\r\n]*`)
+	// ourTables matches our table, or one that Codex has added under it, up to its last key and with the line end that setup put first.
+	ourTables  = regexp.MustCompile(`(?:\A|\r?\n)\[mcp_servers\.carryover[\].].*(?:\n(?:[ \t\r]*(?:#.*)?\n)*[ \t]*[^\s\[#].*)*\n?`)
+	ourCommand = regexp.MustCompile(`(?m)^\[mcp_servers\.carryover\].*\n(?:(?:[^\[\n].*)?\n)*?command *= *("(?:[^"\\]|\\.)*"|'[^']*')`)
 )
 
 // editCodexConfig appends our table as text, since no encoder keeps comments. It checks that every other setting means what it did.
 func (s Setup) editCodexConfig(before Content) (Content, error) {
-	others, known, err := besideOurServer(before.Text)
+	others, server, err := besideOurServer(before.Text)
 	if err != nil {
 		return before, err
 	}
 	after := before
 	switch at := ourCommand.FindStringSubmatchIndex(before.Text); {
-	case at == nil && (known || s.Remove): // the user's own, if any
-		return before, nil
-	case s.Remove:
-		after = withoutOurTables(before.Text)
-	case at != nil:
-		after.Text = before.Text[:at[3]] + quote(s.Program) + before.Text[at[1]:]
-	default:
+	case server == "" && !s.Remove:
 		table := fmt.Sprintf(codexServer, quote(s.Program))
 		if before.Exists {
 			table = "\n" + table
@@ -48,9 +43,15 @@ func (s Setup) editCodexConfig(before Content) (Content, error) {
 			table = strings.ReplaceAll(table, "\n", "\r\n")
 		}
 		after = Content{before.Text + table, true}
+	case !strings.Contains(server, serverMark): // the user's own, if any
+		return before, nil
+	case s.Remove:
+		after = withoutOurTables(before.Text)
+	case at != nil:
+		after.Text = before.Text[:at[2]] + quote(s.Program) + before.Text[at[3]:]
 	}
-	if left, has, err := besideOurServer(after.Text); err != nil || has == s.Remove || !reflect.DeepEqual(left, others) {
-		return before, errors.New("its mcp_servers are written in a form that setup cannot change safely: make each a [table]")
+	if left, server, err := besideOurServer(after.Text); err != nil || (server == "") != s.Remove || !reflect.DeepEqual(left, others) {
+		return before, errors.New("its mcp_servers are in a layout that setup cannot change safely: give each a [table], a key to a line")
 	}
 	return after, nil
 }
@@ -67,20 +68,22 @@ func withoutOurTables(text string) Content {
 	return Content{text, text != "" || !made}
 }
 
-// besideOurServer parses a config, and gives all of it but our server.
-func besideOurServer(text string) (rest map[string]any, has bool, _ error) {
+// besideOurServer parses a config, and gives all of it but the server of our name, and that as text.
+func besideOurServer(text string) (rest map[string]any, server string, _ error) {
 	rest = map[string]any{}
 	if err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\uFEFF")), &rest); err != nil {
 		if bad, is := errors.AsType[*toml.DecodeError](err); is {
 			line, _ := bad.Position()
 			err = fmt.Errorf("line %d: %w", line, err)
 		}
-		return nil, false, fmt.Errorf("it is not valid TOML: %w", err)
+		return nil, "", fmt.Errorf("it is not valid TOML: %w", err)
 	}
 	servers, _ := rest["mcp_servers"].(map[string]any)
-	_, has = servers[serverName]
+	if ours, has := servers[serverName]; has {
+		server = fmt.Sprint(ours)
+	}
 	if delete(servers, serverName); len(servers) == 0 {
 		delete(rest, "mcp_servers")
 	}
-	return rest, has, nil
+	return rest, server, nil
 }

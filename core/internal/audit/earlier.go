@@ -10,41 +10,58 @@ import (
 	"carryover/core/view"
 )
 
-// EarlierNotes gives the goal and the user's instructions that compactions have taken out of the context, as notes that
-// the index of a new session reads back. It is empty if there are none.
+// EarlierNotes gives what a hook's reminder would, of all that compactions have taken out of the context. It is in the form of
+// notes, which the index of a new session reads back. It is empty if there is nothing.
 func (x *Index) EarlierNotes() string {
 	end, inContext := x.transcript.End(), map[*transcript.Item]bool{}
 	for _, e := range x.transcript.Context(end) {
 		inContext[e.Item] = true
 	}
-	var out strings.Builder
-	room := 10_000
-	list := func(in notes.Section, label string, kinds []view.FactKind, standings ...standing) {
-		var held []*facts.Fact
-		for _, standing := range standings {
-			held = append(held, x.forHook(section{kinds: kinds, standing: standing}, end.Items)...)
-		}
-		held = slices.DeleteFunc(held, func(f *facts.Fact) bool {
-			if slices.ContainsFunc(f.Sources, func(item *transcript.Item) bool { return inContext[item] }) {
-				return true
+	var listed [notes.Sections][]*facts.Fact
+	for _, s := range slices.Concat(hookInstructions, hookWork) {
+		for _, f := range x.forHook(s, end.Items) {
+			if slices.ContainsFunc(f.Sources, func(item *transcript.Item) bool { return inContext[item] }) || f.Kind == view.CheckFact {
+				continue
 			}
-			room -= len(f.Text)
-			return room < 0
-		})
+			in, _ := placeInNotes(f, end.Items)
+			if listed[in], s.room = append(listed[in], f), s.room-len(f.Text); s.room < -hookInstructions[0].room {
+				break // no reminder would have room for more
+			}
+		}
+	}
+	var out strings.Builder
+	for in, held := range listed {
 		slices.SortStableFunc(held, func(a, b *facts.Fact) int { return a.Sources[0].ID - b.Sources[0].ID })
 		for i, f := range held {
 			if i == 0 {
-				out.WriteString("\n" + in.Heading() + "\n")
+				out.WriteString("\n" + notes.Section(in).Heading() + "\n")
 			}
+			_, label := placeInNotes(f, end.Items)
 			out.WriteString(notes.Bullet(label+x.line(f, end.Items)) + "\n")
 		}
 	}
-	list(notes.Briefing, notes.Goal, []view.FactKind{view.GoalFact}, sure)
-	list(notes.Briefing, notes.Began, []view.FactKind{view.GoalFact}, perhaps)
-	list(notes.Instructions, "", instructions, sure, likely)
-	list(notes.Remarks, "", instructions, perhaps)
 	if out.Len() == 0 {
 		return ""
 	}
 	return notes.Opening + " They have only what came before the last compaction, and still holds.\n" + out.String()
+}
+
+func placeInNotes(f *facts.Fact, items int) (in notes.Section, label string) {
+	switch doubted := standingOf(f, items) == perhaps; {
+	case f.IsInstruction() && doubted:
+		return notes.Remarks, ""
+	case f.IsInstruction():
+		return notes.Instructions, ""
+	case f.Kind == view.AnswerFact:
+		return notes.Answers, ""
+	case f.Kind == view.AgreedFact:
+		return notes.Agreed, ""
+	case f.Kind == view.GoalFact && doubted:
+		return notes.Briefing, notes.Began
+	case f.Started:
+		return notes.Briefing, notes.Started
+	}
+	return notes.Briefing, map[view.FactKind]string{
+		view.GoalFact: notes.Goal, view.RequestFact: notes.Unanswered, view.PlanFact: notes.ToDo, view.QuestionFact: notes.Open,
+	}[f.Kind]
 }

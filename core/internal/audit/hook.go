@@ -62,7 +62,10 @@ func bulletBytes(line string) int { return len(line) + len("\n- ") }
 
 // forHook lists a section's facts, the gravest first.
 func (x *Index) forHook(s section, items int) []*facts.Fact {
-	goals := x.facts().Held(items, view.GoalFact)
+	isListed := func(f *facts.Fact) bool {
+		return !x.isUnlisted(f, items) && f.Author == facts.User && slices.ContainsFunc(f.Sources, x.isFirstHand)
+	}
+	goals := slices.DeleteFunc(x.facts().Held(items, view.GoalFact), func(goal *facts.Fact) bool { return !isListed(goal) })
 	held := slices.DeleteFunc(x.facts().Held(items, s.kinds...), func(f *facts.Fact) bool {
 		switch {
 		case standingOf(f, items) != s.standing || x.isUnlisted(f, items) || x.addsNothing(f, goals, items):
@@ -72,7 +75,7 @@ func (x *Index) forHook(s section, items int) []*facts.Fact {
 		case f.Kind == view.PlanFact || f.Kind == view.QuestionFact:
 			return !x.Matters(f, items)
 		}
-		return f.Author != facts.User || !slices.ContainsFunc(f.Sources, x.isFirstHand)
+		return !isListed(f)
 	})
 	slices.SortStableFunc(held, func(a, b *facts.Fact) int { return Graver(a, b, items) })
 	return held

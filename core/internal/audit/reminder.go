@@ -116,15 +116,18 @@ func (x *Index) reminder(p transcript.Point) string {
 		"Each list is oldest first. Where a later message says otherwise, the later one holds.\n" + out.String()
 }
 
-// addsNothing is true of a sentence with which a given goal opens, and of a prompt that held only rules since withdrawn.
+// addsNothing is true of a sentence with which a given goal opens, of a prompt that held only rules since withdrawn,
+// and of an answer that held one.
 func (x *Index) addsNothing(f *facts.Fact, goals []*facts.Fact, items int) bool {
 	opens := func(goal *facts.Fact) bool {
 		return goal.Sources[0] == f.Sources[0] && strings.HasPrefix(goal.Text, f.Text)
 	}
-	return f.Doubtful && slices.ContainsFunc(goals, opens) || isTask(f) && x.line(f, items) == ""
+	return f.Doubtful && slices.ContainsFunc(goals, opens) || isTask(f) && x.line(f, items) == "" ||
+		f.Kind == view.AnswerFact && x.facts().WithoutWithdrawn(f, f.Text, items) != f.Text
 }
 
-// line is a fact as a reminder gives it. A prompt loses the rules that have since been withdrawn.
+// line is a fact as a reminder gives it. A prompt or a plan loses the rules that have since been withdrawn, and
+// a rule comes with any later words that go against it.
 func (x *Index) line(f *facts.Fact, items int) string {
 	const longest = 2000
 	text := f.Text
@@ -133,12 +136,12 @@ func (x *Index) line(f *facts.Fact, items int) string {
 		text = outline(f, items)
 	case f.Kind == view.AgreedFact, standingOf(f, items) == retold:
 		text = f.Quote
-	case isTask(f):
-		for _, rule := range x.facts().StatedBy(f.Sources[0]) {
-			if rule.IsInstruction() && rule.Until < items {
-				text = strings.Replace(text, rule.Text, "", 1)
-			}
-		}
+	}
+	if isTask(f) || f.Kind == view.AgreedFact {
+		text = x.facts().WithoutWithdrawn(f, text, items)
+	}
+	if later := x.facts().Challenge(f, items); later != "" {
+		text = clip.Line(text, longest/2) + " (later, perhaps for that once: “" + clip.Line(later, 200) + "”)"
 	}
 	return markdown.Inert(clip.Line(text, longest))
 }

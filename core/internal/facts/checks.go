@@ -40,7 +40,7 @@ const (
 // CheckCommand is the text of a check that failed, without what the check printed.
 func CheckCommand(text string) string {
 	command, _, _ := strings.Cut(text, string(checkFailed))
-	return command
+	return strings.TrimSuffix(command, " →")
 }
 
 // trial is what a run of checks showed.

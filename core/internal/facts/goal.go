@@ -160,7 +160,7 @@ func (g *goal) opening() string {
 	text = clip.Head(text, 2*longestGoal)
 	for _, f := range g.stated[g.item] {
 		if isRule(f) && !strings.HasPrefix(text, f.Quote) {
-			text = strings.Replace(text, f.Quote, "", 1)
+			text = strings.Replace(strings.Replace(text, "- "+f.Quote, "", 1), f.Quote, "", 1)
 		}
 	}
 	return clip.Line(text, longestGoal)

@@ -17,6 +17,8 @@ type Index struct {
 	stated map[*transcript.Item][]*Fact
 	turns  []*Turn
 	ended  []*Fact // by Until
+
+	withdrawals []withdrawal
 }
 
 // A reader is given each item in turn, and states or ends the facts of its kinds.

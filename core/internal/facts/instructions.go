@@ -25,7 +25,7 @@ type instructions struct {
 	*builder
 	prompts   directive.Reader
 	series    map[string]*series
-	stances   map[*Fact]directive.Stance
+	stances   map[*Fact][]directive.Stance
 	withdrawn map[string]bool // by quote, so that a compaction's copy does not bring one back
 	said      map[string]bool // by opening
 	refused   bool            // a call, and the user has yet to say why
@@ -34,7 +34,8 @@ type instructions struct {
 
 func readInstructions(b *builder) reader {
 	r := &instructions{
-		builder: b, series: map[string]*series{}, stances: map[*Fact]directive.Stance{}, withdrawn: map[string]bool{}, said: map[string]bool{},
+		builder: b, series: map[string]*series{}, stances: map[*Fact][]directive.Stance{},
+		withdrawn: map[string]bool{}, said: map[string]bool{},
 	}
 	return func(item *transcript.Item) {
 		switch {
@@ -63,7 +64,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 	r.refused = false
 	var spent []prose.Span
 	if !item.Carried {
-		spent = r.withdraw(item, withdrawals)
+		spent = r.withdraw(item, typed, withdrawals)
 	}
 	reply := sync.OnceValue(r.answeredReply)
 	for _, c := range candidates {
@@ -165,49 +166,4 @@ func (r *instructions) lastAct(item *transcript.Item) string {
 		return " (after the agent's call: " + clip.Line(strings.TrimSpace(act.Tool.Name+" "+act.Tool.Target), longest) + ")"
 	}
 	return " (after the agent said: " + clip.Line(prose.Plain(clip.Head(act.Text, 4*longest)), longest) + ")"
-}
-
-// withdraw ends the rules that a prompt takes back, and lists the sentences that did nothing else.
-func (r *instructions) withdraw(item *transcript.Item, withdrawals []directive.Withdrawal) (spent []prose.Span) {
-	for _, w := range withdrawals {
-		ended := r.endedBy(w)
-		if w.NamesOne() && len(ended) > 1 {
-			continue
-		}
-		for _, f := range ended {
-			r.end(item, keyOf(f))
-			r.withdrawn[f.Quote] = true
-		}
-		if len(ended) > 0 && w.OnlyEnds() {
-			spent = append(spent, w.Span)
-		}
-	}
-	return spent
-}
-
-func (r *instructions) endedBy(w directive.Withdrawal) []*Fact {
-	if last := r.turn(1).Prompt; w.Back {
-		if last == nil || len(directive.Typed(last.Text)) > 1 { // "that" may be any of its sentences
-			return nil
-		}
-		return slices.DeleteFunc(slices.Clone(r.stated[last]), func(f *Fact) bool { return f.Kind != view.DirectiveFact || f.Until != Open })
-	}
-	const latest = 1000 // of each kind, which bounds the time
-	var ended []*Fact
-	for _, kind := range []view.FactKind{view.DirectiveFact, view.CorrectionFact} {
-		for _, f := range r.byKind[kind][max(0, len(r.byKind[kind])-latest):] {
-			if f.Until != Open || f.Weight < Possible && !f.Wish {
-				continue
-			}
-			rule, known := r.stances[f]
-			if !known {
-				rule = directive.StanceOf(f.Quote)
-				r.stances[f] = rule
-			}
-			if w.Ends(rule) {
-				ended = append(ended, f)
-			}
-		}
-	}
-	return ended
 }

@@ -24,6 +24,13 @@ func instructionsAfter(parts ...ft.Part) []string {
 	return texts
 }
 
+func TestASentencesOtherDemandOutlastsTheOneThatIsWithdrawn(t *testing.T) {
+	left := instructionsAfter(ft.User("Never push, and never tag."), ft.Say("OK."), ft.User("Forget the rule about pushing."))
+	if !slices.Equal(left, []string{"never tag."}) {
+		t.Errorf("left %q", left)
+	}
+}
+
 func TestARuleEndsOnlyOnClearEvidence(t *testing.T) {
 	for ends, pairs := range map[bool][][2]string{
 		true: {
@@ -40,12 +47,15 @@ func TestARuleEndsOnlyOnClearEvidence(t *testing.T) {
 			{"Always use tabs.", "Use spaces instead of tabs."},
 			{"No, the timeout is 60 seconds.", "Actually the timeout is 90 seconds."},
 			{"Never squash.", "Scratch that."},
+			{"Never push.", "The ban on pushing is lifted."},
+			{"Don't push yet.", "OK, push now."},
+			{"Never push.", "Forget all my earlier rules."},
 		},
 		false: {
 			{"Never force push.", "You can push now."},
 			{"Never push to main.", "You can push now."},
 			{"Never push or tag.", "You can push now."},
-			{"Never push, and never tag.", "Forget the rule about pushing."},
+			{"Never push, tag or merge.", "Forget the rule about pushing."},
 			{"Never push without asking.", "You can push now."},
 			{"Never push.", "You can push now, just this once."},
 			{"Never push.", "Can you push now?"},

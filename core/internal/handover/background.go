@@ -22,7 +22,7 @@ func (p *past) acceptedPlan() (whole []piece, abridged []*document) {
 	}
 	f, most := held[0], int(share*float64(p.Budget))
 	if f.WeightAt(p.end) >= facts.Likely && len(f.Quote) <= mostBytesPerToken*most && p.count(f.Quote) <= most {
-		return []piece{{section: notes.Agreed, text: f.Quote, source: f.Source(p.end)}}, nil
+		return []piece{{section: notes.Agreed, text: p.Facts.WithoutWithdrawn(f, f.Quote, p.end), source: f.Source(p.end)}}, nil
 	}
 	d := p.document(f.Source(p.end), f.Quote, planWorth*(1+f.WeightAt(p.end)))
 	d.inNotes, d.section = true, notes.Agreed

@@ -42,7 +42,7 @@ func (p *past) briefing() []piece {
 		if goal.WeightAt(p.end) <= facts.OpeningRequest {
 			label, length = notes.Began, longest
 		}
-		add(goalLine, label, p.line(goal.Text, length), goal.Source(p.end))
+		add(goalLine, label, p.line(p.Facts.WithoutWithdrawn(goal, goal.Text, p.end), length), goal.Source(p.end))
 		if since := p.requestsSince(goal.Source(p.end)); label == notes.Began && since >= longAgo {
 			add(ageLine, "", "That was "+view.Plural(since, "request")+" ago, so it may be done.", nil)
 		}

@@ -37,9 +37,9 @@ func (p *past) openWork() []piece {
 		}
 	}
 	for _, f := range p.held(view.CheckFact) {
-		if command, _, found := strings.Cut(f.Text, " FAILED"); f.Failed && found {
+		if command := facts.CheckCommand(f.Text); f.Failed && command != f.Text {
 			pieces = append(pieces, piece{
-				section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(strings.TrimSuffix(command, " →"), 80), listed: true,
+				section: notes.Briefing, order: failingLine, label: "Failing: ", text: p.line(command, 80), listed: true,
 			})
 		}
 	}

@@ -3,6 +3,7 @@ package recall
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
@@ -14,7 +15,10 @@ func (p *past) search(question string) (view.Recalled, error) {
 	s := &search{past: p, query: newQuery(question)}
 	s.scan()
 	s.rank()
-	note := "The transcript never says: " + clip.Line(strings.Join(s.absent, ", "), 80) + ".\n"
+	for i, word := range s.absent {
+		s.absent[i] = asTyped(word, question)
+	}
+	note := "No passage has these words, so try others: " + clip.Line(strings.Join(s.absent, ", "), 80) + ".\n"
 	if s.absent == nil || p.count(note) > p.budget/8 {
 		note = ""
 	}
@@ -27,6 +31,17 @@ func (p *past) search(question string) (view.Recalled, error) {
 		return view.Recalled{Text: noMatch + " Try the words that were used then, or a name.\n", Passages: []view.Passage{}}, nil
 	}
 	return s.fit(order, note)
+}
+
+// asTyped is a word as the question spells it, with its case and its accents.
+func asTyped(word, question string) string {
+	for typed := range strings.FieldsFuncSeq(clip.Head(question, 2000), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M) }) {
+		same := false
+		if eachWord(typed, nil, func(folded string, _ bool) { same = same || folded == word }); same {
+			return typed
+		}
+	}
+	return word
 }
 
 // fit words the passages that were chosen, and gives up the last chosen until all of the text is within the budget.

@@ -60,7 +60,7 @@ func (p *past) endingsOf(at int, text string) (found []ending) {
 		if e.by <= at || e.words == "" || len(found) == most {
 			continue
 		}
-		states := slices.Contains(e.Sources, item)
+		states := slices.Contains(e.Sources, item) || e.IsInstruction() && item.IsPrompt() // as in an origin
 		isWhole := e.Failed || e.Kind == view.FailureFact || e.Kind == view.AgreedFact && item.Kind == transcript.Call
 		if states && isWhole || (states || len(e.words) >= telling) && strings.Contains(text, clip.Head(e.words, 60)) {
 			found = append(found, e)

@@ -36,8 +36,9 @@ const (
 // These lists are English. In another language the words that any question has weigh little for being frequent.
 const (
 	askingWords = " a about after agent all also am an and any anything are as at be been before being both but by can could did do does " +
-		"for from get got had has have he her his how i if in into is it its me my of on or our s she should so some t than that the their " +
-		"them then there these they this those to us user was we were what when where whether which who whom whose why will with would you your "
+		"for from get got had has have he her his how i if in into is it its may me might must my of on or our s shall she should so some " +
+		"t than that the their them then there these they this those to us user was we were what when where whether which " +
+		"who whom whose why will with would you your "
 	presentWords = " current currently doing far just last latest left newest next now open pending recent recently remain remaining " +
 		"remains stand stands status still unfinished waiting yet "
 	beginningWords = " begin beginning first goal initial initially original originally overall start started "

@@ -17,10 +17,11 @@ var runsRecall = pattern.New(`carryover[\w.]*[_.]recall\s*\(|`+
 	`carryover(?:\.exe)?["']?\s+recall\b`, "carryover")
 
 // isTrace reports whether an item asks recall a question or holds its answer, either of which would match that question best.
-// The result of such a call is skipped with it. So is a hook's reminder, which only repeats what may since have ended.
+// The result of such a call is skipped with it. So are our own lines on how to recall, and the reminder that has one.
 func isTrace(item *transcript.Item) bool {
 	if item.Kind != transcript.Call {
-		return notes.IsReminder(item) || item.Kind == transcript.Result && prose.ContainsAny(clip.Head(item.Text, 400), opening, noMatch)
+		return notes.IsReminder(item) || notes.IsOrigin(item) ||
+			item.Kind == transcript.Result && prose.ContainsAny(clip.Head(item.Text, 400), opening, noMatch)
 	}
 	name := strings.ToLower(item.Tool.Namespace + item.Tool.Name)
 	return strings.Contains(name, "carryover") && strings.HasSuffix(name, "recall") ||

@@ -268,15 +268,16 @@ func isRequest(text string) bool {
 	return len(w.clauses) > 1 && w.opens(tasks) && w.isEnglish(false) && (w.anyOpens(manners) || w.anyOpens(bans))
 }
 
-// markReported takes the paragraph after "The vendor wrote:" for a quotation.
+// markReported takes the paragraph after "The vendor wrote:" or "Why does it print this?" for a quotation.
 func markReported(prompt string, lines []line) {
 	for i := 1; i < len(lines); i++ {
 		lead := lines[i-1].In(prompt)
-		if lines[i-1].form != own || !introduces(lead) {
+		if lines[i-1].form != own || !introduces(lead) && !strings.HasSuffix(lead, "?") {
 			continue
 		}
-		said := prose.Spaced(strings.TrimRight(lead, ":*"))
-		if !reports.open(said[strings.LastIndex(said[:len(said)-1], " "):]) || strings.Contains(said, " i ") {
+		said := prose.Spaced(strings.TrimRight(lead, ":*?"))
+		wrote := introduces(lead) && reports.open(said[strings.LastIndex(said[:len(said)-1], " "):]) && !strings.Contains(said, " i ")
+		if !wrote && !slices.ContainsFunc(printouts, func(cue string) bool { return strings.HasSuffix(said, cue) }) {
 			continue
 		}
 		for paragraph := lines[i].paragraph; lines[i].form == own && lines[i].paragraph == paragraph; i++ {

@@ -3,6 +3,7 @@ package directive
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"carryover/core/internal/text/prose"
@@ -96,7 +97,9 @@ func blocksOf(prompt string) []sentence {
 		}
 		n, marker := len(blocks), markerLength(text)
 		follows := n > 0 && blocks[n-1].End == previous.End
-		if follows && previous.paragraph == l.paragraph && marker == 0 && wraps(previous.In(prompt), text) {
+		first, _ := utf8.DecodeRuneInString(text)
+		hangs := follows && blocks[n-1].listed && l.indented && unicode.IsLower(first) && !isTitle(blocks[n-1].In(prompt))
+		if follows && previous.paragraph == l.paragraph && marker == 0 && (hangs || wraps(previous.In(prompt), text)) {
 			blocks[n-1].End = l.End
 			continue
 		}

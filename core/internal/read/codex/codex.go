@@ -77,7 +77,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 	// A fork or a resume can repeat the header; the first one rules.
 	if at := slices.IndexFunc(lines, func(line codexLine) bool { return line.kind == "session_meta" }); at >= 0 {
 		r.readHeader(lines[at], ownInstructions)
-		markCarriedContext(lines[at:])
+		markCarriedContext(r.Builder, lines[at:])
 	}
 	for _, line := range lines {
 		r.read(line)

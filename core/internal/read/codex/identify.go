@@ -8,23 +8,29 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/read/parse"
-	"carryover/core/internal/summary"
 	"carryover/core/view"
 )
+
+// ourOriginator marks a rollout that Carryover wrote, whose second line may be its title.
+const ourOriginator = `"originator":"carryover"`
 
 // Identify describes a rollout from the two ends of its file.
 func Identify(head, tail string) view.SessionInfo {
 	info := view.SessionInfo{Agent: "Codex", Time: parse.LastTime(head, tail), Partial: true}
-	var name string
+	name, lines := "", 0
 	var ownFrom int64 // a subagent can start with a copy of its parent's history
 	for r, whole := range parse.HeadRecords(head) {
 		// Most of a head is instructions, which are not worth parsing.
-		if info.ID != "" && !strings.Contains(r.Raw, `"user"`) {
+		if info.ID != "" && !strings.Contains(r.Raw, `"user`) {
 			continue
 		}
 		line := parseCodexLine(r)
 		if line.kind == "session_meta" && info.ID == "" {
 			name, ownFrom = identifyByHeader(&info, line.payload)
+		}
+		if lines++; lines == 2 && line.subtype == "user_message" && strings.Contains(head[:strings.IndexByte(head, '\n')], ourOriginator) {
+			info.Title, info.Partial = line.payload.Get("message").Str, !whole
+			break
 		}
 		if !line.isMessageFrom("user") || ownFrom > 0 && r.Get("ordinal").Int() < ownFrom {
 			continue
@@ -33,8 +39,7 @@ func Identify(head, tail string) view.SessionInfo {
 		if _, rest, found := strings.Cut(message.Text, "<cwd>"); found && info.Directory == "" { // the oldest headers have none
 			info.Directory, _, _ = strings.Cut(rest, "</cwd>")
 		}
-		_, ours := summary.Recognise(message.Text)
-		if title := parse.PromptTitle(withoutImageTags(message.Text)); message.IsPrompt() && !ours && title != "" {
+		if title := parse.PromptTitle(withoutImageTags(message.Text)); message.IsPrompt() && title != "" {
 			info.Title, info.Partial = title, !whole
 			break
 		}

@@ -48,7 +48,7 @@ func (line codexLine) isMessageFrom(role string) bool {
 
 // markCarriedContext finds what no person typed in a rollout that Carryover wrote.
 // There, up to Codex's own first turn, only a prompt is followed by its event.
-func markCarriedContext(lines []codexLine) {
+func markCarriedContext(b *parse.Builder, lines []codexLine) {
 	if lines[0].payload.Get("originator").Str != "carryover" {
 		return
 	}
@@ -57,7 +57,7 @@ func markCarriedContext(lines []codexLine) {
 			return
 		}
 		if i == 1 && line.subtype == "user_message" { // the title for Codex's picker
-			lines[i].kind = "state"
+			lines[i].kind, b.Title = "state", line.payload.Get("message").Str
 		}
 		lines[i].untyped = line.isMessageFrom("user") && (i+1 == len(lines) || lines[i+1].subtype != "user_message")
 	}
