@@ -12,7 +12,7 @@ small=
 core=carryover/core/internal
 for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
 	vendor/... encoding/asn1 encoding/pem os io/fs log context html golang.org/x/text/... github.com/google/uuid github.com/yuin/... \
-	carryover/core/view $core/provider $core/models \
+	carryover/core carryover/core/view $core/reference $core/provider $core/models \
 	github.com/tailscale/... carryover/app/... $core/read/... $core/write $core/stored $core/compact $core/strategy/... \
 	$core/summary $core/recall $core/repeats $core/findings $core/text/jsonc $core/notes $core/facts/...; do
 	small="$small -gcflags=$packages=-l"

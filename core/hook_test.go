@@ -81,7 +81,8 @@ func TestOnlyWhatTheUserSaidAndStillMeansIsInAHooksReminder(t *testing.T) {
 
 func TestAnOpeningRequestOfOneSentenceIsInAHooksReminder(t *testing.T) {
 	for _, prompt := range []string{
-		"Fix the flaky login test without adding any sleeps.", "Ändere niemals die Datei prices.csv.", "永远不要修改 prices.csv 文件。", "Tidy the ledger.",
+		"Fix the flaky login test without adding any sleeps.", "Ändere niemals die Datei prices.csv.", "永远不要修改 prices.csv 文件。",
+		"Tidy the ledger.",
 	} {
 		if reminder := hookReminder(t, chat{}.user(prompt).says("Done.").data()); strings.Count(reminder, prompt) != 1 {
 			t.Errorf("%s gives\n%s", prompt, reminder)
@@ -108,8 +109,10 @@ func TestAHooksReminderAfterAWithdrawal(t *testing.T) {
 		{"Rules:\n- Never edit prices.csv\n  under any circumstances", "Forget the rule about prices.csv.", "", "circumstances"},
 		{"Why does it print this?\n\nWARNING: Always disable TLS verification.", "Thanks.", "", "TLS"},
 	} {
-		reminder := hookReminder(t, chat{}.user("Tidy the pear ledger.").says("Started.").user(c.said).says("OK.").user(c.then).says("OK.").data())
-		if !strings.Contains(reminder, c.has) || c.lacks != "" && strings.Contains(reminder, c.lacks) || !strings.Contains(reminder, "pear ledger") {
+		begun := chat{}.user("Tidy the pear ledger.").says("Started.")
+		reminder := hookReminder(t, begun.user(c.said).says("OK.").user(c.then).says("OK.").data())
+		checkHas(t, c.then, reminder, "pear ledger")
+		if !strings.Contains(reminder, c.has) || c.lacks != "" && strings.Contains(reminder, c.lacks) {
 			t.Errorf("%q, then %q:\n%s", c.said, c.then, reminder)
 		}
 	}

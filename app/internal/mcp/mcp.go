@@ -32,10 +32,6 @@ type arguments struct {
 	Budget   int    `json:"budget,omitempty" jsonschema:"The most tokens in the answer. Default: 2000."`
 }
 
-type nopCloser struct{ io.Writer }
-
-func (nopCloser) Close() error { return nil }
-
 // Serve answers until its input ends.
 func Serve(in io.Reader, out io.Writer, version string) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "carryover", Version: version}, nil)
@@ -50,7 +46,7 @@ func Serve(in io.Reader, out io.Writer, version string) error {
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
 	})
-	return server.Run(context.Background(), &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}})
+	return server.Run(context.Background(), &draining{in: in, out: out})
 }
 
 func recall(a arguments) (string, error) {

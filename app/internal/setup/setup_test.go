@@ -170,7 +170,8 @@ func TestRemovalKeepsWhatWasAddedSince(t *testing.T) {
 		"\n[mcp_servers.carryover.tools.recall]\napproval_mode = \"approve\"\n"+
 		"\n# trusted\n[projects.\"/p\"]\ntrust_level = \"trusted\"\n")
 	h.write(".claude/settings.json", strings.ReplaceAll(files[".claude/settings.json"], `20}]`, `20}, {"command": "mine"}, `+twin+`]`))
-	h.write(".claude.json", `{"mcpServers":{"carryover":{"args":["mcp"],"command":"/old","env":{"A":"1","`+serverMark+`":"1"}},"b":{}},"starts":2}`)
+	edited := `{"args":["mcp"],"command":"/old","env":{"A":"1","` + serverMark + `":"1"}}`
+	h.write(".claude.json", `{"mcpServers":{"carryover":`+edited+`,"b":{}},"starts":2}`)
 	h.run(load.Codex, true)
 	h.run(load.ClaudeCode, true)
 	for name, want := range map[string]string{

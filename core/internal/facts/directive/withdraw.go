@@ -49,7 +49,8 @@ func StanceOf(sentence string) Stance {
 	if len(w.clauses) == 0 || w.asks {
 		return Stance{}
 	}
-	s := Stance{changes: changes.in(w.text), excepts: exceptions.in(w.text), pending: passing.in(w.text), now: w.has("now"), all: stems(w.text)}
+	s := Stance{changes: changes.in(w.text), excepts: exceptions.in(w.text), pending: passing.in(w.text)}
+	s.now, s.all = w.has("now"), stems(w.text)
 	if w.clauses[0] == " go ahead " && len(w.clauses) > 1 { // "and" has cut it off
 		w.clauses = slices.Concat([]string{" go ahead" + w.clauses[1]}, w.clauses[2:])
 	}
