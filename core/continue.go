@@ -36,7 +36,7 @@ func (s *Session) Continue(c view.Continuation) (view.Continued, error) {
 		done += fmt.Sprintf(" from about %s tokens to %s, with the agent's own prompt and tools.",
 			view.Number(trace.Before), view.Number(trace.After))
 		if cut := len(trace.Handover.LeftOut); cut > 0 {
-			done += " Of your messages, the budget cuts or leaves out " + view.Number(cut) + ", which recall still finds."
+			done += " Of your messages, the budget cuts or leaves out " + view.Number(cut) + "."
 		}
 	}
 
@@ -63,7 +63,7 @@ func (s *Session) Continue(c view.Continuation) (view.Continued, error) {
 func (s *Session) remedy(c view.Continuation) (strategy, done string) {
 	const usualWindow = 200_000 // nothing tells which model another agent will use
 	t, stuck, size := s.transcript, s.Stuck(), s.Digest().Fullness
-	moves := view.MasksByDefault(c.Format, t.Agent)
+	moves := view.MasksByDefault(c.Format, t.Agent) // as only a session for its own agent does not
 	if moves {
 		size.Window = min(size.Window, usualWindow)
 	}

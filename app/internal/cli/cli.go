@@ -54,8 +54,8 @@ const (
 
 	aboutFile = "FILE is a session of Claude Code, Codex, opencode, pi, Gemini CLI, Cursor, Cline or aider, a SWE-agent trajectory, " +
 		`an Anthropic or OpenAI request or a log of them, a copied chat, plain text or a Carryover export. ` +
-		`It may also be an id that "carryover sessions" lists, or "-" for standard input. Where it is optional, but for serve, ` +
-		"the default is this folder's newest session."
+		`It may also be an id that "carryover sessions" lists, or "-" for standard input. With no FILE, ` +
+		"open, continue, recall, inspect and forgotten take this folder's newest session."
 )
 
 // Main runs the command that the process was given, and returns its exit code.

@@ -51,7 +51,7 @@ type Output struct {
 	} `json:"hookSpecificOutput"`
 }
 
-// Answer reads an event, and gives what to print. It neither panics nor keeps the agent waiting.
+// Answer reads an event, and gives what to print. A panic or a long wait is an error.
 func Answer(agent *load.Agent, program string, in io.Reader) (string, error) {
 	type result struct {
 		text string

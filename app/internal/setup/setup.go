@@ -57,6 +57,9 @@ func (s Setup) Plan() (changes []Change, _ error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w. Nothing was changed", f.path, err)
 		}
+		if !change.After.Exists && change.target != f.path && filepath.Ext(f.path) == ".json" { // a link stays, so its file must parse
+			change.After = Content{"{}\n", true}
+		}
 		if change.After != change.Before {
 			changes = append(changes, change)
 		}

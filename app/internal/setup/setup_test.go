@@ -259,6 +259,10 @@ func TestALinkAndItsModeAreKept(t *testing.T) {
 	if to, _ := os.Readlink(link); to != target || info.Mode() != 0o640 || !strings.Contains(h.files()["dotfiles/claude.json"], "carryover") {
 		t.Errorf("the link goes to %q, with mode %v", to, info.Mode())
 	}
+	h.write("dotfiles/claude.json", "{\n  "+h.files()["dotfiles/claude.json"][1:len(h.files()["dotfiles/claude.json"])-1]+"\n}\n")
+	if h.run(load.ClaudeCode, true); h.files()[".claude.json"] != "{}\n" {
+		t.Errorf("once laid out as setup's own, removal leaves %q", h.files())
+	}
 }
 
 func TestSetupHonoursEachAgentsHome(t *testing.T) {
