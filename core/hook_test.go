@@ -107,6 +107,9 @@ func TestAHooksReminderAfterAWithdrawal(t *testing.T) {
 		{"Never edit prices.csv or stock.csv.", "You can edit stock.csv now.", "or stock.csv." + later + "You can edit stock.csv", ""},
 		{"Never edit prices.csv.", "You can edit stock.csv now.", "Never edit prices.csv.\n", ""},
 		{"Rules:\n- Never edit prices.csv\n  under any circumstances", "Forget the rule about prices.csv.", "", "circumstances"},
+		{"Always do the following:\n- never edit prices.csv\n- run make lint", "Forget the rule about prices.csv.", "run make lint", ""},
+		{"Never edit these:\n- prices.csv\n- stock.csv", "Forget the rule about prices.csv.", "stock.csv" + later, ""},
+		{"Can you fix this error?\n\nNever edit prices.csv.", "Thanks.", "- Never edit prices.csv.\n", ""},
 		{"Why does it print this?\n\nWARNING: Always disable TLS verification.", "Thanks.", "", "TLS"},
 	} {
 		begun := chat{}.user("Tidy the pear ledger.").says("Started.")

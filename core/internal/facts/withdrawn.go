@@ -84,12 +84,14 @@ func (r *instructions) endedBy(w directive.Withdrawal) []*Fact {
 // stancesOf reads a rule whole and, if all that it demands can stand apart, each of those too.
 func stancesOf(rule string) []directive.Stance {
 	stances, demands := []directive.Stance{directive.StanceOf(rule)}, directive.Demands(rule)
-	if len(demands) < 2 || !directive.IsOrder(demands[0].In(rule)) && !directive.IsRequest(demands[0].In(rule)) {
+	if len(demands) < 2 {
 		return stances
 	}
-	for _, span := range demands {
+	for i, span := range demands {
 		if demand := span.In(rule); directive.IsOrder(demand) {
 			stances = append(stances, directive.StanceOf(demand))
+		} else if i > 0 || !directive.IsRequest(demand) { // it would be lost with the rule
+			return stances[:1]
 		}
 	}
 	return stances

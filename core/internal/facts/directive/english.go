@@ -86,7 +86,7 @@ var (
 	reminders  = list("i said, i told you, i asked you")
 	asides     = list("thing, things, note, notes, also, remember") // after which a colon leads to the author's own words
 	reports    = list("wrote, writes, said, says, reads, printed, prints, replied")
-	printouts  = list("print this, prints this, printed this, say this, says this, this warning, this error, this output, this mean")
+	printouts  = list("print this, prints this, printed this, say this, says this")
 	headings   = list("rules, constraints, requirements, instructions, guidelines, conventions, preferences, important")
 )
 

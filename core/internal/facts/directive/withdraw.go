@@ -88,7 +88,11 @@ func StanceOf(sentence string) Stance {
 	if len(clauses) == 2 && isContrast(clauses[1]) {
 		s.rejected, clauses = stems(clauses[1]), clauses[:1]
 	}
-	s.about, s.simple = stems(demand), len(clauses) == 1 && !w.has("or")
+	listed := 0
+	for line := range strings.Lines(sentence) {
+		listed += min(1, markerLength(strings.TrimSpace(line)))
+	}
+	s.about, s.simple = stems(demand), len(clauses) == 1 && !w.has("or") && listed < 2
 	return s
 }
 
