@@ -208,6 +208,27 @@ func TestARuleOfTheVeryTurnThatCompactsIsInTheReminder(t *testing.T) {
 	}
 }
 
+func TestTheLongestReminderArrivesWhole(t *testing.T) {
+	for _, agent := range setups {
+		t.Run(agent, func(t *testing.T) {
+			s := newSession(t, agent, true)
+			s.begin()
+			var rules strings.Builder
+			for i := range 400 {
+				fmt.Fprintf(&rules, "- Never edit the file ledger%d.csv.\n", i)
+			}
+			s.say("My rules:\n" + rules.String())
+			s.say("Go on.")
+			compactions["manual"](s)
+			_, reminder, _ := strings.Cut(s.sent(1), reminderTag)
+			reminder, _, closed := strings.Cut(reminder, "</carryover-reminder>")
+			if !closed || len(reminder) < 9000 || strings.Contains(reminder, "truncated") || !namedSession.MatchString(reminder) {
+				t.Errorf("%d bytes arrived: %s", len(reminder), reminder)
+			}
+		})
+	}
+}
+
 func TestWithoutSetupTheRuleIsGone(t *testing.T) {
 	eachCompaction(t, func(t *testing.T, agent string, compact func(*session)) {
 		s := newSession(t, agent, false)
