@@ -40,8 +40,11 @@ func needsReminder(t *transcript.Transcript, resumed bool) bool {
 		return compaction != nil && compaction.From > 0 && !slices.ContainsFunc(t.Items[compaction.From:], notes.IsReminder)
 	}
 	// Codex runs a hook at the next prompt, once for each compaction since the last. The others have yet to store the compaction.
+	if t.Agent != "Codex" {
+		return true
+	}
 	for _, item := range slices.Backward(t.Items) {
-		if t.Agent != "Codex" || item.Kind != transcript.Injected && item.Kind != transcript.System || item.Carried {
+		if item.Kind != transcript.Injected && item.Kind != transcript.System || item.Carried {
 			break
 		} else if notes.IsReminder(item) {
 			return false

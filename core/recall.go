@@ -6,7 +6,6 @@ import (
 
 	"carryover/core/internal/notes"
 	"carryover/core/internal/recall"
-	"carryover/core/internal/reference"
 	"carryover/core/view"
 )
 
@@ -42,7 +41,7 @@ func (s *Session) asContinuedBy(next *Session) *Session {
 }
 
 // ReferredTo is the name of the transcript that a reference from a state points into, or empty if a text holds none.
-func ReferredTo(text string) string { return reference.FileIn(text) }
+func ReferredTo(text string) string { return recall.FileIn(text) }
 
 // maskedBy also masks the credentials that the others know, since one session may quote a password that only another names as one.
 func (s *Session) maskedBy(sessions []*Session) *Session {

@@ -3,6 +3,9 @@ package view
 // DefaultRecallBudget is how many tokens an answer of recall may take, unless another number is given.
 const DefaultRecallBudget = 2000
 
+// LeastRecallBudget holds the opening, a header and a line or two.
+const LeastRecallBudget = 100
+
 // Recalled is what the past of a session says on a question.
 type Recalled struct {
 	// Text is the whole answer, ready to print. It holds no control character but newlines and tabs.

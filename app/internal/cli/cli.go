@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"carryover/core/view"
 )
 
 // commands is the whole command line. A help text too long for its tag is a variable beside its struct, listed in newParser.
@@ -76,7 +79,7 @@ func newParser(chosen *commands, term *terminal, commit string) (*kong.Kong, err
 		kong.Name("carryover"),
 		kong.Description(about+"\n\n"+aboutFile),
 		kong.Writers(term.out, term.log),
-		kong.Vars{"version": "carryover, commit " + commit},
+		kong.Vars{"version": "carryover, commit " + commit, "usual_addr": usualAddr, "recall_budget": strconv.Itoa(view.DefaultRecallBudget)},
 		catalogVars(),
 		commandsHelp, configHelp, budgetHelp, summaryHelp, compactHelp, forgottenHelp, compareHelp, saveStrategyHelp,
 	)

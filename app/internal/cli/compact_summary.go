@@ -202,7 +202,7 @@ func (f summaryFlags) ask(term *terminal, request view.SummaryRequest) (string, 
 		if p.Wait > 0 {
 			term.note(fmt.Sprintf("The server is busy. Trying again in %s.", p.Wait))
 		}
-		_, _ = io.WriteString(term.log, printable(p.Text[shown:])) // as in note
+		_, _ = io.WriteString(term.log, view.Printable(p.Text[shown:])) // as in note
 		shown = len(p.Text)
 	})
 	if shown > 0 {

@@ -69,8 +69,8 @@ func (c *continueCommand) Run(term *terminal) error {
 
 func (c *continueCommand) continuation(term *terminal, agent *load.Agent, from string) (view.Continuation, error) {
 	origin := load.Absolute(c.File)
-	_, noAgents := load.Session(origin)
-	recall := hook.RecallLine(term.program, origin, noAgents == nil)
+	_, unknown := load.AgentNamed(from)
+	recall := hook.RecallLine(term.program, origin, unknown == nil)
 	options := view.Continuation{Budget: int(c.Budget), Origin: origin, Recall: recall, Export: view.Export{
 		Format: agent.ID, MaskSecrets: term.files.masksExport(agent.ID, from), Provider: c.Provider,
 		Seed: rand.Text(), Now: time.Now(), SourcePath: origin, Unsaved: origin == "",

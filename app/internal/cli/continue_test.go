@@ -42,8 +42,10 @@ func TestContinueWritesANewSessionThatRecallFollowsBack(t *testing.T) {
 	out, _ = succeed(t, "", "recall", placed[0], "where do the quinces ship from?")
 	lacks(t, out, "dock 9") // said in the original after it was continued
 	m.codex(30, "", "Something else.")
-	out, _ = succeed(t, "", "recall", "line 3 of "+original)
-	holds(t, out, "> Go on.")
+	for _, reference := range []string{"line 3 of " + original, "`" + original + ":3`"} {
+		out, _ = succeed(t, "", "recall", reference)
+		holds(t, out, "> Go on.")
+	}
 
 	if err := os.Remove(original); err != nil {
 		t.Fatal(err)

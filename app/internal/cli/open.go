@@ -12,7 +12,7 @@ import (
 )
 
 type openCommand struct {
-	Addr string `help:"A loopback address to listen on. Default: 127.0.0.1:8000, or a free port if that is taken."`
+	Addr string `help:"A loopback address to listen on. Default: ${usual_addr}, or a free port if that is taken."`
 	sessionArg
 }
 
@@ -32,8 +32,6 @@ func (c *openCommand) Run(term *terminal) error {
 		}
 	})
 }
-
-const usualAddr = "127.0.0.1:8000"
 
 func browse(url string) error {
 	opener := map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS]

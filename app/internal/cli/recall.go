@@ -11,7 +11,7 @@ import (
 )
 
 type recallCommand struct {
-	Budget positive `default:"2000" placeholder:"N" help:"The most o200k_base tokens in the whole answer. Default: ${default}."`
+	Budget positive `placeholder:"N" help:"The most o200k_base tokens in the whole answer. Default: ${recall_budget}."`
 	sessionArg
 	Question string `arg:"" optional:"" help:"What to look up, in quotes, or a reference such as \"line 12 of FILE\". It is required."`
 }

@@ -11,8 +11,10 @@ import (
 	"carryover/app/internal/site"
 )
 
+const usualAddr = "127.0.0.1:8000"
+
 type serveCommand struct {
-	Addr string `default:"127.0.0.1:8000" help:"The address to listen on. Port 0 picks a free one."`
+	Addr string `default:"${usual_addr}" help:"The address to listen on. Port 0 picks a free one."`
 	File string `arg:"" optional:"" help:"A transcript for the page to open, or - for standard input."`
 }
 

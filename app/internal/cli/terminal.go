@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-	"unicode"
 
 	"carryover/app/internal/load"
 	"carryover/core/view"
@@ -47,12 +46,12 @@ func (t *terminal) warn(warnings ...string) {
 
 // note writes to standard error, whose own failure has nowhere to be reported.
 func (t *terminal) note(text string) {
-	_, _ = fmt.Fprintln(t.log, printable(t.files.maskMessage(text)))
+	_, _ = fmt.Fprintln(t.log, view.Printable(t.files.maskMessage(text)))
 }
 
 func (t *terminal) print(text string) error {
 	text = t.files.mask(text)
-	_, err := io.WriteString(t.out, printable(text))
+	_, err := io.WriteString(t.out, view.Printable(text))
 	t.noteSecrets(t.files.kinds(text), !t.files.KeepSecrets)
 	return err
 }
@@ -68,26 +67,11 @@ func printJSON[T any](t *terminal, value T) error {
 	return t.print(printableJSON(text.String()))
 }
 
-// isControl reports whether a terminal would obey a character instead of showing it.
-func isControl(r rune) bool {
-	return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r)
-}
-
-// printable keeps a transcript's escape sequences from acting on the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if isControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
 // printableJSON escapes what encoding/json leaves as it is, which changes no value.
 func printableJSON(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if isControl(r) {
+		if view.IsControl(r) {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
@@ -113,7 +97,7 @@ func (t *terminal) printFile(data []byte) error {
 		return err
 	}
 	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	shown := printable(text)
+	shown := view.Printable(text)
 	_, err := io.WriteString(t.out, shown)
 	if shown != text {
 		t.warn("Control characters are shown as �. Redirect the output to a file to keep them.")

@@ -69,7 +69,7 @@ func recall(a arguments) (string, error) {
 		closing = core.Mask(strings.Join(notes[:min(len(notes), 2)], "\n")) + "\n"
 	}
 	budget := cmp.Or(a.Budget, view.DefaultRecallBudget)
-	if 3*files.Count(closing) > budget-100 { // the answer comes first
+	if 3*files.Count(closing) > budget-view.LeastRecallBudget { // the answer comes first
 		closing = ""
 	}
 	recalled, err := session.Recall(a.Question, budget-files.Count(closing), origins...)

@@ -4,7 +4,6 @@ package setup
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -151,7 +150,7 @@ func (d *document) add(path []string, bracket byte, text string) error {
 	}
 	if first := entriesOf(d.root); len(first) > 0 {
 		before := d.text[:first[0].start]
-		unit = cmp.Or(strings.TrimLeft(before[len(strings.TrimRight(before, " \t")):], "\n"), unit)
+		unit = cmp.Or(before[len(strings.TrimRight(before, " \t")):], unit)
 	}
 	line := func() string { return newline + strings.Repeat(unit, len(path)+1) }
 	for d.at(path...) == nil {
@@ -210,10 +209,4 @@ func (d *document) remove(path []string) error {
 	return d.splice(from, to, kept)
 }
 
-func quote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSpace(out.String())
-}
+func quote(text string) string { return string(hujson.String(text)) }

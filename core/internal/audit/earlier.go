@@ -19,13 +19,16 @@ func (x *Index) EarlierNotes() string {
 	}
 	var listed [notes.Sections][]*facts.Fact
 	for _, s := range slices.Concat(hookInstructions, hookWork) {
+		const spare = 10_000 // a reminder may give a section this much more than its room
+		room := s.room + spare
 		for _, f := range x.forHook(s, end.Items) {
 			if slices.ContainsFunc(f.Sources, func(item *transcript.Item) bool { return inContext[item] }) || f.Kind == view.CheckFact {
 				continue
 			}
 			in, _ := placeInNotes(f, end.Items)
-			if listed[in], s.room = append(listed[in], f), s.room-len(f.Text); s.room < -hookInstructions[0].room {
-				break // no reminder would have room for more
+			listed[in] = append(listed[in], f)
+			if room -= len(f.Text); room < 0 {
+				break
 			}
 		}
 	}

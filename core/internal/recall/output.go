@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/markdown"
@@ -63,14 +62,6 @@ func quoted(text string) string {
 	return "> " + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n> ") + "\n"
 }
 
-// clean replaces what a terminal would obey instead of showing, and what is not UTF-8.
-func clean(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, markdown.Newlines(text))
-}
+func clean(text string) string { return view.Printable(markdown.Newlines(text)) }
 
 func oneLine(name string) string { return clean(clip.Line(name, 255)) }

@@ -28,8 +28,14 @@ var (
 	partEnding  = pattern.New(`(?i),? part (\d+)$`)
 )
 
+// FileIn is the name in what may be a reference, or empty. Whether it is a transcript's is for the caller to find out.
+func FileIn(question string) string {
+	to, _ := pointerIn(question, func(string) bool { return true })
+	return to.file
+}
+
 // pointerIn reads a question as a reference, if it is nothing more.
-func (p *past) pointerIn(question string) (to pointer, found bool) {
+func pointerIn(question string, isTranscript func(name string) bool) (to pointer, found bool) {
 	const wrapping = " \t\n[]()<>\"'`“”.,"
 	text := strings.Trim(header.Replace(question, "$1$2$3"), wrapping)
 	if to.part = 1; partEnding.In(text) {
@@ -41,7 +47,7 @@ func (p *past) pointerIn(question string) (to pointer, found bool) {
 		match, worded = barePointer.Groups(text), false
 	}
 	if match == nil {
-		if match = shortForm.Groups(text); match == nil || !p.isTranscript(match[1]) { // auth.go:12 is something to search for
+		if match = shortForm.Groups(text); match == nil || !isTranscript(match[1]) { // auth.go:12 is something to search for
 			return to, false
 		}
 		match[1], match[2] = match[2], match[1]
@@ -50,7 +56,7 @@ func (p *past) pointerIn(question string) (to pointer, found bool) {
 	if to.line, to.file = number(match[1]), strings.Trim(name, "` \"“"); name == "the transcript" {
 		to.file = ""
 	}
-	return to, worded || !strings.ContainsAny(to.file, " ?") || p.isTranscript(to.file)
+	return to, worded || !strings.ContainsAny(to.file, " ?") || isTranscript(to.file)
 }
 
 // number is 0 for too many digits, which no line or part has.

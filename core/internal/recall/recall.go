@@ -27,23 +27,20 @@ type Source struct {
 	Facts      func() *facts.Index
 }
 
-// leastBudget holds the opening, a header and a line or two.
-const leastBudget = 100
-
 // Answer searches the sources, which are oldest first and end with the session that asks. Its text is at most budget by count.
 func Answer(sources []Source, question string, budget int, count func(string) int) (view.Recalled, error) {
 	if question = strings.TrimSpace(question); question == "" {
 		return view.Recalled{}, errors.New("there is no question: ask in words, or give a reference such as \"line 12\"")
 	}
-	answer, err := newPast(sources, max(budget, leastBudget), count).answer(question)
-	if err == nil && budget < leastBudget {
-		return view.Recalled{}, tooSmall(leastBudget)
+	answer, err := newPast(sources, max(budget, view.LeastRecallBudget), count).answer(question)
+	if err == nil && budget < view.LeastRecallBudget {
+		return view.Recalled{}, tooSmall(view.LeastRecallBudget)
 	}
 	return answer, err
 }
 
 func (p *past) answer(question string) (view.Recalled, error) {
-	if to, found := p.pointerIn(question); found {
+	if to, found := pointerIn(question, p.isTranscript); found {
 		return p.item(to)
 	}
 	if strings.Contains(question, reference.FileOpening) {

@@ -68,14 +68,3 @@ var absolutePath = regexp.MustCompile(`^(/|~/|[A-Za-z]:[\\/])`)
 
 // IsAbsolute reports whether a path, of any system, means the same from every folder.
 func IsAbsolute(path string) bool { return absolutePath.MatchString(path) }
-
-// FileIn is the name in a Line, with or without its opening words, or empty.
-func FileIn(text string) string {
-	_, rest, _ := strings.Cut(text, "line ")
-	name, found := strings.CutPrefix(strings.TrimLeft(rest, "0123456789"), " of ")
-	if !found {
-		return ""
-	}
-	name, _, _ = strings.Cut(name, " part ")
-	return strings.TrimRight(name, ".])\"' \r\n")
-}

@@ -84,8 +84,8 @@ func (d *draft) warnIfOver(agent string, trigger int) {
 func (d *draft) title() string {
 	const mark = " (carried over)"
 	title := strings.TrimSuffix(d.Source.Title, mark)
-	for _, item := range d.Past {
-		if title == "" && item.Kind == transcript.User && !strings.HasPrefix(item.Text, "<") { // as a command does
+	for i := 0; title == "" && i < len(d.Past); i++ {
+		if item := d.Past[i]; item.Kind == transcript.User && !strings.HasPrefix(item.Text, "<") { // as a command does
 			title = clip.Line(prose.Typed(item.Text), 80)
 		}
 	}

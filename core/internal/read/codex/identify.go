@@ -11,13 +11,10 @@ import (
 	"carryover/core/view"
 )
 
-// ourOriginator marks a rollout that Carryover wrote, whose second line may be its title.
-const ourOriginator = `"originator":"carryover"`
-
 // Identify describes a rollout from the two ends of its file.
 func Identify(head, tail string) view.SessionInfo {
 	info := view.SessionInfo{Agent: "Codex", Time: parse.LastTime(head, tail), Partial: true}
-	name, lines := "", 0
+	name, ours := "", false
 	var ownFrom int64 // a subagent can start with a copy of its parent's history
 	for r, whole := range parse.HeadRecords(head) {
 		// Most of a head is instructions, which are not worth parsing.
@@ -27,8 +24,9 @@ func Identify(head, tail string) view.SessionInfo {
 		line := parseCodexLine(r)
 		if line.kind == "session_meta" && info.ID == "" {
 			name, ownFrom = identifyByHeader(&info, line.payload)
+			ours = line.isOurHeader()
 		}
-		if lines++; lines == 2 && line.subtype == "user_message" && strings.Contains(head[:strings.IndexByte(head, '\n')], ourOriginator) {
+		if ours && line.subtype == "user_message" { // its title, as no prompt came first
 			info.Title, info.Partial = line.payload.Get("message").Str, !whole
 			break
 		}

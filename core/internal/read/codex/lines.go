@@ -46,10 +46,12 @@ func (line codexLine) isMessageFrom(role string) bool {
 	return line.kind == "response_item" && line.subtype == "message" && parse.Keyword(line.payload.Get("role")) == role
 }
 
+func (line codexLine) isOurHeader() bool { return line.payload.Get("originator").Str == "carryover" }
+
 // markCarriedContext finds what no person typed in a rollout that Carryover wrote.
 // There, up to Codex's own first turn, only a prompt is followed by its event.
 func markCarriedContext(b *parse.Builder, lines []codexLine) {
-	if lines[0].payload.Get("originator").Str != "carryover" {
+	if !lines[0].isOurHeader() {
 		return
 	}
 	for i, line := range lines {
