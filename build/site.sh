@@ -12,6 +12,7 @@ small=
 core=carryover/core/internal
 for packages in crypto/... math/big net/... mime/... text/template/... archive/... compress/... regexp/syntax fmt time \
 	vendor/... encoding/asn1 encoding/pem os io/fs log context html golang.org/x/text/... github.com/google/uuid github.com/yuin/... \
+	github.com/dlclark/... github.com/pkoukk/... github.com/maxence-charriere/... \
 	carryover/core carryover/core/view $core/reference $core/provider $core/models \
 	github.com/tailscale/... carryover/app/... $core/read/... $core/write $core/stored $core/compact $core/strategy/... \
 	$core/summary $core/recall $core/repeats $core/findings $core/text/jsonc $core/notes $core/facts/...; do
@@ -19,8 +20,6 @@ for packages in crypto/... math/big net/... mime/... text/template/... archive/.
 done
 small="$small -gcflags=carryover/app/internal/worker/column=" # but this goes through every item at each redraw
 small="$small -gcflags=$core/facts="                          # and a replay asks this about every fact at each compaction
-for program in page worker tokenview; do
-	# shellcheck disable=SC2086 # the flags are words
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' $small -o "$site/$program.wasm" "./app/cmd/$program"
-done
+# shellcheck disable=SC2086 # the flags are words
+GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' $small -o "$site/carryover.wasm" ./app/cmd/web
 go run ./app/internal/site/assemble "$site"

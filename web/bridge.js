@@ -10,6 +10,7 @@ try {
 
 const carryover = (window.carryover = {});
 {
+  const program = compile("carryover.wasm");
   const workers = {};
   let lastId = 0;
   let warmedUp;
@@ -18,6 +19,7 @@ const carryover = (window.carryover = {});
 
   function start(name) {
     const worker = new Worker("worker.js", { name });
+    program.then((program) => worker.postMessage({ program }), () => {}); // the page reports its failure
     const calls = new Map();
     const stop = (failure, died) => {
       worker.onmessage = worker.onerror = null;
@@ -72,8 +74,9 @@ const carryover = (window.carryover = {});
 
   start("worker");
   const go = new Go();
-  instantiate("page.wasm", go)
-    .then((program) => go.run(program.instance))
+  program
+    .then((program) => WebAssembly.instantiate(program, go.importObject))
+    .then((instance) => go.run(instance))
     .catch((cause) => cause)
     .then((cause) => {
       const alert = Object.assign(document.createElement("p"), { className: "alert fatal", role: "alert" });

@@ -9,10 +9,10 @@ async function get(file) {
 
 // A plain file server may not know the type, without which a browser compiles nothing.
 // Only an untouched response keeps its compiled code for the next visit.
-async function instantiate(file, go) {
+async function compile(file) {
   const response = await get(file);
   const type = "application/wasm";
   const known = response.headers.get("Content-Type") === type;
   const typed = known ? response : new Response(response.body, { headers: { "Content-Type": type } });
-  return WebAssembly.instantiateStreaming(typed, go.importObject);
+  return WebAssembly.compileStreaming(typed);
 }

@@ -5,7 +5,7 @@
 const { scope } = registration;
 const home = `${scope}${release}/`; // also the name of its cache, and of its tabs' lock
 const ofARelease = (url) => url.startsWith(`${scope}release-`);
-const onDemand = /^(tokenview|cl100k|samples\/)/;
+const onDemand = /^(cl100k|samples\/)/;
 const slowNetwork = 4000; // milliseconds
 
 async function keep(files) {

@@ -1,19 +1,20 @@
-// Runs the WebAssembly program that this worker's name calls for, and passes it requests in order.
+// Runs the WebAssembly program that the page sends, and passes it requests in order.
 "use strict";
 importScripts("wasm_exec.js", "files.js");
 
-const core = ["worker.wasm", "o200k_base"];
-const [wasm, ...encodings] = { worker: core, digest: core, tokenview: ["tokenview.wasm", "o200k_base", "cl100k_base"] }[self.name];
+const encodings = self.name === "tokenview" ? ["o200k_base", "cl100k_base"] : ["o200k_base"];
+let receiveProgram;
+const program = new Promise((receive) => (receiveProgram = receive));
 self.vocabularies = {};
 
 async function start() {
   const go = new Go();
   const served = new Promise((resolve) => (self.serve = resolve));
-  const [program] = await Promise.all([
-    instantiate(wasm, go),
+  const [instance] = await Promise.all([
+    program.then((program) => WebAssembly.instantiate(program, go.importObject)),
     ...encodings.map(async (name) => (vocabularies[name] = new Uint8Array(await (await get(`${name}.bin`)).arrayBuffer()))),
   ]);
-  go.run(program.instance).then(() => die("it stopped"), die);
+  go.run(instance).then(() => die("it stopped"), die);
   return served;
 }
 
@@ -39,7 +40,8 @@ if (self.name === "worker") warmUp().catch(() => {}); // nothing depends on it
 
 const unreadable = "it could not be read. If it has changed since you chose it, choose it or its folder again.";
 let queue = ready;
-onmessage = ({ data: { id, request, blob } }) => {
+onmessage = ({ data: { program, id, request, blob } }) => {
+  if (program) return receiveProgram(program);
   asked = true;
   const reading = blob?.arrayBuffer().then((buffer) => new Uint8Array(buffer), () => null); // while earlier requests run
   queue = queue.then(async () => {

@@ -138,7 +138,7 @@ func TestTheMainJobInFirefox(t *testing.T) {
 		t.Error("the download differs from the command's result")
 	}
 
-	f.await(`await caches.match("worker.wasm") && !!await caches.match("tokenview.wasm")`)
+	f.await(`await caches.match("carryover.wasm") && !!await caches.match("cl100k_base.bin")`)
 	h.Close()
 	f.send("WebDriver:Navigate", `{"url": %q}`, h.URL+subPath+"index.html")
 	f.click(sampleCard("opencode.json"))

@@ -49,7 +49,7 @@ func newHost(t *testing.T, folder string) *host {
 		if strings.HasSuffix(r.URL.Path, ".wasm") {
 			w.Header().Set("Content-Type", "application/octet-stream")
 		}
-		if strings.Contains(r.URL.Path, "tokenview") {
+		if strings.Contains(r.URL.Path, "cl100k") {
 			h.extras.Add(1)
 		}
 		http.FileServer(http.Dir(h.folder.Load().(string))).ServeHTTP(w, r)
@@ -61,7 +61,7 @@ func newHost(t *testing.T, folder string) *host {
 func (p *page) keptWhole() {
 	p.Helper()
 	p.waitFor(`navigator.serviceWorker.controller && !(await navigator.serviceWorker.ready).installing &&
-		(await Promise.all(["worker.wasm", "tokenview.wasm", "samples/opencode.json"].map(file => caches.match(file)))).every(Boolean)`)
+		(await Promise.all(["carryover.wasm", "cl100k_base.bin", "samples/opencode.json"].map(file => caches.match(file)))).every(Boolean)`)
 }
 
 func TestAPlainServerHostsTheSiteAndOneVisitIsEnough(t *testing.T) {

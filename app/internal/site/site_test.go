@@ -50,7 +50,7 @@ func TestOnlyTheSiteIsServed(t *testing.T) {
 
 func TestAFileIsCompressedForThoseWhoAsk(t *testing.T) {
 	s, folder := built(t)
-	plain, packed := ask(s, "GET", folder+"/worker.wasm"), ask(s, "GET", folder+"/worker.wasm", "Accept-Encoding: gzip, br")
+	plain, packed := ask(s, "GET", folder+"/carryover.wasm"), ask(s, "GET", folder+"/carryover.wasm", "Accept-Encoding: gzip, br")
 	unpacked, err := gunzip(packed.Body.Bytes())
 	if err != nil || string(unpacked) != plain.Body.String() || packed.Header().Get("Content-Encoding") != "gzip" {
 		t.Errorf("%d bytes plain, and %d with %v (%v)", plain.Body.Len(), packed.Body.Len(), packed.Header(), err)

@@ -14,7 +14,7 @@ import (
 
 func TestTheTokensSpellTheTextAndAgreeWithTheCounter(t *testing.T) {
 	const text = "Hello <b>world</b> 🧑‍🚀 日本語 <|endoftext|>"
-	tokenview.UseVocabularies(func(encoding string) []byte {
+	splitter := tokenview.New(func(encoding string) []byte {
 		packed, err := vocabulary.Packed(encoding)
 		if err != nil {
 			t.Fatal(err)
@@ -22,7 +22,7 @@ func TestTheTokensSpellTheTextAndAgreeWithTheCounter(t *testing.T) {
 		return packed
 	})
 	for _, encoding := range vocabulary.Encodings {
-		tokens, err := tokenview.Split(protocol.Split{Encoding: encoding, Text: text})
+		tokens, err := splitter.Split(protocol.Split{Encoding: encoding, Text: text})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,7 +1,7 @@
 //go:build !js
 
 // Assemble writes the parts of the site that come from Go: the page with its first
-// screen, its style sheets and the keys of its views, and the packed vocabularies.
+// screen, its style sheets and the keys of its views, and the packed vocabularies. It also makes the program smaller.
 package main
 
 import (
@@ -38,21 +38,31 @@ func assemble(site string) error {
 			return err
 		}
 	}
-	index := filepath.Join(site, "index.html")
-	shell, err := os.ReadFile(index)
-	if err != nil {
+	if err := rewrite(filepath.Join(site, "carryover.wasm"), joinSegments); err != nil {
 		return err
 	}
 	sheets, err := fs.Glob(os.DirFS(site), "*.css")
 	if err != nil {
 		return err
 	}
-	page := strings.NewReplacer(
-		"<!-- other style sheets -->\n", otherSheets(string(shell), sheets),
-		"<!-- first screen -->", app.HTMLString(ui.NewPage()),
-		"<!-- view keys -->", viewKeys(ui.ViewNames()),
-	).Replace(string(shell))
-	return os.WriteFile(index, []byte(page), 0o644)
+	return rewrite(filepath.Join(site, "index.html"), func(shell []byte) ([]byte, error) {
+		return []byte(strings.NewReplacer(
+			"<!-- other style sheets -->\n", otherSheets(string(shell), sheets),
+			"<!-- first screen -->", app.HTMLString(ui.NewPage()),
+			"<!-- view keys -->", viewKeys(ui.ViewNames()),
+		).Replace(string(shell))), nil
+	})
+}
+
+func rewrite(path string, change func([]byte) ([]byte, error)) error {
+	content, err := os.ReadFile(path)
+	if err == nil {
+		content, err = change(content)
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o644)
 }
 
 // otherSheets links the sheets that the page does not list. It lists those whose order matters.
