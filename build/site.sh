@@ -19,6 +19,7 @@ for packages in crypto/... math/big net/... mime/... text/template/... archive/.
 	small="$small -gcflags=$packages=-l"
 done
 small="$small -gcflags=carryover/app/internal/worker/column=" # but this goes through every item at each redraw
+small="$small -gcflags=$core/read/parse=" # and this through every value
 small="$small -gcflags=$core/facts="                          # and a replay asks this about every fact at each compaction
 # shellcheck disable=SC2086 # the flags are words
 GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' $small -o "$site/carryover.wasm" ./app/cmd/web

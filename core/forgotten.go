@@ -57,7 +57,7 @@ func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 	t := s.transcript
 	recorded := t.Compactions[compaction]
 	a := view.Forgotten{
-		Compaction: s.compaction(compaction), Time: recorded.Time, Author: c.Author(), Facts: []view.FactRow{},
+		Compaction: s.compaction(compaction), Time: recorded.Time, Author: c.Author(), Facts: fateRows(c, c.Gone(true)),
 		Before: s.sizeAt(c.Point), After: s.sizeAt(c.End), Needs: s.needs(func(n audit.Need) bool { return n.Compaction == compaction }),
 	}
 	for _, item := range t.Items[recorded.From:recorded.To] {
@@ -66,16 +66,31 @@ func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 		}
 	}
 	a.Tally, _ = c.Score()
-	for _, fate := range c.Gone() {
-		row := factRow(fate.Fact, c.Point.Items)
-		row.Fates, row.Minor = []view.Judgement{fate.Judgement}, fate.Minor
-		if fate.Kind == view.AgreedFact && fate.Lacks != "" { // its title does not say what was lost
-			row.Text += ": " + fate.Lacks
-		}
-		a.Facts = append(a.Facts, row)
-	}
 	a.Reminder = withMaskingNote(outgoing.audit().Reminder(t.End()))
 	return a, nil
+}
+
+// Headline is that of Forgotten, with its Tally, for a small part of the work.
+func (s *Session) Headline(compaction int) (string, view.Tally, error) {
+	defer s.counter.lock()()
+	c, err := s.recorded(compaction)
+	if err != nil {
+		return "", view.Tally{}, err
+	}
+	tally, _ := c.Score()
+	return view.Forgotten{Author: c.Author(), Tally: tally, Facts: fateRows(c, c.Gone(false))}.Headline(), tally, nil
+}
+
+func fateRows(c *audit.Compaction, fates []audit.Fate) []view.FactRow {
+	rows := make([]view.FactRow, len(fates))
+	for i, fate := range fates {
+		rows[i] = factRow(fate.Fact, c.Point.Items)
+		rows[i].Fates, rows[i].Minor = []view.Judgement{fate.Judgement}, fate.Minor
+		if fate.Kind == view.AgreedFact && fate.Lacks != "" { // its title does not say what was lost
+			rows[i].Text += ": " + fate.Lacks
+		}
+	}
+	return rows
 }
 
 // Reminder is a message that gives the agent all that still holds at a cut and that it may lack there, whichever

@@ -29,11 +29,11 @@ ready.catch(die);
 let asked = false;
 async function warmUp() {
   const handle = await ready;
-  for (const sample of ["claude-code.jsonl", "codex.jsonl", "claude-code.jsonl"]) {
+  for (const [i, sample] of Array(8).fill(["claude-code.jsonl", "codex.jsonl", "opencode.json"]).flat().entries()) {
     const bytes = asked || new Uint8Array(await (await get(`samples/${sample}`)).arrayBuffer());
     if (asked) return;
     const { reply } = handle('{"WarmUp":{}}', bytes, () => {});
-    if (sample === "codex.jsonl") postMessage({ warmedUp: reply }); // for the page to warm up on
+    if (i === 1) postMessage({ warmedUp: reply }); // for the page to warm up on
   }
 }
 if (self.name === "worker") warmUp().catch(() => {}); // nothing depends on it

@@ -20,6 +20,8 @@ type Input struct {
 	Name   string `json:"name"`   // only for display, and for references back to the file
 	Format string `json:"format"` // one of Catalog.Inputs, or empty to recognise it from the content
 	Data   []byte `json:"-"`
+	// NoCopy lets the session keep Data itself, which must then never change.
+	NoCopy bool `json:"-"`
 	// Linked holds the files that Overview.Links asked for, by their ID.
 	Linked map[string]Linked `json:"-"`
 }

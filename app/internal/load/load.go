@@ -72,7 +72,7 @@ func (l *Loader) open(path string) (session *core.Session, _ view.Input, failure
 // alone reads a transcript without its linked files.
 func (l *Loader) alone(path string) (input view.Input, err error) {
 	path = Resolve(path)
-	input = view.Input{Name: filepath.Base(path), Format: l.Format, Linked: map[string]view.Linked{}}
+	input = view.Input{Name: filepath.Base(path), Format: l.Format, NoCopy: true, Linked: map[string]view.Linked{}}
 	if path == "-" {
 		input.Name = "the original transcript"
 	}

@@ -58,10 +58,10 @@ func (b *browser) takeFiles(args []app.Value) {
 }
 
 // warmUp draws the idle worker's sample, unseen. The browser compiles a
-// function at its first call, which would otherwise delay the first result.
+// function at its first call, and loads a font at its first use, which would otherwise delay the first result.
 func (b *browser) warmUp(args []app.Value) {
 	if sample := b.state.WarmUp(args[0].String()); sample != nil {
-		b.ctx.After(0, func(app.Context) { app.HTMLString(newWorkspace(sample).draw()) })
+		b.ctx.After(0, func(app.Context) { el.Bridge().Call("layOutUnseen", app.HTMLString(newWorkspace(sample).draw())) })
 	}
 }
 

@@ -21,12 +21,9 @@ func (w *Worker) loss(struct{}) (*protocol.Loss, error) {
 	if !found {
 		return nil, nil
 	}
-	r, err := w.recorded(compaction)
-	if err != nil {
-		return nil, err
-	}
-	first, _, _ := strings.Cut(strings.TrimSuffix(r.Headline, "."), ". ")
-	return &protocol.Loss{Index: compaction, Tally: r.Tally, Headline: first + "."}, nil
+	headline, tally, err := w.session.Headline(compaction)
+	first, _, _ := strings.Cut(strings.TrimSuffix(headline, "."), ". ")
+	return &protocol.Loss{Index: compaction, Tally: tally, Headline: first + "."}, err
 }
 
 // audited is the last of each costly answer, kept while the user types or pages.

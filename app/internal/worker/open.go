@@ -35,7 +35,7 @@ func (w *Worker) open(request protocol.Open) (*protocol.Opened, error) {
 }
 
 func (w *Worker) read(request protocol.Open) (*core.Session, error) {
-	input, err := withLinked(view.Input{Name: request.Name, Format: request.Format, Data: w.call.input}, request.Linked)
+	input, err := withLinked(view.Input{Name: request.Name, Format: request.Format, Data: w.call.input, NoCopy: true}, request.Linked)
 	if err != nil {
 		return nil, err
 	}

@@ -88,12 +88,15 @@ func (c *Compaction) Score() (view.Tally, []Fate) {
 	return tally, c.scored
 }
 
-// Gone lists all that a recorded compaction did not keep word for word, the gravest first.
-func (c *Compaction) Gone() []Fate {
+// Gone lists what a recorded compaction did not keep word for word, the gravest first.
+func (c *Compaction) Gone(withMinor bool) []Fate {
 	x, items := c.index, c.Point.Items
 	_, scored := c.Score()
-	minor := slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return x.isUnlisted(f, items) || x.Matters(f, items) })
-	gone := slices.Concat(scored, c.fates(minor), c.fates(x.names().After(items)))
+	gone := slices.Clone(scored)
+	if withMinor {
+		minor := slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return x.isUnlisted(f, items) || x.Matters(f, items) })
+		gone = slices.Concat(gone, c.fates(minor), c.fates(x.names().After(items)))
+	}
 	gone = slices.DeleteFunc(gone, func(f Fate) bool { return f.Verdict == view.Verbatim })
 	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact, items)) })
 	return gone

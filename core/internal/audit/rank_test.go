@@ -82,7 +82,7 @@ func TestHowAFactIsRetold(t *testing.T) {
 		{"a commit that is not told of", committed, view.CommitFact, "Nothing else.", view.LeftOut, false},
 	} {
 		x := indexOf(User("Tidy the orchard's ledger."), Say("OK."), User("Go on."), c.in, Compacted(english+c.summary))
-		gone := x.Recorded(0).Gone()
+		gone := x.Recorded(0).Gone(true)
 		at := slices.IndexFunc(gone, func(f Fate) bool { return f.Kind == c.kind })
 		if at < 0 {
 			t.Errorf("%s: it is not listed", c.name)

@@ -121,17 +121,34 @@ func (r *instructions) answeredReply() string {
 }
 
 var (
-	userSection = pattern.New(`(?im)^[#\d. *]*(?:all |the )*user(?:'s)? (?:messages|instructions|constraints|preferences)\b.*\n` +
+	userSection = pattern.New(`(?i)^[#\d. *]*(?:all |the )*user(?:'s)? (?:messages|instructions|constraints|preferences)\b.*\n` +
 		`((?:\s*\n)?(?:(?:[ \t]+\S|[-*] ).*\n?)+)`)
 	quotation = pattern.New(`"(.{12,})"`)
 )
+
+// userSections tries the expression only at a line that may start one, as it is slow over a whole summary.
+func userSections(summary string) (sections []string) {
+	for summary != "" {
+		start := strings.ToLower(clip.Head(strings.TrimLeft(summary, "#0123456789. *"), len("user")))
+		var match []string
+		if start == "user" || start == "all " || start == "the " {
+			match = userSection.Groups(summary)
+		}
+		if match != nil {
+			sections, summary = append(sections, match[1]), summary[len(match[0]):]
+		} else {
+			_, summary, _ = strings.Cut(summary, "\n")
+		}
+	}
+	return sections
+}
 
 // readSummary notes the wishes that a summary quotes from messages which the transcript lacks. They are the agent's words, and too
 // light to be handed on as the user's.
 func (r *instructions) readSummary(item *transcript.Item) {
 	var messages directive.Reader
-	for _, section := range userSection.All(item.Text, -1) {
-		for _, quoted := range quotation.All(section[1], -1) {
+	for _, section := range userSections(item.Text) {
+		for _, quoted := range quotation.All(section, -1) {
 			candidates, _ := messages.Read(quoted[1], false)
 			for _, c := range candidates {
 				quote := c.In(quoted[1])

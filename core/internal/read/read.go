@@ -2,6 +2,7 @@
 package read
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -141,11 +142,13 @@ func Transcript(input view.Input) (*transcript.Transcript, error) {
 
 // decode gives the text of UTF-8, or of UTF-16 with a byte-order mark.
 func decode(b *parse.Builder, data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if !b.Input.NoCopy {
+		data = bytes.Clone(data)
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data)))
 	if err != nil {
 		return "", fmt.Errorf("the input is not text: %w", err)
 	}
-	text := unsafe.String(unsafe.SliceData(decoded), len(decoded)) // a copy of our own, and too large to copy again
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}

@@ -20,13 +20,14 @@ func SavedPath(result *transcript.Item) string {
 		return ""
 	}
 	text := result.Text
-	const reach = 1500 // bytes, enough for a notice with a long path
+	const hint = "ved to" // a search is faster from a rare letter
+	const reach = 1500    // bytes, enough for a notice with a long path
 	start, end := text[:min(len(text), reach)], text[max(0, len(text)-reach):]
 	var match []string
-	if strings.Contains(start, " saved to") {
+	if strings.Contains(start, hint) {
 		match = noticeAtStart.FindStringSubmatch(start)
 	}
-	if match == nil && strings.Contains(end, " saved to") {
+	if match == nil && strings.Contains(end, hint) {
 		match = noticeAtEnd.FindStringSubmatch(end)
 	}
 	if match == nil {

@@ -71,10 +71,10 @@ func (s *Scale) fitAssuming(keepsReasoning bool, recorded []int) (f fit, missed 
 		calibrated: true, ratio: s.model.ratio, framing: s.model.framing,
 		keepsReasoning: keepsReasoning, summaries: map[*transcript.Item]float64{},
 	}
-	var steps []growth
+	steps := make([]growth, 0, len(spans)*len(recorded))
 	for range 3 { // the reasoning is what the ratio leaves of each reply, and the reverse
 		f.reasoning = s.sizeReasoning(&f)
-		steps = s.growths(&f, recorded)
+		steps = s.growths(&f, recorded, steps[:0])
 		s.fitGrowth(&f, steps)
 	}
 	for _, step := range steps {
@@ -90,21 +90,22 @@ type growth struct {
 	added    load
 }
 
-// growths compares each recorded request with some earlier ones. Short spans tell
-// the ratio from the framing; long ones see through gateways that count the
-// newest tokens twice.
-func (s *Scale) growths(f *fit, recorded []int) []growth {
-	var steps, run []growth // run holds whole prompts, since the last compaction
+// Short spans tell the ratio from the framing; long ones see through gateways that count the newest tokens twice.
+var spans = [...]int{1, 4, 16}
+
+// growths compares each recorded request with some earlier ones, and appends the differences to steps.
+func (s *Scale) growths(f *fit, recorded []int, steps []growth) []growth {
+	var run []growth // whole prompts, since the last compaction
 	edits := 0
 	s.walk(f, func(request int, t *tally) {
 		if recorded[request] == 0 {
 			return
 		}
 		if t.edits != edits {
-			run, edits = nil, t.edits
+			run, edits = run[:0], t.edits
 		}
 		now := growth{recorded: float64(recorded[request]), added: t.sent(f.keepsReasoning)}
-		for _, span := range []int{1, 4, 16} {
+		for _, span := range spans {
 			if span <= len(run) {
 				step, then := now, run[len(run)-span]
 				step.recorded, step.span = step.recorded-then.recorded, span

@@ -20,6 +20,8 @@ type Scale struct {
 	model      model
 	counts     []int          // of each item's text
 	units      []int          // of each item's text, once a replay has asked
+	bandOf     []uint8        // of each item
+	added      []added        // kept from one walk for the next
 	recounts   map[string]int // of replacement texts
 	fit
 	holdout *float64
@@ -33,7 +35,7 @@ func NewScale(t *transcript.Transcript, counter *bpe.Counter, progress func(done
 	s := &Scale{transcript: t, counter: counter, model: describeModel(t.Model), counts: make([]int, len(t.Items)), recounts: map[string]int{}}
 	total, done, reported := 0, 0, 0
 	for _, item := range t.Items {
-		total += len(item.Text)
+		total, s.bandOf = total+len(item.Text), append(s.bandOf, uint8(bandOf(item.Kind)))
 	}
 	for i, item := range t.Items {
 		s.counts[i] = counter.Count(item.Text)

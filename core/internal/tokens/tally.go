@@ -56,6 +56,12 @@ type tally struct {
 	unstored int // by the last full compaction
 }
 
+// added is how an item was last added to a tally.
+type added struct {
+	load
+	epoch int
+}
+
 func startsTurn(item *transcript.Item) bool {
 	return item.IsPrompt() || item.Topic == transcript.Continue
 }
@@ -63,8 +69,10 @@ func startsTurn(item *transcript.Item) bool {
 // walk visits the tally of every request, in time linear in the transcript.
 func (s *Scale) walk(f *fit, visit func(request int, t *tally)) {
 	var t tally
-	present := make([]load, len(s.transcript.Items))
-	epochs := make([]int, len(s.transcript.Items))
+	if s.added == nil {
+		s.added = make([]added, len(s.transcript.Items))
+	}
+	clear(s.added)
 	add := func(e transcript.Entry) {
 		if startsTurn(e.Item) {
 			t.earlier = t.bands[thinkingBand]
@@ -72,8 +80,8 @@ func (s *Scale) walk(f *fit, visit func(request int, t *tally)) {
 		if e.Item.Kind == transcript.Opaque {
 			t.opaque = e.Item
 		}
-		present[e.Item.ID], epochs[e.Item.ID] = s.load(f, e), t.epoch
-		t.bands[bandOf(e.Item.Kind)].add(present[e.Item.ID], 1)
+		s.added[e.Item.ID] = added{s.load(f, e), t.epoch}
+		t.bands[s.bandOf[e.Item.ID]].add(s.added[e.Item.ID].load, 1)
 	}
 	next := 0
 	advance := func(to int) {
@@ -92,9 +100,9 @@ func (s *Scale) walk(f *fit, visit func(request int, t *tally)) {
 			}
 			for _, e := range c.Entries {
 				switch text, wasCleared := cleared[e.Item]; {
-				case c.Partial && epochs[e.Item.ID] == t.epoch:
+				case c.Partial && s.added[e.Item.ID].epoch == t.epoch:
 					cleared[e.Item] = e.Text
-					t.bands[bandOf(e.Item.Kind)].add(present[e.Item.ID], -1)
+					t.bands[s.bandOf[e.Item.ID]].add(s.added[e.Item.ID].load, -1)
 					add(e)
 				case c.Partial:
 				case wasCleared:
@@ -121,8 +129,8 @@ func (s *Scale) walk(f *fit, visit func(request int, t *tally)) {
 // sent is the whole of a tally, as the provider counts it.
 func (t *tally) sent(keepsReasoning bool) load {
 	var total load
-	for _, band := range t.bands {
-		total.add(band, 1)
+	for i := range t.bands {
+		total.add(t.bands[i], 1)
 	}
 	if !keepsReasoning {
 		total.add(t.earlier, -1)

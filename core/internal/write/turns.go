@@ -147,5 +147,5 @@ func (x *exchange) arguments() string {
 // validInput is for a call's input, and leaves room for the record that an export puts around it.
 func validInput(text string) bool {
 	const envelope = 10
-	return !jsonscan.DeeperThan(text, view.MaxDepth-envelope) && gjson.Valid(text)
+	return jsonscan.Valid(text, view.MaxDepth-envelope)
 }

@@ -57,14 +57,22 @@ func shrinkButton(s *state.App) app.UI {
 }
 
 func addMenu(s *state.App) app.UI {
-	option := func(button app.HTMLButton, name, about string) app.UI {
-		return button.DataSet("closes", "true").Body(app.Strong().Text(name), el.Span("about", about))
-	}
-	options := el.Each(s.Transcript.Catalog.Strategies, func(_ int, strategy view.Strategy) app.UI {
-		return option(el.Button("option", strategy.ID, func() { s.Columns.Add(strategy) }), strategy.Name, strategy.About)
-	})
 	const aboutFiles = "Save one under any column’s ⚙, and edit its trigger, steps and parameters."
-	options = append(options, option(el.Button("option load", "file", s.Columns.PickFile), "From a strategy file…", aboutFiles))
+	strategies := s.Transcript.Catalog.Strategies
+	option := func(i int, class, name, about string) el.Markup {
+		return el.Pick(i, el.Attrs{"class", class, "data-closes", "true"}, el.Tag("strong", nil, el.Escaped(name)), el.Cell("about", about))
+	}
+	options := el.Each(strategies, func(i int, strategy view.Strategy) el.Markup {
+		return option(i, "option", strategy.Name, strategy.About)
+	})
+	options = append(options, option(len(strategies), "option load", "From a strategy file…", aboutFiles))
+	picks := el.Picks("add", el.Div(options), func(i int) {
+		if i == len(strategies) {
+			s.Columns.PickFile()
+		} else {
+			s.Columns.Add(strategies[i])
+		}
+	})
 	face := app.Span().Body(app.Text("+ Add"), el.Span("long", " strategy"))
-	return el.Menu("add right", "Add strategy", face, options...).Hidden(len(s.Columns.All) >= mostColumns)
+	return el.Menu("add right", "Add strategy", face, picks).Hidden(len(s.Columns.All) >= mostColumns)
 }

@@ -2,7 +2,6 @@ package header
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -27,15 +26,16 @@ func related(s *state.App) app.UI {
 	var panel []app.UI
 	needed := false
 	for _, k := range relatedKinds {
-		some := slices.DeleteFunc(slices.Clone(all), func(r state.Related) bool { return r.Kind != k.kind })
+		some := ofKind(all, k.kind)
 		if len(some) == 0 {
 			continue
 		}
 		missing := state.CountMissing(some) > 0
+		open := func(i int) { s.Folder.Open(ofKind(s.Folder.Related(), k.kind)[i].File) } // go-app keeps this past other files
 		needed = needed || missing && k.kind == folder.Origin
 		panel = append(panel, app.Div().Body(
 			app.H2().Text(k.heading),
-			app.Div().Body(el.Each(some[:min(len(some), most)], func(_ int, r state.Related) app.UI { return relatedRow(s, r) })...),
+			el.Picks(k.kind, el.Div(el.Each(some[:min(len(some), most)], relatedRow)), open),
 			el.About("And "+view.Number(len(some)-most)+" more.").Hidden(len(some) <= most),
 			el.About(k.ifMissing).Hidden(!missing),
 		))
@@ -51,12 +51,15 @@ func related(s *state.App) app.UI {
 	return el.Menu("notes related "+el.When(needed, "warnings"), label, app.Text(label), append(panel, add)...).Hidden(len(all) == 0)
 }
 
-func relatedRow(s *state.App, r state.Related) app.UI {
+func ofKind(all []state.Related, kind string) []state.Related {
+	return slices.DeleteFunc(slices.Clone(all), func(r state.Related) bool { return r.Kind != kind })
+}
+
+func relatedRow(i int, r state.Related) el.Markup {
 	if r.File == nil || r.Missing {
 		missing := el.When(r.Missing, "missing")
-		return app.P().Class("relative").Body(app.Code().Text(r.Name), el.Span(missing, cmp.Or(missing, "attached")))
+		return el.Tag("p", el.Attrs{"class", "relative"}, el.Tag("code", nil, el.Escaped(r.Name)), el.Cell(missing, cmp.Or(missing, "attached")))
 	}
-	return el.Button("option relative", fmt.Sprintf("%p", r.File), func() { s.Folder.Open(r.File) }).
-		DataSet("closes", "true").Title(r.File.Path).
-		Body(el.Span("label", r.File.Heading()), el.Span("about", el.FileSize(r.File.Size)))
+	return el.Pick(i, el.Attrs{"class", "option relative", "data-closes", "true", "title", r.File.Path},
+		el.Cell("label", r.File.Heading()), el.Cell("about", el.FileSize(r.File.Size)))
 }

@@ -3,8 +3,6 @@
 package port
 
 import (
-	"runtime"
-	"runtime/debug"
 	"syscall/js"
 
 	"carryover/core/view"
@@ -15,11 +13,11 @@ type Handler func(request string, input []byte, progress func(view.Progress)) (r
 
 // Serve answers requests for as long as the worker lives.
 func Serve(handle Handler) {
+	allowGarbage(0)
 	js.Global().Call("serve", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		progress := func(p view.Progress) { args[2].Invoke(p.Stage, p.Done) }
 		if input := args[1]; input.Truthy() && input.Length() > largeInput {
-			reserve(heapForEachByte * input.Length())
-			debug.SetGCPercent(min(100, max(leastGarbagePercent, 100*garbage/input.Length())))
+			makeRoom(input.Length())
 		}
 		reply, output := handle(args[0].String(), bytesOf(args[1]), progress)
 		bytes := js.Global().Get("Uint8Array").New(len(output))
@@ -27,21 +25,6 @@ func Serve(handle Handler) {
 		return map[string]any{"reply": reply, "bytes": bytes}
 	}))
 	select {}
-}
-
-const largeInput, heapForEachByte = 1 << 20, 3
-
-// A large heap is mostly text, which costs a collection nothing, so it need not double before one.
-const garbage, leastGarbagePercent = 16 << 20, 30
-
-// reserve grows the memory in one step. The browser takes time over each step, and
-// Go would take many small ones. Pages that stay untouched cost nothing.
-func reserve(bytes int) {
-	var stats runtime.MemStats
-	if runtime.ReadMemStats(&stats); stats.HeapIdle < uint64(bytes) {
-		runtime.KeepAlive(make([]byte, bytes))
-		runtime.GC()
-	}
 }
 
 // Vocabulary is an encoding's packed vocabulary, which worker.js has fetched.

@@ -14,7 +14,7 @@ import (
 // Usage reads the usage of a response. One that called the advisor or a server's tool, or that was compacted
 // or fell back to another model, ran several iterations and sums their prompts. The last one's is the context's size.
 func Usage(usage gjson.Result) transcript.Usage {
-	total, iterations := counts(usage), usage.Get("iterations").Array()
+	total, iterations := counts(usage), parse.List(parse.Field(usage, "iterations"))
 	for _, iteration := range slices.Backward(iterations) {
 		kind, last := iteration.Get("type").Str, counts(iteration)
 		if len(iterations) > 1 && (kind == "" || kind == "message" || kind == "fallback_message") && last.Prompt > 0 {
@@ -25,34 +25,36 @@ func Usage(usage gjson.Result) transcript.Usage {
 	return total
 }
 
-func counts(usage gjson.Result) transcript.Usage {
+func counts(object gjson.Result) transcript.Usage {
+	usage := parse.Fields(object)
 	read, written := parse.TokenCount(usage.Get("cache_read_input_tokens")), parse.TokenCount(usage.Get("cache_creation_input_tokens"))
 	return transcript.Usage{
 		Prompt: parse.TokenCount(usage.Get("input_tokens")) + read + written, CacheRead: read, CacheWrite: written,
-		LongCacheWrite: parse.TokenCount(usage.Get("cache_creation.ephemeral_1h_input_tokens")),
+		LongCacheWrite: parse.TokenCount(usage.Get("cache_creation").Get("ephemeral_1h_input_tokens")),
 		Output:         parse.TokenCount(usage.Get("output_tokens")),
-		Reasoning:      parse.TokenCount(usage.Get("output_tokens_details.thinking_tokens")),
+		Reasoning:      parse.TokenCount(usage.Get("output_tokens_details").Get("thinking_tokens")),
 	}
 }
 
 // AddReplyBlock adds one block of an assistant message. It returns the
 // tool if the block is a call that the client must answer.
 func AddReplyBlock(b *parse.Builder, block gjson.Result) *transcript.Tool {
-	switch kind := parse.Keyword(block.Get("type")); {
+	fields := parse.Fields(block)
+	switch kind := parse.Keyword(fields.Get("type")); {
 	case kind == "text" || block.Type == gjson.String:
 		if text := b.BlockText(block); text != "" || kind == "text" { // the API refuses an empty block, so it must be seen
 			b.Add(transcript.Item{Kind: transcript.Assistant, Text: text})
 		}
 	case kind == "thinking" || kind == "redacted_thinking":
-		sealed := cmp.Or(block.Get("signature").Str, block.Get("data").Str)
-		b.Add(transcript.Item{Kind: transcript.Thinking, Text: block.Get("thinking").Str, Sealed: len(sealed)})
+		sealed := cmp.Or(fields.Get("signature").Str, fields.Get("data").Str)
+		b.Add(transcript.Item{Kind: transcript.Thinking, Text: fields.Get("thinking").Str, Sealed: len(sealed)})
 	case strings.HasSuffix(kind, "tool_use"):
-		call := b.Call(block.Get("id").Str, block.Get("name").Str, parse.ToolInput(block.Get("input")))
+		call := b.Call(fields.Get("id").Str, fields.Get("name").Str, parse.ToolInput(fields.Get("input")))
 		if call.Tool.Hosted = kind != "tool_use"; !call.Tool.Hosted {
 			return call.Tool
 		}
 	case strings.HasSuffix(kind, "_tool_result"):
-		result := b.Result(block.Get("tool_use_id").Str, hostedResultText(block.Get("content")), block.Get("is_error").Bool())
+		result := b.Result(fields.Get("tool_use_id").Str, hostedResultText(fields.Get("content")), fields.Get("is_error").Bool())
 		result.Sealed = len(block.Get("content.encrypted_content").Str)
 	case kind == "fallback": // where the server changed to another model
 		b.Ignore()
@@ -97,8 +99,8 @@ func AddUserContent(b *parse.Builder, content gjson.Result, typed bool) {
 			prompt.Text, prompt, words = strings.Join(words, "\n"), nil, nil
 		}
 	}
-	for _, block := range content.Array() {
-		switch kind := parse.Keyword(block.Get("type")); {
+	for _, block := range parse.List(content) {
+		switch kind := parse.Keyword(parse.Field(block, "type")); {
 		case kind == "text" || block.Type == gjson.String:
 			text := b.BlockText(block)
 			if _, known := b.Recognise(text, typed); known { // a message of its own, which an export had to merge with its neighbours
@@ -134,8 +136,8 @@ func followsResult(b *parse.Builder) bool {
 }
 
 func addResult(b *parse.Builder, block gjson.Result) {
-	fields := block.Map()
-	content := fields["content"]
+	fields := parse.Fields(block)
+	content := fields.Get("content")
 	text := ""
 	if content.Type != gjson.Null { // a result need have none
 		text = b.ContentText(content, "\n", "image", "document", "search_result", "tool_reference")
@@ -143,13 +145,13 @@ func addResult(b *parse.Builder, block gjson.Result) {
 	if text == "" {
 		text = parse.JoinTexts(content.Get("#.tool_name"), "\n") // what a tool search found
 	}
-	result := b.Result(fields["tool_use_id"].Str, text, fields["is_error"].Bool())
+	result := b.Result(fields.Get("tool_use_id").Str, text, fields.Get("is_error").Bool())
 	if !content.IsArray() {
 		return
 	}
 	var found []string
-	for _, part := range content.Array() {
-		switch parse.Keyword(part.Get("type")) {
+	for _, part := range parse.List(content) {
+		switch parse.Keyword(parse.Field(part, "type")) {
 		case "image", "document":
 			AddMedia(b, part, result)
 		case "search_result":
@@ -163,14 +165,14 @@ func addResult(b *parse.Builder, block gjson.Result) {
 
 // AddMedia adds an image or a document, as part of result if that is not nil.
 func AddMedia(b *parse.Builder, block gjson.Result, result *transcript.Item) {
-	source := block.Get("source").Map()
-	if kind := source["type"].Str; kind == "text" || kind == "content" {
+	source := parse.Fields(parse.Field(block, "source"))
+	if kind := source.Get("type").Str; kind == "text" || kind == "content" {
 		b.Inject("", "document", documentText(block.Get("source")))
 		return
 	}
-	url := source["url"].Str
-	if data := source["data"]; data.Exists() {
-		url = "data:" + source["media_type"].Str + ";base64," + data.Str
+	url := source.Get("url").Str
+	if data := source.Get("data"); data.Exists() {
+		url = "data:" + source.Get("media_type").Str + ";base64," + data.Str
 	}
-	b.Attach(parse.NewAttachment(url, block.Get("title").Str, ""), result)
+	b.Attach(parse.NewAttachment(url, parse.Field(block, "title").Str, ""), result)
 }

@@ -22,6 +22,8 @@ var harnessTags = []string{
 	"ide_opened_file", "ide_selection", "ide_diagnostics", "tool_use_error", "session-start-hook", "post-tool-use-hook",
 }
 
+var joints = strings.NewReplacer("-", " ", "_", " ")
+
 // SplitText peels the harness's elements off both ends of a text block.
 func SplitText(text string, typed bool) []Part {
 	var before, after []Part
@@ -31,12 +33,15 @@ func SplitText(text string, typed bool) []Part {
 			return append(before, after...)
 		}
 		tag := parse.OpeningTag(trimmed)
+		if !slices.Contains(harnessTags, tag) {
+			break
+		}
 		end := strings.Index(trimmed, "</"+tag+">")
-		if !slices.Contains(harnessTags, tag) || end < 0 {
+		if end < 0 {
 			break
 		}
 		end += len(tag) + len("</>")
-		before = append(before, Part{Label: strings.NewReplacer("-", " ", "_", " ").Replace(tag), Text: trimmed[:end]})
+		before = append(before, Part{Label: joints.Replace(tag), Text: trimmed[:end]})
 		text = strings.TrimLeft(trimmed[end:], "\n")
 		typed = typed && !strings.HasSuffix(tag, "-notification") // a line of advice follows these
 	}

@@ -107,9 +107,9 @@ func (r *claudeReader) reattachedBytes() int {
 			continue
 		}
 		seen[item.Tool.Paths[0]] = true
-		stored := gjson.Get(item.Source, "toolUseResult").Map()
-		size := max(len(stored["originalFile"].Str), len(stored["content"].Str))
-		if file := stored["file"]; parse.TokenCount(file.Get("numLines")) > 0 {
+		stored := parse.Fields(parse.Field(gjson.Parse(item.Source), "toolUseResult"))
+		size := max(len(stored.Get("originalFile").Str), len(stored.Get("content").Str))
+		if file := stored.Get("file"); parse.TokenCount(file.Get("numLines")) > 0 {
 			size = len(file.Get("content").Str) * parse.TokenCount(file.Get("totalLines")) / parse.TokenCount(file.Get("numLines"))
 		}
 		if size <= largest {

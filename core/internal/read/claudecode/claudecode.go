@@ -14,7 +14,7 @@ import (
 
 // Detect reports whether value is a row of a session.
 func Detect(value gjson.Result) bool {
-	switch parse.Keyword(value.Get("type")) {
+	switch parse.Keyword(parse.Field(value, "type")) {
 	case "user", "assistant":
 		return value.Get("message").IsObject() && !value.Get("parent_tool_use_id").Exists() && !value.Get("parentId").Exists()
 	case "system", "attachment", "progress":
@@ -145,7 +145,7 @@ func (r *claudeReader) readReply(first *claudeRow) {
 	for _, row := range rows {
 		r.At, row.read, row.from = row.Record, true, len(r.Items)
 		r.ExpectContent(row.content)
-		for _, block := range row.content.Array() {
+		for _, block := range parse.List(row.content) {
 			if call := anthropic.AddReplyBlock(r.Builder, block); call != nil {
 				answers = append(answers, r.tree.answerRows(call.CallID, row)...)
 			}
@@ -188,7 +188,7 @@ func (r *claudeReader) readUser(row *claudeRow) {
 
 func (r *claudeReader) linkSubagent(tool *transcript.Tool, result *claudeRow) {
 	if tool.Name == "Agent" || tool.Name == "Task" {
-		id := result.Get("toolUseResult.agentId").Str
+		id := parse.Field(result.Get("toolUseResult"), "agentId").Str
 		r.Link(transcript.Link{Kind: transcript.SubagentLink, ID: id, Name: "agent-" + id + ".jsonl"})
 	}
 }

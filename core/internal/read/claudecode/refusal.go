@@ -50,7 +50,7 @@ func (row *claudeRow) refusal() string {
 		return strings.Join(strings.Fields("API Error: "+row.Get("error_status").String()+" "+requestError(row.Get("error"))), " ")
 	case row.kind == "system":
 		return compactionError(row.Get("content").Str, true)
-	case row.kind == "user" && !row.summary && !row.isResult() && len(row.content.Array()) == 1:
+	case row.kind == "user" && !row.summary && !row.isResult() && len(parse.List(row.content)) == 1:
 		return compactionError(parse.JoinTexts(row.content, ""), false)
 	}
 	return ""

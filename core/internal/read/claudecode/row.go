@@ -47,8 +47,8 @@ type claudeRow struct {
 
 func parseClaudeRow(r parse.Record) *claudeRow {
 	row := &claudeRow{Record: r, typed: true}
-	r.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+	for key, value := range parse.Members(r.Result) {
+		switch key {
 		case "type":
 			row.kind = parse.Keyword(value)
 		case "subtype":
@@ -90,19 +90,20 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 		case "message":
 			row.parseMessage(value)
 		}
-		return true
-	})
+	}
 	if row.kind == "user" && row.content.IsArray() {
-		for _, id := range row.content.Get("#.tool_use_id").Array() {
-			row.answers = append(row.answers, id.Str)
+		for _, block := range parse.List(row.content) {
+			if id := parse.Field(block, "tool_use_id"); id.Exists() {
+				row.answers = append(row.answers, id.Str)
+			}
 		}
 	}
 	return row
 }
 
 func (row *claudeRow) parseMessage(message gjson.Result) {
-	message.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+	for key, value := range parse.Members(message) {
+		switch key {
 		case "id":
 			row.replyID = value.Str
 		case "model":
@@ -112,8 +113,7 @@ func (row *claudeRow) parseMessage(message gjson.Result) {
 		case "usage":
 			row.usage = anthropic.Usage(value)
 		}
-		return true
-	})
+	}
 }
 
 // keptTail gives the row that a boundary's kept tail is spliced after, and the tail's last row.
@@ -160,7 +160,7 @@ func (row *claudeRow) startsTurn() bool {
 func (row *claudeRow) trails() bool {
 	switch row.kind {
 	case "progress", "attachment":
-		event := cmp.Or(row.Get("data.hookEvent").Str, row.Get("attachment.hookEvent").Str)
+		event := cmp.Or(parse.Field(row.Get("data"), "hookEvent").Str, parse.Field(row.Get("attachment"), "hookEvent").Str)
 		return event != "SessionStart" && event != "UserPromptSubmit" && (event != "" || row.kind == "progress")
 	case "assistant":
 		return row.failed && row.synthetic()

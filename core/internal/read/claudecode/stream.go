@@ -20,7 +20,7 @@ var claudeStreamEvents = []string{
 
 // DetectStream reports whether value is an event of a stream.
 func DetectStream(value gjson.Result) bool {
-	switch parse.Keyword(value.Get("type")) {
+	switch parse.Keyword(parse.Field(value, "type")) {
 	case "user", "assistant":
 		return value.Get("message").IsObject() && value.Get("parent_tool_use_id").Exists()
 	case "system", "result":

@@ -22,15 +22,16 @@ const codexUsablePercent = 95
 
 // Detect reports whether value is a line of a rollout.
 func Detect(value gjson.Result) bool {
-	switch kind := parse.Keyword(value.Get("type")); kind {
+	fields := parse.Fields(value)
+	switch kind := parse.Keyword(fields.Get("type")); kind {
 	case "session_meta", "response_item", "event_msg", "turn_context", "compacted":
-		return value.Get("payload").IsObject()
+		return fields.Get("payload").IsObject()
 	default:
-		return kind == "" && (value.Get("record_type").Exists() || isBareCodexHeader(value))
+		return kind == "" && (fields.Get("record_type").Exists() || isBareCodexHeader(&fields))
 	}
 }
 
-func isBareCodexHeader(value gjson.Result) bool {
+func isBareCodexHeader(value *parse.Object) bool {
 	return value.Get("id").Exists() && value.Get("timestamp").Exists() && !value.Get("role").Exists() &&
 		(value.Get("instructions").Exists() || value.Get("git").Exists())
 }
@@ -69,7 +70,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 		if strings.HasSuffix(line.subtype, "_output") {
 			r.answered[line.payload.Get("call_id").Str] = true
 		}
-		if line.kind == "event_msg" && strings.Contains(line.payload.Get("[message,error]").Raw, "No tool call found") {
+		if line.kind == "event_msg" && tellsOfLostCall(line.payload) {
 			r.lastError = line.payload.Raw
 		}
 		ownInstructions = ownInstructions || line.subtype == "message" && isCodexBaseInstructions(line.payload)
@@ -85,6 +86,11 @@ func Read(b *parse.Builder, records []parse.Record) error {
 	r.endReply()
 	inheritance.restoreLines()
 	return inheritance.errIfEmpty()
+}
+
+func tellsOfLostCall(event gjson.Result) bool {
+	fields := parse.Fields(event)
+	return strings.Contains(fields.Get("message").Raw+fields.Get("error").Raw, "No tool call found")
 }
 
 func (r *codexReader) readHeader(line codexLine, ownInstructions bool) {

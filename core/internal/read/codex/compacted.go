@@ -19,7 +19,7 @@ func (r *codexReader) readCompacted(line codexLine) {
 	c := transcript.Compaction{Line: line.Line, Time: line.time, From: len(r.Items), Usage: r.usage.takeSpare()}
 	before := r.Context(r.End())
 	message := line.payload.Get("message").Str
-	history := line.payload.Get("replacement_history")
+	history := parse.Field(line.payload, "replacement_history")
 	if !history.IsArray() {
 		summary := r.Add(transcript.Item{Kind: transcript.Summary, Text: message})
 		c.Entries = append(legacyCodexHistory(before), transcript.Entry{Item: summary, Text: message})
@@ -28,7 +28,7 @@ func (r *codexReader) readCompacted(line codexLine) {
 	}
 
 	prompts := slices.DeleteFunc(slices.Clone(before), func(e transcript.Entry) bool { return e.Item.Kind != transcript.User })
-	for _, item := range history.Array() {
+	for _, item := range parse.List(history) {
 		r.StartMessage(parse.Record{Line: line.Line, Result: item}, line.time)
 		c.Entries = append(c.Entries, r.replacement(item, message, prompts)...)
 	}

@@ -24,37 +24,36 @@ func (r *codexReader) readItem(line codexLine) {
 			r.endReply()
 		}
 		if line.untyped && codexUserText(line.payload).IsPrompt() && line.payload.Get("content.0.text").Exists() {
-			r.Inject("", "carried context", r.Text(item["content"], "", otherParts...))
-			r.addParts(item["content"], nil)
+			r.Inject("", "carried context", r.Text(item.Get("content"), "", otherParts...))
+			r.addParts(item.Get("content"), nil)
 		} else {
 			r.addMessage(line.payload, false)
 		}
 	case "reasoning":
 		r.continueReply()
-		text := cmp.Or(parse.JoinTexts(item["content"], "\n\n"), parse.JoinTexts(item["summary"], "\n\n"))
-		r.Add(transcript.Item{Kind: transcript.Thinking, Text: text, Sealed: len(item["encrypted_content"].Str)})
+		text := cmp.Or(parse.JoinTexts(item.Get("content"), "\n\n"), parse.JoinTexts(item.Get("summary"), "\n\n"))
+		r.Add(transcript.Item{Kind: transcript.Thinking, Text: text, Sealed: len(item.Get("encrypted_content").Str)})
 	case "function_call":
-		r.addCall(item["call_id"].Str, item["name"].Str, item["arguments"]).Namespace = item["namespace"].Str
+		r.addCall(item.Get("call_id").Str, item.Get("name").Str, item.Get("arguments")).Namespace = item.Get("namespace").Str
 	case "custom_tool_call":
-		r.addCall(item["call_id"].Str, item["name"].Str, item["input"]).Namespace = item["namespace"].Str
+		r.addCall(item.Get("call_id").Str, item.Get("name").Str, item.Get("input")).Namespace = item.Get("namespace").Str
 	case "tool_search_call":
-		r.addCall(item["call_id"].Str, "tool_search", item["arguments"])
+		r.addCall(item.Get("call_id").Str, "tool_search", item.Get("arguments"))
 	case "local_shell_call":
-		r.addCall(cmp.Or(item["call_id"].Str, item["id"].Str), "local_shell", item["action"])
+		r.addCall(cmp.Or(item.Get("call_id").Str, item.Get("id").Str), "local_shell", item.Get("action"))
 	case "web_search_call":
 		r.continueReply()
-		r.Call(item["id"].Str, "web_search", parse.ToolInput(item["action"])).Tool.Hosted = true
+		r.Call(item.Get("id").Str, "web_search", parse.ToolInput(item.Get("action"))).Tool.Hosted = true
 	case "image_generation_call":
 		r.continueReply()
-		call := r.Call(item["id"].Str, "image_generation", item["revised_prompt"].Str)
-		if call.Tool.Hosted = true; item["result"].Str != "" {
-			r.Attach(parse.NewAttachment("data:image/png;base64,"+item["result"].Str, "", ""), call)
+		call := r.Call(item.Get("id").Str, "image_generation", item.Get("revised_prompt").Str)
+		if call.Tool.Hosted = true; item.Get("result").Str != "" {
+			r.Attach(parse.NewAttachment("data:image/png;base64,"+item.Get("result").Str, "", ""), call)
 		}
 	case "function_call_output", "custom_tool_call_output":
-		r.addOutput(line, item)
+		r.addOutput(line, &item, item.Get("output"))
 	case "tool_search_output":
-		item["output"] = gjson.Result{Type: gjson.String, Str: parse.ToolInput(item["tools"])}
-		r.addOutput(line, item)
+		r.addOutput(line, &item, gjson.Result{Type: gjson.String, Str: parse.ToolInput(item.Get("tools"))})
 	case "ghost_snapshot", "configuration_update":
 		r.Ignore()
 	default:
@@ -70,9 +69,9 @@ func (r *codexReader) addCall(id, name string, input gjson.Result) *transcript.T
 	return r.calls[len(r.calls)-1].Tool
 }
 
-func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
+func (r *codexReader) addOutput(line codexLine, item *parse.Object, output gjson.Result) {
 	r.replying = false
-	id, output := item["call_id"].Str, item["output"]
+	id := item.Get("call_id").Str
 	switch {
 	case !output.IsObject():
 	case output.Get("content").Exists():
@@ -80,7 +79,7 @@ func (r *codexReader) addOutput(line codexLine, item map[string]gjson.Result) {
 	default:
 		output = gjson.Result{Type: gjson.String, Str: parse.ToolInput(output)}
 	}
-	switch name := item["name"].Str; {
+	switch name := item.Get("name").Str; {
 	case !r.called[id] && name != "":
 		r.Inject("", name, r.Text(output, "\n"))
 		return
@@ -112,7 +111,7 @@ func (r *codexReader) addParts(content gjson.Result, owner *transcript.Item) {
 	for _, part := range parse.List(content) {
 		switch kind := parse.Keyword(part.Get("type")); kind {
 		case "input_image":
-			r.Attach(parse.NewAttachment(part.Get("image_url").Str, "", part.Get("detail").Str), owner)
+			r.Attach(parse.NewAttachment(parse.Field(part, "image_url").Str, "", parse.Field(part, "detail").Str), owner)
 		case "input_audio", "input_file":
 			r.Attach(&transcript.Attachment{Type: strings.TrimPrefix(kind, "input_"), Name: part.Get("filename").Str}, owner)
 		case "encrypted_content":
@@ -141,7 +140,7 @@ func (r *codexReader) addOther(item gjson.Result) {
 }
 
 func (r *codexReader) addMessage(message gjson.Result, carried bool) {
-	content := message.Get("content")
+	content := parse.Field(message, "content")
 	item := codexUserText(message)
 	item.Text = r.Text(content, "", otherParts...)
 	switch role := parse.Keyword(message.Get("role")); {
@@ -155,7 +154,7 @@ func (r *codexReader) addMessage(message gjson.Result, carried bool) {
 	case isCodexBaseInstructions(message):
 		item = &transcript.Item{Kind: transcript.System, Topic: transcript.Setup, Label: codexBaseLabel, Text: item.Text}
 	case role == "developer" || item.Kind == transcript.Injected:
-		for _, part := range content.Array() {
+		for _, part := range parse.List(content) {
 			if text := parse.BlockText(part); text != "" {
 				topic, label := describeCodexContext(text)
 				r.Inject(topic, label, text)

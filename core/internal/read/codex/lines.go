@@ -24,20 +24,20 @@ type codexLine struct {
 func parseCodexLine(r parse.Record) codexLine {
 	fields := parse.Fields(r.Result)
 	line := codexLine{
-		Record: r, kind: parse.Keyword(fields["type"]), time: parse.Time(fields["timestamp"]),
-		payload: fields["payload"], metadata: fields["metadata"], ordinal: fields["ordinal"],
+		Record: r, kind: parse.Keyword(fields.Get("type")), time: parse.Time(fields.Get("timestamp")),
+		payload: fields.Get("payload"), metadata: fields.Get("metadata"), ordinal: fields.Get("ordinal"),
 	}
 	switch { // the first generation has no envelopes
 	case line.payload.Exists():
-	case fields["record_type"].Exists():
+	case fields.Get("record_type").Exists():
 		line.kind = "state"
-	case line.kind == "" && isBareCodexHeader(r.Result):
+	case line.kind == "" && isBareCodexHeader(&fields):
 		line.kind, line.payload = "session_meta", r.Result
 	case line.kind == "message" || line.kind == "reasoning" || strings.Contains(line.kind, "_call"):
 		line.kind, line.payload = "response_item", r.Result
 	}
 	if line.kind == "response_item" || line.kind == "event_msg" {
-		line.subtype = parse.Keyword(line.payload.Get("type"))
+		line.subtype = parse.Keyword(parse.Field(line.payload, "type"))
 	}
 	return line
 }
@@ -68,7 +68,7 @@ func markCarriedContext(b *parse.Builder, lines []codexLine) {
 // liveCodexLines leaves out rolled-back turns, and the summariser's replies,
 // which reach the model only through their compaction.
 func liveCodexLines(b *parse.Builder, records []parse.Record) []codexLine {
-	var lines []codexLine
+	lines := make([]codexLine, 0, len(records))
 	var turns []int // where each turn starts in lines
 	start := -1     // where the next turn would
 	lastItem := -1  // the newest response item

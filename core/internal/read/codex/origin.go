@@ -34,6 +34,9 @@ func (h *codexInheritance) withOrigins(records []parse.Record) []parse.Record {
 		inherited, base = h.readOrigin(base.Get("thread_id").Str, end)
 		generations = append(generations, inherited)
 	}
+	if len(generations) == 1 {
+		return records
+	}
 	slices.Reverse(generations)
 	return slices.Concat(generations...)
 }

@@ -20,7 +20,8 @@ type codexUsage struct {
 	responses  map[string]bool
 }
 
-func codexTokens(usage gjson.Result) transcript.Usage {
+func codexTokens(object gjson.Result) transcript.Usage {
+	usage := parse.Fields(object)
 	return transcript.Usage{
 		Prompt: parse.TokenCount(usage.Get("input_tokens")), CacheRead: parse.TokenCount(usage.Get("cached_input_tokens")),
 		CacheWrite: parse.TokenCount(usage.Get("cache_write_input_tokens")), Output: parse.TokenCount(usage.Get("output_tokens")),

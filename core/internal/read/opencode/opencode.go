@@ -15,15 +15,19 @@ import (
 
 // Detect reports whether value is an export.
 func Detect(value gjson.Result) bool {
-	return value.Get("info").IsObject() && value.Get("messages").IsArray() &&
-		(value.Get("messages.0.parts").Exists() || strings.HasPrefix(value.Get("info.id").Str, "ses"))
+	info := parse.Field(value, "info")
+	if !info.IsObject() {
+		return false
+	}
+	messages := parse.Field(value, "messages")
+	return messages.IsArray() && (messages.Get("0.parts").Exists() || strings.HasPrefix(info.Get("id").Str, "ses"))
 }
 
 // opencodeMessage is a stored message. One assistant message is one model call,
 // and holds its own tool results.
 type opencodeMessage struct {
 	parse.Record
-	info  map[string]gjson.Result
+	info  parse.Object
 	parts []parse.Record
 	time  time.Time
 }
@@ -58,21 +62,21 @@ func Read(b *parse.Builder, records []parse.Record) error {
 	messages := r.liveMessages(document, session["revert"])
 	for _, m := range messages {
 		r.current = cmp.Or(m.model(), r.current)
-		r.failing = m.failed() || r.failing && parse.Keyword(m.info["role"]) == "user"
+		r.failing = m.failed() || r.failing && parse.Keyword(m.info.Get("role")) == "user"
 	}
 	for _, m := range messages {
-		role := parse.Keyword(m.info["role"])
-		if role == "assistant" && m.info["summary"].Type != gjson.True {
+		role := parse.Keyword(m.info.Get("role"))
+		if role == "assistant" && m.info.Get("summary").Type != gjson.True {
 			r.applyPrunes(func(at time.Time) bool { return !at.After(m.time) })
 		}
 		r.StartMessage(m.Record, m.time)
-		r.starts[m.info["id"].Str] = len(r.Items)
+		r.starts[m.info.Get("id").Str] = len(r.Items)
 		switch {
 		case role == "user":
 			r.readUser(m)
 		case role != "assistant":
 			r.WarnUnknown(m.Line, "role", role)
-		case m.info["summary"].Type == gjson.True:
+		case m.info.Get("summary").Type == gjson.True:
 			r.readSummary(m)
 		default:
 			r.readReply(m)
@@ -94,7 +98,7 @@ func (r *opencodeReader) liveMessages(document parse.Record, revert gjson.Result
 	undoneMessage, undonePart := revert.Get("messageID").Str, revert.Get("partID").Str
 	seen, session := map[string]bool{}, ""
 	for i, stored := range document.Elements(document.Get("messages")) {
-		info := stored.Get("info")
+		info := parse.Fields(stored.Get("info"))
 		if seen[stored.Raw] && info.Get("id").Exists() {
 			r.WarnOnce(stored.Line, "a message that the export already held counted once")
 			continue
@@ -111,10 +115,10 @@ func (r *opencodeReader) liveMessages(document parse.Record, revert gjson.Result
 			session = cmp.Or(id, session)
 		}
 		m := opencodeMessage{
-			Record: stored, info: info.Map(),
-			parts: stored.Elements(stored.Get("parts")), time: parse.Time(info.Get("time.created")),
+			Record: stored, info: info,
+			parts: stored.Elements(stored.Get("parts")), time: parse.Time(info.Get("time").Get("created")),
 		}
-		if undoneMessage == "" || m.info["id"].Str != undoneMessage {
+		if undoneMessage == "" || m.info.Get("id").Str != undoneMessage {
 			messages = append(messages, m)
 			continue
 		}
@@ -129,15 +133,15 @@ func (r *opencodeReader) liveMessages(document parse.Record, revert gjson.Result
 }
 
 func (m opencodeMessage) model() string {
-	if id := m.info["modelID"].Str; id != "" {
-		return m.info["providerID"].Str + "/" + id
+	if id := m.info.Get("modelID").Str; id != "" {
+		return m.info.Get("providerID").Str + "/" + id
 	}
 	return ""
 }
 
 // failed reports an error other than the user's own abort.
 func (m opencodeMessage) failed() bool {
-	failure := m.info["error"]
+	failure := m.info.Get("error")
 	return failure.Type != gjson.Null && failure.Get("name").Str != "MessageAbortedError"
 }
 
@@ -153,7 +157,7 @@ func (m opencodeMessage) usages() []transcript.Usage {
 	if len(steps) > 1 {
 		return steps
 	}
-	return []transcript.Usage{opencodeUsage(m.info["tokens"])}
+	return []transcript.Usage{opencodeUsage(m.info.Get("tokens"))}
 }
 
 // opencodeUsage adds up opencode's five figures, which do not overlap.
@@ -176,14 +180,14 @@ func (r *opencodeReader) readSummary(m opencodeMessage) {
 	if r.readErrors(m, r.FailCompaction); m.failed() {
 		return
 	}
-	marker, asked := r.markers[m.info["parentID"].Str]
+	marker, asked := r.markers[m.info.Get("parentID").Str]
 	// The oldest versions wrote no marker and no finish, and restart from the summary itself.
-	finished := m.info["finish"].Str != "" || !asked && m.info["time"].Get("completed").Exists()
-	if !finished || m.info["error"].IsObject() {
+	finished := m.info.Get("finish").Str != "" || !asked && m.info.Get("time").Get("completed").Exists()
+	if !finished || m.info.Get("error").IsObject() {
 		r.Warn(m.Line, "this compaction never finished, so the history before it is still sent")
 		return
 	}
-	delete(r.markers, m.info["parentID"].Str)
+	delete(r.markers, m.info.Get("parentID").Str)
 	var texts []string
 	for _, part := range m.parts {
 		if text := strings.TrimSpace(part.Get("text").Str); parse.Keyword(part.Get("type")) == "text" && text != "" {
@@ -199,7 +203,7 @@ func (r *opencodeReader) readSummary(m opencodeMessage) {
 		trigger = "auto"
 	}
 
-	c := transcript.Compaction{Line: first.Line, Time: first.Time, Trigger: trigger, Usage: opencodeUsage(m.info["tokens"]), From: first.ID}
+	c := transcript.Compaction{Line: first.Line, Time: first.Time, Trigger: trigger, Usage: opencodeUsage(m.info.Get("tokens")), From: first.ID}
 	c.Entries = parse.Entries(r.Items[c.From:])
 	if id := marker.part.Get("tail_start_id").Str; id != "" {
 		if start, found := r.starts[id]; found && start <= c.From {

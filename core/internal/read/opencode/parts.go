@@ -41,9 +41,9 @@ func (r *opencodeReader) readUser(m opencodeMessage) {
 	for _, part := range m.parts {
 		r.At = part
 		fields := parse.Fields(part.Result)
-		switch kind, text := parse.Keyword(fields["type"]), fields["text"].Str; {
-		case kind == "text" && (text == "" && !r.failing || fields["ignored"].Bool()):
-		case kind == "text" && fields["synthetic"].Bool():
+		switch kind, text := parse.Keyword(fields.Get("type")), fields.Get("text").Str; {
+		case kind == "text" && (text == "" && !r.failing || fields.Get("ignored").Bool()):
+		case kind == "text" && fields.Get("synthetic").Bool():
 			r.Inject("", "added by the agent", text)
 		case kind == "text" && prompt != nil && prompt.Text == "":
 			prompt.Text = text
@@ -52,7 +52,7 @@ func (r *opencodeReader) readUser(m opencodeMessage) {
 		case kind == "text":
 			prompt = r.Add(transcript.Item{Kind: transcript.User, Text: text})
 		case kind == "subtask": // a slash command that runs in a subagent
-			command := "/" + cmp.Or(fields["command"].Str, fields["agent"].Str) + " " + fields["description"].Str
+			command := "/" + cmp.Or(fields.Get("command").Str, fields.Get("agent").Str) + " " + fields.Get("description").Str
 			prompt = r.Add(transcript.Item{Kind: transcript.User, Text: strings.TrimSpace(command)})
 		case kind == "file":
 			if prompt == nil && isOpencodeMedia(part.Result) { // a picture alone is a prompt too
@@ -61,7 +61,7 @@ func (r *opencodeReader) readUser(m opencodeMessage) {
 			r.readFile(part.Result, nil)
 		case kind == "compaction":
 			r.At = m.Record
-			r.markers[m.info["id"].Str] = opencodeMarker{r.Inject(transcript.Marker, "compaction marker", summary.MarkerQuestion), part.Result}
+			r.markers[m.info.Get("id").Str] = opencodeMarker{r.Inject(transcript.Marker, "compaction marker", summary.MarkerQuestion), part.Result}
 		}
 	}
 
@@ -98,7 +98,7 @@ func (r *opencodeReader) readErrors(m opencodeMessage, record func(text string))
 		}
 	}
 	if r.At = m.Record; m.failed() {
-		record(errorText(m.info["error"]))
+		record(errorText(m.info.Get("error")))
 	}
 }
 
@@ -116,9 +116,9 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 	if !has("text", "tool", "reasoning") && usages[0].Prompt == 0 {
 		return // a request that was refused, or is still under way
 	}
-	r.StartReply(m.info["modelID"].Str, usages[0])
-	r.Provider = m.info["providerID"].Str
-	if m.failed() || m.info["error"].IsObject() && !has("text", "tool") {
+	r.StartReply(m.info.Get("modelID").Str, usages[0])
+	r.Provider = m.info.Get("providerID").Str
+	if m.failed() || m.info.Get("error").IsObject() && !has("text", "tool") {
 		if has("text", "tool") {
 			r.WarnOnce(m.Line, "left out a reply that ended in an error, which opencode does not send again")
 		}
@@ -139,7 +139,7 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 	}
 	for _, part := range m.parts {
 		fields := parse.Fields(part.Result)
-		kind, text := parse.Keyword(fields["type"]), fields["text"].Str
+		kind, text := parse.Keyword(fields.Get("type")), fields.Get("text").Str
 		if kind == "step-start" {
 			endStep()
 		}
@@ -147,7 +147,7 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 			endStep()
 			usages = usages[1:]
 			r.StartMessage(part, m.time)
-			r.StartReply(m.info["modelID"].Str, usages[0])
+			r.StartReply(m.info.Get("modelID").Str, usages[0])
 		}
 		r.At = part
 		var item *transcript.Item
@@ -156,12 +156,12 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 		case kind == "text":
 			item = r.Add(transcript.Item{Kind: transcript.Assistant, Text: text})
 		case kind == "reasoning":
-			item = r.Add(transcript.Item{Kind: transcript.Thinking, Text: text, Sealed: len(fields["metadata"].Get("anthropic.signature").Str)})
+			item = r.Add(transcript.Item{Kind: transcript.Thinking, Text: text, Sealed: len(fields.Get("metadata").Get("anthropic.signature").Str)})
 		case kind == "tool":
-			item = r.Call(fields["callID"].Str, fields["tool"].Str, parse.ToolInput(fields["state"].Get("input")))
+			item = r.Call(fields.Get("callID").Str, fields.Get("tool").Str, parse.ToolInput(parse.Field(fields.Get("state"), "input")))
 			tools = append(tools, part)
 		}
-		if options := fields["metadata"]; item != nil && options.IsObject() && m.model() == r.current {
+		if options := fields.Get("metadata"); item != nil && options.IsObject() && m.model() == r.current {
 			item.Metadata = len(`,"providerOptions":`) + clip.Units(parse.ToolInput(options))
 		}
 	}
@@ -171,26 +171,27 @@ func (r *opencodeReader) readReply(m opencodeMessage) {
 func (r *opencodeReader) readResult(part parse.Record) {
 	r.At = part
 	fields := parse.Fields(part.Result)
-	id, state := fields["callID"].Str, parse.Fields(fields["state"])
-	switch parse.Keyword(state["status"]) {
+	id, state := fields.Get("callID").Str, parse.Fields(fields.Get("state"))
+	switch parse.Keyword(state.Get("status")) {
 	case "completed":
-		if !state["output"].Exists() {
+		output, metadata := state.Get("output"), parse.Fields(state.Get("metadata"))
+		if !output.Exists() {
 			r.WarnOnce(part.Line, `a tool's result has no "output"`)
 		}
-		result := r.Result(id, state["output"].String(), false)
-		result.Failed, result.Ran = state["metadata"].Get("exit").Int() != 0, true
-		if child := state["metadata"].Get("sessionId").Str; result.Tool.Name == "task" {
+		result := r.Result(id, output.String(), false)
+		result.Failed, result.Ran = metadata.Get("exit").Int() != 0, true
+		if child := metadata.Get("sessionId").Str; result.Tool.Name == "task" {
 			r.Link(transcript.Link{Kind: transcript.SubagentLink, ID: child, Name: "the export of " + child})
 		}
-		for _, file := range state["attachments"].Array() {
+		for _, file := range state.Get("attachments").Array() {
 			r.readFile(file, result)
 		}
-		if pruned := state["time"].Get("compacted"); pruned.Int() > 0 {
+		if pruned := state.Get("time").Get("compacted"); pruned.Int() > 0 {
 			r.prunes = append(r.prunes, opencodePrune{parse.Time(pruned), result})
 		}
 	case "error":
-		text, ran := state["error"].Str, false
-		if output := state["metadata"].Get("output"); output.Type == gjson.String && state["metadata"].Get("interrupted").Bool() {
+		text, ran := state.Get("error").Str, false
+		if output := state.Get("metadata").Get("output"); output.Type == gjson.String && state.Get("metadata").Get("interrupted").Bool() {
 			text, ran = output.Str, true
 		}
 		r.Result(id, text, true).Ran = ran

@@ -28,7 +28,7 @@ func (b *Builder) Ignore() { b.accounted++ }
 // BlockText is the text of a block that should have some, with a warning if it has no such field.
 func (b *Builder) BlockText(block gjson.Result) string {
 	if block.Type != gjson.String {
-		block = block.Get("text")
+		block = Field(block, "text")
 	}
 	if block.Type != gjson.String {
 		b.WarnOnce(b.At.Line, `skipped a content block that has no "text"`)
@@ -47,7 +47,7 @@ func (b *Builder) Text(content gjson.Result, separator string, others ...string)
 func (b *Builder) Texts(content gjson.Result, others ...string) (texts []string) {
 	b.ExpectContent(content)
 	for _, block := range List(content) {
-		if block.IsObject() && slices.Contains(others, Keyword(block.Get("type"))) {
+		if block.IsObject() && slices.Contains(others, Keyword(Field(block, "type"))) {
 			continue
 		}
 		if text := BlockText(block); text != "" {

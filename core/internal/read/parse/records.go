@@ -23,14 +23,20 @@ type Record struct {
 func (r Record) Elements(array gjson.Result) []Record {
 	var members []Record
 	line, counted := r.Line, 0
-	array.ForEach(func(_, value gjson.Result) bool {
+	values := List(array)
+	if array.IsObject() {
+		values = nil
+		for _, value := range Members(array) {
+			values = append(values, value)
+		}
+	}
+	for _, value := range values {
 		if at := value.Index - r.Index; at >= counted && at <= len(r.Raw) {
 			line += strings.Count(r.Raw[counted:at], "\n")
 			counted = at
 		}
 		members = append(members, Record{line, value})
-		return true
-	})
+	}
 	return members
 }
 
@@ -129,9 +135,7 @@ func isEnvelope(object string) bool {
 func Passage(line int, source string) Record { return Record{line, gjson.Result{Raw: source}} }
 
 // ValidJSON stands in for gjson.Valid, which recurses without a limit.
-func ValidJSON(text string) bool {
-	return !jsonscan.DeeperThan(text, view.MaxDepth) && gjson.Valid(text)
-}
+func ValidJSON(text string) bool { return jsonscan.Valid(text, view.MaxDepth) }
 
 // CheckDepth refuses JSON that passes the limit before any damage, after which its brackets mean nothing.
 func CheckDepth(line int, text string) error {

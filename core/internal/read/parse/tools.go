@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/pathname"
+	"carryover/core/internal/text/pattern"
 	"carryover/core/transcript"
 )
 
@@ -63,13 +63,11 @@ func describeTool(id, name, input string) *transcript.Tool {
 	}
 	tool := &transcript.Tool{CallID: id, Name: name, Class: class}
 
-	var fields map[string]gjson.Result
+	path := ""
 	if strings.HasPrefix(input, "{") {
-		fields = gjson.Parse(input).Map()
-	}
-	path := firstField(fields, pathKeys)
-	tool.Target = firstField(fields, targetKeys)
-	if fields == nil {
+		fields := Fields(gjson.Parse(input))
+		path, tool.Target = firstField(&fields, pathKeys), firstField(&fields, targetKeys)
+	} else {
 		tool.Target = scriptCommand(input)
 	}
 	if class == transcript.EditTool && tool.Target == "view" {
@@ -90,9 +88,12 @@ func describeTool(id, name, input string) *transcript.Tool {
 	return tool
 }
 
-func firstField(fields map[string]gjson.Result, keys []string) string {
+func firstField(fields *Object, keys []string) string {
 	for _, key := range keys {
-		value := fields[key]
+		value := fields.Get(key)
+		if !value.Exists() {
+			continue
+		}
 		if words := value.Array(); value.IsArray() && len(words) == 3 && strings.HasSuffix(words[0].Str, "sh") {
 			return words[2].Str // ["bash", "-lc", script]
 		}
@@ -180,8 +181,8 @@ func (b *Builder) unifyPaths() {
 	}
 }
 
-var failureHeader = regexp.MustCompile(`(?m)^(?:Exit code:?|Process exited with code) -?[1-9]|"exit_code": ?-?[1-9]` +
-	`|^Script failed|^apply_patch verification failed`)
+var failureHeader = pattern.New(`(?m)^(?:Exit code:?|Process exited with code) -?[1-9]|"exit_code": ?-?[1-9]`+
+	`|^Script failed|^apply_patch verification failed`, "Exit code", "Process exited", `"exit_code`, "Script failed", "apply_patch v")
 
 // reportsFailure reads the exit status that some agents only write into the text.
 func reportsFailure(result string) bool {
@@ -192,5 +193,5 @@ func reportsFailure(result string) bool {
 	case strings.HasPrefix(result, "Script completed"): // it prints its command's record, whose status precedes the output
 		header, _, _ = strings.Cut(clip.Head(result, 400), `"output"`)
 	}
-	return (strings.Contains(header, "code") || strings.Contains(header, "failed")) && failureHeader.MatchString(header)
+	return failureHeader.In(header)
 }

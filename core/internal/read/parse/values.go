@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/text/jsonscan"
-
 	"carryover/core/view"
 )
 
@@ -37,48 +36,18 @@ func Keyword(value gjson.Result) string {
 	return strings.ToLower(strings.TrimSpace(value.Str))
 }
 
-// Fields is an object's Map. It passes over the strings inside a member several times as fast, and those are most of a session.
-func Fields(object gjson.Result) map[string]gjson.Result {
-	fields := map[string]gjson.Result{}
-	if !object.IsObject() {
-		return fields
-	}
-	children := childrenOf(object)
-	for i := len(children) - 1; i > 0; i -= 2 { // of two equal keys the first counts
-		fields[children[i-1].Str] = children[i]
-	}
-	return fields
-}
-
-// List is to Array as Fields is to Map.
-func List(list gjson.Result) []gjson.Result {
-	if !list.IsArray() {
-		return list.Array()
-	}
-	return childrenOf(list)
-}
-
-func childrenOf(parent gjson.Result) (children []gjson.Result) {
-	for at, text := range jsonscan.Children(parent.Raw) {
-		child := gjson.Parse(text)
-		child.Index = parent.Index + at
-		children = append(children, child)
-	}
-	return children
-}
-
 // BlockText is the text of a content block, or of a bare string.
 func BlockText(block gjson.Result) string {
 	if block.Type == gjson.String {
 		return block.Str
 	}
-	return block.Get("text").Str
+	return Field(block, "text").Str
 }
 
 // JoinTexts joins the non-empty texts of a list of blocks or strings.
 func JoinTexts(list gjson.Result, separator string) string {
 	var texts []string
-	for _, block := range list.Array() {
+	for _, block := range List(list) {
 		if text := BlockText(block); text != "" {
 			texts = append(texts, text)
 		}
@@ -96,12 +65,12 @@ func ContentText(content gjson.Result, separator string) string {
 }
 
 func isData(content gjson.Result) bool {
-	blocks := content.Array()
+	blocks := List(content)
 	isBlock := func(block gjson.Result) bool {
 		if block.Type == gjson.String {
 			return true
 		}
-		kind := Keyword(block.Get("type"))
+		kind := Keyword(Field(block, "type"))
 		return kind != "" && (content.IsArray() || strings.HasSuffix(kind, "text")) || block.Get("text").Exists() && len(block.Map()) == 1
 	}
 	return len(blocks) > 0 && !slices.ContainsFunc(blocks, isBlock)
@@ -116,8 +85,10 @@ func ToolInput(value gjson.Result) string {
 		return value.Str
 	case gjson.Null:
 		return "{}"
+	case gjson.JSON:
+		return PlainEscapes(jsonscan.Compact(value.Raw))
 	default:
-		return PlainEscapes(value.Get("@ugly").Raw)
+		return value.Raw
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package jsonscan follows the brackets of JSON that may be torn, cut short or nested without end, which a parser cannot.
+// Package jsonscan finds its way through JSON that may be very large, torn, cut short or nested without end.
 package jsonscan
 
 import (
@@ -28,27 +28,6 @@ func marks(text string, separators bool) iter.Seq2[int, byte] {
 	}
 }
 
-// closingQuote is the offset of the quote that closes the one at the given offset, or -1.
-func closingQuote(text string, at int) int {
-	for {
-		next := strings.IndexByte(text[at+1:], '"')
-		if next < 0 {
-			return -1
-		}
-		if at += 1 + next; !isEscaped(text, at) {
-			return at
-		}
-	}
-}
-
-func isEscaped(text string, at int) bool {
-	start := at
-	for start > 0 && text[start-1] == '\\' {
-		start--
-	}
-	return (at-start)%2 == 1
-}
-
 // DeeperThan reports whether text has more than so many brackets open at once.
 func DeeperThan(text string, most int) bool {
 	if len(text) <= most {
@@ -69,49 +48,6 @@ func DeeperThan(text string, most int) bool {
 		}
 	}
 	return false
-}
-
-// FirstValue is the object or array that opens text, or all of text if that never closes.
-func FirstValue(text string) string {
-	depth := 0
-	for at, mark := range marks(text, false) {
-		switch mark {
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth == 0 {
-				return text[:at+1]
-			}
-		}
-	}
-	return text
-}
-
-// Children yields the values of a list, or the keys and values of an object in turn, each with its offset.
-func Children(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		depth, from := 0, 0
-		for at, mark := range marks(text, true) {
-			if mark == '{' || mark == '[' {
-				if depth++; depth == 1 {
-					from = at + 1
-				}
-				continue
-			}
-			if depth == 1 {
-				child := strings.TrimLeft(text[from:at], " \t\r\n")
-				if child != "" && !yield(at-len(child), strings.TrimRight(child, " \t\r\n")) {
-					return
-				}
-				from = at + 1
-			}
-			if mark == '}' || mark == ']' {
-				if depth--; depth == 0 {
-					return
-				}
-			}
-		}
-	}
 }
 
 // LastObjectStart is the offset of the brace that text's last byte closes, or -1.
@@ -150,7 +86,7 @@ func Close(text string) string {
 				cut, end = cutOutsideEscape(text, at), `"`
 			}
 		case '{', '[':
-			closers = append(closers, mark+2) // in ASCII, a closing bracket is two after its opening one
+			closers = append(closers, closer(mark))
 			cut = at + 1
 		case '}', ']':
 			if len(closers) <= 1 {
@@ -168,9 +104,8 @@ func Close(text string) string {
 
 // cutOutsideEscape is where the unclosed string that opens at the given quote can end, near the end of text.
 func cutOutsideEscape(text string, quote int) int {
-	const longest = len(`\u0000`)
-	start := strings.TrimRight(text[:max(quote+1, len(text)-longest)], `\`)
-	if at := strings.LastIndex(start, `\u`); at > quote && at > len(start)-longest {
+	start := strings.TrimRight(text[:max(quote+1, len(text)-unitSize)], `\`)
+	if at := strings.LastIndex(start, `\u`); at > quote && at > len(start)-unitSize {
 		start = strings.TrimRight(start[:at], `\`)
 	}
 	return len(start)

@@ -13,8 +13,12 @@ func TestFieldsAndListAgreeWithTheParsers(t *testing.T) {
 		" {\n\t\"a\" : \"x\\\\\" ,\r\n \"b\\u0021\": {\"c\": [\"\\\"}\", 2]}, \"\": -1.5e3 }",
 	} {
 		value := gjson.Parse(text)
-		if got, want := Fields(value), value.Map(); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
-			t.Errorf("Fields(%s) = %#v, want %#v", text, got, want)
+		fields, members := Fields(value), value.Map()
+		members["absent"] = gjson.Result{}
+		for key, want := range members {
+			if got := fields.Get(key); !reflect.DeepEqual(got, want) || !reflect.DeepEqual(Field(value, key), want) {
+				t.Errorf("%q of %s = %#v and %#v, want %#v", key, text, got, Field(value, key), want)
+			}
 		}
 		if got, want := List(value), value.Array(); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
 			t.Errorf("List(%s) = %#v, want %#v", text, got, want)
