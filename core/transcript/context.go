@@ -1,5 +1,7 @@
 package transcript
 
+import "slices"
+
 // Entry is an item as it stands in a context.
 type Entry struct {
 	Item *Item
@@ -28,17 +30,25 @@ func (t *Transcript) Boundary(p Point) *Compaction {
 
 // Context returns what the model would be sent at p.
 func (t *Transcript) Context(p Point) []Entry {
-	var entries []Entry
+	var kept []Entry
 	from := 0
 	if boundary := t.Boundary(p); boundary != nil {
-		entries, from = append(entries, boundary.Entries...), boundary.To
+		kept, from = boundary.Entries, boundary.To
 	}
+	entries := append(slices.Grow([]Entry(nil), len(kept)+p.Items-from), kept...)
 	for _, item := range t.Items[from:p.Items] {
 		entries = append(entries, Entry{Item: item, Text: item.Text})
 	}
 
+	oldest, first := p.Items, p.Compactions
+	for _, e := range entries {
+		oldest = min(oldest, e.Item.ID)
+	}
+	for first > 0 && t.Compactions[first-1].From > oldest { // an earlier one can have cleared none of these
+		first--
+	}
 	cleared := map[*Item]string{}
-	for _, c := range t.Compactions[:p.Compactions] {
+	for _, c := range t.Compactions[first:p.Compactions] {
 		if c.Partial {
 			for _, e := range c.Entries {
 				cleared[e.Item] = e.Text

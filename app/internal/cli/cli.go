@@ -6,6 +6,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,6 +64,7 @@ const (
 
 // Main runs the command that the process was given, and returns its exit code.
 func Main(commit string) int {
+	debug.SetGCPercent(25) // the heap is mostly text, which costs a collection nothing, so it need not double before one
 	term := newTerminal(os.Stdin, os.Stdout, os.Stderr)
 	switch err := run(os.Args[1:], term, commit); {
 	case err != nil && len(os.Args) > 1 && os.Args[1] == "hook":

@@ -17,6 +17,8 @@ type context struct {
 	prose   *document
 	read    int // entries that prose has seen, as the context may since have grown
 	retold  *retelling
+	// transient is set on the whole context at a recorded compaction. Together, their documents would take many times the file.
+	transient bool
 }
 
 // context takes entries over. A stand-in summary is left out, as it is never scored.
@@ -73,6 +75,7 @@ func isProse(item *transcript.Item) bool {
 func (c *context) document() *document {
 	if c.prose == nil {
 		c.prose, c.read = newDocument(), 0
+		c.makeRoom()
 	}
 	for ; c.read < len(c.entries); c.read++ {
 		if e := c.entries[c.read]; isProse(e.Item) {
@@ -80,6 +83,16 @@ func (c *context) document() *document {
 		}
 	}
 	return c.prose
+}
+
+// makeRoom lets go of the oldest transient document, which is read again if it is needed.
+func (c *context) makeRoom() {
+	const most = 28 // more than a table of facts asks in turn
+	if x := c.index; c.transient {
+		if x.documents = append(x.documents, c); len(x.documents) > most {
+			x.documents[0].prose, x.documents = nil, x.documents[1:]
+		}
+	}
 }
 
 func (c *context) hasEncrypted() bool {

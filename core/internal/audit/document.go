@@ -16,6 +16,7 @@ type document struct {
 	words     []occurrence
 	byStem    map[hash][]int32 // places among the words, of those that carry meaning
 	byWhole   map[hash][]int32
+	spareHits []hit
 
 	last struct { // a verdict asks the same several times
 		query
@@ -30,9 +31,11 @@ type placed struct {
 	entry int
 }
 
-type occurrence struct {
-	*word
-	sentence int32
+// occurrence is a word's sentence, and its place in that.
+type occurrence struct{ sentence, place int32 }
+
+func (d *document) word(at int32) *word {
+	return &d.sentences[d.words[at].sentence].words[d.words[at].place]
 }
 
 // A word this common is no evidence, and would make a search quadratic.
@@ -53,7 +56,7 @@ func (d *document) add(e transcript.Entry, sentences []sentence) {
 			for _, part := range w.parts {
 				d.byStem[part] = append(d.byStem[part], at)
 			}
-			d.words = append(d.words, occurrence{w, int32(len(d.sentences))})
+			d.words = append(d.words, occurrence{int32(len(d.sentences)), int32(j)})
 		}
 		d.sentences = append(d.sentences, placed{s, len(d.entries)})
 	}
@@ -73,14 +76,19 @@ func (d *document) has(p *phrase) bool {
 		}
 	}
 	return slices.ContainsFunc(places, func(at int32) bool {
-		from := int(at) - rarest
-		if from < 0 || from+len(p.words) > len(d.words) {
+		from := at - int32(rarest)
+		if from < 0 || int(from)+len(p.words) > len(d.words) {
 			return false
 		}
-		if p.rule && from > 0 && d.words[from-1].is(negator) && d.words[from].is(negated) {
+		if p.rule && from > 0 && d.word(from-1).is(negator) && d.word(from).is(negated) {
 			return false
 		}
-		return slices.EqualFunc(d.words[from:from+len(p.words)], p.words, func(a occurrence, b word) bool { return a.whole == b.whole })
+		for i, w := range p.words {
+			if d.word(from+int32(i)).whole != w.whole {
+				return false
+			}
+		}
+		return true
 	})
 }
 

@@ -27,6 +27,7 @@ type Index struct {
 	repeats       func() [][]repeat // by the id of the earlier result
 	writesEnglish func() map[facts.Author]bool
 	hindsight     func() []Need
+	wordIndex     func() *wordIndex
 
 	phrases   map[*facts.Fact]*phrase
 	folded    map[*transcript.Item]string
@@ -34,6 +35,9 @@ type Index struct {
 	lines     map[string][]sentence           // of what strategies write, most of which each state repeats
 	recorded  map[int]*Compaction
 	reminders map[transcript.Point]string
+	lexicon   lexicon
+	documents []*context // the latest of the large contexts of recorded compactions to be read
+	survived  map[survival]int
 	text      *Text // the last that was asked for
 }
 
@@ -42,13 +46,14 @@ func NewIndex(t *transcript.Transcript, index func() *facts.Index, tokens func(*
 	x := &Index{
 		transcript: t, Tokens: tokens, facts: index, phrases: map[*facts.Fact]*phrase{}, sentences: map[*transcript.Item][]sentence{},
 		folded: map[*transcript.Item]string{}, recorded: map[int]*Compaction{}, reminders: map[transcript.Point]string{},
-		lines: map[string][]sentence{},
+		lines: map[string][]sentence{}, lexicon: lexicon{}, survived: map[survival]int{},
 	}
 	x.summarised = slices.DeleteFunc(slices.Clone(t.Compactions), func(c transcript.Compaction) bool { return c.Partial })
 	x.names = sync.OnceValue(func() *facts.Usage { return facts.NewUsage(t.Items) })
 	x.nameTable = sync.OnceValue(x.findNames)
 	x.repeats = sync.OnceValue(func() [][]repeat { return findRepeats(t) })
 	x.writesEnglish = sync.OnceValue(x.findWhoWritesEnglish)
+	x.wordIndex = sync.OnceValue(x.indexWords)
 	x.hindsight = sync.OnceValue(x.findNeeds)
 	return x
 }
@@ -60,26 +65,6 @@ func (x *Index) Facts(items int) []*facts.Fact {
 	slices.SortStableFunc(found, func(a, b *facts.Fact) int {
 		return cmp.Or(slices.Index(view.FactKinds[:], a.Kind)-slices.Index(view.FactKinds[:], b.Kind), b.Source(items).ID-a.Source(items).ID)
 	})
-	return found
-}
-
-// held lists the facts that hold at a recorded compaction. Where facts times compactions would pass
-// a million, it is only those that the compaction's own context states.
-func (c *Compaction) held() []*facts.Fact {
-	const mostPairs = 1_000_000
-	index, items := c.index.facts(), c.Point.Items
-	if len(index.All()) <= mostPairs/len(c.index.transcript.Compactions) {
-		return index.Held(items, view.FactKinds[:]...)
-	}
-	var found []*facts.Fact
-	listed := map[*facts.Fact]bool{}
-	for _, e := range c.before.entries {
-		for _, f := range index.StatedBy(e.Item) {
-			if !listed[f] && f.Holds(items) {
-				listed[f], found = true, append(found, f)
-			}
-		}
-	}
 	return found
 }
 
@@ -103,7 +88,7 @@ func (x *Index) sentencesOf(e transcript.Entry) []sentence {
 		return splitWith(e.Text, x.sentencesOfLine)
 	}
 	if x.sentences[e.Item] == nil {
-		x.sentences[e.Item] = split(e.Text)
+		x.sentences[e.Item] = splitWith(e.Text, x.lexicon.splitLine)
 	}
 	return x.sentences[e.Item]
 }
@@ -115,7 +100,7 @@ func (x *Index) sentencesOfLine(line string) []sentence {
 		if len(x.lines) >= most {
 			clear(x.lines)
 		}
-		found = splitLine(line)
+		found = x.lexicon.splitLine(line)
 		x.lines[strings.Clone(line)] = found
 	}
 	return found

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"carryover/core/internal/compact"
+	"carryover/core/internal/facts"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
@@ -18,7 +19,8 @@ type Compaction struct {
 	seen          *context    // by the summariser
 	author        view.Author // of the summary, if there is one
 
-	name   string // of a recorded one
+	name   string        // of a recorded one
+	found  []*facts.Fact // see had
 	scored []Fate
 
 	run     *compact.Result // a simulated one
@@ -44,7 +46,7 @@ func (x *Index) Recorded(i int) *Compaction {
 	c := &Compaction{index: x, Point: t.Before(i), seen: x.context(0, nil), name: "the recorded clearing at " + recorded.Place()}
 	c.End = transcript.Point{Items: end, Compactions: i + 1}
 	c.before, c.after = x.context(c.Point.Items, t.Context(c.Point)), x.context(c.Point.Items, t.Context(c.End))
-	if !recorded.Partial {
+	if c.before.transient, c.after.transient = true, recorded.Partial; !recorded.Partial {
 		c.seen, c.author, c.name = c.before, view.Recorded, "the recorded compaction at "+recorded.Place()
 		if c.after.hasEncrypted() {
 			c.author = view.Encrypted
@@ -149,6 +151,13 @@ func (c *Compaction) explain(j *view.Judgement, s Subject) {
 	}
 }
 
+// survival is a subject's way through the recorded compactions from one on, where so many verdicts let it pass.
+// Each later compaction would follow it again from the start.
+type survival struct {
+	subject       Subject
+	first, passed int
+}
+
 // earlier finds the first recorded compaction since the subject was last stated whose verdict is none of those given.
 func (c *Compaction) earlier(s Subject, sources []*transcript.Item, passed ...view.Verdict) view.Judgement {
 	if c.run != nil && c.run.Input.Cut.Replayed {
@@ -157,17 +166,15 @@ func (c *Compaction) earlier(s Subject, sources []*transcript.Item, passed ...vi
 	source := sources[len(sources)-1]
 	compactions := c.index.transcript.Compactions[:c.Point.Compactions]
 	first, _ := slices.BinarySearchFunc(compactions, source.ID+1, func(r transcript.Compaction, id int) int { return r.From - id })
-	reach := max(4, 40_000/max(1, len(c.index.transcript.Compactions))) // all of up to 200
-	for i := first; i < len(compactions); i++ {
-		if i-first == reach {
-			return view.Judgement{Verdict: view.LeftOut, By: "one of the many recorded compactions since", Earlier: true}
-		}
+	key := survival{s, first, len(passed)}
+	for i := max(first, c.index.survived[key]); i < len(compactions); i++ {
 		recorded := c.index.Recorded(i)
 		if i == first && !recorded.Met(s) {
 			break
 		}
 		verdict := recorded.Verdict(s)
 		if slices.Contains(passed, verdict) {
+			c.index.survived[key] = i + 1
 			continue
 		}
 		j := view.Judgement{Verdict: verdict, By: recorded.name, Earlier: true}

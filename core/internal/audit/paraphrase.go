@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -77,6 +76,12 @@ func newPhrase(text string, rule bool) *phrase {
 	return p
 }
 
+// sureShare is enough, by a margin.
+func (p *phrase) sureShare() float64 {
+	const margin, all = 1.3, 0.99
+	return min(all, margin*p.enough)
+}
+
 // match is the sentence of a document that is most like a phrase.
 type match struct {
 	share    float64 // of the phrase's weight, in and around the sentence
@@ -117,7 +122,8 @@ func (d *document) closest(q query) match {
 
 func (d *document) search(q query) match {
 	p := q.phrase
-	hits, weights := d.hits(q)
+	weights := d.weights(p)
+	hits := d.hits(q, weights)
 	var best match
 	ignoringSense := 0.0
 	found := anchors(hits, weights)
@@ -136,8 +142,7 @@ func (d *document) search(q query) match {
 	const little, more = 0.25, 1.25
 	scattered := p.pointed && len(found) > 0 && (found[0].share < little || found[0].terms == 1 && len(p.terms) >= fewestTerms)
 	best.close = best.share >= p.enough && (!scattered || best.share >= more*p.enough)
-	const margin, all = 1.3, 0.99
-	if best.sure = best.close && best.share >= min(all, margin*p.enough); !best.sure && p.part != nil {
+	if best.sure = best.close && best.share >= p.sureShare(); !best.sure && p.part != nil {
 		if m := d.search(query{p.part, q.until}); m.sure || m.close && !best.close {
 			return m
 		}
@@ -146,51 +151,78 @@ func (d *document) search(q query) match {
 	return best
 }
 
-// hits lists the occurrences of a phrase's terms, by sentence, and gives each term its share of the phrase. A word that the
-// document has everywhere is weak evidence.
-func (d *document) hits(p query) (hits []hit, weights []float64) {
-	weights = make([]float64, len(p.terms))
+// weights gives each term its share of a phrase, or is nil if most are too common. A word that the document has
+// everywhere is weak evidence.
+func (d *document) weights(p *phrase) []float64 {
+	weights := make([]float64, len(p.terms))
 	total, searched := 0.0, 0
 	for i, t := range p.terms {
-		places := d.byStem[t.stem]
-		if len(places) >= tooCommon {
-			continue
-		}
-		weights[i] = t.weight / (1 + 0.2*math.Log(float64(max(1, len(places)))))
-		total, searched = total+weights[i], searched+1
-		for _, at := range places {
-			w := d.words[at]
-			s := d.sentences[w.sentence]
-			if item := d.entries[s.entry].Item; item.ID < p.until || item.Kind == transcript.Summary || item.Kind == transcript.Injected {
-				hits = append(hits, hit{i, int(w.sentence), p.rule && t.sense*s.sense(w.word) < 0})
-			}
+		if places := len(d.byStem[t.stem]); places < tooCommon {
+			weights[i] = t.weight / dampings[places]
+			total, searched = total+weights[i], searched+1
 		}
 	}
-	if len(hits) == 0 || 2*searched < len(p.terms) {
-		return nil, nil
+	if 2*searched < len(p.terms) {
+		return nil
 	}
 	for i := range weights {
 		weights[i] /= total
 	}
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(a.sentence-b.sentence, a.term-b.term) })
-	return hits, weights
+	return weights
+}
+
+var dampings = func() (byPlaces [tooCommon]float64) {
+	for places := range byPlaces {
+		byPlaces[places] = 1 + 0.2*math.Log(float64(max(1, places)))
+	}
+	return byPlaces
+}()
+
+// hits lists the occurrences of the terms that have a weight, by sentence. The list is good until the next search.
+func (d *document) hits(p query, weights []float64) []hit {
+	hits := d.spareHits[:0]
+	for i, weight := range weights {
+		if weight == 0 {
+			continue
+		}
+		t := p.terms[i]
+		for _, at := range d.byStem[t.stem] {
+			if sentence := d.words[at].sentence; d.counts(at, p.until) {
+				hits = append(hits, hit{i, int(sentence), p.rule && t.sense*d.sentences[sentence].sense(d.word(at)) < 0})
+			}
+		}
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return (a.sentence-b.sentence)*len(weights) + a.term - b.term })
+	d.spareHits = hits
+	return hits
+}
+
+// counts reports whether a word is in a message before an id, or in what may retell one.
+func (d *document) counts(at int32, until int) bool {
+	item := d.entries[d.sentences[d.words[at].sentence].entry].Item
+	return item.ID < until || item.Kind == transcript.Summary || item.Kind == transcript.Injected
 }
 
 // anchors lists the few sentences that have most of a phrase by themselves.
 func anchors(hits []hit, weights []float64) []match {
 	const most = 6
-	var found []match
+	found := make([]match, 0, most+1)
+	var m match
 	for i, h := range hits {
-		if i == 0 || h.sentence != hits[i-1].sentence {
-			found = append(found, match{sentence: h.sentence})
-		} else if h.term == hits[i-1].term {
+		if m.terms == 0 || h.term != hits[i-1].term {
+			m = match{sentence: h.sentence, share: m.share + weights[h.term], terms: m.terms + 1}
+		}
+		if i+1 < len(hits) && hits[i+1].sentence == h.sentence {
 			continue
 		}
-		m := &found[len(found)-1]
-		m.share, m.terms = m.share+weights[h.term], m.terms+1
+		at := len(found)
+		for at > 0 && found[at-1].share < m.share {
+			at--
+		}
+		found = slices.Insert(found, at, m)
+		found, m = found[:min(most, len(found))], match{}
 	}
-	slices.SortFunc(found, func(a, b match) int { return cmp.Or(cmp.Compare(b.share, a.share), a.sentence-b.sentence) })
-	return found[:min(most, len(found))]
+	return found
 }
 
 // shareAround adds up the terms, each by how near it comes to a sentence. Loose is the same, whatever their sense.

@@ -79,7 +79,7 @@ type Fate struct {
 // view takes the compaction's score from here.
 func (c *Compaction) Score() (view.Tally, []Fate) {
 	if c.scored == nil {
-		c.scored = c.fates(slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return !c.index.Matters(f, c.Point.Items) }))
+		c.scored = c.fates(slices.DeleteFunc(slices.Clone(c.had()), func(f *facts.Fact) bool { return !c.index.Matters(f, c.Point.Items) }))
 	}
 	var tally view.Tally
 	for _, fate := range c.scored {
@@ -94,20 +94,19 @@ func (c *Compaction) Gone(withMinor bool) []Fate {
 	_, scored := c.Score()
 	gone := slices.Clone(scored)
 	if withMinor {
-		minor := slices.DeleteFunc(c.held(), func(f *facts.Fact) bool { return x.isUnlisted(f, items) || x.Matters(f, items) })
-		gone = slices.Concat(gone, c.fates(minor), c.fates(x.names().After(items)))
+		minor := slices.DeleteFunc(slices.Clone(c.had()), func(f *facts.Fact) bool { return x.isUnlisted(f, items) || x.Matters(f, items) })
+		names := slices.DeleteFunc(x.names().After(items), func(f *facts.Fact) bool { return !c.Had(x.Fact(f)) })
+		gone = slices.Concat(gone, c.fates(minor), c.fates(names))
 	}
 	gone = slices.DeleteFunc(gone, func(f Fate) bool { return f.Verdict == view.Verbatim })
 	slices.SortStableFunc(gone, func(a, b Fate) int { return cmp.Or(a.tier()-b.tier(), Graver(a.Fact, b.Fact, items)) })
 	return gone
 }
 
-func (c *Compaction) fates(held []*facts.Fact) []Fate {
-	fates := []Fate{}
-	for _, f := range held {
-		if c.Had(c.index.Fact(f)) {
-			fates = append(fates, c.Fate(f))
-		}
+func (c *Compaction) fates(had []*facts.Fact) []Fate {
+	fates := make([]Fate, len(had))
+	for i, f := range had {
+		fates[i] = c.Fate(f)
 	}
 	return fates
 }

@@ -29,6 +29,7 @@ func (x *Index) Text(text string) *Text {
 		return nil
 	}
 	if x.text == nil || x.text.wanted != wanted {
+		clear(x.survived) // or it would keep every text that was ever typed
 		x.text = &Text{index: x, wanted: wanted, phrase: newPhrase(text, true)}
 		x.text.refusals = sync.OnceValue(x.text.searchRefusals)
 	}

@@ -29,9 +29,27 @@ func hashOf(word string) hash {
 
 // word is one word of a text. A name such as tide_table or tide-table is one.
 type word struct {
+	*lexeme
+	role role
+}
+
+// lexeme is what a word is wherever it stands.
+type lexeme struct {
 	whole, stem hash
 	parts       []hash // the stems of the words that a name is made of
-	role        role
+}
+
+// lexicon holds each word once, as a transcript has millions. A nil one holds none.
+type lexicon map[string]word
+
+func (l lexicon) word(text string) word {
+	w, known := l[text]
+	if !known {
+		if w = newWord(text); l != nil {
+			l[strings.Clone(text)] = w
+		}
+	}
+	return w
 }
 
 func (w word) is(r role) bool { return w.role&r != 0 }
@@ -45,13 +63,13 @@ type sentence struct {
 }
 
 // split reads a text, line by line.
-func split(source string) []sentence { return splitWith(source, splitLine) }
+func split(source string) []sentence { return splitWith(source, lexicon(nil).splitLine) }
 
-func splitLine(line string) (found []sentence) {
+func (l lexicon) splitLine(line string) (found []sentence) {
 	for _, span := range prose.Split(line, prose.Span{End: len(line)}) {
 		for span.Start < span.End {
 			piece := firstPiece(line, span)
-			if s := newSentence(line, piece); len(s.words) > 0 {
+			if s := l.sentence(line, piece); len(s.words) > 0 {
 				found = append(found, s)
 			}
 			span.Start = piece.End
@@ -111,12 +129,14 @@ func (s sentence) hasStem(stem hash) bool {
 	return slices.ContainsFunc(s.words, func(w word) bool { return w.stem == stem || slices.Contains(w.parts, stem) })
 }
 
-func newSentence(source string, span prose.Span) sentence {
+func (l lexicon) sentence(source string, span prose.Span) sentence {
 	s, negators := sentence{Span: span}, 0
 	for clause := range strings.SplitSeq(jointed(span.In(source)), "\n") {
 		var scope role
-		for i, each := range prose.Words(clause) {
-			w := newWord(each)
+		words := prose.Words(clause)
+		s.words = slices.Grow(s.words, len(words))
+		for i, each := range words {
+			w := l.word(each)
 			switch {
 			case w.is(contrast) || i == 0 && each == "not":
 				scope = negated
@@ -141,7 +161,7 @@ func newSentence(source string, span prose.Span) sentence {
 
 func newWord(each string) word {
 	const stemLetters = 5
-	w := word{whole: hashOf(each)}
+	w := word{lexeme: &lexeme{whole: hashOf(each)}}
 	w.role = roles[w.whole]
 	switch {
 	case w.is(common):

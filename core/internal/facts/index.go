@@ -18,6 +18,7 @@ type Index struct {
 	turns  []*Turn
 	ended  []*Fact // by Until
 
+	landmarks   []*transcript.Item
 	withdrawals []withdrawal
 }
 
@@ -55,6 +56,9 @@ func NewIndex(items []*transcript.Item, directory string) *Index {
 		if b.follow(item); item.Kind == transcript.Call {
 			b.calls[item.Tool] = item
 		}
+		if isLandmark(item) {
+			b.landmarks = append(b.landmarks, item)
+		}
 		order.feed(item, len(b.rest) == 0, readAll)
 	}
 	bySource := func(f, g *Fact) int { return f.Sources[0].ID - g.Sources[0].ID } // a fact may be stated after its source was read
@@ -74,6 +78,20 @@ func Lazy(t *transcript.Transcript) func() *Index {
 
 // All lists the facts in the order in which they arise, those that ended included.
 func (x *Index) All() []*Fact { return x.all }
+
+// OfKind is All of one kind.
+func (x *Index) OfKind(kind view.FactKind) []*Fact { return x.byKind[kind] }
+
+// Landmarks lists the few among so many items that matter however old they are:
+// the system prompt, rules, skills, summaries, and what the user has pinned.
+func (x *Index) Landmarks(items int) []*transcript.Item {
+	return x.landmarks[:sort.Search(len(x.landmarks), func(i int) bool { return x.landmarks[i].ID >= items })]
+}
+
+func isLandmark(item *transcript.Item) bool {
+	return item.Kind == transcript.System || item.Kind == transcript.Summary || item.Topic == transcript.Rules ||
+		item.Topic == transcript.Skill || item.Pinned
+}
 
 // StatedBy lists the facts of which an item is a source.
 func (x *Index) StatedBy(item *transcript.Item) []*Fact { return x.stated[item] }

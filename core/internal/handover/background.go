@@ -42,7 +42,7 @@ func (p *past) standingTexts() []*document {
 	const most = 20
 	var found []*document
 	seen := map[string]bool{}
-	for _, item := range slices.Backward(p.Past) {
+	for _, item := range slices.Backward(p.Facts.Landmarks(p.end)) {
 		isSystem := item.Kind == transcript.System && item.Topic == ""
 		if !isSystem && item.Topic != transcript.Rules && item.Topic != transcript.Skill || len(found) == most {
 			continue
@@ -60,12 +60,12 @@ func (p *past) standingTexts() []*document {
 // earlierSummary is the latest that a model wrote, less what it said of its own moment if work has gone on since.
 // It is worth most where the transcript lacks the history that it stands for.
 func (p *past) earlierSummary() []*document {
-	item := p.lastOf(func(item *transcript.Item) bool { return item.Kind == transcript.Summary })
+	item := lastOf(p.Facts.Landmarks(p.end), func(item *transcript.Item) bool { return item.Kind == transcript.Summary })
 	if item == nil {
 		return nil
 	}
 	isModels := func(other *transcript.Item) bool { return other.FromModel() && !other.Carried }
-	first, last := slices.IndexFunc(p.Past, isModels), p.lastOf(isModels)
+	first, last := slices.IndexFunc(p.Past, isModels), lastOf(p.Past, isModels)
 	isAllThereIs, worth := first < 0 || p.Past[first].ID > item.ID, summaryWorth
 	if isAllThereIs {
 		worth = typedWorth

@@ -141,7 +141,7 @@ func opening(message string, least int) string {
 
 // wasInterrupted reports whether the user stopped the agent, and has said nothing since.
 func (p *past) wasInterrupted() bool {
-	last := p.lastOf(func(item *transcript.Item) bool {
+	last := lastOf(p.Past, func(item *transcript.Item) bool {
 		return item.Kind == transcript.User || item.FromModel() || isInterruption(item)
 	})
 	return last != nil && isInterruption(last)

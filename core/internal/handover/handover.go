@@ -59,7 +59,9 @@ func Compose(in Input) (*State, error) {
 	budget := in.Budget + p.onTop
 	// Pieces are sized one by one, which can fall a little short of their sum.
 	for room, tries := budget, 0; ; tries++ {
-		state := p.selectPieces(max(0, room)).state()
+		selected := p.selectPieces(max(0, room))
+		state := selected.state()
+		selected.countPrompts(state)
 		state.Budget, state.Tokens = budget, p.exported(state.Entries)
 		excess := state.Tokens - budget
 		if in.MaskingRoom != nil {

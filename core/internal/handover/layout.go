@@ -23,13 +23,6 @@ func (s *selection) state() *State {
 			held[d.item] = s.abridged(d, taken)
 		}
 	}
-	for _, t := range s.turns {
-		if t.IsRequest() {
-			if state.Prompts++; held[t.Prompt] != t.Prompt.Text && !s.holdsAsPlan(t.Prompt) {
-				state.LeftOut = append(state.LeftOut, t.Prompt)
-			}
-		}
-	}
 	state.Notes = &transcript.Item{ID: -1, Kind: transcript.Summary, Label: "handover notes", Request: transcript.NoRequest}
 	prompts := 0
 	for _, item := range slices.SortedFunc(maps.Keys(held), func(a, b *transcript.Item) int { return a.ID - b.ID }) {
@@ -53,6 +46,21 @@ func (s *selection) state() *State {
 	narrative := s.written[notes.Narrative][0]
 	state.NarrativeCut = s.Narrative != "" && (narrative == nil || narrative[0].text != s.Narrative)
 	return state
+}
+
+// countPrompts goes through the whole past, so it waits for the final state.
+func (s *selection) countPrompts(state *State) {
+	held := map[*transcript.Item]string{}
+	for _, e := range state.Entries {
+		held[e.Item] = e.Text
+	}
+	for _, t := range s.turns {
+		if t.IsRequest() {
+			if state.Prompts++; held[t.Prompt] != t.Prompt.Text && !s.holdsAsPlan(t.Prompt) {
+				state.LeftOut = append(state.LeftOut, t.Prompt)
+			}
+		}
+	}
 }
 
 func (s *selection) holdsAsPlan(prompt *transcript.Item) bool {

@@ -41,7 +41,7 @@ func readPast(in Input) *past {
 			break
 		}
 	}
-	if item := p.lastOf(notes.Are); item != nil {
+	if item := lastOf(in.Facts.Landmarks(p.end), notes.Are); item != nil {
 		p.earlier = notes.Parse(item.Text)
 	}
 	if in.Window > 0 {
@@ -64,8 +64,8 @@ func readPast(in Input) *past {
 	return p
 }
 
-func (p *past) lastOf(wanted func(*transcript.Item) bool) *transcript.Item {
-	for _, item := range slices.Backward(p.Past) {
+func lastOf(items []*transcript.Item, wanted func(*transcript.Item) bool) *transcript.Item {
+	for _, item := range slices.Backward(items) {
 		if wanted(item) {
 			return item
 		}

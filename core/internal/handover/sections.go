@@ -13,24 +13,54 @@ import (
 	"carryover/core/view"
 )
 
+// sortBy is a stable sort that works out each key once, as a long past has thousands of facts.
+func sortBy(all []*facts.Fact, key func(*facts.Fact) float64) {
+	type keyed struct {
+		key   float64
+		place int
+		fact  *facts.Fact
+	}
+	sorted := make([]keyed, len(all))
+	for i, f := range all {
+		sorted[i] = keyed{key(f), i, f}
+	}
+	slices.SortFunc(sorted, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.key, b.key), a.place-b.place) })
+	for i, each := range sorted {
+		all[i] = each.fact
+	}
+}
+
 // best is at most so many facts, by weight and then from the newest. It reorders them.
 func (p *past) best(all []*facts.Fact, most int) []*facts.Fact {
 	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b *facts.Fact) int { return cmp.Compare(b.WeightAt(p.end), a.WeightAt(p.end)) })
+	sortBy(all, func(f *facts.Fact) float64 { return -f.WeightAt(p.end) })
 	return all[:min(len(all), most)]
+}
+
+// latestOf is at most so many facts of a kind that hold, from the last to be stated.
+func (p *past) latestOf(kind view.FactKind, most int) []*facts.Fact {
+	held := p.held(kind)
+	sortBy(held, func(f *facts.Fact) float64 { return -float64(f.Source(p.end).ID) })
+	return held[:min(len(held), most)]
 }
 
 // lines offers the best of some facts, each as a line in the order of the transcript.
 func (p *past) lines(section notes.Section, all []*facts.Fact, text func(*facts.Fact) string) []piece {
 	const most = 300
-	slices.SortStableFunc(all, func(a, b *facts.Fact) int { return a.Source(p.end).ID - b.Source(p.end).ID })
-	order := make(map[*facts.Fact]int, len(all))
+	sortBy(all, func(f *facts.Fact) float64 { return float64(f.Source(p.end).ID) })
+	best := p.best(slices.Clone(all), most)
+	order := make(map[*facts.Fact]int, len(best))
+	for _, f := range best {
+		order[f] = 0
+	}
 	for i, f := range all {
-		order[f] = i
+		if _, offered := order[f]; offered {
+			order[f] = i
+		}
 	}
 	var pieces []piece
 	said := map[string]bool{}
-	for _, f := range p.best(all, most) {
+	for _, f := range best {
 		if line := text(f); !said[line] {
 			said[line] = true
 			if f.Kind == view.BranchFact {
@@ -73,7 +103,7 @@ func (s *selection) typed(in notes.Section, least, below float64) []piece {
 
 // checks say whether files have changed since each was run.
 func (s *selection) checks() []piece {
-	changed := s.held(view.ChangedFact)
+	changed := s.latestOf(view.ChangedFact, 1)
 	return s.lines(notes.Checks, s.held(view.CheckFact), func(f *facts.Fact) string {
 		isLater := func(file *facts.Fact) bool { return file.Source(s.end).ID > f.Source(s.end).ID }
 		text, _, stale := strings.Cut(s.line(f.Text, 400), notes.EditedSince)
@@ -117,10 +147,8 @@ func (p *past) changedFiles() []piece {
 // declared offers the names that edits added, from the newest.
 func (s *selection) declared() []piece {
 	const mostFiles, mostOfAFile = 40, 16
-	files := s.held(view.ChangedFact)
-	slices.SortStableFunc(files, func(a, b *facts.Fact) int { return b.Source(s.end).ID - a.Source(s.end).ID })
 	var pieces []piece
-	for i, f := range files[:min(len(files), mostFiles)] {
+	for i, f := range s.latestOf(view.ChangedFact, mostFiles) {
 		names := f.Declared(s.end)
 		for _, name := range slices.Backward(names[max(0, len(names)-mostOfAFile):]) {
 			if s.HoldsSecret == nil || !s.HoldsSecret(name) {
@@ -134,11 +162,9 @@ func (s *selection) declared() []piece {
 // filesRead offers the latest, which are the likeliest to be needed again.
 func (s *selection) filesRead() []piece {
 	const most = 40
-	files := s.held(view.ReadFact)
-	slices.SortStableFunc(files, func(a, b *facts.Fact) int { return b.Source(s.end).ID - a.Source(s.end).ID })
 	var pieces []piece
 	places := map[string]int{}
-	for _, f := range files[:min(len(files), most)] {
+	for _, f := range s.latestOf(view.ReadFact, most) {
 		folder, name := pathname.Split(f.Text)
 		place := cmp.Or(folder, name)
 		if _, known := places[place]; !known {

@@ -84,7 +84,10 @@ func compose(c *compact.Context) (*composed, error) {
 	} else {
 		in.Facts = facts.NewIndex(in.Past, in.Directory)
 	}
-	if in.Pinned = pinned(in.Past, c.Plan); in.Budget == 0 {
+	if len(c.Plan.Pins) > 0 || slices.ContainsFunc(in.Facts.Landmarks(c.Point.Items), func(item *transcript.Item) bool { return item.Pinned }) {
+		in.Pinned = pinned(in.Past, c.Plan)
+	}
+	if in.Budget == 0 {
 		in.Budget, in.Window = defaultBudget(c), c.Cut.Window
 	}
 	state, err := handover.Compose(in)

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"slices"
 	"strings"
 
 	"carryover/core/internal/compact"
@@ -25,7 +26,7 @@ func Messages(entries []compact.Entry) []Message {
 
 	var messages []Message
 	replies := map[int]int{} // by request
-	for _, e := range entries {
+	for i, e := range entries {
 		if compact.IsSystem(e) || IsCompactionRecord(e) || inSystemPrompt(e) {
 			continue
 		}
@@ -45,14 +46,24 @@ func Messages(entries []compact.Entry) []Message {
 		if at == len(messages) {
 			messages = append(messages, Message{user: item.Request == transcript.NoRequest && prompts[item.Message]})
 		}
-		messages[at].entries = append(messages[at].entries, e)
+		messages[at].add(entries, i)
 	}
 	// Notices ahead of the first message are no message of their own.
 	if len(messages) > 1 && !messages[0].user && !compact.HasConversation(messages[0].entries) {
-		messages[1].entries = append(messages[0].entries, messages[1].entries...)
+		messages[1].entries = slices.Concat(messages[0].entries, messages[1].entries)
 		return messages[1:]
 	}
 	return messages
+}
+
+// add copies nothing while a message's entries are neighbours, as most are.
+func (m *Message) add(entries []compact.Entry, i int) {
+	switch n := len(m.entries); {
+	case n == 0 || &m.entries[n-1] == &entries[i-1]:
+		m.entries = entries[i-n : i+1 : i+1]
+	default:
+		m.entries = append(m.entries, entries[i])
+	}
 }
 
 // estimate is opencode's size for messages whose lengths add up to length:

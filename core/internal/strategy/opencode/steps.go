@@ -37,11 +37,11 @@ func TurnStarts(messages []Message) []int {
 
 // EntriesOf lists the entries of some messages.
 func EntriesOf(messages []Message) []compact.Entry {
-	var entries []compact.Entry
-	for _, m := range messages {
-		entries = append(entries, m.entries...)
+	groups := make([][]compact.Entry, len(messages))
+	for i, m := range messages {
+		groups[i] = m.entries
 	}
-	return entries
+	return slices.Concat(groups...)
 }
 
 // tailChoice is where the tail starts; at the end of the list if there is none.
