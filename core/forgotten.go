@@ -178,19 +178,23 @@ func (s *Session) Facts(cut view.Cut, results ...*Result) (view.FactTable, error
 		judges = append(judges, r.judge())
 		table.Columns = append(table.Columns, view.FactColumn{Name: trace.Name, Strategy: trace.Strategy, Summary: trace.Summary})
 	}
-	for _, f := range index.Facts(items) {
-		row, subject := factRow(f, items), index.Fact(f)
+	held := index.Facts(items)
+	for _, f := range held {
+		row := factRow(f, items)
 		row.Fates, row.Minor = make([]view.Judgement, len(judges)), !index.Matters(f, items)
-		for i, c := range judges {
-			simulated := table.Columns[i].Strategy != ""
-			if simulated || f.Holds(c.Point.Items) && c.Had(subject) {
+		table.Rows = append(table.Rows, row)
+	}
+	for i, c := range judges { // one at a time, as the index keeps few contexts at hand
+		simulated := table.Columns[i].Strategy != ""
+		for j, f := range held {
+			row := &table.Rows[j]
+			if simulated || f.Holds(c.Point.Items) && c.Had(index.Fact(f)) {
 				row.Fates[i] = c.Fate(f).Judgement
 			}
 			if simulated && !row.Minor {
 				table.Columns[i].Count(row.Fates[i])
 			}
 		}
-		table.Rows = append(table.Rows, row)
 	}
 	return table, nil
 }

@@ -87,7 +87,7 @@ func (c *context) document() *document {
 
 // makeRoom lets go of the oldest transient document, which is read again if it is needed.
 func (c *context) makeRoom() {
-	const most = 28 // more than a table of facts asks in turn
+	const most = 4
 	if x := c.index; c.transient {
 		if x.documents = append(x.documents, c); len(x.documents) > most {
 			x.documents[0].prose, x.documents = nil, x.documents[1:]
