@@ -68,7 +68,7 @@ func fit(c *compact.Context) compact.Outcome {
 
 // offload shortens the largest items of some kinds to so many tokens each, until the size is down to the goal.
 func offload(c *compact.Context, size, goal, left int, kinds ...transcript.Kind) (changes []compact.Change, after int) {
-	large := compact.Where(c.Entries, func(e compact.Entry) bool {
+	large := compact.Where(untried(c), func(e compact.Entry) bool {
 		isSpared := e.Item.ID < 0 || e.Item.Topic != "" || e.Item.Tool != nil && c.Protects(e.Item.Tool)
 		return slices.Contains(kinds, e.Item.Kind) && e.Tokens > 2*left && !isSpared
 	})
@@ -81,6 +81,19 @@ func offload(c *compact.Context, size, goal, left int, kinds ...transcript.Kind)
 		size -= e.Tokens - left
 	}
 	return changes, size
+}
+
+// untried is the entries that may be worth shortening. Once a replay's repair has failed to make the history fit, it fires at
+// every request, and only what is new can change.
+func untried(c *compact.Context) []compact.Entry {
+	if c.Past == nil || c.Past.Fired == 0 {
+		return c.Entries
+	}
+	fresh := compact.EntriesFrom(c.Entries, c.Past.Fired)
+	if most, _ := limit(c); c.Size.Total()-max(0, c.Size.Unexplained)-c.Size.Hidden-compact.TokensOf(fresh) > most {
+		return fresh
+	}
+	return c.Entries
 }
 
 func pointer(e compact.Entry, name string) string {
