@@ -31,13 +31,17 @@ func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
 }
 
 // ReplayAll answers queries that share their limits and prices, for view.NewComparison. It leaves out Sizes.
-func (s *Session) ReplayAll(queries []view.ReplayQuery) (view.Basis, []view.Replay, error) {
+// Progress may be nil.
+func (s *Session) ReplayAll(queries []view.ReplayQuery, progress func(view.Progress)) (view.Basis, []view.Replay, error) {
 	if len(queries) == 0 {
 		return view.Basis{}, nil, errors.New("there is nothing to replay: name a strategy")
 	}
 	basis, err := s.ReplayBasis(queries[0].Cut, queries[0].Prices)
 	replays := make([]view.Replay, len(queries))
 	for i := 0; i < len(queries) && err == nil; i++ {
+		if progress != nil {
+			progress(view.Progress{Stage: "Replaying", Done: float64(i) / float64(len(queries))})
+		}
 		replays[i], err = s.Replay(queries[i])
 		replays[i].Sizes = nil
 	}

@@ -46,9 +46,9 @@ func Open(input view.Input, counter *Counter, progress func(view.Progress)) (*Se
 			progress(view.Progress{Stage: stage, Done: done})
 		}
 	}
-	const reading = 0.5 // of the time, roughly
-	report("Reading", 0.05)
-	t, err := read.Transcript(input)
+	const reading = 0.7 // of the time, roughly
+	report("Reading", 0)
+	t, err := read.WithProgress(input, func(done float64) { report("Reading", reading*done) })
 	if err != nil {
 		return nil, err
 	}

@@ -25,15 +25,19 @@ function die(cause) {
 const ready = start();
 ready.catch(die);
 
-// The browser optimises only code that has run, so an idle worker warms up on the samples.
+// The browser optimises only code that has run often, so an idle worker warms up on the samples, for about a second.
 let asked = false;
 async function warmUp() {
   const handle = await ready;
-  for (const [i, sample] of Array(8).fill(["claude-code.jsonl", "codex.jsonl", "opencode.json"]).flat().entries()) {
-    const bytes = asked || new Uint8Array(await (await get(`samples/${sample}`)).arrayBuffer());
-    if (asked) return;
-    const { reply } = handle('{"WarmUp":{}}', bytes, () => {});
-    if (i === 1) postMessage({ warmedUp: reply }); // for the page to warm up on
+  const samples = {};
+  for (let round = 0; round < 8; round++) {
+    for (const name of ["claude-code.jsonl", "codex.jsonl", "opencode.json"]) {
+      samples[name] ??= asked || new Uint8Array(await (await get(`samples/${name}`)).arrayBuffer());
+      await new Promise((turn) => setTimeout(turn)); // for a request to come in
+      if (asked) return;
+      const { reply } = handle('{"WarmUp":{}}', samples[name], () => {});
+      if (round === 0 && name === "codex.jsonl") postMessage({ warmedUp: reply }); // for the page to warm up on
+    }
   }
 }
 if (self.name === "worker") warmUp().catch(() => {}); // nothing depends on it
@@ -48,7 +52,12 @@ onmessage = ({ data: { program, id, request, blob } }) => {
     const input = await reading;
     if (blob && !input) return postMessage({ id, failure: unreadable });
     const handle = await ready;
-    const { reply, bytes } = handle(request, input, (stage, done) => postMessage({ id, stage, done }));
+    let reported = -Infinity;
+    const { reply, bytes } = handle(request, input, (stage, done) => {
+      if (performance.now() - reported < 100) return; // each report draws the page
+      reported = performance.now();
+      postMessage({ id, stage, done });
+    });
     const kept = self.name === "worker" ? input : null; // its successor would need the input
     postMessage({ id, reply, bytes, input: kept }, [bytes.buffer, ...(kept ? [kept.buffer] : [])]);
   }).catch(die);

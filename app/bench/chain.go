@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -45,6 +46,32 @@ func chain(corpus string, size int) ([]byte, error) {
 			}
 			if session = append(append(session, bytes.TrimSpace(line)...), '\n'); size > 0 && len(session) >= size {
 				return session, nil
+			}
+		}
+	}
+	return session, nil
+}
+
+// chainRollouts is chain for Codex. It leaves out subagents, which a hook does not answer, and every header but the first.
+func chainRollouts(corpus string, size int) (session []byte, _ error) {
+	paths, _ := filepath.Glob(filepath.Join(corpus, "codex", "*.jsonl"))
+	for i := 0; len(session) < size; i++ {
+		if i >= len(paths) && len(session) == 0 {
+			return nil, fmt.Errorf("no Codex transcripts in %s", corpus)
+		}
+		file, err := os.ReadFile(paths[i%len(paths)])
+		if err != nil {
+			return nil, err
+		}
+		header, rest, _ := strings.Cut(string(file), "\n")
+		if strings.Contains(header, `"subagent"`) {
+			continue
+		} else if len(session) == 0 {
+			session = []byte(header + "\n")
+		}
+		for line := range strings.Lines(strings.ReplaceAll(rest, `"call_id":"`, fmt.Sprint(`"call_id":"`, i))) {
+			if len(session) < size {
+				session = append(append(session, strings.TrimSpace(line)...), '\n')
 			}
 		}
 	}

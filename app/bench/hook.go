@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"carryover/app/internal/hook"
@@ -60,30 +59,4 @@ func measureHook(_ context.Context, cfg config) error {
 	}
 	fmt.Printf(hookMethod, cfg.repeats)
 	return printTable(rows)
-}
-
-// chainRollouts is chain for Codex. It leaves out subagents, which a hook does not answer, and every header but the first.
-func chainRollouts(corpus string, size int) (session []byte, _ error) {
-	paths, _ := filepath.Glob(filepath.Join(corpus, "codex", "*.jsonl"))
-	for i := 0; len(session) < size; i++ {
-		if i >= len(paths) && len(session) == 0 {
-			return nil, fmt.Errorf("no Codex transcripts in %s", corpus)
-		}
-		file, err := os.ReadFile(paths[i%len(paths)])
-		if err != nil {
-			return nil, err
-		}
-		header, rest, _ := strings.Cut(string(file), "\n")
-		if strings.Contains(header, `"subagent"`) {
-			continue
-		} else if len(session) == 0 {
-			session = []byte(header + "\n")
-		}
-		for line := range strings.Lines(strings.ReplaceAll(rest, `"call_id":"`, fmt.Sprint(`"call_id":"`, i))) {
-			if len(session) < size {
-				session = append(session, line...)
-			}
-		}
-	}
-	return session, nil
 }

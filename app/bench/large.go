@@ -17,7 +17,8 @@ import (
 
 const largeMethod = `The chained transcripts, cut at each size, in a fresh tab that has been idle for two seconds. Memory is
 the peak resident size of the renderers, above the idle page's. An action is timed until its result is
-painted in every column. The browser reports no task under 50 ms. Median and range of %d runs.
+painted in every column. The browser reports no task under 50 ms. Median and range of %d runs,
+and of at most three at 250 MB.
 
 `
 
@@ -29,7 +30,7 @@ type trial struct {
 }
 
 func measureLarge(tab context.Context, cfg config) error {
-	sizes := []int{5e6, 50e6}
+	sizes := []int{5e6, 50e6, 250e6}
 	figures := make([]map[string]timings, len(sizes))
 	for i, size := range sizes {
 		file, err := chain(cfg.corpus, size)
@@ -38,7 +39,7 @@ func measureLarge(tab context.Context, cfg config) error {
 		}
 		figures[i] = map[string]timings{}
 		add := func(name string, values ...float64) { figures[i][name] = append(figures[i][name], values...) }
-		for range cfg.repeats {
+		for range min(cfg.repeats, 750e6/size) {
 			t, err := runTrial(tab, cfg, file)
 			if err != nil {
 				return err
@@ -52,10 +53,11 @@ func measureLarge(tab context.Context, cfg config) error {
 			}
 		}
 	}
-	rows := []string{"measure\t5 MB\t50 MB\tgrowth"}
+	rows := []string{"measure\t5 MB\t50 MB\tgrowth\t250 MB"}
 	for _, name := range slices.Sorted(maps.Keys(figures[0])) {
 		small, large := figures[0][name], figures[1][name]
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%.1fx", name, small.plain(), large.plain(), large.median()/max(1, small.median())))
+		growth := large.median() / max(1, small.median())
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%.1fx\t%s", name, small.plain(), large.plain(), growth, figures[2][name].plain()))
 	}
 	fmt.Printf(largeMethod, cfg.repeats)
 	return printTable(rows)

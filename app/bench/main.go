@@ -37,6 +37,7 @@ var measures = []measure{
 	{"Counting tokens", measureCounting},
 	{"Opening a file", measureOpening},
 	{"A large session", measureLarge},
+	{"The commands", measureCommands},
 	{"A first visit", measureVisit},
 	{"Listing a folder", measureListing},
 	{"A hook", measureHook},

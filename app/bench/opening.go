@@ -14,19 +14,23 @@ each line, and a warm gpt-tokenizer with an empty cache over the text. Median an
 
 `
 
-// measureOpening times the page on the corpus's Claude Code transcripts, chained into one.
+// measureOpening times the page on the corpus's transcripts of an agent, chained into one.
 func measureOpening(tab context.Context, cfg config) error {
-	file, err := chain(cfg.corpus, 0)
-	if err != nil {
-		return err
-	}
-	peer, ours, err := raceOpening(tab, cfg, file)
-	if err != nil {
-		return err
-	}
-	rows := []string{
-		"size\tparse and count\tCarryover\ttime",
-		fmt.Sprintf("%.1f MB\t%v\t%v\t%.2fx", float64(len(file))/1e6, peer, ours, ours.median()/peer.median()),
+	rows := []string{"session\tparse and count\tCarryover\ttime"}
+	for _, session := range []struct {
+		agent string
+		chain func(corpus string, size int) ([]byte, error)
+		size  int
+	}{{"claude-code", chain, 2e6}, {"claude-code", chain, 0}, {"claude-code", chain, 50e6}, {"codex", chainRollouts, 10e6}} {
+		file, err := session.chain(cfg.corpus, session.size)
+		if err != nil {
+			return err
+		}
+		peer, ours, err := raceOpening(tab, cfg, file)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, fmt.Sprintf("%s, %.1f MB\t%v\t%v\t%.2fx", session.agent, float64(len(file))/1e6, peer, ours, ours.median()/peer.median()))
 	}
 	fmt.Printf(openingMethod, cfg.repeats)
 	return printTable(rows)

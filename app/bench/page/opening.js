@@ -14,7 +14,11 @@ async function runPeer() {
   clearMergeCache();
 
   const start = performance.now();
-  for (const line of (await (await transcriptReady).text()).split("\n")) if (line) JSON.parse(line);
+  for (const line of (await (await transcriptReady).text()).split("\n")) {
+    try {
+      JSON.parse(line);
+    } catch {} // real files have damaged lines
+  }
   countAll();
   return performance.now() - start;
 }

@@ -102,6 +102,7 @@ func run(args []string, term *terminal, commit string) error {
 	}
 	term.files.Format, term.files.With, term.files.secretFlags = chosen.From, chosen.With, chosen.secretFlags
 	term.commit = commit
+	defer term.progress.end()
 	return command.Run(term)
 }
 

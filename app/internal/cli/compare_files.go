@@ -66,7 +66,7 @@ func (c *comparer) add(path string) error {
 	if err != nil {
 		return err
 	}
-	basis, replays, err := session.ReplayAll(c.queries)
+	basis, replays, err := session.ReplayAll(c.queries, c.term.progress.report)
 	if err != nil {
 		return err
 	}

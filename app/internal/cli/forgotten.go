@@ -65,6 +65,7 @@ func (c *forgottenCommand) Run(term *terminal) error {
 
 	report := forgottenReport{Recorded: make([]view.Forgotten, len(recorded))}
 	for i := range recorded {
+		term.progress.report(view.Progress{Stage: "Judging the compactions", Done: float64(i) / float64(len(recorded)+1)})
 		if report.Recorded[i], err = session.Forgotten(i); err != nil {
 			return err
 		}

@@ -38,6 +38,7 @@ func (f *files) openOriginal(path string) (*core.Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.Progress(working)
 	if f.maskers = append(f.maskers, session.Masker()); f.KeepSecrets {
 		return session.KeepingSecrets(), nil
 	}

@@ -22,11 +22,16 @@ type terminal struct {
 	screen   bool   // out is a terminal, not a pipe or a file
 	program  string // how an agent runs Carryover
 	commit   string
+	progress progress
 }
 
 func newTerminal(in io.Reader, out, log io.Writer) *terminal {
-	t := &terminal{out: out, log: log, screen: isScreen(out), program: program()}
-	t.files.Loader = load.Loader{Stdin: in, Warn: t.warn}
+	t := &terminal{screen: isScreen(out), program: program(), progress: progress{screen: io.Discard}}
+	if isScreen(log) {
+		t.progress.screen = log
+	}
+	t.out, t.log = afterProgress{&t.progress, out}, afterProgress{&t.progress, log}
+	t.files.Loader = load.Loader{Stdin: in, Warn: t.warn, Progress: t.progress.report}
 	return t
 }
 
@@ -36,6 +41,7 @@ func (t *terminal) warnOfReading(overview view.Overview) {
 	if overview.Lacks != "" {
 		t.warn(overview.Lacks)
 	}
+	t.progress.report(working)
 }
 
 func (t *terminal) warn(warnings ...string) {

@@ -26,6 +26,8 @@ type Loader struct {
 	Format string                   // that every transcript is read as; empty to tell from the content
 	With   []string                 // more files and folders in which to look for linked files
 	Warn   func(warnings ...string) // is told of linked files that are missing or left out
+	// Progress is told how far a transcript has been read. It may be nil.
+	Progress func(view.Progress)
 
 	stdinRead bool
 	counter   *core.Counter // loaded once, for however many transcripts
@@ -61,7 +63,7 @@ func (l *Loader) open(path string) (session *core.Session, _ view.Input, failure
 		return nil, input, err
 	}
 	err = l.link(input, path, func() []view.Link {
-		if session, failure = core.Open(input, l.counter, nil); failure != nil {
+		if session, failure = core.Open(input, l.counter, l.Progress); failure != nil {
 			return lackingOrigins(input) // a fork with no turn of its own does not even open without its origin
 		}
 		return slices.DeleteFunc(session.Overview().Links, func(link view.Link) bool { return !isLacking(link) })

@@ -27,7 +27,7 @@ func (w *Worker) replay(request protocol.Replay) (*protocol.Replayed, error) {
 func (w *Worker) replayFile(request protocol.ReplayFile) (file protocol.ReplayedFile, err error) {
 	session, err := w.read(request.Open)
 	if err == nil {
-		file.Basis, file.Runs, err = session.ReplayAll(request.Queries)
+		file.Basis, file.Runs, err = session.ReplayAll(request.Queries, nil)
 	}
 	return file, err
 }

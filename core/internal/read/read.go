@@ -103,7 +103,10 @@ func Formats() []view.Format {
 }
 
 // Transcript reads an input in the format that it names, or else in the one that its content shows.
-func Transcript(input view.Input) (*transcript.Transcript, error) {
+func Transcript(input view.Input) (*transcript.Transcript, error) { return WithProgress(input, nil) }
+
+// WithProgress is Transcript, and now and then calls progress with the share that is done.
+func WithProgress(input view.Input, progress func(done float64)) (*transcript.Transcript, error) {
 	chosen := readerOf(input.Format)
 	if chosen == nil && input.Format != "" {
 		var ids []string
@@ -113,6 +116,7 @@ func Transcript(input view.Input) (*transcript.Transcript, error) {
 		return nil, fmt.Errorf("there is no input format %q; choose one of %s", clip.Line(input.Format, 40), strings.Join(ids, ", "))
 	}
 	b := parse.NewBuilder()
+	b.Progress = progress
 	var err error
 	if b.Input, err = unpackInput(b, input); err != nil {
 		return nil, err

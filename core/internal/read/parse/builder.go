@@ -14,7 +14,8 @@ import (
 type Builder struct {
 	transcript.Transcript
 
-	Input view.Input
+	Input    view.Input
+	Progress func(done float64) // may be nil
 
 	At      Record // the record being read
 	Time    time.Time
@@ -26,6 +27,7 @@ type Builder struct {
 	linked  map[transcript.Link]bool
 	goal    string
 
+	passed    int // bytes, for Progress
 	accounted int // what was ignored or only counted, and so shows in no list
 }
 
@@ -38,6 +40,16 @@ func NewBuilder() *Builder {
 func (b *Builder) StartMessage(at Record, when time.Time) {
 	b.At, b.Time = at, when
 	b.Message++
+	b.pass(len(at.Raw))
+}
+
+// pass notes bytes that have been gone through. Most are twice: to find their record, and to read it.
+func (b *Builder) pass(bytes int) {
+	const step = 1 << 20
+	before := b.passed
+	if b.passed += bytes; b.Progress != nil && b.passed/step > before/step {
+		b.Progress(min(1, float64(b.passed)/float64(2*b.Input.Size())))
+	}
 }
 
 // StartReply opens a request, whose reply is the model's items that follow.

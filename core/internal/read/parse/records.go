@@ -52,6 +52,7 @@ func SplitLines(b *Builder, text string) ([]Record, error) {
 	number, lastTorn := 0, 0
 	for line := range strings.Lines(text) {
 		number++
+		b.pass(len(line))
 		if line = withoutFence(strings.TrimSpace(line)); line == "" {
 			continue
 		}
