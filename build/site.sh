@@ -18,9 +18,11 @@ for packages in crypto/... math/big net/... mime/... text/template/... archive/.
 	$core/summary $core/recall $core/repeats $core/findings $core/text/jsonc $core/notes $core/facts/...; do
 	small="$small -gcflags=$packages=-l"
 done
-small="$small -gcflags=carryover/app/internal/worker/column=" # but this goes through every item at each redraw
-small="$small -gcflags=$core/read/parse=" # and this through every value
-small="$small -gcflags=$core/facts="                          # and a replay asks this about every fact at each compaction
+# These are among them, but go through every item or every word.
+for packages in carryover/app/internal/worker/column $core/read/parse $core/read/claudecode $core/read/anthropic \
+	$core/facts $core/facts/reasons golang.org/x/text/transform golang.org/x/text/encoding/...; do
+	small="$small -gcflags=$packages="
+done
 # shellcheck disable=SC2086 # the flags are words
 GOOS=js GOARCH=wasm go build -trimpath -ldflags='-s -w' $small -o "$site/carryover.wasm" ./app/cmd/web
 go run ./app/internal/site/assemble "$site"

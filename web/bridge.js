@@ -16,12 +16,6 @@ const carryover = (window.carryover = {});
   let warmedUp;
   const warmUp = new Promise((done) => (warmedUp = done));
   carryover.onWarmUp = (callback) => void warmUp.then(callback);
-  carryover.layOutUnseen = (markup) => {
-    const sample = Object.assign(document.createElement("div"), { className: "page", innerHTML: markup });
-    document.body.append(sample);
-    sample.offsetHeight;
-    sample.remove(); // in the same task, so it is never painted
-  };
 
   function start(name) {
     const worker = new Worker("worker.js", { name });

@@ -18,8 +18,9 @@ import (
 
 // browser is the real state.Browser, over web/bridge.js.
 type browser struct {
-	ctx   app.Context
-	state *state.App
+	ctx    app.Context
+	state  *state.App
+	unseen app.UI // to draw once; see warmUp
 }
 
 // later runs change on the page's goroutine, then draws the page.

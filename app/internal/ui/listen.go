@@ -57,12 +57,20 @@ func (b *browser) takeFiles(args []app.Value) {
 	}
 }
 
-// warmUp draws the idle worker's sample, unseen. The browser compiles a
-// function at its first call, and loads a font at its first use, which would otherwise delay the first result.
+// warmUp draws the idle worker's sample, and takes it away in the same task, so that it is never painted. The browser
+// compiles a function at its first call, and loads a font at its first use, which would otherwise delay the first result.
 func (b *browser) warmUp(args []app.Value) {
-	if sample := b.state.WarmUp(args[0].String()); sample != nil {
-		b.ctx.After(0, func(app.Context) { el.Bridge().Call("layOutUnseen", app.HTMLString(newWorkspace(sample).draw())) })
+	sample := b.state.WarmUp(args[0].String())
+	if sample == nil {
+		return
 	}
+	unseen := app.Div().Body(newWorkspace(sample).draw())
+	b.unseen = unseen
+	b.ctx.Defer(func(app.Context) {
+		unseen.JSValue().Get("offsetHeight") // which lays it out
+		unseen.JSValue().Call("replaceChildren")
+		b.later(func() {})
+	})
 }
 
 func (b *browser) takeKey(_ app.Value, args []app.Value) any {

@@ -35,7 +35,9 @@ func (p *page) OnMount(ctx app.Context) { p.browser.listen(ctx) }
 func (p *page) Render() app.UI {
 	s := p.browser.state
 	s.Sync()
-	return app.Div().Class("page").Body(landing.Draw(s), sessions.Draw(s), p.workspace.draw(), status(s))
+	unseen := p.browser.unseen
+	p.browser.unseen = nil
+	return app.Div().Class("page").Body(landing.Draw(s), sessions.Draw(s), p.workspace.draw(), status(s), unseen)
 }
 
 // workspace is the open transcript: its header and one of the views.

@@ -22,5 +22,6 @@ func warmUp(asked *Worker, _ struct{}) (*protocol.WarmedUp, error) {
 		query.Columns = append(query.Columns, column)
 	}
 	screen, err := w.screen(query)
+	_, _ = w.loss(struct{}{}) // the next question
 	return &protocol.WarmedUp{Opened: opened, Screen: screen}, err
 }

@@ -43,13 +43,13 @@ func timeline(s *state.App) app.UI {
 	return app.Div().Class("timeline").Style("--levels", strconv.Itoa(len(labels))).Body(
 		app.Div().Class("plot").Body(
 			el.Tag("svg", chart, el.Markup(t.Areas)).UI(),
-			app.Div().Body(lines...),
+			el.Div(lines).UI(),
 			app.Div().Class("future").Style("left", x(at)),
 			&el.Slider{Label: "Compact before request", ValueText: place, Min: 1, Max: end, Value: at, OnMove: moveTo},
 			app.Div().Class("handle").Style("left", x(at)),
 			el.Picks("recorded", marks(recorded, x), s.Columns.CompareAt),
 		),
-		app.Div().Class("levels").Body(labels...),
+		el.Tag("div", el.Attrs{"class", "levels"}, labels...).UI(),
 		app.Div().Class("axis").Body(
 			app.Span().Text("Request 1"),
 			el.Span("key", el.When(len(recorded) > 0, "◆ recorded compaction")+el.When(anyPartial, "  ◇ cleared results")),
@@ -84,7 +84,7 @@ type level struct {
 }
 
 // levels draws the lines, and their labels pushed apart where they would overlap.
-func levels(screen *protocol.Screen, most int) (lines, labels []app.UI) {
+func levels(screen *protocol.Screen, most int) (lines, labels []el.Markup) {
 	all := []level{{"window", screen.Budget.Window}}
 	for _, shown := range screen.Columns {
 		if l := (level{shown.Trace.Name, shown.Trace.Trigger.Threshold}); shown.Key != protocol.RecordedColumn && !slices.Contains(all, l) {
@@ -97,12 +97,12 @@ func levels(screen *protocol.Screen, most int) (lines, labels []app.UI) {
 	for _, l := range all {
 		top := el.Percent(max(0, most-l.tokens), most)
 		if l.tokens <= most {
-			lines = append(lines, app.I().Class("level", el.When(l.name == "window", "solid")).Style("top", top))
+			lines = append(lines, el.Tag("i", el.Attrs{"class", "level" + el.When(l.name == "window", " solid"), "style", "top:" + top}))
 		}
 		// Each label's box reaches down to its line, or is one line high if the last label is already there.
 		reach := fmt.Sprintf("max(%dpx, %s - %s)", lineHeight, top, above)
-		labels = append(labels, app.Div().Style("flex-basis", reach).Title(view.Number(l.tokens)).Body(
-			app.B().Text(el.When(l.tokens > most, "↑ ")+el.Short(l.tokens)), app.Span().Text(l.name),
+		labels = append(labels, el.Tag("div", el.Attrs{"style", "flex-basis:" + reach, "title", view.Number(l.tokens)},
+			el.Tag("b", nil, el.Escaped(el.When(l.tokens > most, "↑ ")+el.Short(l.tokens))), el.Cell("", l.name),
 		))
 		above = top
 	}

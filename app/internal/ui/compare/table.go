@@ -46,11 +46,11 @@ func rowHeadings(columns []protocol.Column) app.UI {
 		}
 		return el.Tag("p", nil, el.Escaped(string(part)), el.Cell("about", count))
 	})
-	label := func(class, text string) app.UI { return app.P().Class(class).Text(text) }
-	return app.Div().Class("headings").Aria("hidden", true).Body(
-		label("corner", "What each keeps"), label("outcome", "Size after"), el.Tag("div", el.Attrs{"class", "cells"}, headings...).UI(),
+	label := func(class, text string) el.Markup { return el.Tag("p", el.Attrs{"class", class}, el.Escaped(text)) }
+	return el.Tag("div", el.Attrs{"class", "headings", "aria-hidden", "true"},
+		label("corner", "What each keeps"), label("outcome", "Size after"), el.Tag("div", el.Attrs{"class", "cells"}, headings...),
 		label("map", "The context"), label("steps", "Steps"), label("filter", "Items"),
-	)
+	).UI()
 }
 
 // cells counts each part's items by fate. A count lists those items.

@@ -62,12 +62,13 @@ func Rounded(tokens int) string {
 }
 
 // Stack draws a split as one bar, in which whole tokens are the full width.
-func Stack(split view.Split, whole int) app.HTMLDiv {
-	var bands []app.UI
+func Stack(split view.Split, whole int) app.UI {
+	var bands []Markup
 	for i, tokens := range split {
 		if kind := view.Bands[i]; tokens > 0 {
-			bands = append(bands, app.I().Class(kind).Style("width", Percent(tokens, whole)).Title(KindName(kind)+" ≈ "+view.Number(tokens)))
+			title := KindName(kind) + " ≈ " + view.Number(tokens)
+			bands = append(bands, Tag("i", Attrs{"class", kind, "style", "width:" + Percent(tokens, whole), "title", title}))
 		}
 	}
-	return app.Div().Class("stack").Body(bands...)
+	return Tag("div", Attrs{"class", "stack"}, bands...).UI()
 }

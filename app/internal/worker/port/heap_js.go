@@ -6,27 +6,26 @@ import (
 	"strings"
 )
 
-const (
-	largeInput = 1 << 20
-	idleHeap   = 12 << 20 // mostly the vocabulary
-	// garbage is enough to open a usual file with no collection, in memory that the warm-up has already touched.
-	garbage = 48 << 20
-)
+// garbage is how far the heap may grow between collections, or else by a quarter. That opens a usual file with
+// one collection at most, in memory that the warm-up has touched. A large heap is mostly text, and need not double.
+const garbage, leastPercent, mostPercent = 48 << 20, 25, 400
 
-// allowGarbage sets how far the heap grows between collections. A large one is mostly text, which costs a
-// collection nothing, so it need not double.
-func allowGarbage(input int) {
-	const leastPercent = 25
-	debug.SetGCPercent(max(leastPercent, 100*garbage/(idleHeap+2*input)))
-}
+var percent = 100
 
-// makeRoom grows the memory for an input in one step. The browser takes time over each step, and
-// Go would take many small ones. Pages that stay untouched cost nothing.
-func makeRoom(input int) {
+// prepareHeap is for a request with so many bytes beside it.
+func prepareHeap(input int) {
+	const heapForEachByte = 3
 	var stats runtime.MemStats
-	if runtime.ReadMemStats(&stats); stats.HeapSys < uint64(idleHeap+3*input) {
-		new(strings.Builder).Grow(3 * input) // unlike make, this clears nothing
+	runtime.ReadMemStats(&stats)
+	live := int(stats.NextGC) * 100 / (100 + percent)
+	if room := heapForEachByte * input; room > garbage {
+		// The browser takes time over each step by which memory grows, and Go would take many small ones.
+		if stats.HeapIdle < uint64(room) {
+			new(strings.Builder).Grow(room) // unlike make, this touches no page
+		}
+		runtime.GC()
+		live += 2 * input
 	}
-	runtime.GC()
-	allowGarbage(input)
+	percent = min(mostPercent, max(leastPercent, 100*garbage/live))
+	debug.SetGCPercent(percent)
 }

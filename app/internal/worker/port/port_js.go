@@ -13,12 +13,9 @@ type Handler func(request string, input []byte, progress func(view.Progress)) (r
 
 // Serve answers requests for as long as the worker lives.
 func Serve(handle Handler) {
-	allowGarbage(0)
 	js.Global().Call("serve", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		progress := func(p view.Progress) { args[2].Invoke(p.Stage, p.Done) }
-		if input := args[1]; input.Truthy() && input.Length() > largeInput {
-			makeRoom(input.Length())
-		}
+		prepareHeap(lengthOf(args[1]))
 		reply, output := handle(args[0].String(), bytesOf(args[1]), progress)
 		bytes := js.Global().Get("Uint8Array").New(len(output))
 		js.CopyBytesToJS(bytes, output)
@@ -30,6 +27,13 @@ func Serve(handle Handler) {
 // Vocabulary is an encoding's packed vocabulary, which worker.js has fetched.
 func Vocabulary(encoding string) []byte {
 	return bytesOf(js.Global().Get("vocabularies").Get(encoding))
+}
+
+func lengthOf(array js.Value) int {
+	if !array.Truthy() {
+		return 0
+	}
+	return array.Length()
 }
 
 func bytesOf(array js.Value) []byte {

@@ -44,16 +44,21 @@ var (
 		sort Sort
 		cue  *pattern.Pattern
 	}{
-		{Remaining, pattern.New(`\b(?:not (?:yet )?(?:done|implemented|addressed|fixed|covered|included)|remaining:?$|what remains|` +
-			`remaining (?:work|items|issues|tasks|steps|gaps|risks)|` +
-			`what's left|left to do|still (?:\w+ )?(?:open|missing|needed|needs|to do|failing)|outstanding|unfixed|unresolved|deferred|` +
-			`follow-?ups?|next steps?|to-?dos?:?$|open (?:items|issues|questions|work)|known (?:issues|gaps|limitations))`)},
-		{Option, pattern.New(`\b(?:(?:possible|potential|suggested|proposed) (?:fixes|solutions|approaches)|alternatives$|^options$)`)},
-		{0, pattern.New(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|` +
-			`(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`)},
+		{Remaining, pattern.New(`\b(?:not (?:yet )?(?:done|implemented|addressed|fixed|covered|included)|remaining:?$|what remains|`+
+			`remaining (?:work|items|issues|tasks|steps|gaps|risks)|`+
+			`what's left|left to do|still (?:\w+ )?(?:open|missing|needed|needs|to do|failing)|outstanding|unfixed|unresolved|deferred|`+
+			`follow-?ups?|next steps?|to-?dos?:?$|open (?:items|issues|questions|work)|known (?:issues|gaps|limitations))`,
+			"not ", "remain", "left", "still ", "outstanding", "unfixed", "unresolved", "deferred", "follow", "next ", "to-do", "todo",
+			"open ", "known ")},
+		{Option, pattern.New(`\b(?:(?:possible|potential|suggested|proposed) (?:fixes|solutions|approaches)|alternatives$|^options$)`,
+			"possible", "potential", "suggested", "proposed", "alternatives", "options")},
+		{0, pattern.New(`\b(?:fix(?:ed|es)|resolved|addressed|done|completed?|applied|changes|`+
+			`(?:key|my) findings|no (?:\w+ )?(?:findings|issues))\b`,
+			"fix", "resolved", "addressed", "done", "complete", "applied", "changes", "findings", "issues")},
 		{Finding, pattern.New(`\b(?:findings|(?:issues|problems|bugs) (?:found|identified)|` +
 			`(?:minor|major|critical|potential|identified) (?:issues|problems)|gaps|nits|concerns|should fix|must fix|p[0-3])\b|^issues\b`)},
-		{Suggestion, pattern.New(`\b(?:recommendations|suggestions|(?:suggested|possible|potential) improvements)\b`)},
+		{Suggestion, pattern.New(`\b(?:recommendations|suggestions|(?:suggested|possible|potential) improvements)\b`,
+			"recommendations", "suggestions", "improvements")},
 	}
 	caveat = pattern.New(`\b(?:i (?:did not|didn't|have not|haven't|could not|couldn't|was unable to|wasn't able to) `+
 		`(?:yet |re-?)?(?:run|test|verif|confirm|check|implement|finish|commit|push|reproduce|get to)|`+
