@@ -68,6 +68,7 @@ bench: build chromium
 
 fuzz:
 	$(FUZZ) FuzzJSON ./core/internal/read
+	$(FUZZ) FuzzAgainst ./core/internal/text/jsonscan
 	$(FUZZ) FuzzProse ./core/internal/read
 	$(FUZZ) FuzzNewIndex ./core/internal/facts
 	$(FUZZ) FuzzCount ./core/internal/tokens/bpe

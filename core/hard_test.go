@@ -192,3 +192,15 @@ func BenchmarkGrowth(b *testing.B) {
 		})
 	}
 }
+
+func TestARepairThatCannotFitStillClearsEachNewResult(t *testing.T) {
+	c := chat{}.user("Read them all.")
+	for i := range 150 {
+		c = c.reads(fmt.Sprint("f", i, ".go"), strings.Repeat("package harbour\n", 200))
+	}
+	query := view.ReplayQuery{Cut: view.Cut{Window: 2000}, Choice: view.Choice{Strategy: view.RepairStrategy}}
+	r := must(c.says("Done.").open(t).Replay(query))
+	if n := len(r.Sizes); r.Over < 50 || r.Sizes[n-1]-r.Sizes[n-51] > 50*100 {
+		t.Errorf("%d requests were over the window, with the sizes %v", r.Over, r.Sizes)
+	}
+}

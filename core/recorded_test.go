@@ -78,3 +78,15 @@ func TestAFileThatIsCutOffSaysAtWhichEnd(t *testing.T) {
 	rollout := strings.SplitAfter(string(readSample(t, "codex.jsonl")), "\n")
 	checkHas(t, "without its start", open(t, []byte(strings.Join(rollout[20:], ""))).Overview().CutOff, "lacks the start")
 }
+
+func TestTheQuickHeadlineIsThatOfTheWholeReport(t *testing.T) {
+	forEachFile(t, append(sharedtest.Glob(t, "compacted/*.jsonl"), claudeFixture, codexFixture), func(t *testing.T, data []byte) {
+		session := open(t, data)
+		for i := range session.Transcript().Compactions {
+			headline, tally, err := session.Headline(i)
+			if whole := must(session.Forgotten(i)); err != nil || headline != whole.Headline() || tally != whole.Tally {
+				t.Errorf("got %q and %v (%v), want %q and %v", headline, tally, err, whole.Headline(), whole.Tally)
+			}
+		}
+	})
+}

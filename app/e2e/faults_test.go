@@ -21,7 +21,7 @@ func (p *page) sabotage(kind, text string, times int) {
 		window.harmed = harmed;
 		Worker.prototype.postMessage = function (message) {
 			if (harmed.has(this)) return;
-			if (harmed.size >= %d || !message.request.includes(%q)) return post.call(this, message);
+			if (harmed.size >= %d || !message.request?.includes(%q)) return post.call(this, message);
 			harmed.add(this);
 			if (%q === "die") setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" })));
 		};

@@ -121,3 +121,17 @@ func TestEveryRealTranscriptGoesFromDropToDownload(t *testing.T) {
 	}
 	t.Logf("%d files", len(paths))
 }
+
+func TestTheWarmUpsSampleIsGoneBeforeAnyScriptCanSeeIt(t *testing.T) {
+	p := visitBeforeWasm(t)
+	evaluate[bool](p, `new MutationObserver(changes => {
+		window.seen ||= !!document.querySelector("[data-strategy], [data-verdict]");
+		window.warmed ||= changes.some(change => [...change.removedNodes].some(node => node.querySelector?.("[data-strategy]")));
+	}).observe(document.body, {childList: true, subtree: true}), true`)
+	p.releaseWasm()
+	p.waitFor("window.warmed")
+	if evaluate[bool](p, "window.seen") {
+		t.Error("the sample was in the page between two tasks")
+	}
+	p.open(sample("codex.jsonl"))
+}
