@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -47,7 +48,7 @@ func compacting(corpus string, size, every int) ([]byte, error) {
 				added := fmt.Appendf(nil, `{"type":"system","subtype":"compact_boundary","uuid":"b%d","parentUuid":null,"logicalParentUuid":%s}
 {"type":"user","isCompactSummary":true,"uuid":"s%[1]d","parentUuid":"b%[1]d","message":%[3]s}
 `, made, row[3].Raw, summaries[made%len(summaries)])
-				line, tokens = append(added, parent.ReplaceAll(line, fmt.Appendf(nil, `"parentUuid":"s%d"`, made))...), 0
+				line, tokens = slices.Concat(added, parent.ReplaceAll(line, fmt.Appendf(nil, `"parentUuid":"s%d"`, made))), 0
 			} else if row[2].Bool() {
 				tokens = 0
 			}
@@ -56,7 +57,8 @@ func compacting(corpus string, size, every int) ([]byte, error) {
 			}
 			answers = row[0].Str == "user"
 		}
-		if session = append(session, bytes.ReplaceAll(line, []byte(".go"), fmt.Appendf(nil, "%d.go", len(session)/1e6))...); len(session) >= size {
+		line = bytes.ReplaceAll(line, []byte(".go"), fmt.Appendf(nil, "%d.go", len(session)/1e6))
+		if session = append(session, line...); len(session) >= size {
 			break
 		}
 	}

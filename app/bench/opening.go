@@ -30,7 +30,8 @@ func measureOpening(tab context.Context, cfg config) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, fmt.Sprintf("%s, %.1f MB\t%v\t%v\t%.2fx", session.agent, float64(len(file))/1e6, peer, ours, ours.median()/peer.median()))
+		name := fmt.Sprintf("%s, %.1f MB", session.agent, float64(len(file))/1e6)
+		rows = append(rows, fmt.Sprintf("%s\t%v\t%v\t%.2fx", name, peer, ours, ours.median()/peer.median()))
 	}
 	fmt.Printf(openingMethod, cfg.repeats)
 	return printTable(rows)

@@ -63,6 +63,7 @@ func (l *Loader) open(path string) (session *core.Session, _ view.Input, failure
 		return nil, input, err
 	}
 	err = l.link(input, path, func() []view.Link {
+		session = nil // or one that lacked a file would stay in memory beside the next
 		if session, failure = core.Open(input, l.counter, l.Progress); failure != nil {
 			return lackingOrigins(input) // a fork with no turn of its own does not even open without its origin
 		}

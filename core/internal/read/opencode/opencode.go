@@ -203,8 +203,8 @@ func (r *opencodeReader) readSummary(m opencodeMessage) {
 		trigger = "auto"
 	}
 
-	c := transcript.Compaction{Line: first.Line, Time: first.Time, Trigger: trigger, Usage: opencodeUsage(m.info.Get("tokens")), From: first.ID}
-	c.Entries = parse.Entries(r.Items[c.From:])
+	c := transcript.Compaction{Line: first.Line, Time: first.Time, Trigger: trigger, From: first.ID}
+	c.Usage, c.Entries = opencodeUsage(m.info.Get("tokens")), parse.Entries(r.Items[c.From:])
 	if id := marker.part.Get("tail_start_id").Str; id != "" {
 		if start, found := r.starts[id]; found && start <= c.From {
 			c.Entries = append(c.Entries, parse.Entries(r.Items[start:c.From])...)

@@ -84,7 +84,8 @@ func compose(c *compact.Context) (*composed, error) {
 	} else {
 		in.Facts = facts.NewIndex(in.Past, in.Directory)
 	}
-	if len(c.Plan.Pins) > 0 || slices.ContainsFunc(in.Facts.Landmarks(c.Point.Items), func(item *transcript.Item) bool { return item.Pinned }) {
+	isPinned := func(item *transcript.Item) bool { return item.Pinned }
+	if len(c.Plan.Pins) > 0 || slices.ContainsFunc(in.Facts.Landmarks(c.Point.Items), isPinned) {
 		in.Pinned = pinned(in.Past, c.Plan)
 	}
 	if in.Budget == 0 {
