@@ -198,9 +198,15 @@ func TestARepairThatCannotFitStillClearsEachNewResult(t *testing.T) {
 	for i := range 150 {
 		c = c.reads(fmt.Sprint("f", i, ".go"), strings.Repeat("package harbour\n", 200))
 	}
-	query := view.ReplayQuery{Cut: view.Cut{Window: 2000}, Choice: view.Choice{Strategy: view.RepairStrategy}}
-	r := must(c.says("Done.").open(t).Replay(query))
-	if n := len(r.Sizes); r.Over < 50 || r.Sizes[n-1]-r.Sizes[n-51] > 50*100 {
+	replay := func(name string, window int) view.Replay {
+		query := view.ReplayQuery{Cut: view.Cut{Window: window}, Choice: view.Choice{Strategy: view.RepairStrategy}}
+		return must(openInput(t, view.Input{Name: name, Data: c.says("Done.").data()}).Replay(query))
+	}
+	if r := replay("a.json", 2000); r.Over < 50 || r.Sizes[150]-r.Sizes[100] > 50*100 {
 		t.Errorf("%d requests were over the window, with the sizes %v", r.Over, r.Sizes)
+	}
+	// Its pointers are large here, and to write one again would cost the cache.
+	if r := replay(strings.Repeat("7f-", 40)+".json", 30_000); 2*r.Cached < r.Sent {
+		t.Errorf("under a long name, %d of %d tokens were cached", r.Cached, r.Sent)
 	}
 }

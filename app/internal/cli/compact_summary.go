@@ -197,13 +197,17 @@ func (f summaryFlags) ask(term *terminal, request view.SummaryRequest) (string, 
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	shown := 0
+	shown, waiting := 0, view.Progress{Stage: "Waiting for the model"}
+	term.progress.report(waiting)
 	answer, err := model.Ask(ctx, request, func(p endpoint.Progress) {
 		if p.Wait > 0 {
 			term.note(fmt.Sprintf("The server is busy. Trying again in %s.", p.Wait))
+			term.progress.report(waiting)
 		}
-		_, _ = io.WriteString(term.log, view.Printable(p.Text[shown:])) // as in note
-		shown = len(p.Text)
+		if len(p.Text) > shown {
+			_, _ = io.WriteString(term.log, view.Printable(p.Text[shown:])) // as in note
+			shown = len(p.Text)
+		}
 	})
 	if shown > 0 {
 		term.note(answer.Text[min(shown, len(answer.Text)):])

@@ -39,7 +39,9 @@ func (c *sessionsCommand) Run(term *terminal) (err error) {
 		}
 	}
 	rows := []sessionRow{}
-	for i, read := range readSessions(term.files.Stored(folder)) {
+	stored := term.files.Stored(folder)
+	for i, read := range readSessions(stored) {
+		term.progress.report(view.Progress{Stage: "Reading the sessions", Done: float64(i) / float64(len(stored))})
 		row := <-read
 		if rows = append(rows, row); c.JSON {
 			continue

@@ -90,3 +90,24 @@ func TestARuleIsFollowedThroughAnyNumberOfCompactions(t *testing.T) {
 		}
 	}
 }
+
+func TestFollowingRewordedRulesReadsNoContextAgainAndAgain(t *testing.T) {
+	parts := []Part{User(rule), Say("OK.")}
+	for range 20 {
+		parts = append(parts, Compacted("The harbour's schema must never be touched."), User("Go on."), Say("Done."))
+	}
+	x := indexOf(append(parts, Compacted("Nothing."), Compacted("Nothing."))...)
+	rule, documents := x.facts().OfKind(view.DirectiveFact)[0], map[*document]bool{}
+	for range 10 { // as for so many rules
+		clear(x.survived)
+		if got := x.Recorded(21).Fate(rule); got.By != x.Recorded(20).name {
+			t.Fatalf("got %+v", got.Judgement)
+		}
+		for _, c := range x.recorded {
+			documents[c.before.prose] = true
+		}
+	}
+	if most := 1 + 2*len(x.recorded); len(documents) > most {
+		t.Errorf("%d documents were made, want at most %d", len(documents), most)
+	}
+}

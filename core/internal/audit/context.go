@@ -85,12 +85,12 @@ func (c *context) document() *document {
 	return c.prose
 }
 
-// makeRoom lets go of the oldest transient document, which is read again if it is needed.
+// makeRoom lets go of the oldest transient document. One that is needed again then stays, so none is read more than twice.
 func (c *context) makeRoom() {
 	const most = 4
 	if x := c.index; c.transient {
 		if x.documents = append(x.documents, c); len(x.documents) > most {
-			x.documents[0].prose, x.documents = nil, x.documents[1:]
+			x.documents[0].prose, x.documents[0].transient, x.documents = nil, false, x.documents[1:]
 		}
 	}
 }

@@ -61,7 +61,6 @@ func Compose(in Input) (*State, error) {
 	for room, tries := budget, 0; ; tries++ {
 		selected := p.selectPieces(max(0, room))
 		state := selected.state()
-		selected.countPrompts(state)
 		state.Budget, state.Tokens = budget, p.exported(state.Entries)
 		excess := state.Tokens - budget
 		if in.MaskingRoom != nil {
@@ -69,14 +68,15 @@ func Compose(in Input) (*State, error) {
 		}
 		switch {
 		case excess <= 0:
-			return state, nil
 		case room > 0:
 			room -= (excess + 4) << min(tries, 20)
+			continue
 		case in.Window > 0:
 			state.Budget, state.BudgetGrew = budget+excess, true
-			return state, nil
 		default:
 			return nil, &view.BudgetError{Budget: budget, Least: budget + excess}
 		}
+		selected.countPrompts(state)
+		return state, nil
 	}
 }

@@ -24,7 +24,10 @@ func Members(object gjson.Result) iter.Seq2[string, gjson.Result] {
 }
 
 func nextMember(object string, at int) (key string, from, to int) {
-	if from, to = jsonscan.Child(object, at); from == to {
+	for from, to = jsonscan.Child(object, at); from < to && object[from] != '"'; { // a model's arguments may be no JSON
+		from, to = jsonscan.Child(object, to)
+	}
+	if from == to {
 		return "", from, to
 	}
 	key = jsonscan.Unquote(object[from:to])

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"maps"
 	"reflect"
 	"testing"
 
@@ -13,8 +14,8 @@ func TestFieldsAndListAgreeWithTheParsers(t *testing.T) {
 		" {\n\t\"a\" : \"x\\\\\" ,\r\n \"b\\u0021\": {\"c\": [\"\\\"}\", 2]}, \"\": -1.5e3 }",
 	} {
 		value := gjson.Parse(text)
-		fields, members := Fields(value), value.Map()
-		members["absent"] = gjson.Result{}
+		fields, members := Fields(value), map[string]gjson.Result{"absent": {}}
+		maps.Copy(members, value.Map())
 		for key, want := range members {
 			if got := fields.Get(key); !reflect.DeepEqual(got, want) || !reflect.DeepEqual(Field(value, key), want) {
 				t.Errorf("%q of %s = %#v and %#v, want %#v", key, text, got, Field(value, key), want)
@@ -22,6 +23,14 @@ func TestFieldsAndListAgreeWithTheParsers(t *testing.T) {
 		}
 		if got, want := List(value), value.Array(); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
 			t.Errorf("List(%s) = %#v, want %#v", text, got, want)
+		}
+	}
+}
+
+func TestAModelsDamagedArgumentsAreReadAsFarAsTheyGo(t *testing.T) {
+	for text, want := range map[string]string{`{"timeout": 5 s, "command":"ls"}`: "ls", `{"command":"echo \"`: `echo "`, `{"command":`: ""} {
+		if got := Field(gjson.Parse(text), "command").Str; got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
 }

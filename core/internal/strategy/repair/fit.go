@@ -21,6 +21,8 @@ const roomyPercent = 70
 // A pointer takes about markerTokens, and a text other than a result keeps keptUnits of its ends.
 const markerTokens, keptUnits = 40, 400
 
+const why = "[Left out, since the history was too long.]"
+
 // limit is the size that the provider accepts, and whether the history is over it.
 func limit(c *compact.Context) (tokens int, tooLong bool) {
 	tooLarge := stuckOn(c).Cause == provider.TooLarge && len(provider.Blame(c.Transcript, c.Point)) == 0 // with no attachment to blame
@@ -70,7 +72,8 @@ func fit(c *compact.Context) compact.Outcome {
 func offload(c *compact.Context, size, goal, left int, kinds ...transcript.Kind) (changes []compact.Change, after int) {
 	large := compact.Where(untried(c), func(e compact.Entry) bool {
 		isSpared := e.Item.ID < 0 || e.Item.Topic != "" || e.Item.Tool != nil && c.Protects(e.Item.Tool)
-		return slices.Contains(kinds, e.Item.Kind) && e.Tokens > 2*left && !isSpared
+		return slices.Contains(kinds, e.Item.Kind) && e.Tokens > 2*left && !isSpared &&
+			(e.Text == e.Item.Text || !strings.Contains(e.Text, why)) // a long file name makes a pointer large too
 	})
 	slices.SortStableFunc(large, func(a, b compact.Entry) int { return b.Tokens - a.Tokens })
 	for _, e := range large {
@@ -97,7 +100,6 @@ func untried(c *compact.Context) []compact.Entry {
 }
 
 func pointer(e compact.Entry, name string) string {
-	const why = "[Left out, since the history was too long.]"
 	marker := why + " " + reference.Item(e.Item, name)
 	switch e.Item.Kind {
 	case transcript.Result:

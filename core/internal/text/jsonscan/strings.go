@@ -110,7 +110,10 @@ func unitAt(text string, at int) rune {
 
 // Unquote gives the text of a string, as far as that is undamaged. Without an escape, it copies nothing.
 func Unquote(quoted string) string {
-	text := strings.TrimSuffix(quoted[1:], `"`)
+	text := quoted[1:]
+	if last := len(text) - 1; has(text, last, '"') && !isEscaped(text, last) {
+		text = text[:last]
+	}
 	at := strings.IndexByte(text, '\\')
 	if at < 0 {
 		return text
