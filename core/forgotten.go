@@ -57,7 +57,7 @@ func (s *Session) Forgotten(compaction int) (view.Forgotten, error) {
 	t := s.transcript
 	recorded := t.Compactions[compaction]
 	a := view.Forgotten{
-		Compaction: s.compaction(compaction), Time: recorded.Time, Author: c.Author(), Facts: fateRows(c, c.Gone(true)),
+		Compaction: s.compaction(compaction), Time: recorded.Time, Author: c.Author(), Facts: goneRows(c, true),
 		Before: s.sizeAt(c.Point), After: s.sizeAt(c.End), Needs: s.needs(func(n audit.Need) bool { return n.Compaction == compaction }),
 	}
 	for _, item := range t.Items[recorded.From:recorded.To] {
@@ -78,10 +78,11 @@ func (s *Session) Headline(compaction int) (string, view.Tally, error) {
 		return "", view.Tally{}, err
 	}
 	tally, _ := c.Score()
-	return view.Forgotten{Author: c.Author(), Tally: tally, Facts: fateRows(c, c.Gone(false))}.Headline(), tally, nil
+	return view.Forgotten{Author: c.Author(), Tally: tally, Facts: goneRows(c, false)}.Headline(), tally, nil
 }
 
-func fateRows(c *audit.Compaction, fates []audit.Fate) []view.FactRow {
+func goneRows(c *audit.Compaction, withMinor bool) []view.FactRow {
+	fates := c.Gone(withMinor)
 	rows := make([]view.FactRow, len(fates))
 	for i, fate := range fates {
 		rows[i] = factRow(fate.Fact, c.Point.Items)

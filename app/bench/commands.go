@@ -43,10 +43,10 @@ func measureCommands(_ context.Context, cfg config) error {
 		times, peaks := make([]timings, len(sessions)), make([]timings, len(sessions))
 		for round := range cfg.repeats {
 			for i, s := range sessions {
-				if round >= 750e6/s.size {
+				if round >= cfg.repeatsAt(s.size) {
 					continue
 				}
-				took, peak, err := runCommand(filepath.Join(cfg.assets, "../carryover"), append(strings.Fields(command), path(i)))
+				took, peak, err := runCommand(cfg.binary(), append(strings.Fields(command), path(i)))
 				if err != nil {
 					return fmt.Errorf("%s: %w", command, err)
 				}

@@ -42,7 +42,7 @@ func measureHook(_ context.Context, cfg config) error {
 		event, _ := json.Marshal(hook.Event{Name: hook.After, Source: "compact", Transcript: path}) // it has only strings
 		var ours, peer timings
 		for range cfg.repeats {
-			command := exec.Command(filepath.Join(cfg.assets, "../carryover"), "hook", agent.id)
+			command := exec.Command(cfg.binary(), "hook", agent.id)
 			command.Stdin = bytes.NewReader(event)
 			start := time.Now()
 			out, err := command.CombinedOutput()

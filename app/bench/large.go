@@ -39,7 +39,7 @@ func measureLarge(tab context.Context, cfg config) error {
 		}
 		figures[i] = map[string]timings{}
 		add := func(name string, values ...float64) { figures[i][name] = append(figures[i][name], values...) }
-		for range min(cfg.repeats, 750e6/size) {
+		for range cfg.repeatsAt(size) {
 			t, err := runTrial(tab, cfg, file)
 			if err != nil {
 				return err

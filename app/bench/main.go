@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,6 +26,11 @@ type config struct {
 	repeats int
 	only    string // part of a measure's name
 }
+
+func (c config) binary() string { return filepath.Join(c.assets, "../carryover") }
+
+// repeatsAt is how often a session of size bytes is measured: the largest less often, as they take long.
+func (c config) repeatsAt(size int) int { return min(c.repeats, 750e6/size) }
 
 // A measure is one benchmark. It serves its own page, drives the browser's tab
 // and prints its results.

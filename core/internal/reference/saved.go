@@ -1,17 +1,20 @@
 package reference
 
 import (
-	"regexp"
 	"strings"
 
+	"carryover/core/internal/text/pattern"
 	"carryover/core/transcript"
 )
 
+const savedHint = "ved to" // a search is faster from a rare letter
+
 // These match only where an agent puts its own notice, since any output may quote one.
 var (
-	noticeAtStart = regexp.MustCompile(`\A(?:<persisted-output>\n[^\n]*|\.\.\.output truncated\.\.\.\n\n)Full output saved to: ([^\n]+)` +
-		`|\AError: result \([^\n]*Output has been saved to ([^\n]+?)\.?(?:\n|\z)`)
-	noticeAtEnd = regexp.MustCompile(`\n\.\.\.\d+ (?:lines|bytes) truncated\.\.\.\n\n[^\n]*Full output saved to: ([^\n]+)(?:\n[^\n]*)?\s*\z`)
+	noticeAtStart = pattern.New(`\A(?:<persisted-output>\n[^\n]*|\.\.\.output truncated\.\.\.\n\n)Full output saved to: ([^\n]+)`+
+		`|\AError: result \([^\n]*Output has been saved to ([^\n]+?)\.?(?:\n|\z)`, savedHint)
+	noticeAtEnd = pattern.New(`\n\.\.\.\d+ (?:lines|bytes) truncated\.\.\.\n\n[^\n]*Full output saved to: ([^\n]+)(?:\n[^\n]*)?\s*\z`,
+		savedHint)
 )
 
 // SavedPath is where a result says that its whole text was saved, if it does.
@@ -20,15 +23,10 @@ func SavedPath(result *transcript.Item) string {
 		return ""
 	}
 	text := result.Text
-	const hint = "ved to" // a search is faster from a rare letter
-	const reach = 1500    // bytes, enough for a notice with a long path
-	start, end := text[:min(len(text), reach)], text[max(0, len(text)-reach):]
-	var match []string
-	if strings.Contains(start, hint) {
-		match = noticeAtStart.FindStringSubmatch(start)
-	}
-	if match == nil && strings.Contains(end, hint) {
-		match = noticeAtEnd.FindStringSubmatch(end)
+	const reach = 1500 // bytes, enough for a notice with a long path
+	match := noticeAtStart.Groups(text[:min(len(text), reach)])
+	if match == nil {
+		match = noticeAtEnd.Groups(text[max(0, len(text)-reach):])
 	}
 	if match == nil {
 		return ""

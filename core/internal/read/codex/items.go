@@ -47,8 +47,9 @@ func (r *codexReader) readItem(line codexLine) {
 	case "image_generation_call":
 		r.continueReply()
 		call := r.Call(item.Get("id").Str, "image_generation", item.Get("revised_prompt").Str)
-		if call.Tool.Hosted = true; item.Get("result").Str != "" {
-			r.Attach(parse.NewAttachment("data:image/png;base64,"+item.Get("result").Str, "", ""), call)
+		call.Tool.Hosted = true
+		if image := item.Get("result").Str; image != "" {
+			r.Attach(parse.NewAttachment("data:image/png;base64,"+image, "", ""), call)
 		}
 	case "function_call_output", "custom_tool_call_output":
 		r.addOutput(line, &item, item.Get("output"))

@@ -11,28 +11,39 @@ import (
 
 // These stand in for gjson's own where a value may be large, as they pass over strings several times as fast.
 
-// Members yields an object's keys and values. It is gjson's ForEach.
-func Members(object gjson.Result) iter.Seq2[string, gjson.Result] {
-	return func(yield func(string, gjson.Result) bool) {
-		for end := 1; object.IsObject(); {
-			key, from, to := nextMember(object.Raw, end)
-			if end = to; from == to || !yield(key, child(&object, from, to)) {
+// member is a key, and where its value is.
+type member struct {
+	key      string
+	from, to int
+}
+
+// scan yields an object's members, and reads none of their values. Any other value has none.
+func scan(object *gjson.Result) iter.Seq[member] {
+	return func(yield func(member) bool) {
+		if !object.IsObject() {
+			return
+		}
+		for from, to := jsonscan.Child(object.Raw, 1); from < to; from, to = jsonscan.Child(object.Raw, to) {
+			if object.Raw[from] != '"' { // a model's arguments may be no JSON
+				continue
+			}
+			key := jsonscan.Unquote(object.Raw[from:to])
+			if from, to = jsonscan.Child(object.Raw, to); from == to || !yield(member{key, from, to}) {
 				return
 			}
 		}
 	}
 }
 
-func nextMember(object string, at int) (key string, from, to int) {
-	for from, to = jsonscan.Child(object, at); from < to && object[from] != '"'; { // a model's arguments may be no JSON
-		from, to = jsonscan.Child(object, to)
+// Members yields an object's keys and values. It is gjson's ForEach.
+func Members(object gjson.Result) iter.Seq2[string, gjson.Result] {
+	return func(yield func(string, gjson.Result) bool) {
+		for m := range scan(&object) {
+			if !yield(m.key, child(&object, m.from, m.to)) {
+				return
+			}
+		}
 	}
-	if from == to {
-		return "", from, to
-	}
-	key = jsonscan.Unquote(object[from:to])
-	from, to = jsonscan.Child(object, to)
-	return key, from, to
 }
 
 func child(parent *gjson.Result, from, to int) (value gjson.Result) {
@@ -52,23 +63,14 @@ type Object struct {
 	members []member
 }
 
-type member struct {
-	key      string
-	from, to int
-}
-
-// Fields scans an object. Any other value has no members.
+// Fields scans an object.
 func Fields(object gjson.Result) Object {
 	const usual = 8
-	o := Object{object, make([]member, 0, usual)}
-	for end := 1; object.IsObject(); {
-		key, from, to := nextMember(object.Raw, end)
-		if end = to; from == to {
-			break
-		}
-		o.members = append(o.members, member{key, from, to})
+	members := make([]member, 0, usual)
+	for m := range scan(&object) {
+		members = append(members, m)
 	}
-	return o
+	return Object{object, members}
 }
 
 // Get reads the first member with a key.
@@ -83,12 +85,9 @@ func (o *Object) Get(key string) gjson.Result {
 
 // Field is Get for one key of an object.
 func Field(object gjson.Result, key string) gjson.Result {
-	for end := 1; object.IsObject(); {
-		name, from, to := nextMember(object.Raw, end)
-		if end = to; from == to {
-			break
-		} else if name == key {
-			return child(&object, from, to)
+	for m := range scan(&object) {
+		if m.key == key {
+			return child(&object, m.from, m.to)
 		}
 	}
 	return gjson.Result{}
