@@ -4,6 +4,8 @@ package e2e_test
 
 import (
 	"fmt"
+	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 )
@@ -28,9 +30,24 @@ func (p *page) tap(control locator) {
 	p.quiet()
 }
 
+// focus waits until a control takes the focus, which it does not before the drawing that enables it.
 func (p *page) focus(control locator) {
 	p.Helper()
-	on[chromedp.Void](p, control, "e => e.focus()")
+	for deadline := time.Now().Add(patience); !on[bool](p, control, "e => (e.focus(), e === document.activeElement)"); {
+		if time.Now().After(deadline) {
+			p.Fatalf("%s does not take the focus", control)
+		}
+	}
+}
+
+func TestFocusWaitsForAControlThatIsStillDisabled(t *testing.T) {
+	p := visit(t)
+	late := button("late").in(p.showing("<button disabled>late</button>"))
+	on[chromedp.Void](p, late, "e => { e.focus = () => { delete e.focus; e.disabled = false } }")
+	p.focus(late)
+	if got := evaluate[string](p, "document.activeElement.innerText"); got != "late" {
+		t.Errorf("the focus is on %.40q", got)
+	}
 }
 
 // selectOption sets a drop-down list, whose own popup a headless browser cannot show.
