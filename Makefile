@@ -14,7 +14,7 @@ LINT_VERSION := v2.15.0
 LINT := $(OUT)/golangci-lint-$(LINT_VERSION)/golangci-lint
 PEER := gpt-tokenizer@4.1.2
 AXE := axe-core@4.14.1
-AGENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 opencode-ai@1.19.5
+AGENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 opencode-ai@1.19.5 @opencode/cli@2.2.5
 NPM_INSTALL := npm install --no-save --no-package-lock --ignore-scripts --no-audit --no-fund --prefix
 
 .PHONY: run build install dist test test-dist accessibility firefox lint bench fuzz eval conformance calibration screenshots chromium clean
