@@ -14,7 +14,7 @@ var agents = map[string]func(m *machine, url string){"claude-code": useClaudeCod
 
 func useClaudeCode(m *machine, url string) {
 	m.environment = append(m.environment, "AGENT="+m.program("@anthropic-ai/claude-code-linux-*/claude"),
-		"ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_MAX_RETRIES=0",
+		"ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_MODEL=claude-sonnet-4-6", "CLAUDE_CODE_MAX_RETRIES=0",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
 	m.shell = `claude() { "$AGENT" -p '` + nextPrompt + `' "$@" --add-dir "$HOME" --allowedTools Bash </dev/null; }`
 }

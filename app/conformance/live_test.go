@@ -20,7 +20,7 @@ import (
 
 // conversation drives a session of a real agent, as its user would.
 type conversation struct {
-	say     func(prompt string)
+	say     func(prompt string, images ...string) // each a PNG file in base64
 	compact func()
 	restart func() // the agent, on the same session
 }
@@ -38,19 +38,30 @@ func (m *machine) agent() string {
 	return ""
 }
 
-// talkToClaudeCode starts it anew for each prompt.
+// talkToClaudeCode allows more tools than the hooks' tests call, for the differential test.
 func talkToClaudeCode(m *machine) conversation {
-	session := ""
-	say := func(prompt string) {
+	args := []string{"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
+		"--allowedTools", "Bash,Read,Write,Grep,Skill,mcp__carryover__recall,mcp__store__fetch"}
+	s, session := m.serve(args...), ""
+	say := func(prompt string, images ...string) {
 		m.Helper()
-		args := []string{"--model", "claude-sonnet-4-6", "--allowedTools", "Bash,mcp__carryover__recall", "--output-format", "json", "-p", prompt}
-		if session != "" {
-			args = append(args, "--resume", session)
+		content := asJSON(prompt)
+		if len(images) > 0 {
+			content = `[{"type":"text","text":` + content + `}` +
+				each(`,{"type":"image","source":{"type":"base64","media_type":"image/png","data":"%s"}}`, images) + `]`
 		}
-		out, _ := m.runIn(m.project, m.agent(), args...)
-		session = gjson.Get(out, "session_id").Str
+		fmt.Fprintf(s.in, `{"type":"user","message":{"role":"user","content":%s}}`+"\n", content)
+		session = gjson.Get(s.until(func(line string) bool { return gjson.Get(line, "type").Str == "result" }), "session_id").Str
 	}
-	return conversation{say, func() { say("/compact") }, func() {}}
+	return conversation{say, func() { say("/compact") }, func() { s.end(); s = m.serve(append(args, "--resume", session)...) }}
+}
+
+// each formats every value, and joins them.
+func each(format string, values []string) (joined string) {
+	for _, value := range values {
+		joined += fmt.Sprintf(format, value)
+	}
+	return joined
 }
 
 // server is an agent that keeps running.
@@ -83,6 +94,14 @@ func (s *server) stop() {
 		s.kill()
 		_ = s.command.Wait() // it was killed
 	}
+}
+
+// end lets it finish its files.
+func (s *server) end() {
+	s.must(s.in.Close())
+	_, err := io.Copy(io.Discard, s.out)
+	s.must(err)
+	_ = s.command.Wait() // its status is that of the last turn
 }
 
 // until reads lines up to one that matches.
@@ -133,11 +152,13 @@ func talkToCodex(m *machine) conversation {
 		s.until(func(line string) bool { return gjson.Get(line, "method").Str == "turn/completed" })
 	}
 	return conversation{
-		say:     func(prompt string) { turn("turn/start", `,"input":[{"type":"text","text":`+asJSON(prompt)+`}]`) },
+		say: func(prompt string, images ...string) {
+			turn("turn/start", `,"input":[{"type":"text","text":`+asJSON(prompt)+`}`+
+				each(`,{"type":"image","url":"data:image/png;base64,%s"}`, images)+`]`)
+		},
 		compact: func() { turn("thread/compact/start", "") },
 		restart: func() {
-			m.must(s.in.Close())
-			m.must(s.command.Wait())
+			s.end()
 			s = m.serveCodex()
 			s.call("thread/resume", `{"threadId":`+thread+`}`)
 		},
@@ -168,8 +189,9 @@ func talkToOpencode(m *machine) conversation {
 	const model = `{"providerID":"mock","modelID":"model"}`
 	session := "/session/" + post("/session", "{}").Get("id").Str
 	return conversation{
-		say: func(prompt string) {
-			post(session+"/message", `{"model":`+model+`,"parts":[{"type":"text","text":`+asJSON(prompt)+`}]}`)
+		say: func(prompt string, images ...string) {
+			post(session+"/message", `{"model":`+model+`,"parts":[{"type":"text","text":`+asJSON(prompt)+`}`+
+				each(`,{"type":"file","mime":"image/png","filename":"a.png","url":"data:image/png;base64,%s"}`, images)+`]}`)
 		},
 		compact: func() { post(session+"/summarize", model) },
 		restart: func() { s.stop(); start() },

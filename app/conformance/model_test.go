@@ -74,7 +74,8 @@ func (m *model) receive(request string, check wiretest.API) (answer reply, refus
 	} else if m.requests = append(m.requests, request); m.script != nil {
 		answer = m.script(request, len(m.requests))
 	}
-	answer.number = len(m.requests)
+	answer.number, answer.model = len(m.requests), gjson.Get(request, "model").Str
+	m.issued += answer.signature + answer.encrypted
 	return answer, refusal
 }
 
