@@ -56,8 +56,31 @@ func useOpencodeWith(m *machine, url, client string) {
 	m.shell = `opencode() {
 		if [ "$1" = import ]; then "$AGENT" "$@"; else echo '` + nextPrompt + `' | "$AGENT" run "$@" --model mock/model; fi
 	}`
+	configureOpencode(m, url, client)
+	// These tell it that its plugin package is installed, which it would otherwise fetch.
 	folder := filepath.Join(m.home, ".config/opencode")
-	m.write(filepath.Join(folder, "opencode.json"), fmt.Sprintf(`{
+	m.write(filepath.Join(folder, "node_modules/.keep"), "")
+	m.write(filepath.Join(folder, "package-lock.json"), `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`)
+}
+
+const opencode2Program = "@opencode/cli-linux-*/bin/opencode"
+
+func useOpencode2(m *machine, url string) { useOpencode2With(m, url, "@ai-sdk/openai-compatible") }
+
+// useOpencode2With runs it with --standalone, without which it leaves a server running.
+func useOpencode2With(m *machine, url, client string) {
+	m.environment = append(m.environment, "AGENT="+m.program(opencode2Program),
+		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_PASSWORD=dummy")
+	m.shell = `opencode() {
+		if [ "$1" = session ]; then "$AGENT" "$@" --standalone
+		else "$AGENT" run "$@" --standalone --model mock/model '` + nextPrompt + `' </dev/null; fi
+	}`
+	configureOpencode(m, url, client)
+}
+
+// configureOpencode writes settings that both versions read.
+func configureOpencode(m *machine, url, client string) {
+	m.write(filepath.Join(m.home, ".config/opencode/opencode.json"), fmt.Sprintf(`{
 		"enabled_providers": ["mock"], "share": "disabled", "lsp": false, "formatter": false, "permission": "allow",
 		"agent": {"title": {"disable": true}},
 		"provider": {"mock": {
@@ -70,7 +93,4 @@ func useOpencodeWith(m *machine, url, client string) {
 			}}
 		}}
 	}`, client, url))
-	// These tell it that its plugin package is installed, which it would otherwise fetch.
-	m.write(filepath.Join(folder, "node_modules/.keep"), "")
-	m.write(filepath.Join(folder, "package-lock.json"), `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`)
 }

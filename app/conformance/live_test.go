@@ -26,7 +26,7 @@ type conversation struct {
 }
 
 var conversations = map[string]func(m *machine) conversation{
-	"claude-code": talkToClaudeCode, "codex": talkToCodex, "opencode": talkToOpencode,
+	"claude-code": talkToClaudeCode, "codex": talkToCodex, "opencode": talkToOpencode, "opencode-2": talkToOpencode2,
 }
 
 func (m *machine) agent() string {
@@ -167,36 +167,89 @@ func talkToCodex(m *machine) conversation {
 
 var loopbackURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
 
+// opencodeServer is `opencode serve`, of either version.
+type opencodeServer struct {
+	*server
+	url string
+}
+
+func (m *machine) serveOpencode() *opencodeServer {
+	s := m.serve("serve", "--hostname", "127.0.0.1", "--port", "0")
+	return &opencodeServer{s, loopbackURL.FindString(s.until(loopbackURL.MatchString))}
+}
+
+func (s *opencodeServer) restart() {
+	s.stop()
+	*s = *s.serveOpencode()
+}
+
+func (s *opencodeServer) post(path, body string) gjson.Result {
+	s.Helper()
+	request, err := http.NewRequest(http.MethodPost, s.url+path, strings.NewReader(body))
+	s.must(err)
+	request.Header.Set("Content-Type", "application/json")
+	request.SetBasicAuth("opencode", "dummy") // version 2 wants it
+	response, err := http.DefaultClient.Do(request)
+	s.must(err)
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if s.must(err); response.StatusCode >= http.StatusMultipleChoices {
+		s.Fatalf("%s: %s", path, answer)
+	}
+	return gjson.ParseBytes(answer)
+}
+
 func talkToOpencode(m *machine) conversation {
-	var s *server
-	url := ""
-	start := func() {
-		s = m.serve("serve", "--hostname", "127.0.0.1", "--port", "0")
-		url = loopbackURL.FindString(s.until(loopbackURL.MatchString))
-	}
-	post := func(path, body string) gjson.Result {
-		m.Helper()
-		response, err := http.Post(url+path, "application/json", strings.NewReader(body))
-		m.must(err)
-		defer response.Body.Close()
-		answer, err := io.ReadAll(response.Body)
-		if m.must(err); response.StatusCode != http.StatusOK {
-			m.Fatalf("%s: %s", path, answer)
-		}
-		return gjson.ParseBytes(answer)
-	}
-	start()
+	s := m.serveOpencode()
 	const model = `{"providerID":"mock","modelID":"model"}`
-	session := "/session/" + post("/session", "{}").Get("id").Str
+	session := "/session/" + s.post("/session", "{}").Get("id").Str
 	return conversation{
 		say: func(prompt string, images ...string) {
-			post(session+"/message", `{"model":`+model+`,"parts":[{"type":"text","text":`+asJSON(prompt)+`}`+
+			s.post(session+"/message", `{"model":`+model+`,"parts":[{"type":"text","text":`+asJSON(prompt)+`}`+
 				each(`,{"type":"file","mime":"image/png","filename":"a.png","url":"data:image/png;base64,%s"}`, images)+`]}`)
 		},
-		compact: func() { post(session+"/summarize", model) },
-		restart: func() { s.stop(); start() },
+		compact: func() { s.post(session+"/summarize", model) },
+		restart: s.restart,
 	}
 }
+
+// opencode2Session is a new session of the project, on a server of its own.
+type opencode2Session struct {
+	*opencodeServer
+	id string
+}
+
+func (m *machine) startOpencode2() opencode2Session {
+	s := m.serveOpencode()
+	created := s.post("/api/session", `{"model":{"providerID":"mock","id":"model"},"location":{"directory":`+asJSON(m.project)+`}}`)
+	return opencode2Session{s, created.Get("data.id").Str}
+}
+
+// do posts an action, such as "prompt" or "compact", and waits until the session is idle again.
+func (s opencode2Session) do(action, body string) {
+	s.Helper()
+	s.post("/api/session/"+s.id+"/"+action, body)
+	s.post("/api/experimental/session/"+s.id+"/wait", "{}")
+}
+
+func (s opencode2Session) export() string {
+	s.Helper()
+	out, _ := s.runIn(s.project, s.agent(), "session", "export", "--standalone", s.id)
+	return out
+}
+
+func (s opencode2Session) conversation() conversation {
+	return conversation{
+		say: func(prompt string, images ...string) {
+			files := strings.TrimPrefix(each(`,{"name":"a.png","uri":"data:image/png;base64,%s"}`, images), ",")
+			s.do("prompt", `{"text":`+asJSON(prompt)+`,"files":[`+files+`]}`)
+		},
+		compact: func() { s.do("compact", "{}") },
+		restart: s.restart,
+	}
+}
+
+func talkToOpencode2(m *machine) conversation { return m.startOpencode2().conversation() }
 
 // putOnPath lets Carryover find the pinned opencode, as it finds a user's.
 func (m *machine) putOnPath() {

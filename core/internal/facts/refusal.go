@@ -18,7 +18,7 @@ var refusals = []*pattern.Pattern{
 	pattern.New(`^The user doesn't want to (?:proceed with this tool use|take this action right now)\.`),
 	// opencode
 	pattern.New(`^(?:Error: )?The user rejected permission to use this specific tool call(?:\.| with the following feedback:(?s)(.*))`),
-	pattern.New(`^(?:Error: )?The user dismissed this question$`),
+	pattern.New(`^(?:Error: )?The user (?:dismissed this question|declined this tool call)$`),
 	// Gemini CLI
 	pattern.New(`^\[Operation Cancelled\] Reason: User (?:denied execution|did not allow tool call)`),
 	// Cline and its forks, whose reader makes a prompt of what was typed

@@ -107,7 +107,8 @@ func syntaxError(text string, start int) error {
 	}
 	advice := "Save or copy the whole of it again."
 	if strings.Contains(text[start:min(len(text), start+2000)], `"ses_`) {
-		advice = "opencode can cut a piped export short: redirect it to a file, with `opencode export SESSION > session.json`."
+		advice = "opencode can cut a piped export short: redirect it to a file, with `opencode export SESSION > session.json`, " +
+			"or `opencode session export` in version 2."
 	}
 	return fmt.Errorf("found JSON that is cut short: it ends unfinished at line %d. %s",
 		1+strings.Count(strings.TrimSpace(text), "\n"), advice)

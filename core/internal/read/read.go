@@ -59,6 +59,7 @@ var readers = []reader{
 	{id: "claude-code-stream", name: "Claude Code stream", perLine: true, detect: claudecode.DetectStream, read: claudecode.ReadStream},
 	{id: "claude-code-export", name: "Claude Code /export", detectProse: claudecode.DetectExport, readProse: claudecode.ReadExport},
 	{id: "codex", name: "Codex rollout", perLine: true, detect: codex.Detect, read: codex.Read},
+	{id: "opencode-2", name: "opencode 2 export", detect: opencode.Detect2, read: opencode.Read2},
 	{id: "opencode", name: "opencode export", detect: opencode.Detect, read: opencode.Read},
 	{id: "opencode-markdown", name: "opencode Markdown export", detectProse: opencode.DetectMarkdown, readProse: opencode.ReadMarkdown},
 	{id: "json", name: "Carryover state", detect: state.Detect, read: state.Read},

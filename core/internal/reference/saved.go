@@ -13,8 +13,8 @@ const savedHint = "ved to" // a search is faster from a rare letter
 var (
 	noticeAtStart = pattern.New(`\A(?:<persisted-output>\n[^\n]*|\.\.\.output truncated\.\.\.\n\n)Full output saved to: ([^\n]+)`+
 		`|\AError: result \([^\n]*Output has been saved to ([^\n]+?)\.?(?:\n|\z)`, savedHint)
-	noticeAtEnd = pattern.New(`\n\.\.\.\d+ (?:lines|bytes) truncated\.\.\.\n\n[^\n]*Full output saved to: ([^\n]+)(?:\n[^\n]*)?\s*\z`,
-		savedHint)
+	noticeAtEnd = pattern.New(`\n\.\.\.\d+ (?:lines|bytes) truncated\.\.\.\n\n[^\n]*Full output saved to: ([^\n]+)(?:\n[^\n]*)?\s*\z`+
+		`|\n\[showing (?:lines \d+-\d+|0 lines) of \d+; full output saved to ([^\n]+)\](?:\n[^\n]*)?\s*\z`, savedHint)
 )
 
 // SavedPath is where a result says that its whole text was saved, if it does.
@@ -43,5 +43,6 @@ func ReplaceSaved(text, path, pointer string) string {
 		return text
 	}
 	const words = "Output has been saved to "
-	return strings.NewReplacer("Full output saved to: "+path, pointer, words+path+".", pointer, words+path, pointer).Replace(text)
+	return strings.NewReplacer("Full output saved to: "+path, pointer, words+path+".", pointer, words+path, pointer,
+		"; full output saved to "+path+"]", "]\n"+pointer).Replace(text)
 }

@@ -1,4 +1,4 @@
-// Package opencode reads opencode's exports, in JSON and in Markdown.
+// Package opencode reads opencode's exports: the JSON of versions 1 and 2, and Markdown.
 package opencode
 
 import (
@@ -83,12 +83,7 @@ func Read(b *parse.Builder, records []parse.Record) error {
 		}
 	}
 	r.applyPrunes(func(time.Time) bool { return true })
-
-	at := slices.IndexFunc(r.Items, func(item *transcript.Item) bool { return item.Kind == transcript.User })
-	if at >= 0 && strings.HasPrefix(r.Items[at].Text, "[redacted:") {
-		r.Warn(r.Items[at].Line, "this export was made with --sanitize: "+
-			"its usage is real, but its text is gone, so item sizes and summaries mean nothing")
-	}
+	warnIfSanitized(b)
 	return nil
 }
 
@@ -100,13 +95,12 @@ func (r *opencodeReader) liveMessages(document parse.Record, revert gjson.Result
 	for i, stored := range document.Elements(document.Get("messages")) {
 		info := parse.Fields(stored.Get("info"))
 		if seen[stored.Raw] && info.Get("id").Exists() {
-			r.WarnOnce(stored.Line, "a message that the export already held counted once")
+			r.WarnOnce(stored.Line, repeatWarning)
 			continue
 		}
 		seen[stored.Raw] = true
 		if i == 0 && info.Get("parentID").Str != "" {
-			r.Warn(stored.Line, "the prompt that this reply answers is missing, so the start is cut off. Only what follows is shown")
-			r.CutOff = parse.StartCutOff
+			warnOfMissingPrompt(r.Builder, stored.Line)
 		}
 		if id := info.Get("sessionID").Str; id != session {
 			if session != "" && id != "" {
@@ -122,7 +116,7 @@ func (r *opencodeReader) liveMessages(document parse.Record, revert gjson.Result
 			messages = append(messages, m)
 			continue
 		}
-		r.Warn(m.Line, "left out the messages from here on, which a revert undid")
+		r.Warn(m.Line, revertWarning)
 		if at := slices.IndexFunc(m.parts, func(part parse.Record) bool { return part.Get("id").Str == undonePart }); undonePart != "" && at > 0 {
 			m.parts = m.parts[:at]
 			messages = append(messages, m)
@@ -184,7 +178,7 @@ func (r *opencodeReader) readSummary(m opencodeMessage) {
 	// The oldest versions wrote no marker and no finish, and restart from the summary itself.
 	finished := m.info.Get("finish").Str != "" || !asked && m.info.Get("time").Get("completed").Exists()
 	if !finished || m.info.Get("error").IsObject() {
-		r.Warn(m.Line, "this compaction never finished, so the history before it is still sent")
+		r.Warn(m.Line, unfinishedWarning)
 		return
 	}
 	delete(r.markers, m.info.Get("parentID").Str)

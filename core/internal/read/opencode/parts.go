@@ -102,10 +102,6 @@ func (r *opencodeReader) readErrors(m opencodeMessage, record func(text string))
 	}
 }
 
-func errorText(failure gjson.Result) string {
-	return cmp.Or(parse.JoinTexts(failure.Get("[name,message,data.message,data.responseBody]"), ": "), failure.String())
-}
-
 func (r *opencodeReader) readReply(m opencodeMessage) {
 	has := func(kinds ...string) bool {
 		return slices.ContainsFunc(m.parts, func(part parse.Record) bool { return slices.Contains(kinds, parse.Keyword(part.Get("type"))) })
@@ -181,7 +177,7 @@ func (r *opencodeReader) readResult(part parse.Record) {
 		result := r.Result(id, output.String(), false)
 		result.Failed, result.Ran = metadata.Get("exit").Int() != 0, true
 		if child := metadata.Get("sessionId").Str; result.Tool.Name == "task" {
-			r.Link(transcript.Link{Kind: transcript.SubagentLink, ID: child, Name: "the export of " + child})
+			linkSubagent(r.Builder, child)
 		}
 		for _, file := range state.Get("attachments").Array() {
 			r.readFile(file, result)
@@ -196,6 +192,6 @@ func (r *opencodeReader) readResult(part parse.Record) {
 		}
 		r.Result(id, text, true).Ran = ran
 	default:
-		r.Result(id, "[Tool execution was interrupted]", true)
+		r.Result(id, interrupted, true)
 	}
 }

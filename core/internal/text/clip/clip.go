@@ -79,6 +79,18 @@ func Tail(text string, units int) string {
 	return text
 }
 
+// Checkpoint is opencode 2's cut of a result in the tail that it keeps. It counts code points.
+func Checkpoint(text string) string {
+	const most = 1250
+	n := 0
+	for at := range text {
+		if n++; n > most {
+			return text[:at] + "\n[truncated]"
+		}
+	}
+	return text
+}
+
 // CodexTokens is Codex's estimate for so many bytes.
 func CodexTokens(bytes int) int { return (bytes + 3) / 4 }
 
