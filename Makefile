@@ -7,6 +7,7 @@ TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 export STAMP := -X main.commit=$(or $(shell git describe --always --dirty --abbrev=40 --exclude="*" 2>/dev/null),unknown)
 CORPUS ?= ../shared/corpus
 REPEATS ?= 5
+SESSIONS ?= 10
 FUZZTIME ?= 10m
 FUZZ := go test -run NONE -fuzztime $(FUZZTIME) -fuzzminimizetime 100x -fuzz
 WASM := GOOS=js GOARCH=wasm
@@ -16,8 +17,9 @@ PEER := gpt-tokenizer@4.1.2
 AXE := axe-core@4.14.1
 AGENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 opencode-ai@1.19.5 @opencode/cli@2.2.5
 NPM_INSTALL := npm install --no-save --no-package-lock --ignore-scripts --no-audit --no-fund --prefix
+WITH_AGENTS := go test -C app/conformance -tags conformance -count=1 -exec 'sh $(abspath build/offline.sh)'
 
-.PHONY: run build install dist test test-dist accessibility firefox lint bench fuzz eval conformance calibration screenshots chromium clean
+.PHONY: run build install dist test test-dist accessibility firefox lint bench fuzz eval agents conformance differential calibration screenshots chromium clean
 
 run: build
 	$(OUT)/carryover serve --addr $(ADDR)
@@ -76,11 +78,16 @@ fuzz:
 eval:
 	go test -tags eval -count=1 -v ./core/internal/eval
 
-conformance:
+agents:
 	mkdir -p $(OUT)/agents
 	$(NPM_INSTALL) $(OUT)/agents $(AGENTS)
 	go build -o $(OUT)/agents/carryover ./app/cmd/carryover
-	go test -tags conformance -count=1 -timeout 30m -v -exec 'sh $(abspath build/offline.sh)' ./app/conformance
+
+conformance: agents
+	$(WITH_AGENTS) -timeout 30m -v
+
+differential: agents
+	$(WITH_AGENTS) -timeout 0 -run 'TestDifferential/$(AGENT)' -sessions $(SESSIONS) $(if $(SEED),-seed $(SEED))
 
 calibration:
 	go run ./app/cmd/carryover calibration $(CORPUS)/claude-code/* $(CORPUS)/codex/* $(CORPUS)/opencode/*

@@ -27,6 +27,8 @@ type model struct {
 	issued string
 	// script, if set, answers each request, counted from 1.
 	script func(request string, number int) reply
+	// store answers the calls of its MCP server.
+	store func(path string) string
 }
 
 var routes = map[string]struct {
@@ -61,6 +63,7 @@ func (m *model) start(t *testing.T) *model {
 	}
 	// Codex tries a WebSocket first, and takes this as the sign to use HTTP.
 	mux.HandleFunc("GET /v1/responses", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUpgradeRequired) })
+	mux.HandleFunc("POST /mcp", m.serveStore)
 	m.Server = httptest.NewServer(mux)
 	t.Cleanup(m.Close)
 	return m
