@@ -90,7 +90,8 @@ differential: agents
 	$(WITH_AGENTS) -timeout 0 -run 'TestDifferential/$(AGENT)' -sessions $(SESSIONS) $(if $(SEED),-seed $(SEED))
 
 calibration:
-	go run ./app/cmd/carryover calibration $(CORPUS)/claude-code/* $(CORPUS)/codex/* $(CORPUS)/opencode/*
+	go run ./app/cmd/carryover calibration $(CORPUS)/claude-code/* $(CORPUS)/codex/* $(CORPUS)/opencode/* \
+		$(CORPUS)/other/* $(CORPUS)/../compacted/*.jsonl
 
 screenshots: build chromium
 	go test -count=1 ./app/e2e -run TestLayout -screenshots $(abspath $(OUT))/screenshots

@@ -22,7 +22,7 @@ func (s *Session) Budget(cut view.Cut) (view.Budget, error) {
 	b := view.Budget{
 		Cut: input.Cut, WindowSource: "set by you",
 		Used: size.Total(), Free: input.Cut.Window - size.Total(),
-		Recorded: input.Estimator.Exact, Basis: s.basis(input),
+		Recorded: input.Estimator.Exact, Margin: input.Estimator.Margin(size.Total()), Basis: s.basis(input),
 	}
 	if cut.Window == 0 {
 		b.WindowSource = s.windowSource

@@ -70,7 +70,8 @@ func (s *Session) calibration() view.Calibration {
 		c.About = "This file records no usage, so its figures are plain " + c.Encoding + " counts. " +
 			"They leave out what it does not hold: a provider may count far more."
 	case c.Error != nil:
-		c.About += fmt.Sprintf(" Fitted on the first half alone, it predicts the second with a median error of %.1f%%.", 100**c.Error)
+		c.About += fmt.Sprintf(" Fitted on the first half alone, it predicts the second with a median error of %.1f%%, "+
+			"and nine in ten within %.1f%%.", 100**c.Error, 100**c.HighError)
 	default:
 		c.About += " There are too few recorded requests to measure its error."
 	}

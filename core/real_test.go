@@ -3,6 +3,7 @@ package core_test
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -121,6 +122,9 @@ func TestCalibrationPredictsTheCorpus(t *testing.T) {
 		if strings.HasPrefix(file.path, "corpus/") && file.requests-file.unrecorded >= 6 {
 			sessions = append(sessions, open(t, sharedtest.Read(t, file.path)))
 		}
+	}
+	for _, file := range sharedtest.Glob(t, "compacted/*.jsonl") {
+		sessions = append(sessions, open(t, sharedtest.Read(t, "compacted/"+filepath.Base(file))))
 	}
 	checkCalibrationPredicts(t, sessions)
 }

@@ -105,8 +105,8 @@ func checkCalibrationPredicts(t *testing.T, sessions []*core.Session) {
 	if typical := tokens.Median(misses); typical > 0.02 {
 		t.Errorf("the median error is %.2f%% for the typical file, want at most 2%%", 100*typical)
 	}
-	if worst := slices.Max(misses); worst > 0.08 {
-		t.Errorf("the median error is %.2f%% for the worst file, want at most 8%%", 100*worst)
+	if worst := slices.Max(misses); worst > 0.03 {
+		t.Errorf("the median error is %.2f%% for the worst file, want at most 3%%", 100*worst)
 	}
 }
 

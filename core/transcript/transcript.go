@@ -34,6 +34,8 @@ type Transcript struct {
 	Lacks string
 	// CutOff says at which end the file is incomplete, if it is.
 	CutOff string
+	// Midway is set where the first prompt seems to have held history that the file lacks.
+	Midway bool
 
 	Saved *Saved // set when the file is a state that Carryover wrote
 }
@@ -52,6 +54,8 @@ type Request struct {
 	Time  time.Time
 	Model string
 	Usage Usage
+	// DropsUnstored is set where the session was resumed from the file, and so lost the last compaction's Unstored.
+	DropsUnstored bool
 }
 
 // Usage is what the provider reported for one call. Zero means not recorded.
@@ -79,8 +83,8 @@ type Compaction struct {
 	Tokens  int    // the size that the agent recorded beforehand, or 0
 	Usage   Usage  // the summariser's call
 
-	// Unstored estimates the bytes that it re-attached without storing them in the file.
-	Unstored int
+	// Unstored is what it put back without storing it in the file, as far as the rest of the file tells.
+	Unstored []*Unstored
 
 	From int // the items that the compaction itself added are Items[From:To]
 	To   int
@@ -89,6 +93,16 @@ type Compaction struct {
 	// Entries then lists those results; otherwise it is the whole new context.
 	Partial bool
 	Entries []Entry
+}
+
+// Unstored is a text that the model was sent, but that is no item. Several compactions can share one.
+type Unstored struct {
+	Text string // as it was sent
+	// File is the bare content of a file, which was sent only if that takes at most Limit of the model's tokens.
+	File  string
+	Limit int
+	// Times is how many times longer than Text and File the whole was, where only a part is known.
+	Times float64
 }
 
 // Refusal is a request that ended in an error instead of a reply. It is no item: the model is never sent it.

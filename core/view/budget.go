@@ -75,7 +75,9 @@ type Calibration struct {
 	// Error is the median relative error over the second half of the requests,
 	// predicted from the first. It is nil where there are too few to tell.
 	Error *float64 `json:"error"`
-	About string   `json:"about"`
+	// HighError is the error that nine in ten of those requests are within.
+	HighError *float64 `json:"high_error"`
+	About     string   `json:"about"`
 }
 
 // Compaction is one that the transcript records.
@@ -102,10 +104,12 @@ type Budget struct {
 	Used         int    `json:"used"`
 	Free         int    `json:"free"` // negative when over the window
 	// Recorded is set when Used is the provider's own figure. The bands are always estimates.
-	Recorded bool   `json:"recorded"`
-	Basis    string `json:"basis"`
-	Bands    []Band `json:"bands"`
-	Largest  []Row  `json:"largest"`
+	Recorded bool `json:"recorded"`
+	// Margin is the percentage that an estimate of Used is seldom out by. It is 0 for a recorded size or a plain count.
+	Margin  int    `json:"margin_percent"`
+	Basis   string `json:"basis"`
+	Bands   []Band `json:"bands"`
+	Largest []Row  `json:"largest"`
 }
 
 // Band is one part of a budget.

@@ -19,18 +19,20 @@ type calibrationCommand struct {
 func (c *calibrationCommand) Run(term *terminal) error {
 	var out strings.Builder
 	var misses []float64
-	out.WriteString("  error  requests  overhead  ratio  file\n")
+	out.WriteString("  error  9 in 10  requests  overhead  ratio  file\n")
 	for _, path := range c.Files {
 		session, err := term.files.Open(path)
 		if err != nil {
 			return inFile(path, err)
 		}
 		overview := session.Overview()
-		fit, miss := overview.Calibration, "too few"
+		fit, miss, high := overview.Calibration, "too few", ""
 		if fit.Error != nil {
 			misses, miss = append(misses, 100**fit.Error), fmt.Sprintf("%.2f%%", 100**fit.Error)
+			high = fmt.Sprintf("%.2f%%", 100**fit.HighError)
 		}
-		fmt.Fprintf(&out, "%7s  %8d  %8s  %5.2f  %s\n", miss, overview.Counts.Requests, view.Number(fit.Overhead), fit.Ratio, filepath.Base(path))
+		fmt.Fprintf(&out, "%7s  %7s  %8d  %8s  %5.2f  %s\n",
+			miss, high, overview.Counts.Requests, view.Number(fit.Overhead), fit.Ratio, filepath.Base(path))
 	}
 	if len(misses) == 0 {
 		return errors.New("none of these files records the usage of at least six requests")

@@ -198,6 +198,6 @@ func TestNoCommandPutsWhatAForkInheritsAtLineZero(t *testing.T) {
 
 func TestCalibrationGivesARowForEachFile(t *testing.T) {
 	out, _ := succeed(t, chat, "calibration", claudeSample, codexSample, "-")
-	holds(t, out, "  claude-code.jsonl\n", "  codex.jsonl\n", "too few", "for the worst, of 2 files.")
+	holds(t, out, "  claude-code.jsonl\n", "  codex.jsonl\n", "9 in 10", "too few", "for the worst, of 2 files.")
 	refuse(t, "-: ", "", "calibration", claudeSample, "-")
 }

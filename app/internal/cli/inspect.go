@@ -64,6 +64,9 @@ func (r inspectReport) text() string {
 		out.WriteString(r.Lacks + "\n\n")
 	}
 	fmt.Fprintf(&out, "Window  %11s  %s\n", view.Number(b.Window), b.WindowSource)
+	if b.Margin > 0 {
+		b.Basis += fmt.Sprintf(" (±%d%%)", b.Margin)
+	}
 	fmt.Fprintf(&out, "Used    %11s  %s\n", view.Number(b.Used), b.Basis)
 	fmt.Fprintf(&out, "Free    %11s\n\nBy kind (estimates)\n", view.Number(b.Free))
 	for _, band := range b.Bands {

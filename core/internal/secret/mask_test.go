@@ -151,7 +151,9 @@ func holders(v reflect.Value, name, text string) (names []string) {
 	case reflect.Pointer:
 		return holders(v.Elem(), name, text)
 	case reflect.Slice:
-		return holders(v.Index(0), name, text)
+		for i := range v.Len() {
+			names = append(names, holders(v.Index(i), name, text)...)
+		}
 	case reflect.Struct:
 		for i := range v.NumField() {
 			names = append(names, holders(v.Field(i), v.Type().Name()+"."+v.Type().Field(i).Name, text)...)

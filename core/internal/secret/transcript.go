@@ -100,7 +100,7 @@ func (r *rewriter) transcript(old *transcript.Transcript) *transcript.Transcript
 	t.Items = rewritten(t.Items, func(item **transcript.Item) { *item = r.item(*item) })
 	t.Compactions = rewritten(t.Compactions, func(c *transcript.Compaction) {
 		r.fields(false, &c.Trigger)
-		c.Origin = r.origin(c.Origin)
+		c.Origin, c.Unstored = r.origin(c.Origin), nil // only the scale reads those texts, and it has the original
 		c.Entries = rewritten(c.Entries, func(e *transcript.Entry) {
 			whole := e.Text == e.Item.Text
 			if e.Item = t.Items[e.Item.ID]; whole {

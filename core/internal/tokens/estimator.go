@@ -44,7 +44,7 @@ func (s Size) Total() int { return s.Split.Total() }
 func (s *Scale) At(p transcript.Point, context []transcript.Entry) *Estimator {
 	t := s.transcript
 	est := &Estimator{scale: s, Anchor: transcript.NoRequest, shrink: 1}
-	since, unstored := 0, 0
+	since, unstored := 0, []*transcript.Unstored(nil)
 	if boundary := t.Boundary(p); boundary != nil {
 		since, unstored = boundary.To, boundary.Unstored
 	}
@@ -59,7 +59,11 @@ func (s *Scale) At(p transcript.Point, context []transcript.Entry) *Estimator {
 	}
 
 	items := est.Measure(context).Total()
-	total := items + int(s.afterCompaction(unstored))
+	overhead := float64(s.overhead)
+	if sent > 0 {
+		overhead = s.overheads[sent-1]
+	}
+	total := items + int(overhead+s.unstored(&s.fit, unstored))
 	if est.Exact {
 		total = t.Requests[est.Anchor].Usage.Prompt
 	} else if est.Anchor != transcript.NoRequest {

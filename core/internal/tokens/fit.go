@@ -16,6 +16,7 @@ type fit struct {
 	summaries      map[*transcript.Item]float64 // of encrypted summaries, from the next prompt
 	estimates      []int                        // of each request
 	residuals      []float64                    // what each request's items leave unexplained
+	overheads      []float64                    // what a compaction straight after each request would leave of that
 }
 
 func (f *fit) shown(l load) float64 { return f.ratio*l.text + f.framing*l.items + l.priced }
@@ -30,16 +31,6 @@ func (f *fit) summarySize(item *transcript.Item) float64 {
 		return float64(item.Sealed) / bytesPerToken
 	}
 	return unknownSummary
-}
-
-// afterCompaction is what a prompt holds besides its items, straight after a full
-// compaction that re-attached so many bytes which the file does not store.
-func (f *fit) afterCompaction(unstored int) float64 {
-	const bytesPerToken = 3.5 // of source code with line numbers
-	if !f.calibrated {
-		return 0
-	}
-	return float64(f.overhead) + f.ratio*float64(unstored)/bytesPerToken
 }
 
 // calibrate fits the scale to the recorded sizes, of which 0 is unknown.
@@ -104,7 +95,7 @@ func (s *Scale) growths(f *fit, recorded []int, steps []growth) []growth {
 		if t.edits != edits {
 			run, edits = run[:0], t.edits
 		}
-		now := growth{recorded: float64(recorded[request]), added: t.sent(f.keepsReasoning)}
+		now := growth{recorded: float64(recorded[request]) / s.worth[request], added: t.sent(f.keepsReasoning)}
 		for _, span := range spans {
 			if span <= len(run) {
 				step, then := now, run[len(run)-span]
@@ -138,43 +129,4 @@ func (s *Scale) fitGrowth(f *fit, steps []growth) {
 		f.framing = min(max((xx*ny-xn*xy)/(xx*nn-xn*xn), 0), 200)
 		f.ratio = min(max((xy-xn*f.framing)/xx, 0.5), 3)
 	}
-}
-
-// fitOverhead takes the overhead from the first request, which holds least
-// else, and the size of each encrypted summary from the request after it.
-func (s *Scale) fitOverhead(f *fit, recorded []int) {
-	epoch := -1
-	s.walk(f, func(request int, t *tally) {
-		if recorded[request] == 0 || t.epoch == epoch {
-			return
-		}
-		rest := float64(recorded[request]) - f.total(t.sent(f.keepsReasoning))
-		switch {
-		case epoch < 0:
-			f.overhead = int(max(0, rest))
-		case t.opaque != nil:
-			f.summaries[t.opaque] = max(0, f.summarySize(t.opaque)+rest-float64(f.overhead))
-		default:
-			f.overhead = min(f.overhead, int(max(0, rest)))
-		}
-		epoch = t.epoch
-	})
-}
-
-// predict estimates each request as its items plus what the last recorded
-// request left unexplained, which a full compaction resets to the overhead.
-func (s *Scale) predict(f *fit, recorded []int) {
-	f.estimates, f.residuals = make([]int, len(recorded)), make([]float64, len(recorded))
-	residual, epoch := float64(f.overhead), 0
-	s.walk(f, func(request int, t *tally) {
-		if t.epoch != epoch {
-			residual, epoch = f.afterCompaction(t.unstored), t.epoch
-		}
-		items := f.total(t.sent(f.keepsReasoning))
-		f.estimates[request] = int(max(0, math.Round(items+residual)))
-		if recorded[request] > 0 {
-			residual = float64(recorded[request]) - items
-		}
-		f.residuals[request] = residual
-	})
 }

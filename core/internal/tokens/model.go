@@ -52,3 +52,16 @@ func describeModel(name string) model {
 	}
 	return m
 }
+
+// tokenWorths gives, for each request, how many tokens its model counts for one of the last model's.
+func tokenWorths(t *transcript.Transcript) []float64 {
+	worths, last := make([]float64, len(t.Requests)), describeModel(t.Model).ratio
+	byName := map[string]float64{"": 1}
+	for i, request := range t.Requests {
+		if byName[request.Model] == 0 {
+			byName[request.Model] = describeModel(request.Model).ratio / last
+		}
+		worths[i] = byName[request.Model]
+	}
+	return worths
+}

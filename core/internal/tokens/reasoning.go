@@ -30,9 +30,9 @@ func (s *Scale) sizeReasoning(f *fit) []float64 {
 			continue
 		}
 		usage, rest := t.Requests[item.Request].Usage, visible[item.Request]
-		switch output := float64(usage.Output); {
+		switch output := float64(usage.Output) / s.worth[item.Request]; {
 		case usage.Reasoning > 0:
-			sizes[item.ID] = float64(usage.Reasoning) / blocks[item.Request]
+			sizes[item.ID] = float64(usage.Reasoning) / s.worth[item.Request] / blocks[item.Request]
 		case output > 0.6*(rest+sizes[item.ID]) && output > placeholderOutput:
 			sizes[item.ID] = max(0, output-rest) / blocks[item.Request]
 		default:

@@ -4,7 +4,6 @@ package tokens
 
 import (
 	"math"
-	"slices"
 
 	"carryover/core/internal/tokens/bpe"
 	"carryover/core/transcript"
@@ -23,8 +22,11 @@ type Scale struct {
 	bandOf     []uint8        // of each item
 	added      []added        // kept from one walk for the next
 	recounts   map[string]int // of replacement texts
+	worth      []float64      // of a token of the last model, in those of each request's
+
+	unstoredCounts map[*transcript.Unstored]float64
 	fit
-	holdout *float64
+	misses []float64 // of the held-out requests, in rising order
 }
 
 // unknownSummary is the size of an encrypted summary that nothing else reveals.
@@ -32,7 +34,10 @@ const unknownSummary = 3000
 
 // NewScale counts and calibrates t. It calls progress with the share counted so far.
 func NewScale(t *transcript.Transcript, counter *bpe.Counter, progress func(done float64)) *Scale {
-	s := &Scale{transcript: t, counter: counter, model: describeModel(t.Model), counts: make([]int, len(t.Items)), recounts: map[string]int{}}
+	s := &Scale{
+		transcript: t, counter: counter, model: describeModel(t.Model), worth: tokenWorths(t),
+		counts: make([]int, len(t.Items)), recounts: map[string]int{}, unstoredCounts: map[*transcript.Unstored]float64{},
+	}
 	total, done, reported := 0, 0, 0
 	for _, item := range t.Items {
 		total, s.bandOf = total+len(item.Text), append(s.bandOf, uint8(bandOf(item.Kind)))
@@ -45,50 +50,30 @@ func NewScale(t *transcript.Transcript, counter *bpe.Counter, progress func(done
 		}
 	}
 
-	recorded := make([]int, len(t.Requests))
-	for i, request := range t.Requests {
-		recorded[i] = request.Usage.Prompt
-	}
+	recorded := promptSizes(t)
 	s.fit = s.calibrate(recorded)
-	s.holdout = s.holdoutError(recorded)
+	s.misses = s.holdOut(recorded)
 	return s
 }
 
-// holdoutError hides the second half of the prompt sizes, and predicts them.
-func (s *Scale) holdoutError(recorded []int) *float64 {
-	const fewest = 3 // requests in each half
-	half := len(recorded) / 2
-	known := slices.Clone(recorded)
-	clear(known[half:])
-	if half < fewest || slices.Max(known) == 0 {
-		return nil
+func promptSizes(t *transcript.Transcript) []int {
+	sizes := make([]int, len(t.Requests))
+	for i, request := range t.Requests {
+		sizes[i] = request.Usage.Prompt
 	}
-	var errors []float64
-	predicted := s.calibrate(known).estimates
-	for i := half; i < len(recorded); i++ {
-		if recorded[i] > 0 {
-			errors = append(errors, math.Abs(float64(predicted[i]-recorded[i]))/float64(recorded[i]))
-		}
-	}
-	if len(errors) < fewest {
-		return nil
-	}
-	typical := Median(errors)
-	return &typical
-}
-
-// Median sorts values, which must not be empty, and returns the middle one.
-func Median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	return sizes
 }
 
 // Calibration describes the scale.
 func (s *Scale) Calibration() view.Calibration {
-	return view.Calibration{
+	c := view.Calibration{
 		Calibrated: s.calibrated, Encoding: s.counter.Encoding(), Overhead: s.overhead,
-		Ratio: math.Round(s.ratio*1000) / 1000, Framing: math.Round(s.framing*10) / 10, Error: s.holdout,
+		Ratio: math.Round(s.ratio*1000) / 1000, Framing: math.Round(s.framing*10) / 10,
 	}
+	if len(s.misses) > 0 {
+		c.Error, c.HighError = new(Median(s.misses)), new(s.highMiss())
+	}
+	return c
 }
 
 // Estimate is the prompt size predicted for a request, from those before it.

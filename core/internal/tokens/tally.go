@@ -53,7 +53,7 @@ type tally struct {
 	epoch    int  // the number of full compactions so far
 	edits    int  // the number of compactions of either sort
 	opaque   *transcript.Item
-	unstored int // by the last full compaction
+	unstored []*transcript.Unstored // by the last full compaction
 }
 
 // added is how an item was last added to a tally.

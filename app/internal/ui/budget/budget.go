@@ -58,16 +58,17 @@ func legend(b view.Budget) app.UI {
 
 // accuracy says how far the figures can be trusted.
 func accuracy(b view.Budget, c view.Calibration) app.UI {
-	label := "estimate, error unknown"
+	label := fmt.Sprintf("estimate, ±%d%%", b.Margin)
 	switch {
 	case b.Recorded:
 		label = "recorded; the split is an estimate"
 	case !c.Calibrated:
 		label = "plain counts: no usage in the file"
-	case c.Error != nil:
-		label = fmt.Sprintf("estimate, typically ±%.1f%%", max(0.1, 100**c.Error))
 	}
 	paragraphs := []string{state.Sentence(b.Basis), c.About}
+	if b.Margin > 0 {
+		paragraphs[0] += " On public transcripts, more than 19 in 20 such totals were within their margin."
+	}
 	if len(b.Bands) > 0 && b.Bands[0].About != "" {
 		paragraphs = append(paragraphs, "Overhead. "+b.Bands[0].About)
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"carryover/core/internal/read/parse"
 	"carryover/core/transcript"
 )
@@ -69,6 +67,9 @@ func (r *claudeReader) readAttachment(row *claudeRow) {
 	text := parse.JoinTexts(row.Get("rendered.#.content"), "\n")
 	if text == "" && known.text != "" {
 		text = parse.JoinTexts(attachment.Get(known.text), "\n")
+		if name == "file" && text != "" { // it is sent as a result of Read
+			text = numbered(text, max(1, parse.TokenCount(attachment.Get("content.file.startLine"))), false)
+		}
 	}
 	if file := attachment.Get("content.file"); name == "file" && file.Get("base64").Str != "" {
 		url := "data:" + cmp.Or(file.Get("type").Str, "application/pdf") + ";base64," + file.Get("base64").Str
@@ -86,35 +87,4 @@ func (r *claudeReader) readAttachment(row *claudeRow) {
 	}
 	r.listed[name] = true
 	r.Inject(known.topic, strings.ReplaceAll(name, "_", " "), text)
-}
-
-// reattachedBytes estimates what the open compaction read back in: those of the
-// five latest files that are small enough. Their sizes are in the stored copies
-// of the results that touched them.
-func (r *claudeReader) reattachedBytes() int {
-	const files, largest = 5, 20_000
-	since := 0
-	if last := r.Boundary(r.End()); last != nil {
-		since = last.To
-	}
-	total, seen := 0, map[string]bool{}
-	for _, item := range slices.Backward(r.Items[since:r.compaction.From]) {
-		if len(seen) == files {
-			break
-		}
-		succeeded := item.Kind == transcript.Result && !item.Failed
-		if !succeeded || item.Tool.Class == transcript.ShellTool || len(item.Tool.Paths) == 0 || seen[item.Tool.Paths[0]] {
-			continue
-		}
-		seen[item.Tool.Paths[0]] = true
-		stored := parse.Fields(parse.Field(gjson.Parse(item.Source), "toolUseResult"))
-		size := max(len(stored.Get("originalFile").Str), len(stored.Get("content").Str))
-		if file := stored.Get("file"); parse.TokenCount(file.Get("numLines")) > 0 {
-			size = len(file.Get("content").Str) * parse.TokenCount(file.Get("totalLines")) / parse.TokenCount(file.Get("numLines"))
-		}
-		if size <= largest {
-			total += size
-		}
-	}
-	return total
 }

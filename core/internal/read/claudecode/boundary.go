@@ -19,7 +19,7 @@ func claudeCompaction(row *claudeRow, metadata gjson.Result) transcript.Compacti
 
 func (r *claudeReader) openBoundary(row *claudeRow) {
 	r.boundary, r.compaction = row, claudeCompaction(row, row.Get("compactMetadata"))
-	r.compaction.From = len(r.Items)
+	r.compaction.From, r.resumed = len(r.Items), false
 	clear(r.listed)
 }
 
@@ -32,8 +32,9 @@ func (r *claudeReader) closeBoundary() {
 		r.Warn(r.boundary.Line, "this compaction's summary is missing from the file")
 	}
 	metadata := r.boundary.Get("compactMetadata")
-	if !r.tree.hasAttachments && !r.replaced {
-		r.compaction.Unstored = r.reattachedBytes()
+	if !r.tree.storesReattached[r.boundary.version] && !r.replaced {
+		r.compaction.Unstored = r.reattached.after(r.Items[:r.compaction.From])
+		r.Midway = r.Midway || len(r.Requests) == 0 // nothing tells what it put back
 	}
 	kept := r.keptItems(metadata)
 	if anchor, _ := r.boundary.keptTail(); anchor == r.boundary.uuid {

@@ -82,6 +82,7 @@ func (t *claudeTree) earlierRow(row *claudeRow, id string, compacted bool) *clau
 		t.b.WarnOnce(row.Line, "the parent links form a cycle; file order was followed instead")
 	case earlier == nil:
 		t.b.Warn(row.Line, "this row's parent is not in the file, so the start of the session may be missing")
+		t.b.Midway = true
 	default:
 		t.b.Warn(row.Line, "this row's parent is not in the file; file order was followed instead")
 	}

@@ -44,6 +44,8 @@ type claudeReader struct {
 	boundary   *claudeRow
 	compaction transcript.Compaction
 	replaced   bool // a plugin has chosen what it keeps, and need not write a summary
+	reattached reattached
+	resumed    bool // since the last reply or compaction
 
 	prompts map[string]string // the kind of row that gave each prompt since the last reply, by its text
 }
@@ -84,6 +86,10 @@ func (r *claudeReader) readLoose(loose []*claudeRow, order int) []*claudeRow {
 func (r *claudeReader) read(row *claudeRow) {
 	if row.read || r.readCopy(row) {
 		return
+	}
+	if row.resumes(r.Version) {
+		r.resumed = true
+		r.reattached.resume(len(r.Items))
 	}
 	r.Version, r.Directory = cmp.Or(row.version, r.Version), cmp.Or(row.directory, r.Directory)
 	r.Branch = cmp.Or(row.branch, r.Branch)
@@ -140,6 +146,7 @@ func (r *claudeReader) readReply(first *claudeRow) {
 	clear(r.prompts)
 	r.StartMessage(first.Record, first.time)
 	r.StartReply(first.model, usage)
+	r.Requests[len(r.Requests)-1].DropsUnstored, r.resumed = r.resumed, false
 
 	var answers []*claudeRow
 	for _, row := range rows {

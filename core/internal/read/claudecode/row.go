@@ -2,6 +2,7 @@ package claudecode
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +24,7 @@ type claudeRow struct {
 	message *claudeRow // the row itself if it is a message, or else the one that it hangs off
 
 	kind, subtype      string
+	attachment         string // its type
 	uuid, session      string
 	copyOf             string // the row that a plugin's compaction wrote again as this one
 	parent             gjson.Result
@@ -58,7 +60,8 @@ func parseClaudeRow(r parse.Record) *claudeRow {
 		case "sessionId":
 			row.session = value.Str
 		case "attachment":
-			row.queued = parse.Keyword(value.Get("type")) == "queued_command"
+			row.attachment = parse.Keyword(value.Get("type"))
+			row.queued = row.attachment == "queued_command"
 		case "copyOf":
 			row.copyOf = value.Str
 		case "parentUuid":
@@ -166,6 +169,13 @@ func (row *claudeRow) trails() bool {
 		return row.failed && row.synthetic()
 	}
 	return row.subtype == "api_error" || row.subtype == "turn_duration" || row.subtype == "stop_hook_summary"
+}
+
+// resumes reports whether a row shows that the session was opened again, after the given version had written to it.
+func (row *claudeRow) resumes(version string) bool {
+	const head = 2048 // a subagent's progress can run to megabytes
+	return row.version != "" && version != "" && row.version != version ||
+		row.kind == "progress" && strings.Contains(row.Raw[:min(len(row.Raw), head)], `"hookName":"SessionStart:resume"`)
 }
 
 // continuesSession reports whether a row without a parent cannot be the start of a conversation, as next shows.

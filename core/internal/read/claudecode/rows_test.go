@@ -56,14 +56,3 @@ func TestTheUsersTitleWinsOverTheAgents(t *testing.T) {
 	rt.Equal(t, "the agent's", rt.Read(t, session).Title, "Tides")
 	rt.Equal(t, "the user's", rt.Read(t, `{"type":"custom-title","customTitle":"Mine"}`+"\n"+session).Title, "Mine")
 }
-
-func TestAnOldCompactionReadsBackItsFiveLatestFiles(t *testing.T) {
-	rows, last := []string{types("u", "go")}, "u"
-	for _, file := range []string{"a", "b", "c", "d", "e", "f"} {
-		const firstTenth = `"toolUseResult":{"file":{"content":"12345","numLines":1,"totalLines":10}}`
-		call := replyRow("c"+file+"<"+last, file, "", rt.ReadBlock(file))
-		rows, last = append(rows, call, rt.With(returns(file+"<c"+file, file, "12345"), firstTenth)), file
-	}
-	rows = append(rows, boundaryRow("x", last, ""), summaryRow("s<x", "so far"))
-	rt.Equal(t, "bytes", rt.Read(t, rt.Lines(rows...)).Compactions[0].Unstored, 5*50)
-}

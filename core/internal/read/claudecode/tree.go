@@ -32,14 +32,14 @@ type claudeTree struct {
 	titles   []*claudeRow
 	queue    promptQueue
 
-	hasAttachments bool // older versions sent them, but did not store them
+	storesReattached map[string]bool // by version: older ones do not store what a compaction puts back
 }
 
 func newClaudeTree(b *parse.Builder, records []parse.Record) *claudeTree {
 	t := &claudeTree{
 		b: b, byUUID: map[string]*claudeRow{}, children: map[string][]*claudeRow{},
 		replies: map[string][]*claudeRow{}, answers: map[string][]*claudeRow{}, splices: map[string]string{},
-		aside: map[string]bool{}, unlinked: map[string]bool{}, queue: promptQueue{b: b},
+		aside: map[string]bool{}, unlinked: map[string]bool{}, queue: promptQueue{b: b}, storesReattached: map[string]bool{},
 	}
 	rows := make([]*claudeRow, len(records))
 	for i, r := range records {
@@ -119,7 +119,9 @@ func (t *claudeTree) insert(row *claudeRow) {
 			t.splices[last] = anchor
 		}
 	}
-	t.hasAttachments = t.hasAttachments || row.kind == "attachment"
+	if slices.Contains(reattachments, row.attachment) {
+		t.storesReattached[row.version] = true
+	}
 	if row.isMessage() {
 		t.pointer = nil
 	}

@@ -46,7 +46,7 @@ func (b *Builder) WarnOfAnotherSession(line int) {
 // WarnOfMissingStart notes that the first record is no header.
 func (b *Builder) WarnOfMissingStart(line int) {
 	b.Warn(line, "the session's header is missing, so its start may be cut off. Only what follows is shown")
-	b.CutOff = StartCutOff
+	b.CutOff, b.Midway = StartCutOff, true
 }
 
 // What Transcript.CutOff says.
