@@ -9,23 +9,31 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"carryover/core"
 	"carryover/core/view"
 )
 
 func init() {
-	subjects["claude-code"] = subject{configureClaudeCode, []string{"buffer=13100"}}
+	subjects["claude-code"] = subject{configureClaudeCode, []string{
+		"buffer=13020", "output_reserve=19980", "weigh_characters=off", "shell_limit=30020", "shell_error_limit=10002",
+		"result_limit=50020", "preview=1900", "files=4", "skill_tokens=5001",
+	}}
 }
 
 func configureClaudeCode(s *script, url string) settings {
 	useClaudeCode(s.machine, url)
 	set, export := map[string]string{}, func(name string, value int) { s.environment = append(s.environment, fmt.Sprint(name, "=", value)) }
-	cut, usable := view.Cut{Window: 200_000, MaxOutput: 32_000}, 200_000
+	cut := view.Cut{Window: 200_000, MaxOutput: 32_000}
 	if s.chance(0.4) {
 		s.environment = append(s.environment, "ANTHROPIC_MODEL=claude-opus-5-6")
-		cut.Window, usable = 1_000_000, 400_000
+		cut.Window = 1_000_000
 	}
+	whole, usable := cut.Window, min(cut.Window, 400_000)
 	if s.chance(0.5) {
 		usable = s.between(100_000, cut.Window)
+		whole = usable
 		export("CLAUDE_CODE_AUTO_COMPACT_WINDOW", usable)
 		set["window_cap"] = strconv.Itoa(usable)
 	}
@@ -33,12 +41,12 @@ func configureClaudeCode(s *script, url string) settings {
 		cut.MaxOutput = s.between(8000, 64_000)
 		export("CLAUDE_CODE_MAX_OUTPUT_TOKENS", cut.MaxOutput)
 	}
-	usable -= min(cut.MaxOutput, 20_000)
-	threshold := usable - 13_000
+	reserve := min(cut.MaxOutput, 20_000)
+	threshold := usable - reserve - 13_000
 	if s.chance(0.2) {
-		percent := s.between(60, 99)
+		percent := s.between(max(25, 6_000_000/(whole-reserve)), 99)
 		export("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE", percent)
-		set["trigger_percent"], threshold = strconv.Itoa(percent), min(threshold, usable*percent/100)
+		set["trigger_percent"], threshold = strconv.Itoa(percent), min(whole-reserve-13_000, (whole-reserve)*percent/100)
 	}
 
 	s.measure = utf16Length
@@ -51,14 +59,14 @@ func configureClaudeCode(s *script, url string) settings {
 	}
 	s.write(filepath.Join(s.home, ".claude.json"), `{"mcpServers":{"store":{"type":"http","url":"`+url+`/mcp"}}}`)
 	bash := func(command string) call { return call{name: "Bash", input: `{"command":` + asJSON(command) + `}`} }
-	tools := append(shellTools(bash, []int{30_000}, []int{10_000, 30_000}),
+	tools := append(shellTools(bash, []int{30_000}, []int{11_000, 30_000}),
 		tool{use: func(path string) call { return bash("cat outputs/" + filepath.Base(path)) }, limits: []int{30_000}, as: "Bash"},
 		tool{use: pathInput("", "Read", "file_path"), limits: []int{30_000}},
 		tool{use: pathInput("", "Read", "file_path"), image: true},
 		tool{use: pathInput("", "mcp__store__fetch", "path"), limits: []int{50_000}, as: "mcp__store__fetch"},
 		tool{use: func(path string) call {
 			return call{name: "Grep", input: `{"pattern":"","output_mode":"content","-n":false,"head_limit":0,"path":` + asJSON(path) + `}`}
-		}, limits: []int{20_000}},
+		}, limits: []int{20_000}, as: "Grep", wrapped: true},
 		tool{use: func(path string) call {
 			return call{name: "Write", input: `{"content":"A note.","file_path":` + asJSON(path+".md") + `}`}
 		}},
@@ -69,18 +77,8 @@ func configureClaudeCode(s *script, url string) settings {
 	return settings{
 		choice: view.Choice{Strategy: "claude-code", Preset: "2.1.358", Set: set}, cut: cut, arrival: "offload",
 		threshold: threshold, promptLimits: []int{20_000}, tools: tools, length: utf16Length, talk: talkToClaudeCode,
-		pending: func(next step) int {
-			const reminder = 90
-			characters := reminder
-			for _, o := range next.outputs {
-				characters += utf16Length(o.text)
-			}
-			if next.prompt != nil {
-				characters += utf16Length(next.prompt.text)
-			}
-			return characters / 4
-		},
-		file: func() string { return s.only(".claude/projects/*/*.jsonl") },
+		pending: s.pendingInClaudeCode,
+		file:    func() string { return s.only(".claude/projects/*/*.jsonl") },
 		before: func(file string, e exchange) string {
 			if e.summary == "" {
 				return linesBefore(file, `"type":"assistant"`, `"id":"msg_`+mark(e.number))
@@ -88,31 +86,78 @@ func configureClaudeCode(s *script, url string) settings {
 			before := linesBefore(file, `"isCompactSummary":true`, mark(e.number))
 			return before[:strings.LastIndexByte(before[:max(0, strings.LastIndex(before, `"compact_boundary"`))], '\n')+1]
 		},
-		comparable: comparableOfClaudeCode,
+		comparable: s.comparableOfClaudeCode,
 	}
 }
 
-// comparableOfClaudeCode sorts what lies between two replies by the role that it is sent in. Claude Code
-// sends the same history with its reminders ahead of a prompt or behind it, depending on the model.
-func comparableOfClaudeCode(outline []string) []string {
+// pendingInClaudeCode asks the strategy, whose guess is too intricate to restate. The agent decides whether it was right.
+func (s *script) pendingInClaudeCode(next step) int {
+	var texts []string
+	for _, o := range next.outputs {
+		texts = append(texts, asJSON(o.text))
+	}
+	if next.prompt != nil {
+		texts = append(texts, asJSON(next.prompt.text))
+	}
+	if strings.Contains(next.request, "<total_tokens>") {
+		texts = append(texts, asJSON("<system-reminder>\n<total_tokens>15000000 tokens left</total_tokens>\n</system-reminder>"))
+	}
+	session, err := core.Open(view.Input{Data: []byte(`{"type":"assistant","message":{"model":` + gjson.Get(next.request, "model").Raw +
+		`,"content":"Yes.","usage":{"input_tokens":1}}}` + each("\n"+`{"type":"user","message":{"content":%s}}`, texts))}, s.counter, nil)
+	s.must(err)
+	result, err := session.Compact(s.cut, s.choice)
+	s.must(err)
+	return result.Trace().Trigger.Count - 1
+}
+
+// comparableOfClaudeCode leaves out passing notices, and which files come back where modification times choose among them.
+// It sorts what lies between two replies by kind, as reminders are sent ahead of a prompt or behind it, depending on the model.
+func (s *script) comparableOfClaudeCode(outline []string) []string {
+	outline = slices.DeleteFunc(outline, func(line string) bool {
+		return strings.HasSuffix(line, " reminder") || strings.Contains(line, "command") ||
+			s.restarted && (strings.Contains(line, "file reference") || isSkill(line)) ||
+			slices.Contains([]string{"added by the agent", "invoked skills", "user"}, line)
+	})
+	var files []string
+	for i, line := range outline {
+		if _, name, is := strings.Cut(line, "file reference"); is {
+			outline[i], files = "file reference", append(files, name)
+		}
+	}
+	if slices.Sort(files); len(files) < 5 {
+		outline = append(outline, "the files"+strings.Join(files, ""))
+	}
+	const skill = 3
+	afterCalls := false
 	rank := func(line string) int {
 		switch {
-		case line == "rules" || line == "remote session change" || strings.HasSuffix(line, " summary") || strings.HasSuffix(line, "file reference"):
-			return 1
-		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_"):
+		case afterCalls && isSkill(line): // it may be the result of one
+			return skill
+		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_") || strings.HasSuffix(line, " summary"):
 			return 0
+		case hasAnyPrefix(line, "rules", "remote session change", "file reference"):
+			return 1
+		case line == "date":
+			return 4
 		}
 		return 2
 	}
 	from := 0
 	for i, line := range append(outline, "call ") {
 		if strings.HasPrefix(line, "call ") || strings.HasSuffix(line, " text") || strings.HasSuffix(line, " thinking") {
-			slices.SortStableFunc(outline[from:i], func(a, b string) int { return rank(a) - rank(b) })
-			from = i + 1
+			slices.SortStableFunc(outline[from:i], func(a, b string) int {
+				if rank(a) == skill && rank(b) == skill {
+					return strings.Compare(a, b)
+				}
+				return rank(a) - rank(b)
+			})
+			from, afterCalls = i+1, strings.HasPrefix(line, "call ")
 		}
 	}
 	return outline
 }
+
+func isSkill(line string) bool { return strings.HasPrefix(line, "skill ") && line != "skill listing" }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })

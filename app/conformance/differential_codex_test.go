@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tidwall/gjson"
+
 	"carryover/core/view"
 )
 
 func init() {
-	subjects["codex"] = subject{configureCodex, []string{"trigger_percent=89"}}
+	subjects["codex"] = subject{configureCodex, []string{"trigger_percent=89", "output_limit=12001", "keep_user_tokens=20001"}}
 }
 
 func configureCodex(s *script, url string) settings {
@@ -49,13 +51,7 @@ func configureCodex(s *script, url string) settings {
 	return settings{
 		choice: choice, cut: view.Cut{Window: window}, arrival: "cut",
 		threshold: threshold, promptLimits: []int{kept, 4 * kept}, tools: tools, length: byteLength, talk: talkToCodex,
-		pending: func(next step) (tokens int) {
-			const header = 120
-			for _, o := range next.outputs {
-				tokens += (header + len(o.text)) / 4
-			}
-			return tokens
-		},
+		pending:    pendingInCodex,
 		file:       func() string { return s.only(".codex/sessions/*/*/*/*.jsonl") },
 		before:     func(file string, e exchange) string { return linesBefore(file, mark(e.number)) },
 		comparable: comparableOfCodex,
@@ -65,4 +61,21 @@ func configureCodex(s *script, url string) settings {
 // comparableOfCodex leaves out the base instructions, as the file's copy is not the one sent, and the marker of a cut message.
 func comparableOfCodex(outline []string) []string {
 	return slices.DeleteFunc(outline, func(line string) bool { return hasAnyPrefix(line, `"You are Codex`, `"…`) })
+}
+
+// pendingInCodex is the new outputs, and the reasoning of earlier turns.
+func pendingInCodex(next step) (tokens int) {
+	const header, limit = 120, 40_100
+	for _, o := range next.outputs {
+		tokens += (header + min(len(o.text), limit)) / 4
+	}
+	turn := 0
+	for _, item := range gjson.Get(next.request, "input").Array() {
+		if item.Get("role").Str == "user" {
+			tokens, turn = tokens+turn, 0
+		} else if item.Get("type").Str == "reasoning" {
+			turn += (max(0, len(item.Get("encrypted_content").Str)*3/4-650) + 3) / 4
+		}
+	}
+	return tokens
 }

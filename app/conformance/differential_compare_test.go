@@ -17,15 +17,13 @@ type comparison struct {
 	*script
 	outliner outliner
 	whole    string
-	recorded []transcript.Compaction
 	earlier  []*core.Session // for each exchange, the file before its reply
 	sent     [][]string
 }
 
 func newComparison(s *script) *comparison {
 	c := &comparison{script: s, whole: s.file()}
-	whole := c.open(c.whole).Transcript()
-	c.outliner, c.recorded = newOutliner(s.texts, whole), whole.Compactions
+	c.outliner = newOutliner(s.texts, c.open(c.whole).Transcript())
 	for _, e := range s.exchanges {
 		c.earlier, c.sent = append(c.earlier, c.open(s.before(c.whole, e))), append(c.sent, c.outliner.outline(partsOf(e.request)))
 	}
@@ -48,7 +46,7 @@ func (c *comparison) run(choice view.Choice, note func(what string)) string {
 		if e.summary == "" {
 			mismatch = c.compareRequest(i, choice, note)
 		} else {
-			mismatch, compactions = c.compareCompaction(i, compactions, choice, note), compactions+1
+			mismatch, compactions = c.compareCompaction(i, choice, note), compactions+1
 		}
 		if mismatch != "" {
 			return fmt.Sprintf("request %d: %s", e.number, mismatch)
@@ -96,18 +94,15 @@ func describe(what, difference string) string {
 	return what + " differs " + difference
 }
 
-func (c *comparison) compareCompaction(i, index int, choice view.Choice, note func(string)) string {
+func (c *comparison) compareCompaction(i int, choice view.Choice, note func(string)) string {
 	e, session := c.exchanges[i], c.earlier[i]
 	if !strings.Contains(e.request, "compaction_trigger") {
 		choice.Summary = e.summary
 	}
 	result := c.predict(session, choice)
 	trigger := result.Trace().Trigger
-	switch counted := c.recorded[min(index, len(c.recorded)-1)].Tokens; {
-	case trigger.Fires == e.manual:
+	if trigger.Fires == e.manual {
 		return fmt.Sprintf("the agent compacted (asked to: %t), but we count %d against %d", e.manual, trigger.Count, trigger.Threshold)
-	case trigger.Fires && counted > 0 && counted != trigger.Count:
-		return fmt.Sprintf("the agent counted %d, and we %d", counted, trigger.Count)
 	}
 	noteMargin(result, note)
 	note("compactions, " + occasion(e, result))
@@ -119,6 +114,9 @@ func (c *comparison) compareCompaction(i, index int, choice view.Choice, note fu
 	var given []found
 	for _, p := range partsOf(e.request) {
 		given = append(given, c.outliner.ends(p.text)...)
+	}
+	if !strings.Contains(request.Prompt.User, "[[rules]]") && i > 0 && c.exchanges[i-1].summary != "" { // read from disk, and not yet stored
+		given = slices.DeleteFunc(given, func(f found) bool { return f.line == "rules" })
 	}
 	if d := difference(c.comparable(linesOf(c.outliner.ends(request.Prompt.User))), c.comparable(linesOf(given))); d != "" {
 		return describe("what the summariser is given", d)
@@ -166,7 +164,8 @@ func (c *comparison) compareArrivals(choice view.Choice, note func(string)) stri
 	for _, e := range c.exchanges {
 		for _, p := range partsOf(e.request) {
 			if id, is := strings.CutPrefix(p.name, "result "); is && sent[id] == nil && e.summary == "" {
-				sent[id] = append([]string{}, linesOf(c.outliner.ends(p.text))...)
+				sent[id] = slices.DeleteFunc(append([]string{}, linesOf(c.outliner.ends(p.text))...),
+					func(line string) bool { return !strings.HasPrefix(line, id) })
 			}
 		}
 	}

@@ -87,7 +87,10 @@ func predictedParts(entries []core.Entry) []part {
 	return parts
 }
 
-var textEnd = regexp.MustCompile(`\[\[(/?)([\w ]+)\]\]`)
+var (
+	textEnd    = regexp.MustCompile(`\[\[(/?)([\w ]+)\]\]`)
+	outputFile = regexp.MustCompile(`/toolu_\w+\.\w+`)
+)
 
 // outliner tells what a request holds, in order: of each made-up text whether it is whole or how much of
 // each end is left, and of the agent's own texts their kinds. Wording is left out, as ours is not the agent's.
@@ -121,7 +124,7 @@ func (o outliner) outline(parts []part) []string {
 		case p.name != "":
 			lines = append(lines, p.name)
 		case len(all) == 0:
-			lines = append(lines, cmp.Or(p.label, fmt.Sprintf("%.50q", p.text)))
+			lines = append(lines, cmp.Or(p.label, fmt.Sprintf("%.50q", p.text))+outputFile.FindString(p.text))
 		}
 		lines = append(lines, linesOf(all)...)
 	}
@@ -176,7 +179,7 @@ func (o outliner) withOwn(text string, all []found) []found {
 			}
 			from += at
 			if !slices.ContainsFunc(all, func(f found) bool { return from < f.to && f.from < from+len(own) }) {
-				all = append(all, found{item.Label, from, from + len(own)})
+				all = append(all, found{item.Label + outputFile.FindString(own), from, from + len(own)})
 			}
 		}
 	}

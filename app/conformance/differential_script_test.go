@@ -24,12 +24,13 @@ type script struct {
 	exchanges []exchange
 	outputs   []output
 
-	next     prompt // drawn ahead, so that a last reply can aim at the trigger with it
-	steps    int    // replies with calls that the turn has left
-	manual   bool   // the user has asked for a compaction
-	unlisted int    // tokens that the usage has gained by aiming, until the next compaction
-	usage    int
-	replies  int // since the last compaction
+	next      prompt // drawn ahead, so that a last reply can aim at the trigger with it
+	steps     int    // replies with calls that the turn has left
+	manual    bool   // the user has asked for a compaction
+	unlisted  int    // tokens that the usage has gained by aiming, until the next compaction
+	usage     int
+	restarted bool
+	replies   int // since the last compaction
 }
 
 // exchange is one request, and how it was answered.
@@ -50,9 +51,10 @@ type tool struct {
 	use    func(path string) call
 	limits []int
 	// as is its name in another agent's transcript, where its result would be that text, uncut. It may be empty.
-	as     string
-	failed bool
-	image  bool
+	as      string
+	failed  bool
+	image   bool
+	wrapped bool // it would leave out a long line
 }
 
 // output is a result before the agent has shortened it.
@@ -64,6 +66,7 @@ type output struct {
 // step is a reply with all that comes before the next request.
 type step struct {
 	reply
+	request string
 	outputs []output
 	prompt  *prompt // if the turn ends
 }
@@ -102,13 +105,14 @@ func (s *script) play(subject subject) {
 			for turn > 0 && s.usage < s.threshold/2 && compactions < 2 && s.chance(0.15+0.1*float64(compactions)) {
 				compactions++
 			}
-			restart, s.manual = turn > 0 && s.chance(0.08), true
+			restart, s.manual = turn > 0 && s.chance(0.05), true
 		})
 		for range compactions {
 			c.compact()
 		}
 		if restart {
 			c.restart()
+			s.restarted = true
 		}
 		s.locked(func() { p, s.manual, s.steps = s.next, false, s.IntN(6) })
 		c.say(p.text, p.images...)
@@ -152,10 +156,10 @@ func (s *script) answer(request string, number int) reply {
 
 	s.usage = size
 	step := s.drawStep(number)
-	step.tokens, step.output = size, s.counter.Count(step.text+step.thinking)+20*len(step.calls)
+	step.request, step.tokens, step.output = request, size, s.counter.Count(step.text+step.thinking)+500*len(step.calls)
 	// Usage is ours to report, so it can bring the agent's count to the trigger, or to within a few tokens of it.
 	aim := s.threshold - step.output - s.pending(step) + s.jitter()
-	if s.replies++; aim > size && aim+step.output+s.room(step) < s.cut.Window && s.chance(0.03*float64(s.replies)) {
+	if s.replies++; aim > size && aim+step.output+s.room(step) < s.cut.Window && s.chance(0.05+0.02*float64(s.replies)) {
 		step.tokens, s.unlisted = aim, s.unlisted+aim-size
 	}
 	s.usage = step.tokens
@@ -199,6 +203,9 @@ func (s *script) drawStep(number int) step {
 			s.write(path, string(s.image()))
 		} else {
 			o.text = s.fitting(o.id, o.limits, s.room(next))
+			if o.wrapped {
+				o.text = s.wrap(o.id)
+			}
 			s.write(path, o.text)
 		}
 		next.calls, next.outputs = append(next.calls, o.use(path)), append(next.outputs, o)

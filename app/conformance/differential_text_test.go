@@ -67,6 +67,18 @@ func (w *writer) text(name string, size int) string {
 	return w.texts[name]
 }
 
+// wrap breaks a text's long lines at spaces.
+func (w *writer) wrap(name string) string {
+	text, start := []byte(w.texts[name]), 0
+	for i, b := range text {
+		if b == '\n' || b == ' ' && i-start > 200 {
+			text[i], start = '\n', i
+		}
+	}
+	w.texts[name] = string(text)
+	return w.texts[name]
+}
+
 func (w *writer) ciphertext(number int) string {
 	return mark(number) + "AAA" + base64.StdEncoding.EncodeToString(bytes.Repeat([]byte("secret"), w.between(20, 900)))
 }

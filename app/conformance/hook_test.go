@@ -41,7 +41,7 @@ type session struct {
 
 func asksForSummary(request string) bool {
 	r := gjson.Parse(request)
-	return strings.Contains(r.Get("messages.@reverse.0").Raw, "<summary>") && r.Get("system").Exists() || // Claude Code
+	return strings.Contains(r.Get(`messages.#(role=="user")#|@reverse|0`).Raw, "<summary>") && r.Get("system").Exists() || // Claude Code
 		strings.Contains(r.Get("client_metadata.x-codex-turn-metadata").Str, `"request_kind":"compaction"`) ||
 		r.Get("messages").Exists() && !r.Get("tools").Exists() // opencode
 }

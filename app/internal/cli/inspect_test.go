@@ -47,7 +47,7 @@ func TestInspectSaysWhereALinkedFileIs(t *testing.T) {
 	saved := fileAt(t, "b1.txt", "all rows")
 	out, _ = succeed(t, source, "inspect", "--with", saved, "-")
 	holds(t, out, "Related files\n  saved result  "+saved)
-	state, _ := succeed(t, source, "compact", "--to", "json", "--with", saved, "-")
+	state, _ := succeed(t, source, "compact", "--strategy", "masking", "--to", "json", "--with", saved, "-")
 	holds(t, state, "all rows")
 }
 

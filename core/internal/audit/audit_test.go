@@ -85,7 +85,7 @@ func TestDidItKeepThis(t *testing.T) {
 		},
 		{
 			"a call's escapes are undone",
-			[]Part{User("Go"), Todo(`{"text":"say \"high\"\ntide"}`, "")}, claude, `say "high" tide`,
+			[]Part{User("Go"), Say("On."), User("More"), Todo(`{"text":"say \"high\"\ntide"}`, "")}, claude, `say "high" tide`,
 			view.Verbatim, "", `{"text":"say \"high\"\ntide"}`,
 		},
 		{

@@ -61,6 +61,7 @@ type Decision struct {
 	view.Trigger
 	Counted string // how the agent came by its count, as a phrase
 	Limit   string // and by its threshold
+	Waits   string // why it does not fire over its threshold, as a clause, if it does not
 }
 
 // Value is a whole-number parameter of the plan.

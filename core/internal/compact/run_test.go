@@ -47,7 +47,7 @@ func TestFiringWindowIsTheLargestRoundOneInWhichAllFire(t *testing.T) {
 		for _, id := range c.strategies {
 			plans = append(plans, PlanOf(t, id, ""))
 		}
-		in := AnsweredAt(c.used)
+		in := AnsweredTwiceAt(c.used)
 		if got := compact.FiringWindow(InputOf(t, in, view.Cut{}), plans); got != c.want {
 			t.Errorf("%v at %d: got %d, want %d", c.strategies, c.used, got, c.want)
 		}

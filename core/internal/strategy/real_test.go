@@ -113,8 +113,10 @@ func compareWithRecording(t *testing.T, path string, in *transcript.Transcript, 
 	if c.Trigger != "" && !c.Partial && trigger.Fires != (c.Trigger == "auto") {
 		t.Errorf("the recorded trigger is %s, but ours is %+v", c.Trigger, trigger)
 	}
-	if c.Tokens > 0 && trigger.Count != c.Tokens+how.over {
-		t.Errorf("we count %d, and the agent counted %d", trigger.Count, c.Tokens)
+	if c.Tokens > 0 { // Claude Code records characters ÷ 4, though it no longer fires by that
+		if count := Rerun(t, in, i, how.set+" weigh_characters=off").Trace.Trigger.Count; count != c.Tokens+how.over {
+			t.Errorf("we count %d, and the agent counted %d", count, c.Tokens)
+		}
 	}
 	if in.Format != "codex" {
 		return

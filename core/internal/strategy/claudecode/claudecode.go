@@ -6,8 +6,6 @@ import (
 
 	"carryover/core/internal/compact"
 	"carryover/core/internal/strategy/steps"
-	"carryover/core/internal/text/clip"
-	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
@@ -23,7 +21,9 @@ var Strategy = compact.Strategy{
 			"Compact at this percentage of the usable window, if that is below the usual trigger: CLAUDE_AUTOCOMPACT_PCT_OVERRIDE."),
 		compact.Number("window_cap", 0, 0, view.MaxTokens, compact.Observed,
 			"Most of the window that is used; 0 for all. CLAUDE_CODE_AUTO_COMPACT_WINDOW."),
-		compact.Number("shell_limit", 30_000, 1, view.MaxTokens, compact.Observed, "Characters of shell output kept inline."),
+		compact.Switch("weigh_characters", 1, compact.Observed,
+			"Guess the size of new text from its kinds of character, and not as characters ÷ 4."),
+		compact.Number("shell_limit", 30_000, 1, view.MaxTokens, compact.Observed, "Bytes of shell output kept inline."),
 		compact.Number("shell_error_limit", 10_000, 1, view.MaxTokens, compact.Observed,
 			"Characters kept, from both ends, of a failed command's output."),
 		compact.Number("search_limit", 20_000, 1, view.MaxTokens, compact.Observed, "Characters of search output kept inline."),
@@ -45,14 +45,14 @@ var Strategy = compact.Strategy{
 		{ID: "reducers", About: "Release 2.1.358's limits, with the clearing that 2.1.12 and 2.1.17 recorded."},
 		{
 			ID: "2.1.358", About: "That release as observed: it never clears old results.",
-			Values: map[string]float64{"clear": 0, "window_cap": 400_000},
+			Values: map[string]float64{"clear": 0, "window_cap": ownCap},
 		},
 		{
 			ID: "2.1.17", About: "2.1.12 and 2.1.17 as recorded: they compacted at 155,000, and cleared from 135,000.",
-			Values: map[string]float64{"output_reserve": 32_000, "clear_early": 20_000, "result_limit": 100_000},
+			Values: map[string]float64{"output_reserve": 32_000, "clear_early": 20_000, "result_limit": 100_000, "weigh_characters": 0},
 		},
 		{ID: "2.0.76", About: "That release as recorded: it compacted at 155,000, and neither offloaded nor cleared.", Values: map[string]float64{
-			"output_reserve": 32_000, "clear": 0,
+			"output_reserve": 32_000, "clear": 0, "weigh_characters": 0,
 			"shell_limit": view.MaxTokens, "shell_error_limit": view.MaxTokens, "search_limit": view.MaxTokens, "result_limit": view.MaxTokens,
 		}},
 	},
@@ -74,22 +74,14 @@ var Strategy = compact.Strategy{
 	},
 }
 
-var windowSetting = compact.NumberSetting("export CLAUDE_CODE_AUTO_COMPACT_WINDOW=%d").Between(100_000, 1_000_000)
+// ownCap is the most of a window that 2.1.358 uses by itself. A percentage lifts it, but not a cap that the user has set.
+const ownCap = 400_000
 
-func estimate(e compact.Entry) int {
-	switch e.Item.Kind {
-	case transcript.Media:
-		return e.Tokens
-	case transcript.Call:
-		return compact.Quarter(clip.Units(e.Item.Tool.Name) + e.Length())
-	default:
-		return compact.Quarter(e.Length())
-	}
-}
+var windowSetting = compact.NumberSetting("export CLAUDE_CODE_AUTO_COMPACT_WINDOW=%d").Between(100_000, 1_000_000)
 
 func trigger(c *compact.Context) compact.Decision {
 	window := c.Cut.Window
-	if limit := c.Value("window_cap"); limit > 0 {
+	if limit := c.Value("window_cap"); limit > 0 && (limit != ownCap || c.Value("trigger_percent") == 100) {
 		window = min(window, limit)
 	}
 	reserve, buffer := min(c.Cut.MaxOutput, c.Value("output_reserve")), c.Value("buffer")
@@ -101,15 +93,14 @@ func trigger(c *compact.Context) compact.Decision {
 	}
 	d.Threshold, d.Count = max(0, d.Threshold), c.Size.Total()
 
-	if request, usage, ok := c.LastUsage(); ok {
-		d.Count, d.Counted = usage.Prompt+usage.Output, "the last recorded size, plus a guess at what came since"
-		// It counts from the first row of its last reply, so the other rows count twice.
-		first := c.Transcript.Requests[request].Sent.Items
-		for _, e := range compact.EntriesFrom(c.Entries, first+1) {
-			d.Count += estimate(e)
-		}
+	request, usage, recorded := c.LastUsage()
+	if recorded {
+		d.Count, d.Counted = count(c, request, usage), "the last recorded size, plus a guess at what came since"
 	}
-	d.Fires = d.Count >= d.Threshold || c.Size.Total() > c.Cut.Window
+	refused := c.Size.Total() > c.Cut.Window
+	if d.Fires = d.Count >= d.Threshold || refused; d.Fires && !refused && recorded && request == 0 && c.LastCompaction() == nil {
+		d.Fires, d.Waits = false, "It never compacts unasked before the second reply"
+	}
 	return d
 }
 

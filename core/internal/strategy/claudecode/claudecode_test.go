@@ -10,7 +10,8 @@ import (
 
 func TestTrigger(t *testing.T) {
 	Check(t, "claude-code", []Rule{
-		{Name: "a window of 200,000 fires at 167,000", In: AnsweredAt(167_000), Trigger: Fires(167_000, 167_000)},
+		{Name: "a window of 200,000 fires at 167,000", In: AnsweredTwiceAt(167_000), Trigger: Fires(167_000, 167_000)},
+		{Name: "but never after the first reply", In: AnsweredAt(170_000), Trigger: Waits(170_000, 167_000), Says: "before the second reply"},
 		{Name: "and not one token sooner", In: AnsweredAt(166_999), Trigger: Waits(166_999, 167_000), Says: "That is 1 short"},
 		{Name: "2.1.358 uses 400,000 of a million", In: AnsweredAt(100), Window: 1_000_000, Set: release, Trigger: Waits(100, 367_000)},
 		{
@@ -28,10 +29,25 @@ func TestTrigger(t *testing.T) {
 		},
 		{Name: "a percentage lowers the trigger", In: AnsweredAt(100), Set: "trigger_percent=50", Trigger: Waits(100, 90_000)},
 		{Name: "but never raises it", In: AnsweredAt(100), Set: "trigger_percent=99", Trigger: Waits(100, 167_000)},
-		{Name: "24,000 characters since add 6,000", In: History(User("go"), Round("read a", 24_000), Usage(1000)), Trigger: Waits(7000, 167_000)},
 		{
-			Name: "a reply's later rows count again, a call with its name",
-			In:   History(User("go"), Reply(Say("first"), Use("read a", 0)), Usage(1000)), Trigger: Waits(1005, 167_000),
+			Name: "a percentage lifts the cap of 400,000",
+			In:   AnsweredAt(100), Window: 1_000_000, Set: release + " trigger_percent=50", Trigger: Waits(100, 490_000),
+		},
+		{
+			Name: "but not one that was set",
+			In:   AnsweredAt(100), Window: 1_000_000, Set: release + " trigger_percent=50 window_cap=420k", Trigger: Waits(100, 200_000),
+		},
+		{
+			Name: "a reply's later rows count in place of a smaller output",
+			In:   History(User("go"), Reply(Thinking("hm", 0), Say(strings.Repeat("a ", 1000))), Usage(1000)), Trigger: Waits(1700, 167_000),
+		},
+		{
+			Name: "in older releases, 24,000 characters since add 6,000", Set: "weigh_characters=off",
+			In: History(User("go"), Round("read a", 24_000), Usage(1000)), Trigger: Waits(7000, 167_000),
+		},
+		{
+			Name: "and a reply's later rows count again, a call with its name", Set: "weigh_characters=off",
+			In: History(User("go"), Reply(Say("first"), Use("read a", 0)), Usage(1000)), Trigger: Waits(1005, 167_000),
 		},
 		{
 			Name: "the usage stored on a kept tail is not the current size",
@@ -41,32 +57,58 @@ func TestTrigger(t *testing.T) {
 			Name: "a request over the window is refused, and compacts",
 			In: History(User("go"),
 				Edited(Round("read a", 0), func(item *transcript.Item) { item.Text = strings.Repeat("1 ", 40_000) }), Usage(1000)),
-			Window:  60_000,
+			Window: 60_000, Set: "weigh_characters=off",
 			Trigger: Fires(21_000, 27_000), Says: "next request is refused",
 		},
 		{
-			Name:    "an image counts by its tokens, though it has no text",
+			Name:    "an image counts as 2,000 tokens, whatever its size",
 			In:      History(User("go"), Answer("ok"), Usage(1000), Image("a.png")),
-			Trigger: Waits(1000+255, 167_000),
+			Trigger: Waits(1000+2000, 167_000),
 		},
 		{
 			Name: "a window under the reserves has no room",
-			In:   AnsweredAt(100), Window: 8000,
+			In:   AnsweredTwiceAt(100), Window: 8000,
 			Trigger: Fires(100, 0), Says: "before every request",
 		},
 	})
+}
+
+// The real agent was sent each text, and fired so many tokens sooner: with Sonnet 4.6, and with Opus 5.6.
+func TestNewTextIsWeighedByItsCharacters(t *testing.T) {
+	var rules []Rule
+	for unit, added := range map[string][2]int{
+		"abc ": {91, 111}, "aBc ": {216, 275}, "1234 ": {212, 212}, "a\r\n": {199, 191}, "a_b ": {263, 265}, "a\t\t": {84, 76},
+		"aéa ": {313, 297}, "яя ": {89, 89}, "潮潮 ": {219, 219}, "あ ": {82, 82}, "조 ": {136, 136}, "🌊⚓ ": {281, 281},
+		"α ": {79, 79}, "ب ": {77, 77}, "क ": {95, 95},
+		strings.Repeat("a", 40) + " ": {1609, 2075}, strings.Repeat("A", 40) + " ": {2153, 3461}, strings.Repeat(".", 40) + " ": {895, 973},
+	} {
+		for i, model := range []string{"claude-sonnet-4-6", "claude-opus-5-6"} {
+			in := History(Model(model), User("go"), Answer("ok"), Usage(1000), User(strings.Repeat(unit, 100)))
+			rules = append(rules, Rule{Name: model + " " + unit, In: in, Trigger: Waits(1000+added[i], 167_000)})
+		}
+	}
+	Check(t, "claude-code", rules)
 }
 
 func TestOffload(t *testing.T) {
 	pair := func(tool string, limit int) *transcript.Transcript {
 		return History(User("go"), Round(tool+" small", limit), Round(tool+" large", limit+1))
 	}
+	failed := func(name string, characters int) Part {
+		return Edited(Failing(Round("bash "+name, 0)), func(item *transcript.Item) {
+			item.Text = "Exit code 1" + Filler(characters-12) + "."
+		})
+	}
 	const alreadyCut = "\n\n... [900 characters truncated] ...\n\n"
 	Check(t, "claude-code", []Rule{
 		{
-			Name: "a command keeps 30,000 characters",
+			Name: "a command keeps 30,000 bytes",
 			In:   pair("bash", 30_000),
 			Step: "offload", Fates: "bash large: offloaded", Sends: "line 5 of session.jsonl",
+		},
+		{
+			Name: "however few characters they are", Step: "offload", Fates: "bash a: offloaded",
+			In: History(User("go"), Edited(Round("bash a", 0), func(item *transcript.Item) { item.Text = strings.Repeat("я", 15_001) })),
 		},
 		{Name: "a search keeps 20,000", In: pair("grep", 20_000), Step: "offload", Fates: "grep large: offloaded"},
 		{Name: "another tool keeps 50,000", In: pair("mcp", 50_000), Step: "offload", Fates: "mcp large: offloaded"},
@@ -79,9 +121,14 @@ func TestOffload(t *testing.T) {
 		{Name: "a preview is never longer than its result", In: pair("bash", 1000), Set: "shell_limit=1000", Step: "offload", Fates: AllKept},
 		{
 			Name: "a failed command keeps both ends",
-			In:   History(User("go"), Failing(Round("bash a", 10_000)), Failing(Round("bash b", 30_006))),
-			Step: "offload", Fates: "bash b: shortened", Sends: Filler(5000) + "\n\n... [20006 characters truncated] ...\n\n",
+			In:   History(User("go"), failed("a", 11_024), failed("b", 11_025)),
+			Step: "offload", Fates: "bash b: shortened", Sends: "Exit code 1" + Filler(4989) + "\n\n... [1025 characters truncated] ...\n\n",
 			Says: "Shrank the output of 1 failed command",
+		},
+		{
+			Name: "of its first 30,000 bytes only",
+			In:   History(User("go"), Edited(failed("a", 40_000), func(item *transcript.Item) { item.Text += "the real end" })),
+			Step: "offload", Sends: "[20011 characters truncated]", Omits: "the real end",
 		},
 		{
 			Name: "one that Claude Code has cut is not cut again", Set: "shell_error_limit=100", Step: "offload", Fates: AllKept,
@@ -136,6 +183,9 @@ func TestTail(t *testing.T) {
 	fiveRounds := History(User("go"), Sized(Answer("long"), 320_000), Round("read a", 20_000), Round("read b", 20_000),
 		Round("read c", 20_000), Round("read d", 20_000), Round("read e", 400))
 	waiting := History(User("go"), Round("read a", 40), Answer("It was a typo."), Usage(170_000), User("next"))
+	refilled := func(between ...Part) *transcript.Transcript {
+		return History(User("go"), Round("read a", 4), Compacted("", OldSummary("old")), Together(between...), Round("read z", 4), Usage(170_000))
+	}
 	Check(t, "claude-code", []Rule{
 		{
 			Name: "the last reply stays with all that follows",
@@ -150,6 +200,21 @@ func TestTail(t *testing.T) {
 			Context: "stand-in summary, It was a typo., next", Omits: "User: next",
 		},
 		{Name: "but the reply before it is seen", In: waiting, Set: bare, Sends: "The agent last said: It was a typo."},
+		{
+			Name: "so is one that follows a prompt", Set: bare, Sends: "The agent last said: two", Context: "stand-in summary, two",
+			In: History(User("go"), Answer("one"), User("more"), Answer("two")),
+		},
+		{
+			Name: "and not one that follows a result", Set: bare, Omits: "The agent last said: two", Context: "stand-in summary, two",
+			In: History(User("go"), Round("read a", 4), Answer("two")),
+		},
+		{Name: "the only reply is not kept", In: AnsweredAt(100), Context: "stand-in summary", Says: "only one reply"},
+		{
+			Name: "nor any, if the context refills within two replies", Set: bare, Context: "stand-in summary", Says: "filled up again",
+			In: refilled(Round("read b", 4)),
+		},
+		{Name: "three are enough", Set: bare, In: refilled(Round("read b", 4), Round("read c", 4)), Context: "stand-in summary, read z"},
+		{Name: "and so is a new turn", Set: bare, In: refilled(Answer("done"), User("more")), Context: "stand-in summary, read z"},
 		{Name: "an automatic compaction says to carry on", In: waiting, Sends: "Carry on"},
 		{
 			Name: "a request 12,000 over moves three rounds of 5,000",
@@ -183,41 +248,5 @@ func TestTail(t *testing.T) {
 			Context: "stand-in summary, new", Fates: "kept: summarised, ciphertext: dropped", Sends: "in an encrypted summary",
 		},
 		{Name: "a lone prompt is left alone", In: History(User("go")), Context: "go", Says: "no earlier conversation"},
-	})
-}
-
-func TestReattach(t *testing.T) {
-	files := History(User("go"), Round("read a", 4), Round("read b", 4), Round("edit a", 4), Failing(Round("read missing", 4)),
-		Round("read c", 4), Round("read d", 4), Round("read e", 4), Round("read f", 4), Answer("ok"))
-	skills := History(User("go"), Sized(Injected(transcript.Skill, "old"), 400),
-		Sized(Injected(transcript.Skill, "new"), 20_001), Answer("ok"))
-	Check(t, "claude-code", []Rule{
-		{
-			Name:    "five paths return",
-			In:      files,
-			Context: strings.Repeat("file reference, ", 5) + "stand-in summary, ok", Sends: "a was in use", Omits: "b was in use",
-		},
-		{Name: "but not one that could not be read", In: files, Set: "files=9", Sends: "b was in use", Omits: "missing was in use"},
-		{
-			Name: "rules come before the summary; skills, the plan and setup after the tail",
-			In: History(Injected(transcript.Setup, "environment"), Injected(transcript.Rules, "CLAUDE.md"), Injected("", "nested rules"),
-				User("go"), Injected(transcript.Skill, "skill"), Round("todo list", 4), Round("ExitPlanMode steps", 4), Answer("ok")),
-			Context: "CLAUDE.md, stand-in summary, ok, skill, plan, environment",
-		},
-		{
-			Name:    "a skill is cut at 20,000 characters",
-			In:      skills,
-			Context: "stand-in summary, ok, new, old", Fates: "go: summarised, new: shortened",
-		},
-		{
-			Name:    "skills that an earlier compaction has cut are not cut again",
-			In:      History(User("go"), Sized(Injected(transcript.Skill, "invoked skills"), 20_001), Answer("ok")),
-			Context: "stand-in summary, ok, invoked skills", Fates: "go: summarised",
-		},
-		{Name: "the newest skills get the room", In: skills, Set: "skill_tokens=200 skills_total=250", Context: "stand-in summary, ok, new"},
-		{
-			Name: "a plan in the tail supersedes an older one", Context: "stand-in summary, ExitPlanMode second",
-			In: History(User("go"), Round("ExitPlanMode first", 4), Round("ExitPlanMode second", 4)),
-		},
 	})
 }

@@ -13,16 +13,17 @@ import (
 	"carryover/core/view"
 )
 
+// Claude Code's setup messages, in the order in which it puts them back: some with the rules, and the rest after the skills.
+var (
+	withRules   = []string{"date", "remote session change"}
+	afterSkills = []string{"deferred tools delta", "agent listing delta", "mcp instructions delta", "skill listing", "environment", "model"}
+)
+
 func reattach(c *compact.Context) compact.Outcome {
 	if !c.Summarised() {
 		return compact.Skipped("not needed", "With no summary, nothing was lost that needs putting back.")
 	}
-	gone := func(entries []compact.Entry) []compact.Entry {
-		return compact.Where(entries, func(e compact.Entry) bool { return !e.Fate.Remains() })
-	}
-	context := gone(compact.Standing(slices.Concat(c.Gone, c.Entries)))
-	rules := compact.Where(context, func(e compact.Entry) bool { return e.Item.Topic == transcript.Rules })
-	setup := compact.Where(context, func(e compact.Entry) bool { return e.Item.Topic == transcript.Setup })
+	rules, notes, setup := standing(c)
 	files := fileReferences(c)
 	skills, cuts := invokedSkills(c)
 	plan := latestPlan(c)
@@ -31,7 +32,10 @@ func reattach(c *compact.Context) compact.Outcome {
 	for _, part := range []struct {
 		count int
 		noun  string
-	}{{len(files), "file path"}, {len(rules), "rules file"}, {len(skills), "skill"}, {len(plan), "plan"}, {len(setup), "setup message"}} {
+	}{
+		{len(files), "file path"}, {len(rules), "rules file"}, {len(skills), "skill"}, {len(plan), "plan"},
+		{len(notes) + len(setup), "setup message"},
+	} {
 		if part.count > 0 {
 			back = append(back, view.Plural(part.count, part.noun))
 		}
@@ -43,52 +47,129 @@ func reattach(c *compact.Context) compact.Outcome {
 	if len(back) > 1 {
 		more = " and more"
 	}
-	conversation := compact.Where(c.Entries, func(e compact.Entry) bool { return !compact.IsSystem(e) })
+	system := compact.ItemsOf(c.System())
+	conversation := compact.ItemsOf(compact.Where(c.Entries, func(e compact.Entry) bool { return !compact.IsSystem(e) }))
+	order := slices.Concat(system, files, rules, notes, conversation, skills, plan, setup)
+	if !c.Decision.Fires { // after /compact, it all comes with the next prompt
+		order = slices.Concat(system, conversation, files, skills, plan, setup, rules, notes)
+	}
 	return compact.Outcome{
-		Rebuild: slices.Concat(compact.ItemsOf(c.System()), files, compact.ItemsOf(rules, conversation, skills), plan, compact.ItemsOf(setup)),
-		Changes: cuts, Brief: back[0] + more,
+		Rebuild: order, Changes: cuts, Brief: back[0] + more,
 		Note: "Put back " + strings.Join(back, ", ") + ". Neither the content of a file nor the to-do list comes back.",
 	}
 }
 
-// fileReferences names the files used last, newest first.
-func fileReferences(c *compact.Context) []*transcript.Item {
-	var references []*transcript.Item
-	listed, failed := map[string]bool{}, map[*transcript.Tool]bool{}
-	for _, e := range slices.Backward(c.Start) {
-		failed[e.Item.Tool] = failed[e.Item.Tool] || e.Item.Failed
-		if e.Item.Kind != transcript.Call || failed[e.Item.Tool] {
-			continue
-		}
-		for _, path := range e.Item.Tool.Paths {
-			if relative := strings.TrimPrefix(path, c.Transcript.Directory+"/"); !listed[relative] && len(references) < c.Value("files") {
-				listed[relative] = true
-				references = append(references, compact.NewItem(transcript.Injected, "", "file reference",
-					path+" was in use before the compaction. Its content is not included: read it again if you need it."))
+// past is all that the session has held. What Claude Code remembers of skills outlasts a compaction.
+func past(c *compact.Context) []*transcript.Item { return c.Transcript.Items[:c.Point.Items] }
+
+// standing is the rules and the setup that the summary replaced.
+func standing(c *compact.Context) (rules, notes, setup []*transcript.Item) {
+	held := slices.Concat(c.Gone, c.Entries)
+	if last := c.LastCompaction(); c.Past == nil && last != nil && last.Trigger == "manual" && len(roundStarts(c)) == 0 {
+		// The file lacks those that are still to come with the next prompt.
+		for _, item := range past(c)[:last.From] {
+			if item.Topic == transcript.Rules || slices.Contains(withRules, item.Label) {
+				held = append(held, compact.Entry{Entry: transcript.Entry{Item: item}, Fate: view.Summarised})
 			}
+		}
+	}
+	for _, e := range compact.Standing(held) {
+		switch {
+		case e.Fate.Remains():
+		case e.Item.Topic == transcript.Rules:
+			rules = append(rules, e.Item)
+		case slices.Contains(withRules, e.Item.Label):
+			notes = append(notes, e.Item)
+		default:
+			setup = append(setup, e.Item)
+		}
+	}
+	slices.SortStableFunc(setup, func(a, b *transcript.Item) int {
+		return slices.Index(afterSkills, a.Label) - slices.Index(afterSkills, b.Label)
+	})
+	return rules, notes, setup
+}
+
+// usedFiles lists the text files used since the last compaction, newest first, and then those that it named.
+func usedFiles(c *compact.Context) (paths []string) {
+	var shownAsMedia *transcript.Tool
+	since := sinceCompaction(c)
+	for _, e := range slices.Backward(c.Start) {
+		if item := e.Item; item.Kind == transcript.Media {
+			shownAsMedia = item.Tool
+		} else if item.Kind == transcript.Result && !item.Failed && item.Tool != shownAsMedia && item.ID >= since {
+			paths = append(paths, item.Tool.Paths...)
+		}
+	}
+	for _, e := range c.Start {
+		if e.Item.Kind == transcript.Injected && strings.HasSuffix(e.Item.Label, fileReference) {
+			parts := strings.Split(e.Text, `"`) // older releases store the bare path
+			paths = append(paths, parts[min(1, len(parts)-1)])
+		}
+	}
+	return paths
+}
+
+const fileReference = "file reference"
+
+// fileReferences names the files used last, but for those that the tail has read.
+func fileReferences(c *compact.Context) (references []*transcript.Item) {
+	listed := map[string]bool{}
+	relative := func(path string) string { return strings.TrimPrefix(path, c.Transcript.Directory+"/") }
+	for _, e := range compact.Results(c.Entries) {
+		if tool := e.Item.Tool; tool.Class == transcript.ReadTool && len(tool.Paths) > 0 {
+			listed[relative(tool.Paths[0])] = true
+		}
+	}
+	for _, path := range usedFiles(c) {
+		if !listed[relative(path)] && len(references) < c.Value("files") {
+			listed[relative(path)] = true
+			references = append(references, compact.NewItem(transcript.Injected, "", fileReference,
+				`"`+path+`" was in use before the compaction. Its content is not included: read it again if you need it.`))
 		}
 	}
 	return references
 }
 
+// earlierSkills labels the skills that a recorded compaction put back, which it has cut already.
+const earlierSkills = "invoked skills"
+
+// skillCut is as long as Claude Code's own notice.
+const skillCut = "\n\n[The rest of this skill was cut at the compaction. Read its file again if you need all that text.]"
+
 // invokedSkills picks the invoked skills that fit, newest first, and cuts the long ones.
-func invokedSkills(c *compact.Context) (skills []compact.Entry, cuts []compact.Change) {
-	room, taken := c.Value("skills_total"), map[string]bool{}
-	for _, e := range slices.Backward(c.Gone) {
-		if e.Item.Topic != transcript.Skill || taken[e.Item.Label] {
-			continue
-		}
-		text := clip.Head(e.Text, 4*c.Value("skill_tokens"))
-		if e.Item.Label == "invoked skills" { // several, which an earlier compaction has cut
-			text = e.Text
-		}
-		if size := compact.Quarter(clip.Units(text)); size > 0 && size <= room {
-			room, taken[e.Item.Label], skills = room-size, true, append(skills, e)
-			if text != e.Text {
-				reason := fmt.Sprintf("put back, cut to its first %s tokens", view.Number(c.Value("skill_tokens")))
-				cuts = append(cuts, compact.Replace(e, text, view.Shortened, reason))
+func invokedSkills(c *compact.Context) (skills []*transcript.Item, cuts []compact.Change) {
+	var invoked []*transcript.Item
+	loaded := map[string]*transcript.Item{}
+	for _, item := range past(c) {
+		// Those put back tell something new only where the file starts after they were invoked.
+		if item.Topic == transcript.Skill && (item.Label != earlierSkills || len(invoked) == 0) {
+			invoked, loaded[item.Label] = append(invoked, item), item
+		} else if item.Kind == transcript.Call && item.Tool.Name == "Skill" {
+			if again := loaded["skill "+gjson.Get(item.Text, "skill").Str]; again != nil { // its text does not come twice
+				invoked = append(invoked, again)
 			}
 		}
+	}
+	room, taken, isGone := c.Value("skills_total"), map[string]bool{}, compact.SetOf(c.Gone)
+	for _, item := range slices.Backward(invoked) {
+		e, text := compact.Entry{Entry: transcript.Entry{Item: item}}, item.Text
+		if most := c.Value("skill_tokens"); item.Label != earlierSkills && compact.Quarter(clip.Units(text)) > most {
+			text = clip.Head(clip.Head(text, 4*most-len(skillCut))+skillCut, 4*most)
+		}
+		size := compact.Quarter(clip.Units(text))
+		if taken[item.Label] || size == 0 || size > room {
+			continue
+		}
+		room, taken[item.Label] = room-size, true
+		switch {
+		case !isGone(e): // it is in the tail too, or went at an earlier compaction
+			item = compact.NewItem(transcript.Injected, transcript.Skill, item.Label, text)
+		case text != item.Text:
+			reason := fmt.Sprintf("put back, cut to its first %s tokens", view.Number(c.Value("skill_tokens")))
+			cuts = append(cuts, compact.Replace(e, text, view.Shortened, reason))
+		}
+		skills = append(skills, item)
 	}
 	return skills, cuts
 }

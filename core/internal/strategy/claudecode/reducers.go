@@ -11,8 +11,6 @@ import (
 	"carryover/core/view"
 )
 
-const cutMarker = " characters truncated] ..."
-
 func offloadLarge(c *compact.Context) compact.Outcome {
 	var changes []compact.Change
 	previews := 0
@@ -21,20 +19,24 @@ func offloadLarge(c *compact.Context) compact.Outcome {
 		if key == "" {
 			continue
 		}
-		length, limit := e.Length(), c.Value(key)
-		reason := fmt.Sprintf("%s characters, over the limit of %s", view.Number(length), view.Number(limit))
+		length, unit, limit := e.Length(), "characters", c.Value(key)
+		if key == "shell_limit" {
+			length, unit = len(e.Text), "bytes"
+		}
+		reason := fmt.Sprintf("%s %s, over the limit of %s", view.Number(length), unit, view.Number(limit))
 		switch {
 		case length <= limit:
 		case key != "shell_error_limit":
 			if text := withPreview(c, e, length); len(text) < len(e.Text) {
 				changes, previews = append(changes, compact.Replace(e, text, view.Offloaded, reason)), previews+1
 			}
-		case length > limit+200 || !strings.Contains(e.Text, cutMarker): // not cut already
-			text := fmt.Sprintf("%s\n\n... [%d%s\n\n%s", clip.Head(e.Text, limit/2), length-limit, cutMarker, clip.Tail(e.Text, limit-limit/2))
-			changes = append(changes, compact.Replace(e, text, view.Shortened, reason+" for a failed command"))
+		default:
+			if text := failedOutput(c, e.Text); text != e.Text {
+				changes = append(changes, compact.Replace(e, text, view.Shortened, reason+" for a failed command"))
+			}
 		}
 	}
-	limits := fmt.Sprintf("%s characters for a command, %s if it failed, %s for a search, %s for other tools; none for reading a file",
+	limits := fmt.Sprintf("%s bytes for a command, %s characters if it failed, %s for a search, %s for other tools; none for reading a file",
 		view.Number(c.Value("shell_limit")), view.Number(c.Value("shell_error_limit")),
 		view.Number(c.Value("search_limit")), view.Number(c.Value("result_limit")))
 	if len(changes) == 0 {
@@ -51,6 +53,22 @@ func offloadLarge(c *compact.Context) compact.Outcome {
 		Changes: changes, Brief: view.Plural(len(changes), "result") + " cut short",
 		Note: fmt.Sprintf("Shrank %s. The limits: %s.", strings.Join(did, ", and "), limits),
 	}
+}
+
+// failedOutput keeps both ends, but only of what a command may print at all: the end of a longer output is lost.
+func failedOutput(c *compact.Context, text string) string {
+	const spare, exitLine = 1024, len("Exit code 1\n")
+	limit, unstated := c.Value("shell_error_limit"), exitLine
+	if strings.HasPrefix(text, "Exit code ") {
+		unstated = 0
+	}
+	printed := strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), max(limit, c.Value("shell_limit"))+exitLine-unstated)], "\uFFFD"))
+	length := unstated + clip.Units(printed)
+	if length <= limit+spare {
+		return text
+	}
+	return fmt.Sprintf("%s\n\n... [%d characters truncated] ...\n\n%s",
+		clip.Head(printed, limit/2-unstated), length-limit, clip.Tail(printed, limit-limit/2))
 }
 
 func limitKey(result *transcript.Item) string {
@@ -70,7 +88,7 @@ func limitKey(result *transcript.Item) string {
 // withPreview refers to the transcript, where the real one names a file that it saved.
 func withPreview(c *compact.Context, e compact.Entry, length int) string {
 	preview := clip.Head(e.Text, c.Value("preview"))
-	if end := strings.LastIndexByte(preview, '\n'); end > len(preview)/2 {
+	if end := strings.LastIndexByte(preview, '\n'); end > 0 && clip.Units(preview[:end]) > c.Value("preview")/2 {
 		preview = preview[:end]
 	}
 	return fmt.Sprintf("<persisted-output>\nOutput too large (%.1fKB). %s\n\nPreview (first %.0fKB):\n%s\n...\n</persisted-output>",

@@ -22,12 +22,17 @@ func noSummary(c *compact.Context) compact.Outcome {
 		view.Number(c.Size.Total()), view.Number(c.Decision.Threshold))
 }
 
+// sinceCompaction is the id of the first item after the last compaction.
+func sinceCompaction(c *compact.Context) int {
+	if last := c.LastCompaction(); last != nil {
+		return last.To
+	}
+	return 0
+}
+
 // roundStarts lists where each reply since the last compaction starts.
 func roundStarts(c *compact.Context) []int {
-	since := 0
-	if last := c.LastCompaction(); last != nil {
-		since = last.To
-	}
+	since := sinceCompaction(c)
 	var starts []int
 	request := transcript.NoRequest
 	for i, e := range c.Entries {
@@ -54,14 +59,28 @@ func withTheirCalls(entries []compact.Entry, cut int) int {
 	return cut
 }
 
+// whyNoTail is empty where it keeps the last reply.
+func whyNoTail(c *compact.Context, rounds []int) string {
+	since := sinceCompaction(c)
+	isNewPrompt := func(e compact.Entry) bool { return e.Item.ID >= since && e.Item.IsPrompt() }
+	switch {
+	case len(rounds) == 0:
+		return "There has been no reply since the start or the last compaction, so there is none to keep"
+	case len(rounds) == 1 && since == 0 && !c.Decision.Fires:
+		return "There has been only one reply, and it never keeps that one"
+	case len(rounds) <= 2 && since > 0 && c.Decision.Fires && !slices.ContainsFunc(c.Entries, isNewPrompt):
+		return "The context filled up again within two replies of the last compaction, so it keeps no reply"
+	}
+	return ""
+}
+
 func keepTail(c *compact.Context) compact.Outcome {
 	if avoidsSummary(c) {
 		return noSummary(c)
 	}
 	rounds := roundStarts(c)
-	if len(rounds) == 0 {
-		outcome := compact.Skipped("no reply to keep",
-			"There has been no reply since the start or the last compaction, so there is none to keep.")
+	if why := whyNoTail(c, rounds); why != "" {
+		outcome := compact.Skipped("no reply to keep", "%s.", why)
 		waiting := len(c.Entries)
 		for waiting > 0 && !compact.ClosesPrompts(c.Entries[waiting-1].Item) {
 			waiting--
@@ -99,6 +118,27 @@ func keepTail(c *compact.Context) compact.Outcome {
 	return outcome
 }
 
+// isSentAsText is true of what Claude Code sends in the user's name, and does not fold into a result as it does a reminder.
+func isSentAsText(e compact.Entry) bool {
+	return e.Item.IsPrompt() || e.Item.Label == "added by the agent" ||
+		e.Item.Topic == transcript.Skill && e.Item.Label != earlierSkills && e.Item.ID >= 0
+}
+
+// alsoGiven is what the summariser reads of the tail. It reads the last reply with its results if a new prompt set
+// it off, or if its instruction would otherwise follow text of the user's.
+func alsoGiven(c *compact.Context, head, tail []compact.Entry) []compact.Entry {
+	before := compact.Where(head, func(e compact.Entry) bool { return compact.IsConversation(e) || isSentAsText(e) })
+	end := len(tail)
+	for end > 0 && !compact.ClosesPrompts(tail[end-1].Item) {
+		end--
+	}
+	byPrompt := c.Decision.Fires && compact.WaitingPrompt(tail) < len(tail)
+	if byPrompt || before[len(before)-1].Item.Tool == nil && !slices.ContainsFunc(tail[:end], isSentAsText) {
+		return tail[:end]
+	}
+	return nil
+}
+
 func summarise(c *compact.Context) compact.Outcome {
 	if avoidsSummary(c) {
 		return noSummary(c)
@@ -108,11 +148,7 @@ func summarise(c *compact.Context) compact.Outcome {
 	if !compact.HasConversation(head) {
 		return steps.NothingToSummarise
 	}
-	given := head
-	if prompt := compact.WaitingPrompt(tail); c.Decision.Fires && prompt < len(tail) {
-		given = slices.Concat(head, tail[:prompt]) // set off by a new prompt, it reads the last reply too
-	}
-	written := steps.Summarise(c, summary.ClaudeCode, given)
+	written := steps.Summarise(c, summary.ClaudeCode, slices.Concat(head, alsoGiven(c, head, tail)))
 	framed := summary.FrameClaudeCode(written.Text, c.Name, len(tail) > 0, c.Decision.Fires)
 	item := compact.NewItem(transcript.Summary, "", written.Name(), framed)
 	shape := "which Claude Code asks for in nine sections"

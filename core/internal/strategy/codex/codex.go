@@ -20,7 +20,7 @@ var Strategy = compact.Strategy{
 		compact.Number("token_limit", 0, 0, view.MaxTokens, compact.Observed,
 			"model_auto_compact_token_limit; 0 for none. It can only lower the trigger."),
 		compact.Number("output_limit", 12_000, 1, view.MaxTokens, compact.Observed,
-			"Tokens of one tool output kept in history: the model's 10,000, and a fifth."),
+			"Tokens of one tool output kept in history: the model's 10,000, and a fifth. A command's output gets no fifth."),
 		compact.Number("instruction", 426, 0, view.MaxTokens, compact.Observed, "Bytes of instruction added to the summary request."),
 		compact.Number("keep_user_tokens", 20_000, 0, view.MaxTokens, compact.Observed, "Tokens of the newest user messages that survive."),
 		compact.Switch("remote", 0, compact.Observed, "Let OpenAI's server write the summary, which comes back encrypted."),
@@ -91,9 +91,10 @@ func trigger(c *compact.Context) compact.Decision {
 }
 
 // earlierReasoning is the reasoning before the last prompt, or message from another agent, if
-// the usage leaves it out. Where its ciphertext was stripped, the recorded reasoning tokens stand in.
+// the usage leaves it out. Where its ciphertext was stripped, the recorded reasoning tokens stand in, with its envelope.
 func earlierReasoning(c *compact.Context, history []compact.Entry, usage transcript.Usage) int {
 	const stripped = 100
+	const envelope = 55 // tokens, fitted to four public compactions
 	if !usage.OmitsOldReasoning {
 		return 0
 	}
@@ -105,7 +106,7 @@ func earlierReasoning(c *compact.Context, history []compact.Entry, usage transcr
 		case e.Item.Kind == transcript.Thinking && e.Item.Sealed > stripped:
 			turn += clip.CodexTokens(bytesOf(*e))
 		case e.Item.Kind == transcript.Thinking:
-			turn += c.Estimator.Reasoning(e.Item)
+			turn += c.Estimator.Reasoning(e.Item) + envelope
 		}
 	}
 	return earlier

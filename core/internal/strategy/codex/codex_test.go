@@ -13,6 +13,7 @@ import (
 func TestTrigger(t *testing.T) {
 	const window = 272_000
 	reasoned := History(User("one"), Reply(Thinking("", 16_000), Say("a")), User("two"), Reply(Thinking("", 16_000), Say("b")), Usage(9000))
+	stripped := History(User("one"), Reply(Thinking("", 0), Say("a")), User("two"), Answer("b"), Usage(9000))
 	Check(t, "codex", []Rule{
 		{Name: "it fires at nine tenths", In: AnsweredAt(244_800), Window: window, Trigger: Fires(244_800, 244_800)},
 		{
@@ -28,8 +29,9 @@ func TestTrigger(t *testing.T) {
 			In:      History(User("go"), Round("bash a", 399), Usage(1000)),
 			Trigger: Waits(1101, 180_000),
 		},
-		{Name: "as they are after the cut", In: History(User("go"), Round("bash a", 100_000), Usage(1000)), Trigger: Waits(13_008, 180_000)},
+		{Name: "as they are after the cut", In: History(User("go"), Round("read a", 100_000), Usage(1000)), Trigger: Waits(13_008, 180_000)},
 		{Name: "only the reasoning of earlier turns is added", In: reasoned, Trigger: Waits(9000+2838, 180_000)},
+		{Name: "a ciphertext that was stripped still counts its envelope", In: stripped, Trigger: Waits(9000+55, 180_000)},
 		{
 			Name: "a new prompt is not counted, nor the image ahead of it",
 			In:   History(User("go"), Answer("ok"), Usage(1000), OneMessage(Image("a.png"), User("look"))), Trigger: Waits(1000, 180_000),
@@ -84,8 +86,23 @@ func TestRequest(t *testing.T) {
 	Check(t, "codex", []Rule{
 		{
 			Name: "an output over 12,000 tokens is cut",
-			In:   History(User("go"), Round("bash a", 48_000), Round("read b", 48_001)),
+			In:   History(User("go"), Round("read a", 48_000), Round("read b", 48_001)),
 			Step: "cut", Fates: "read b: shortened", Sends: "…1 tokens truncated…",
+		},
+		{
+			Name: "a command's over 10,000",
+			In:   History(User("go"), Round("bash a", 40_000), Round("bash b", 40_001)),
+			Step: "cut", Fates: "bash b: shortened", Sends: Filler(20_000) + "…1 tokens truncated…",
+		},
+		{
+			Name: "an MCP tool's shares its room with a header",
+			In:   History(User("go"), Round("mcp__a a", 47_964), Round("mcp__a b", 47_965)),
+			Step: "cut", Fates: "mcp__a b: shortened",
+		},
+		{
+			Name: "what Codex itself has cut is not cut again, for all its header and marker",
+			In:   History(func(t *transcript.Transcript) { t.Agent = "Codex" }, User("go"), Round("bash a", 40_215), Round("mcp__a b", 48_021)),
+			Step: "cut", Fates: AllKept,
 		},
 		{
 			Name: "a message never is",

@@ -1,10 +1,12 @@
 package codex_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
 	"carryover/core/internal/compact"
+	"carryover/core/internal/sharedtest"
 	"carryover/core/internal/strategy/codex"
 	. "carryover/core/internal/strategy/strategytest"
 )
@@ -22,5 +24,19 @@ func TestDropsItemsInTheRecordedOrder(t *testing.T) {
 	want := unseenShare("recordings/codex/manual-fork-revert-0.177.3/*16-21-44*", 0)
 	if got := unseenShare("recordings/codex/overflow-0.177.3/*", 4); got != want {
 		t.Errorf("four retries leave %d tokens unexplained, want %d", got, want)
+	}
+}
+
+// The ciphertext was stripped from these files, and the envelope is fitted to them.
+func TestCountsWithinTwoPercentOfTheTriggerAtEachPublicCompaction(t *testing.T) {
+	for _, path := range sharedtest.Glob(t, "corpus/codex/*compacted*") {
+		in := MustRead(t, path)
+		for i, c := range in.Compactions {
+			trigger := Rerun(t, in, i, "").Trace.Trigger
+			miss := float64(trigger.Count)/float64(trigger.Threshold) - 1
+			if t.Logf("%+.1f%% at line %d of %s", 100*miss, c.Line, path); math.Abs(miss) > 0.02 {
+				t.Errorf("%s, line %d: %+v", path, c.Line, trigger)
+			}
+		}
 	}
 }

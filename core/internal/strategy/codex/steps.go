@@ -13,34 +13,6 @@ import (
 	"carryover/core/view"
 )
 
-// storedOutput is a result as it enters Codex's history.
-func storedOutput(c *compact.Context, e compact.Entry) string {
-	const marker = 64
-	limit := c.Value("output_limit")
-	if e.Text != e.Item.Original() && len(e.Text) <= 4*limit+marker { // cut already
-		return e.Text
-	}
-	return clip.MiddleTokens(e.Text, limit)
-}
-
-func cutOutputs(c *compact.Context) compact.Outcome {
-	var changes []compact.Change
-	limit := view.Number(c.Value("output_limit"))
-	for _, e := range compact.Results(c.Entries) {
-		if text := storedOutput(c, e); text != e.Text {
-			changes = append(changes, compact.Replace(e, text, view.Shortened,
-				fmt.Sprintf("%s tokens by its count, so cut in the middle to %s", view.Number(clip.CodexTokens(len(e.Text))), limit)))
-		}
-	}
-	if len(changes) == 0 {
-		return compact.Skipped("none too long", "No tool result is over %s tokens by its count.", limit)
-	}
-	return compact.Outcome{
-		Changes: changes, Brief: view.Plural(len(changes), "result") + " cut short",
-		Note: fmt.Sprintf("Cut the middle out of %s over %s tokens by its count, keeping both ends.", view.Plural(len(changes), "result"), limit),
-	}
-}
-
 // splitHistory splits off the system prompt, and a new prompt that set off the compaction.
 func splitHistory(c *compact.Context) (history, waiting []compact.Entry) {
 	history = compact.Where(c.Entries, func(e compact.Entry) bool { return !compact.IsSystem(e) })

@@ -17,6 +17,8 @@ var Notice = compact.Step{ID: "notice", Job: compact.Notice, Title: "Check the s
 	limit := view.Number(d.Threshold)
 	counts := fmt.Sprintf("%s compacts at %s tokens (%s), and counts %s (%s). ", c.Plan.Name, limit, d.Limit, view.Number(d.Count), d.Counted)
 	switch {
+	case d.Waits != "":
+		return compact.Outcome{Brief: "over " + limit + ", but it waits", Note: counts + d.Waits + ", so this shows a manual compaction."}
 	case d.Threshold == 0:
 		return compact.Outcome{Brief: "no room at all", Note: counts + "That leaves no room, so it would compact before every request."}
 	case d.Count >= d.Threshold:

@@ -207,3 +207,8 @@ func Turn(name string, tokens int) Part {
 func AnsweredAt(total int) *transcript.Transcript {
 	return History(User("go"), Answer("ok"), Usage(total))
 }
+
+// AnsweredTwiceAt is the same for Claude Code, which never fires after its first reply.
+func AnsweredTwiceAt(total int) *transcript.Transcript {
+	return History(User("go"), Answer("first"), User("more"), Answer("ok"), Usage(total))
+}
