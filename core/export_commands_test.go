@@ -15,7 +15,7 @@ import (
 // standInAgents print their folder, and the session that the real ones would find.
 const standInAgents = `claude() { pwd; cat "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"/projects/*/"$2".jsonl; }
 codex() { pwd; cat "${CODEX_HOME:-$HOME/.codex}"/sessions/*/*/*/*"$2".jsonl; }
-opencode() { if [ "$1" = import ]; then cp "$2" "$HOME/imported"; else pwd; cat "$HOME/imported"; fi; }
+opencode() { [ "$1" != session ] || shift; if [ "$1" = import ]; then cp "$2" "$HOME/imported"; else pwd; cat "$HOME/imported"; fi; }
 `
 
 // compactedIn is the state of a session that ran in a folder.
@@ -86,7 +86,7 @@ func TestResumeCommandsStopAtTheStepThatFails(t *testing.T) {
 		"the project is gone": func(d download) error { return os.Remove(d.project) },
 		"the export is gone":  func(d download) error { return os.Remove(filepath.Join(d.downloads, d.Name)) },
 	} {
-		for _, format := range []string{"claude-code", "codex", "opencode"} {
+		for _, format := range []string{"claude-code", "codex", "opencode", "opencode-2"} {
 			t.Run(name+"/"+format, func(t *testing.T) {
 				d := newDownload(t, "app", format)
 				d.must(breakIt(d))

@@ -24,6 +24,7 @@ var sessionRules = map[string]func(*testing.T, view.File){
 	"claude-code": checkClaudeSession,
 	"codex":       checkRollout,
 	"opencode":    checkOpencodeImport,
+	"opencode-2":  checkOpencode2Import,
 }
 
 func TestEveryStateBecomesEachAgentsSession(t *testing.T) {
@@ -203,6 +204,21 @@ func checkOpencodeImport(t *testing.T, file view.File) {
 			}
 		}
 		last = info
+	}
+}
+
+func checkOpencode2Import(t *testing.T, file view.File) {
+	t.Helper()
+	last := ""
+	for i, message := range gjson.GetBytes(file.Data, "messages").Array() {
+		id, kind := message.Get("id").Str, message.Get("type").Str
+		if !strings.HasPrefix(id, "msg_") || id <= last || kind == "compaction" && i > 0 {
+			t.Fatalf("message %d is out of order, or hides those before it: %.200s", i, message.Raw)
+		}
+		if kind == "assistant" && (!message.Get("time.completed").Exists() || message.Get("tokens").Exists()) {
+			t.Fatalf("reply %d would be dropped, or has old usage: %.200s", i, message.Raw)
+		}
+		last = id
 	}
 }
 

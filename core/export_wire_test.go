@@ -29,11 +29,38 @@ var refusals = map[string]func(file string) error{
 		summaries := gjson.Get(file, `..#(payload.type=="compaction")#.payload.encrypted_content`).Raw // which a repair carries
 		return wiretest.Responses(request("input", raws(file, `..#(type=="response_item")#.payload`)), summaries)
 	},
-	"opencode": func(file string) error { // which may go on with any model
-		messages, items := opencodeRequests(file)
-		return errors.Join(
-			wiretest.Messages(request("messages", messages), ""), wiretest.Responses(request("input", items), ""))
-	},
+	"opencode":   opencodeRefusal,
+	"opencode-2": func(file string) error { return opencodeRefusal(withParts(file)) },
+}
+
+// opencodeRefusal asks two providers, since a session may go on with any model.
+func opencodeRefusal(file string) error {
+	messages, items := opencodeRequests(file)
+	return errors.Join(wiretest.Messages(request("messages", messages), ""), wiretest.Responses(request("input", items), ""))
+}
+
+// withParts gives a session of opencode 2 the shape of version 1, as far as opencodeRequests reads it.
+func withParts(file string) string {
+	var messages []string
+	for _, message := range gjson.Get(file, "messages").Array() {
+		role, parts := "user", []string(nil)
+		if text := cmp.Or(message.Get("summary").Raw, message.Get("text").Raw, `""`); text != `""` {
+			parts = append(parts, `{"text":`+text+`}`)
+		}
+		for _, f := range message.Get("files").Array() {
+			parts = append(parts, fmt.Sprintf(`{"type":"file","mime":%q,"url":"data:%[1]s;base64,%s"}`, f.Get("mime").Str, f.Get("data").Str))
+		}
+		for _, block := range message.Get("content").Array() {
+			if role = "assistant"; block.Get("type").Str == "text" {
+				parts = append(parts, block.Raw)
+				continue
+			}
+			const state = `{input,"output":content.0.text,"error":error.message,"attachments":content.#(type=="file")#.{mime,"url":uri}}`
+			parts = append(parts, block.Get(`{type,"callID":id,"tool":name,"state":state.`+state+`}`).Raw)
+		}
+		messages = append(messages, fmt.Sprintf(`{"info":{"role":%q},"parts":%s}`, role, list(parts)))
+	}
+	return `{"messages":` + list(messages) + `}`
 }
 
 func checkAccepted(t *testing.T, format string, file []byte) {
@@ -75,7 +102,7 @@ func opencodeRequests(file string) (messages, items []string) {
 			case "file":
 				blocks = append(blocks, attach(part))
 			case "tool":
-				input, output := state.Get("input").Raw, cmp.Or(state.Get("output").Raw, state.Get("error").Raw)
+				input, output := state.Get("input").Raw, cmp.Or(state.Get("output").Raw, state.Get("error").Raw, `""`)
 				blocks = append(blocks, fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":%s}`, id, name, input))
 				results = append(results,
 					fmt.Sprintf(`{"type":"tool_result","tool_use_id":%s,"content":%s,"is_error":%t}`, id, output, state.Get("error").Exists()))

@@ -61,7 +61,7 @@ func TestEveryExportRepairsWhatAProviderWouldRefuse(t *testing.T) {
 		t.Fatalf("the source fails %v, want %v", got, want)
 	}
 	forEachStrategy(t, session, func(t *testing.T, result *core.Result) {
-		for _, format := range []string{"openai", "anthropic", "claude-code", "codex", "opencode"} {
+		for _, format := range []string{"openai", "anthropic", "claude-code", "codex", "opencode", "opencode-2"} {
 			file := export(t, result, view.Export{Format: format, Seed: "seed"})
 			if failed := checksFailed(t, open(t, file.Data)); len(failed) > 0 {
 				t.Errorf("%s still fails %v:\n%s", format, failed, file.Data)

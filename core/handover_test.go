@@ -283,7 +283,7 @@ func TestNotesAccumulateThroughEachAgentsSessions(t *testing.T) {
 	paste := strings.Repeat("a pasted line\n", 900)
 	first := chat{}.user("Fix the tide table.").edits("a/first.go").runs("make first", "Exit code 2\nfatal: first").says("ok").
 		user(paste + "\nNever touch the vendor folder.\n\n" + paste).busy(30)
-	for _, format := range []string{"claude-code", "codex", "opencode", "json", "markdown"} {
+	for _, format := range []string{"claude-code", "codex", "opencode", "opencode-2", "json", "markdown"} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
 			c := first

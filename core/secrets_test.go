@@ -107,7 +107,8 @@ func TestOnlyASessionForTheSameAgentKeepsItsCredentialsByDefault(t *testing.T) {
 	for file, own := range map[string]string{"claude-code.jsonl": "claude-code", "codex.jsonl": "codex", "opencode.json": "opencode"} {
 		agent := open(t, readSample(t, file)).Overview().Agent
 		for _, format := range core.Catalog().Formats {
-			if masks := view.MasksByDefault(format.ID, agent); masks == (format.ID == own) || !view.MasksByDefault(format.ID, "") {
+			if masks := view.MasksByDefault(format.ID, agent); masks == (strings.TrimSuffix(format.ID, "-2") == own) ||
+				!view.MasksByDefault(format.ID, "") {
 				t.Errorf("from %s to %s, masking is %t", agent, format.ID, masks)
 			}
 		}

@@ -67,7 +67,7 @@ func TestARepairKeepsEveryWordAndLeavesNothingToRefuse(t *testing.T) {
 		if trace := result.Trace(); trace.Summary != "" || trace.Steps[1].Skipped {
 			t.Errorf("%s: got %+v", c.file, trace)
 		}
-		for _, format := range []string{"claude-code", "codex", "opencode", "json"} {
+		for _, format := range []string{"claude-code", "codex", "opencode", "opencode-2", "json"} {
 			file := exportAs(t, result, format)
 			for _, e := range source.Context(source.End()) {
 				if e.Item.Kind == transcript.User || e.Item.Kind == transcript.Assistant {

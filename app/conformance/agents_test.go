@@ -5,12 +5,18 @@ package conformance_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 )
 
 const nextPrompt = "What comes next?"
 
 // agents set a machine up with one agent, whose model is at the URL.
-var agents = map[string]func(m *machine, url string){"claude-code": useClaudeCode, "codex": useCodex, "opencode": useOpencode}
+var agents = map[string]func(m *machine, url string){
+	"claude-code": useClaudeCode, "codex": useCodex, "opencode": useOpencode, "opencode-2": useOpencode2,
+}
+
+// nameOf is what setup, continue and sessions call one of agents. They find out for themselves which version it is.
+func nameOf(agent string) string { return strings.TrimSuffix(agent, "-2") }
 
 func useClaudeCode(m *machine, url string) {
 	m.environment = append(m.environment, "AGENT="+m.program("@anthropic-ai/claude-code-linux-*/claude"),
@@ -63,13 +69,11 @@ func useOpencodeWith(m *machine, url, client string) {
 	m.write(filepath.Join(folder, "package-lock.json"), `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`)
 }
 
-const opencode2Program = "@opencode/cli-linux-*/bin/opencode"
-
 func useOpencode2(m *machine, url string) { useOpencode2With(m, url, "@ai-sdk/openai-compatible") }
 
 // useOpencode2With runs it with --standalone, without which it leaves a server running.
 func useOpencode2With(m *machine, url, client string) {
-	m.environment = append(m.environment, "AGENT="+m.program(opencode2Program),
+	m.environment = append(m.environment, "AGENT="+m.program("@opencode/cli-linux-*/bin/opencode"),
 		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_PASSWORD=dummy")
 	m.shell = `opencode() {
 		if [ "$1" = session ]; then "$AGENT" "$@" --standalone
@@ -81,7 +85,7 @@ func useOpencode2With(m *machine, url, client string) {
 // configureOpencode writes settings that both versions read.
 func configureOpencode(m *machine, url, client string) {
 	m.write(filepath.Join(m.home, ".config/opencode/opencode.json"), fmt.Sprintf(`{
-		"enabled_providers": ["mock"], "share": "disabled", "lsp": false, "formatter": false, "permission": "allow",
+		"model": "mock/model", "enabled_providers": ["mock"], "share": "disabled", "lsp": false, "formatter": false, "permission": "allow",
 		"agent": {"title": {"disable": true}},
 		"provider": {"mock": {
 			"npm": %q,

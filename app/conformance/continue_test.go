@@ -25,25 +25,28 @@ func (m *machine) sessions(flags ...string) []gjson.Result {
 func TestEachAgentResumesFromContinueWithNoFileNamedAndRecallsFromTheOrigin(t *testing.T) {
 	for _, source := range targets() {
 		for _, target := range targets() {
+			if source != target && nameOf(source) == nameOf(target) { // only one of them is on the PATH
+				continue
+			}
 			t.Run(source+" to "+target, func(t *testing.T) {
 				s := newSession(t, source, true)
 				s.begin()
 				compactions["manual"](s)
 				listed := s.sessions()
-				if len(listed) != 1 || listed[0].Get("agent").Str != source || listed[0].Get("compactions").Int() != 1 {
+				if len(listed) != 1 || listed[0].Get("agent").Str != nameOf(source) || listed[0].Get("compactions").Int() != 1 {
 					t.Fatalf("the sessions are %s", listed)
 				}
 				if source != target {
 					agents[target](s.machine, s.model.URL)
 				}
-				if target == "opencode" && source != target {
+				if nameOf(target) == "opencode" && source != target {
 					s.putOnPath()
 				}
-				s.goOn("--to", target)
+				s.goOn("--to", nameOf(target))
 				if sent := s.sent(1); strings.Count(sent, rule) == 0 || !strings.Contains(sent, nextPrompt) || strings.Contains(sent, reminderTag) {
 					t.Errorf("the rule or the prompt is missing, or an old reminder is there: %.3000s", sent)
 				}
-				if all := s.sessions("--all"); len(all) != 2 || all[0].Get("agent").Str != target || all[1].Raw != listed[0].Raw {
+				if all := s.sessions("--all"); len(all) != 2 || all[0].Get("agent").Str != nameOf(target) || all[1].Raw != listed[0].Raw {
 					t.Errorf("the sessions are now %s, and were %s", all, listed)
 				}
 				if out, _ := s.runIn(s.project, s.carryoverPath(), "recall", "quince crates"); !strings.Contains(out, detail) {

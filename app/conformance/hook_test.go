@@ -26,7 +26,7 @@ const (
 )
 
 // setups are the agents, with Codex under each of its two ways to compact.
-var setups = []string{"claude-code", "codex", "codex-local", "opencode"}
+var setups = []string{"claude-code", "codex", "codex-local", "opencode", "opencode-2"}
 
 // session is a conversation with a model whose every summary drops the rule.
 type session struct {
@@ -43,7 +43,8 @@ func asksForSummary(request string) bool {
 	r := gjson.Parse(request)
 	return strings.Contains(r.Get(`messages.#(role=="user")#|@reverse|0`).Raw, "<summary>") && r.Get("system").Exists() || // Claude Code
 		strings.Contains(r.Get("client_metadata.x-codex-turn-metadata").Str, `"request_kind":"compaction"`) ||
-		r.Get("messages").Exists() && !r.Get("tools").Exists() // opencode
+		r.Get("messages").Exists() && !r.Get("tools").Exists() || // opencode
+		opencode2AsksForSummary(request)
 }
 
 func (s *session) answer(request string, _ int) (r reply) {
@@ -52,11 +53,16 @@ func (s *session) answer(request string, _ int) (r reply) {
 		if s.summaries = append(s.summaries, request); strings.Contains(request, "compaction_trigger") {
 			return reply{encrypted: sealed}
 		}
+		if opencode2AsksForSummary(request) { // which wants a heading of its template
+			return reply{text: "## Objective\n" + summaryText}
+		}
 		return reply{text: "<summary>" + summaryText + "</summary>"}
 	case len(s.next) > 0:
 		r, s.next = s.next[0], s.next[1:]
 	}
-	s.last = request
+	if s.last = request; s.agent == "opencode-2" {
+		return forOpencode2(r)
+	}
 	return r
 }
 
@@ -69,11 +75,11 @@ func newSession(t *testing.T, name string, setUp bool) *session {
 	agents[agent](s.machine, s.model.URL)
 	if config := filepath.Join(s.home, ".codex/config.toml"); local {
 		s.write(config, "model_provider = \"own\"\n"+s.read(config))
-	} else if agent == "opencode" {
+	} else if nameOf(agent) == "opencode" {
 		s.putOnPath()
 	}
 	if setUp {
-		s.carryover("setup", "--yes", agent)
+		s.carryover("setup", "--yes", nameOf(agent))
 	}
 	if setUp && agent == "codex" {
 		s.trustHooks()
@@ -122,7 +128,11 @@ func (s *session) checkReminded(compactions int) {
 	if !strings.Contains(reminder, "Tidy the pear ledger.") || strings.Contains(sent, withdrawn) {
 		s.Errorf("the goal is missing, or the withdrawn rule is back: %.3000s", reminder)
 	}
-	if logs, _ := filepath.Glob(filepath.Join(s.home, ".*", "carryover.log")); len(logs) > 0 && s.read(logs[0]) != "" {
+	logs, _ := filepath.Glob(filepath.Join(s.home, ".*", "carryover.log"))
+	if nameOf(s.agent) == "opencode" {
+		logs = []string{filepath.Join(s.home, ".config/opencode/carryover.log")}
+	}
+	if len(logs) > 0 && s.read(logs[0]) != "" {
 		s.Errorf("the hook logged: %s", s.read(logs[0]))
 	}
 }
@@ -189,7 +199,11 @@ func TestThreeCompactionsWithNothingBetweenLeaveOneReminder(t *testing.T) {
 				s.compact()
 			}
 			s.say(nextPrompt)
-			s.checkReminded(max(2, len(s.summaries))) // Claude Code finds too little for a third
+			least := 2 // Claude Code finds too little for a third
+			if agent == "opencode-2" {
+				least = 1 // and this for a second
+			}
+			s.checkReminded(max(least, len(s.summaries)))
 		})
 	}
 }
@@ -243,9 +257,10 @@ func TestAfterRemovalTheRuleIsGone(t *testing.T) {
 	for _, agent := range targets() {
 		t.Run(agent, func(t *testing.T) {
 			s := newSession(t, agent, true)
-			s.carryover("setup", "--yes", "--remove", agent)
+			s.carryover("setup", "--yes", "--remove", nameOf(agent))
 			s.begin()
-			if compactions["manual"](s); strings.Contains(s.sent(1), rule) || strings.Contains(s.last, "carryover_") {
+			if compactions["manual"](s); strings.Contains(s.sent(1), rule) || strings.Contains(s.last, "carryover_") ||
+				strings.Contains(s.last, "carryover.recall") {
 				t.Error("the hook or the tool is still there")
 			}
 		})
@@ -269,12 +284,14 @@ func TestARuleThatThePendingPromptWithdrawsDoesNotFollowThatPrompt(t *testing.T)
 }
 
 func TestAHookThatFailsLeavesTheAgentWorkingAndALine(t *testing.T) {
-	for agent, home := range map[string]string{"claude-code": ".claude", "codex": ".codex", "opencode": ".config/opencode"} {
+	for agent, home := range map[string]string{
+		"claude-code": ".claude", "codex": ".codex", "opencode": ".config/opencode", "opencode-2": ".config/opencode",
+	} {
 		t.Run(agent, func(t *testing.T) {
 			s := newSession(t, agent, false)
 			moved := filepath.Join(s.downloads, "carry 'over")
 			s.must(os.Symlink(s.carryoverPath(), moved))
-			if s.run(moved, "setup", "--yes", agent); agent == "codex" {
+			if s.run(moved, "setup", "--yes", nameOf(agent)); agent == "codex" {
 				s.trustHooks()
 			}
 			s.must(os.Remove(moved))

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -29,8 +30,9 @@ var conversations = map[string]func(m *machine) conversation{
 	"claude-code": talkToClaudeCode, "codex": talkToCodex, "opencode": talkToOpencode, "opencode-2": talkToOpencode2,
 }
 
+// agent is the program of the one that was set up last.
 func (m *machine) agent() string {
-	for _, variable := range m.environment {
+	for _, variable := range slices.Backward(m.environment) {
 		if path, is := strings.CutPrefix(variable, "AGENT="); is {
 			return path
 		}
@@ -253,9 +255,8 @@ func talkToOpencode2(m *machine) conversation { return m.startOpencode2().conver
 
 // putOnPath lets Carryover find the pinned opencode, as it finds a user's.
 func (m *machine) putOnPath() {
-	folder := filepath.Join(m.home, "bin")
-	m.must(os.MkdirAll(folder, 0o700))
-	m.must(os.Symlink(m.program("opencode-linux-*/bin/opencode"), filepath.Join(folder, "opencode")))
+	folder := m.TempDir()
+	m.must(os.Symlink(m.agent(), filepath.Join(folder, "opencode")))
 	for i, variable := range m.environment {
 		if path, is := strings.CutPrefix(variable, "PATH="); is {
 			m.environment[i] = "PATH=" + folder + ":" + path

@@ -4,10 +4,12 @@ package conformance_test
 
 import (
 	"encoding/base64"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -21,6 +23,16 @@ const onePixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M
 
 func opencode2AsksForSummary(request string) bool {
 	return strings.Contains(gjson.Get(request, "messages.@reverse.0").Raw, "<template>")
+}
+
+// forOpencode2 calls our MCP tool from a script, as only a script can. It also keeps a prompt within the window:
+// over that, the summary's request loses its end, and our steering with it.
+func forOpencode2(r reply) reply {
+	if r.recall != "" {
+		return reply{calls: []call{{name: "execute", input: `{"code":` + asJSON("return tools.carryover.recall("+r.recall+")") + `}`}}}
+	}
+	r.tokens = min(r.tokens, 175_000)
+	return r
 }
 
 func (m *machine) open(data string) *transcript.Transcript {
@@ -77,4 +89,81 @@ func TestAfterACheckpointOfOpencode2TheContextIsWhatItSends(t *testing.T) {
 	if !strings.Contains(requests[4], `\n[truncated]`) {
 		t.Error("the tail has no result that was cut, so that rule went untried")
 	}
+}
+
+func TestOpencode2ResumesWhatCompactWritesForOpencode(t *testing.T) {
+	for name, c := range map[string]struct {
+		own, onPath bool
+		to          string
+	}{
+		"its own export":                       {own: true, to: "opencode"},
+		"a zip of its own export":              {own: true, to: "zip"},
+		"version 1's, once it is upgraded":     {onPath: true, to: "opencode"},
+		"a zip of version 1's, after the same": {onPath: true, to: "zip"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m, model := newMachine(t), new(model).start(t)
+			useOpencode2(m, model.URL)
+			source, requests := m.save("../../samples/opencode.json"), 1
+			if c.own {
+				s := m.startOpencode2()
+				s.conversation().say(task)
+				m.write(source, s.export())
+				requests++
+			}
+			if c.onPath {
+				m.putOnPath()
+			}
+			m.resume("--strategy", "codex", "--to", c.to, source)
+			checkSent(t, model.accepted(t, requests)[requests-1], "Stand-in summary")
+		})
+	}
+}
+
+func TestNeitherVersionOfOpencodeImportsTheOthersFile(t *testing.T) {
+	for agent, c := range map[string]struct{ format, command string }{
+		"opencode": {"opencode-2", "import"}, "opencode-2": {"opencode-1", "session import --standalone"},
+	} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			m := newMachine(t)
+			agents[agent](m, new(model).start(t).URL)
+			m.putOnPath()
+			m.carryover("compact", "--to", c.format, "--output", "other.json", m.save("../../samples/opencode.json"))
+			if out, _ := m.run("/bin/sh", "-c", "opencode "+c.command+" other.json >&2 || echo refused"); out != "refused\n" {
+				t.Error("it was imported")
+			}
+		})
+	}
+}
+
+func TestASessionOfOpencode1GoesOnAfterAnUpgradeWithTheSameSetup(t *testing.T) {
+	s := newSession(t, "opencode", true)
+	s.begin()
+	s.compact()
+	useOpencode2(s.machine, s.model.URL)
+	s.putOnPath()
+	server := s.serveOpencode() // which converts the old sessions
+	for start := time.Now(); len(s.sessions()) == 0; {
+		if time.Since(start) > time.Minute {
+			t.Fatal("the session is not listed")
+		}
+	}
+	opencode2Session{server, s.sessions()[0].Get("id").Str}.conversation().say(nextPrompt)
+	s.checkReminded(1)
+}
+
+// TestOpencode2sBackgroundServiceTakesANewSession runs it as a user does, and names no model.
+func TestOpencode2sBackgroundServiceTakesANewSession(t *testing.T) {
+	s := newSession(t, "opencode-2", true)
+	s.shell = `opencode() { "$AGENT" run "$@" '` + nextPrompt + `' </dev/null; }`
+	t.Cleanup(func() {
+		stop := exec.Command(s.machine.agent(), "service", "stop")
+		stop.Env = s.environment
+		s.must(stop.Run())
+	})
+	s.runIn(s.project, s.machine.agent(), "service", "start")
+	s.goOn("--to", "opencode", s.save("../../samples/claude-code.jsonl"))
+	checkSent(t, s.model.accepted(t, 1)[0], "This session continues")
 }

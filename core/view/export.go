@@ -20,6 +20,8 @@ type Export struct {
 	MaskSecrets bool   `json:"mask_secrets"` // see MasksByDefault
 	// Provider is Codex's model_provider. Empty means a Codex source's own, or "openai".
 	Provider string `json:"provider"`
+	// AgentVersion is that of the agent that will resume a zip's session. Empty means the transcript's own.
+	AgentVersion string `json:"agent_version,omitempty"`
 
 	// Seed makes an agent session's ids, so it must be new for each: agents
 	// refuse, or silently skip, an id that they already have. Now dates the session.
@@ -37,7 +39,19 @@ type Export struct {
 }
 
 // sessionAgents names the agent of each format that is an agent's own session.
-var sessionAgents = map[string]string{"claude-code": "Claude Code", "codex": "Codex", "opencode": "opencode"}
+var sessionAgents = map[string]string{"claude-code": "Claude Code", "codex": "Codex", "opencode": "opencode", "opencode-2": "opencode"}
+
+// SessionFormat is the format that a version of an agent resumes from, given as in Overview. It is empty if there is none.
+func SessionFormat(agent, version string) string {
+	format := strings.ToLower(strings.ReplaceAll(agent, " ", "-"))
+	switch {
+	case sessionAgents[format] != agent || agent == "":
+		return ""
+	case agent == "opencode" && strings.HasPrefix(version, "2."):
+		return "opencode-2"
+	}
+	return format
+}
 
 // MasksByDefault is how the command line and the page set MaskSecrets, given Overview.Agent. Only a session for
 // the agent that the transcript came from keeps its credentials: that agent has seen them, and may need them.

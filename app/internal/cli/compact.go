@@ -14,7 +14,7 @@ import (
 type compactCommand struct {
 	Strategy string `placeholder:"ID|FILE" help:"${compact_strategy}"`
 	Preset   string `placeholder:"ID" help:"A version or mode of the strategy; the first is the default (${presets})."`
-	To       string `default:"markdown" placeholder:"FORMAT" help:"One of ${formats}. Default: ${default}."`
+	To       string `default:"markdown" placeholder:"FORMAT" help:"${compact_to}"`
 	cutFlags
 	budgetFlags
 	configFlags
@@ -30,6 +30,8 @@ type compactCommand struct {
 var compactHelp = kong.Vars{
 	"compact_strategy": "One of ${strategies}, or a strategy file; ID:PRESET names a preset. " +
 		"Default: claude-code; oh-my-opencode with --config; carryover with --budget, --pin or --drop.",
+	"compact_to": "One of ${formats}. opencode is for the version on the PATH, or else the transcript's; " +
+		"opencode-1 is always for version 1. Default: markdown.",
 	"provider": "With --to codex: the model_provider in your config.toml. Default: a Codex source's own, or openai.",
 }
 
@@ -62,7 +64,7 @@ func (c *compactCommand) Run(term *terminal) error {
 	}
 	overview := session.Overview()
 	term.warnOfReading(overview)
-	return c.export(term, result, term.files.masksExport(c.To, overview.Agent))
+	return c.export(term, result, overview)
 }
 
 func (c *compactCommand) choice(term *terminal) (view.Choice, error) {

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"os"
@@ -16,16 +17,16 @@ import (
 )
 
 // export prints or saves the state.
-func (c *compactCommand) export(term *terminal, result *core.Result, mask bool) error {
+func (c *compactCommand) export(term *terminal, result *core.Result, source view.Overview) error {
 	options := view.Export{
-		Format:      c.To,
-		MaskSecrets: mask,
-		Provider:    c.Provider,
-		Seed:        rand.Text(),
-		Now:         time.Now(),
-		SourcePath:  load.Absolute(c.File),
-		Unsaved:     c.File == "-",
+		Provider:   c.Provider,
+		Seed:       rand.Text(),
+		Now:        time.Now(),
+		SourcePath: load.Absolute(c.File),
+		Unsaved:    c.File == "-",
 	}
+	options.Format, options.AgentVersion = c.format(source)
+	options.MaskSecrets = term.files.masksExport(options.Format, source.Agent)
 	var err error
 	if options.Path, err = c.destination(result, options); err != nil {
 		return err
@@ -47,6 +48,22 @@ func (c *compactCommand) export(term *terminal, result *core.Result, mask bool) 
 	}
 	describeExport(term, file, options)
 	return nil
+}
+
+// format is what --to means here. The versions of opencode have one name, and neither imports the other's files.
+func (c *compactCommand) format(source view.Overview) (format, agentVersion string) {
+	opencode, fromOpencode := load.Opencode.ID, source.Agent == load.Opencode.Name
+	switch to := strings.ToLower(c.To); {
+	case to == opencode+"-1":
+		return opencode, ""
+	case to == opencode && fromOpencode:
+		return view.SessionFormat(source.Agent, cmp.Or(load.OpencodeVersion(), source.Version)), ""
+	case to == opencode:
+		return load.OpencodeFormat(), ""
+	case to == "zip" && fromOpencode:
+		return to, load.OpencodeVersion()
+	}
+	return c.To, ""
 }
 
 // standInNote follows the state, which would scroll it away, and precedes the commands, which are pasted into a shell.

@@ -75,6 +75,9 @@ func (c *continueCommand) continuation(term *terminal, agent *load.Agent, from s
 		Format: agent.ID, MaskSecrets: term.files.masksExport(agent.ID, from), Provider: c.Provider,
 		Seed: rand.Text(), Now: time.Now(), SourcePath: origin, Unsaved: origin == "",
 	}}
+	if agent == load.Opencode {
+		options.Format = load.OpencodeFormat()
+	}
 	if agent != load.Codex || c.Provider != "" {
 		return options, nil
 	}

@@ -94,3 +94,23 @@ export) if [ -p /dev/stdout ]; then head -c 40 "$HOME/$2"; else cat "$HOME/$2"; 
 import) cp "$2" imported ;;
 esac`)))
 }
+
+// opencode2 does the same for version 2. It refuses to start the server that would stay behind.
+func (m machine) opencode2(prompt string) {
+	m.write("list", `{"data":[{"id":"ses_1","time":{"updated":1773568800000},"location":{"directory":`+asJSON(m.project)+`}},`+
+		`{"id":"ses_2","title":"Elsewhere","time":{"updated":1},"location":{"directory":"/elsewhere"}}]}`)
+	m.write("ses_1", opencode2Export(prompt))
+	m.Setenv("PATH", filepath.Dir(m.write("bin2/opencode", `#!/bin/sh
+PATH=/usr/bin:/bin
+case "$*" in
+--version) echo opencode v2.2.5 ;;
+"api --standalone get "*) cat "$HOME/list" ;;
+"session export --standalone "*) cat "$HOME/$4" ;;
+"session import --standalone "*) cp "$4" imported ;;
+*) exit 1 ;;
+esac`)))
+}
+
+func opencode2Export(prompt string) string {
+	return `{"info":{"id":"ses_1"},"messages":[{"id":"msg_1","type":"user","text":` + asJSON(prompt) + `}]}`
+}

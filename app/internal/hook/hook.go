@@ -41,6 +41,7 @@ type Event struct {
 	Session    string `json:"session_id"`
 	Transcript string `json:"transcript_path,omitempty"`
 	Subagent   string `json:"agent_id,omitempty"`
+	Format     string `json:"format,omitempty"` // of the session that follows, unless that is version 1's
 }
 
 // Output is how each agent takes a reminder.
@@ -106,7 +107,7 @@ func answer(agent *load.Agent, program string, in io.Reader) (string, error) {
 	var lacking error // an origin, which may have a rule or its withdrawal
 	files := load.Loader{Stdin: rest, Warn: func(w ...string) { lacking = errors.New(w[0]) }}
 	if path == "-" { // which spares trying every other format on one long line
-		files.Format = agent.ID
+		files.Format = cmp.Or(event.Format, agent.ID)
 	}
 	input, err := files.Unopened(path)
 	var output Output

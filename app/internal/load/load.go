@@ -80,7 +80,7 @@ func (l *Loader) alone(path string) (input view.Input, err error) {
 		input.Name = "the original transcript"
 	}
 	if isOpencodeID(path) {
-		input.Data, err = runOpencode("", "export", path)
+		input.Data, err = transfer("", "export", path)
 	} else {
 		input.Data, err = l.read(path)
 	}

@@ -67,7 +67,7 @@ func (c *Continue) Target() view.Format {
 	t := c.app.Transcript
 	o, formats := &t.Overview, t.Catalog.Formats
 	own := slices.IndexFunc(formats, func(f view.Format) bool {
-		return f.Name == o.Agent || f.ID == o.Format && (f.ID == "openai" || f.ID == "anthropic")
+		return f.ID == view.SessionFormat(o.Agent, o.Version) || f.ID == o.Format && (f.ID == "openai" || f.ID == "anthropic")
 	})
 	return t.FormatOf(cmp.Or(c.Format, formats[max(0, own)].ID))
 }

@@ -24,6 +24,7 @@ func isTrace(item *transcript.Item) bool {
 			item.Kind == transcript.Result && prose.ContainsAny(clip.Head(item.Text, 400), opening, noMatch)
 	}
 	name := strings.ToLower(item.Tool.Namespace + item.Tool.Name)
+	runsCode := item.Tool.Class == transcript.ShellTool || name == "execute" // through which opencode 2 calls MCP tools
 	return strings.Contains(name, "carryover") && strings.HasSuffix(name, "recall") ||
-		item.Tool.Class == transcript.ShellTool && strings.Contains(item.Text, "recall") && runsRecall.In(facts.InputText(item.Text))
+		runsCode && strings.Contains(item.Text, "recall") && runsRecall.In(facts.InputText(item.Text))
 }

@@ -3,11 +3,7 @@ package write
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"strings"
-	"time"
 
-	"carryover/core/internal/provider"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
@@ -105,35 +101,20 @@ type importState struct {
 	Attachments []importPart    `json:"attachments,omitempty"`
 }
 
-// opencodeImport gathers a session for `opencode import`.
+// opencodeImport gathers a session for version 1's `opencode import`.
 type opencodeImport struct {
-	*draft
-	file   importFile
-	model  importModel
-	now    func() time.Time
-	minted int
-	asked  string // the id of the latest user message
-}
-
-// mint makes ids that sort in order and below any that opencode will make, as 1.17 needs.
-func (w *opencodeImport) mint(prefix string) string {
-	w.minted++
-	return fmt.Sprintf("%s_%012x%s", prefix, w.minted, w.randomWord(14))
+	*opencodeSession
+	file  importFile
+	asked string // the id of the latest user message
 }
 
 func writeOpencode(d *draft) ([]byte, error) {
-	w := opencodeImport{draft: d, now: d.clock(), model: d.opencodeModel()}
+	w := opencodeImport{opencodeSession: newOpencodeSession(d)}
 	id, start := w.mint("ses"), w.now().UnixMilli()
 	w.file.Info = importSession{ID: id, Slug: "carried-over", Title: d.title(), Version: opencodeVersion, Directory: d.project()}
-	turns := d.sessionTurns("opencode", provider.Any, "call_") // its user may go on with any model
-	// A compaction hides all before it, so only one that opens the state is written as one.
-	switch first := turns[0]; {
-	case first.item.Topic == transcript.Marker && len(turns) > 1 && turns[1].item.Kind == transcript.Summary:
-		w.addCompaction(turns[1].text)
-		turns = turns[2:]
-	case first.item.Kind == transcript.Summary:
-		w.addCompaction(first.text)
-		turns = turns[1:]
+	summary, turns := w.turns()
+	if summary != "" {
+		w.addCompaction(summary)
 	}
 	for _, t := range turns {
 		w.addTurn(t)
@@ -142,21 +123,9 @@ func writeOpencode(d *draft) ([]byte, error) {
 	d.warnIfOver("opencode", opencodeTrigger)
 
 	d.File.Name = id + ".json"
-	d.resumeWith("It becomes a new opencode session. Add --model unless "+clip.Line(w.model.Provider+"/"+w.model.Model, 100)+" is set up.",
+	d.resumeWith("It becomes a new session of opencode 1. Add --model unless "+clip.Line(w.model.Provider+"/"+w.model.Model, 100)+" is set up.",
 		`opencode import "$file"`, "opencode --session "+id)
 	return encodeJSON(w.file, "  ")
-}
-
-func (d *draft) opencodeModel() importModel {
-	switch t := d.Source; {
-	case t.Agent == "opencode" && t.Provider != "" && t.Model != "":
-		return importModel{t.Provider, t.Model}
-	case strings.HasPrefix(t.Model, "gpt-"):
-		return importModel{"openai", t.Model}
-	case strings.HasPrefix(t.Model, "gemini-"):
-		return importModel{"google", t.Model}
-	}
-	return importModel{"anthropic", cmp.Or(d.claudeModel(), anthropicModel)}
 }
 
 func (w *opencodeImport) start(role string) *importMessage {
@@ -181,11 +150,6 @@ func (w *opencodeImport) partOf(m *importMessage, part importPart) importPart {
 	return part
 }
 
-// accepts takes a PDF only from opencode's own sessions, whose model could read it.
-func (w *opencodeImport) accepts(a *transcript.Attachment) bool {
-	return isEmbedded(a) && (isImage(a) || w.Source.Agent == "opencode")
-}
-
 func (w *opencodeImport) files(m *importMessage, media []*transcript.Attachment) []importPart {
 	var parts []importPart
 	for _, a := range media {
@@ -203,9 +167,6 @@ func (w *opencodeImport) addCompaction(summary string) {
 }
 
 func (w *opencodeImport) addTurn(t *turn) {
-	if t.item.Kind == transcript.Summary {
-		t.label()
-	}
 	m := w.start(t.role)
 	text, media := w.carry(t.text, t.media, w.accepts)
 	if text != "" {

@@ -34,6 +34,7 @@ type exchange struct {
 	input  string
 	result string
 	failed bool
+	ran    bool
 	media  []*transcript.Attachment
 }
 
@@ -98,7 +99,7 @@ func (d *draft) toTurns(entries []transcript.Entry) []*turn {
 			t := join("assistant", item)
 			t.exchanges = append(t.exchanges, x)
 		case transcript.Result:
-			asked.result, asked.failed = e.Text, item.Failed
+			asked.result, asked.failed, asked.ran = e.Text, item.Failed, item.Ran
 		case transcript.Media:
 			switch {
 			case e.Text == clip.Cleared: // with its result

@@ -72,7 +72,11 @@ var writers = []writer{
 	},
 	{
 		id: "opencode", name: "opencode", extension: ".json", mime: jsonType, write: single(writeOpencode),
-		about: "A new session for opencode to import.",
+		about: "A new session for version 1 of opencode to import.",
+	},
+	{
+		id: "opencode-2", name: "opencode 2", extension: ".json", mime: jsonType, write: single(writeOpencode2),
+		about: "A new session for version 2 of opencode to import.",
 	},
 	{
 		id: "zip", name: "Zip", extension: ".zip", mime: "application/zip", write: writeZip,

@@ -149,6 +149,26 @@ func TestEachFormatIsLaidOutAsItsReaderNeeds(t *testing.T) {
 			state: stateOf("", user("go"), failed(exchange("1", "ls", "{}", "no"))),
 			path:  "messages.1.parts.0.state.[status,error]", want: `["error","no"]`,
 		},
+		{
+			name: "an opening summary becomes a checkpoint, and only what was typed is the user's", format: "opencode-2",
+			state: stateOf("opencode", injected(transcript.Marker, "Where?"), summary(), user("go"), summary()),
+			path:  "messages.#.type", want: `["compaction","user","synthetic"]`,
+		},
+		{
+			name: "a picture is stored without its URL's header", format: "opencode-2",
+			state: stateOf("", withPicture(user("see"), dot)),
+			path:  "messages.0.files.0.[mime,data]", want: `["image/png","` + strings.TrimPrefix(dot, "data:image/png;base64,") + `"]`,
+		},
+		{
+			name: "a call that failed without running has an error", format: "opencode-2",
+			state: stateOf("", user("go"), failed(exchange("1", "ls", "{}", "no"))),
+			path:  "messages.1.content.0.state.[status,error.message]", want: `["error","no"]`,
+		},
+		{
+			name: "another agent's session names no model, and so gets the user's own", format: "opencode-2",
+			state: stateOf("Codex", user("go")),
+			path:  "info.model", want: ``,
+		},
 	} {
 		t.Run(c.format+"/"+c.name, func(t *testing.T) {
 			if got := field(export(t, c.state, view.Export{Format: c.format}), c.path); got != c.want {

@@ -20,13 +20,8 @@ import (
 )
 
 // agentWriters give a zip a session for the agent that its source came from.
-var agentWriters = map[string]struct {
-	format string
-	write  func(*draft) ([]byte, error)
-}{
-	"Claude Code": {"claude-code", writeClaudeCode},
-	"Codex":       {"codex", writeCodex},
-	"opencode":    {"opencode", writeOpencode},
+var agentWriters = map[string]func(*draft) ([]byte, error){
+	"claude-code": writeClaudeCode, "codex": writeCodex, "opencode": writeOpencode, "opencode-2": writeOpencode2,
 }
 
 // zipDraft is a zip being filled. It unpacks as one folder in the project, so its
@@ -67,10 +62,10 @@ func writeZip(d *draft) ([]member, error) {
 		return nil, err
 	}
 	z.add(stored.ZipState, "the state, which opens again in Carryover", saved)
-	if agent, found := agentWriters[d.Source.Agent]; found {
+	if format := view.SessionFormat(d.Source.Agent, cmp.Or(d.AgentVersion, d.Source.Version)); format != "" {
 		main = part()
-		main.Format, main.MaskSecrets = agent.format, d.MaskSecrets
-		session, err := agent.write(main)
+		main.Format, main.MaskSecrets = format, d.MaskSecrets
+		session, err := agentWriters[format](main)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package opencode
 import (
 	"cmp"
 	"encoding/base64"
+	"html"
 	"slices"
 	"strings"
 
@@ -80,7 +81,10 @@ func (r *reader2) readMessage(m parse.Record, fields *parse.Object) {
 	case "compaction":
 		r.readCompaction(fields)
 	case "synthetic":
-		inject("", "added by the agent")
+		// Only the message that sets a goal has a description. The later ones repeat it.
+		if !fields.Get("description").Exists() || !r.readGoal(fields) {
+			inject("", "added by the agent")
+		}
 	case "skill":
 		inject(transcript.Skill, "skill "+fields.Get("name").Str)
 	case "system":
@@ -130,7 +134,7 @@ func (r *reader2) readUser(fields *parse.Object) {
 	if text.Type != gjson.String {
 		r.WarnOnce(r.At.Line, `a message has no "text"`)
 	}
-	if text.Str != "" || slices.ContainsFunc(files, isOpencodeMedia) { // a picture alone is a prompt too
+	if !r.readGoal(fields) && (text.Str != "" || slices.ContainsFunc(files, isOpencodeMedia)) { // a picture alone is a prompt too
 		r.Add(transcript.Item{Kind: transcript.User, Text: text.Str})
 	}
 	for _, file := range files {
@@ -147,6 +151,22 @@ func (r *reader2) readUser(fields *parse.Object) {
 		item := r.Inject("", "attached file", "Attached file: "+name+"\n\n"+strings.ToValidUTF8(string(content), "\uFFFD"))
 		r.flattened[item] = (&transcript.Attachment{Type: mime, Name: name}).Label()
 	}
+}
+
+// readGoal reads the message of a /goal command, if it is one. The user typed only the objective in its middle.
+func (r *reader2) readGoal(fields *parse.Object) bool {
+	if fields.Get("metadata").Get("source").Str != "goal" {
+		return false
+	}
+	const start, end = "<untrusted_objective>\n", "\n</untrusted_objective>"
+	before, rest, _ := strings.Cut(fields.Get("text").Str, start)
+	objective, after, found := strings.Cut(rest, end)
+	if found {
+		r.Inject("", "goal", before+start)
+		r.Add(transcript.Item{Kind: transcript.User, Text: html.UnescapeString(objective)})
+		r.Inject("", "goal", end+after)
+	}
+	return found
 }
 
 func (r *reader2) attach(url, mime, name string, result *transcript.Item) {
@@ -206,7 +226,7 @@ func (r *reader2) readResult(tool parse.Record) {
 	switch parse.Keyword(state.Get("status")) {
 	case "completed":
 		result = r.Result(id, r.Text(content, "\n", "file"), false)
-		result.Failed, result.Ran = metadata.Get("exit").Int() != 0, true
+		result.Failed, result.Ran = metadata.Get("exit").Int() != 0 || metadata.Get("error").Bool(), true
 		r.flattened[result] = clip.Checkpoint(result.Text)
 	case "error":
 		message, output := state.Get("error").Get("message").Str, parse.JoinTexts(content, "\n")

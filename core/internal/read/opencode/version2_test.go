@@ -39,6 +39,7 @@ func textFile(text string) string {
 
 const (
 	thought = `{"type":"reasoning","text":"hm"}`
+	goal    = `"metadata":{"source":"goal"},"text":"Aim:\n<untrusted_objective>\na&lt;b\n</untrusted_objective>\nNever stop."`
 	refusal = `"error":{"type":"provider.invalid-request","message":"too long"}`
 )
 
@@ -63,6 +64,13 @@ func TestVersion2Messages(t *testing.T) {
 			Context: []string{
 				"injected (skill tidy)", "user: go", "injected (attached file)", "media 30x20", "injected (added by the agent)",
 				"injected (system update)", "injected (skill x)", "injected (shell command)", "injected (change of folder)",
+			},
+		},
+		{
+			Name: "of a goal, the user typed only the objective, and only once",
+			In:   export(flat("g", "synthetic", goal+`,"description":"Goal"`), flat("h", "synthetic", goal), flat("u", "user", goal)),
+			Context: []string{
+				"injected (goal)", "user: a<b", "injected (goal)", "injected (added by the agent)", "injected (goal)", "user: a<b", "injected (goal)",
 			},
 		},
 		{
