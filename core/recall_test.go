@@ -65,7 +65,7 @@ func TestRecallAnswers(t *testing.T) {
 			"harbour", []string{"no harbour"}, []string{"ended"}},
 		{"Claude Code's call of recall", asked("mcp__carryover__recall", `{"question":"ferry port"}`), "ferry port", nil, traces},
 		{"opencode's", asked("carryover_recall", `{"question":"ferry port"}`), "ferry port", nil, traces},
-		{"opencode 2's script", asked("execute", `{"code":"return tools.carryover.recall({question: 'ferry port'})"}`), "ferry port", nil, traces},
+		{"opencode 2's script", asked("execute", `{"code":"tools.carryover.recall({question: 'ferry port'})"}`), "ferry port", nil, traces},
 		{"Codex's script", asked("exec", `text(await tools.mcp__carryover__recall({question: "ferry port"}))`), "ferry port", nil, traces},
 		{"a script's command", asked("exec", `await tools.exec_command({cmd: "carryover recall 'ferry port'"})`), "ferry port", nil, traces},
 		{"a command", asked("bash", `{"command":"cd x && ~/bin/carryover recall 'ferry port'"}`), "ferry port", nil, traces},

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -166,4 +167,45 @@ func TestOpencode2sBackgroundServiceTakesANewSession(t *testing.T) {
 	s.runIn(s.project, s.machine.agent(), "service", "start")
 	s.goOn("--to", "opencode", s.save("../../samples/claude-code.jsonl"))
 	checkSent(t, s.model.accepted(t, 1)[0], "This session continues")
+}
+
+func TestALongOutputThatOpencode2SavedIsFoundWithItsSession(t *testing.T) {
+	s := newSession(t, "opencode-2", false)
+	s.conversation = talkToOpencode2(s.machine)
+	s.then(reply{command: "seq 5000"})
+	s.say("Count.")
+	out, _ := s.runIn(s.project, s.carryoverPath(), "inspect", "--json")
+	if links := gjson.Get(out, "links.#.[kind,attached]|@ugly").Raw; links != `[["saved result",true]]` {
+		t.Errorf("the links are %s", links)
+	}
+}
+
+func TestAProvidersOwnCompactionInOpencode2IsReadAndFollowedByAReminder(t *testing.T) {
+	s := newSession(t, "opencode-2", false)
+	useOpencode2With(s.machine, s.model.URL, "@ai-sdk/openai")
+	config := filepath.Join(s.home, ".config/opencode/opencode.json")
+	s.write(config, strings.Replace(s.read(config), `"apiKey"`, `"compaction": {"type": "native"}, "apiKey"`, 1))
+	s.carryover("setup", "--yes", "opencode")
+	s.model.script = func(request string, _ int) reply {
+		if strings.Contains(request, "compaction_trigger") {
+			return reply{encrypted: sealed}
+		}
+		return reply{}
+	}
+	live := s.startOpencode2()
+	s.conversation = live.conversation()
+	s.say(task)
+	compactions["manual"](s)
+	checkSent(t, s.model.accepted(t, 3)[2], task, sealed, reminderTag, rule)
+
+	got := s.open(live.export())
+	var kinds []transcript.Kind
+	for _, e := range got.Context(got.Requests[1].Sent) {
+		if e.Item.Label != "system update" { // on our MCP server, which starts in its own time
+			kinds = append(kinds, e.Item.Kind)
+		}
+	}
+	if !slices.Equal(kinds, []transcript.Kind{transcript.User, transcript.Opaque, transcript.User}) {
+		t.Errorf("the context is %v", kinds)
+	}
 }

@@ -60,6 +60,7 @@ func checkResume(t *testing.T, source, target string, flags ...string) {
 
 	// A session names its source by its whole path.
 	rest, seen := strings.ReplaceAll(conversationOf(requests[0]), filepath.Join(m.home, "old sessions")+"/", ""), map[string]int{}
+	afterCalls := rest // opencode stores each result with its call, and so in the order of the calls
 	for _, item := range gjson.Get(state, "state").Array() {
 		kind, text := item.Get("kind").Str, item.Get("text")
 		if !slices.Contains([]string{"summary", "user", "assistant", "call", "result"}, kind) {
@@ -67,12 +68,16 @@ func checkResume(t *testing.T, source, target string, flags ...string) {
 		}
 		for _, want := range parts(kind, text) {
 			_, after, found := strings.Cut(rest, want)
-			if !found {
+			if !found && kind == "result" && nameOf(target) == "opencode" && strings.Contains(afterCalls, want) {
+				continue
+			} else if !found {
 				t.Fatalf("the %s from line %d is missing, changed or out of order: %.300q", kind, item.Get("line").Int(), want)
 			}
 			rest = after
 		}
-		seen[kind]++
+		if seen[kind]++; kind != "result" {
+			afterCalls = rest
+		}
 	}
 	if !strings.Contains(rest, nextPrompt) || len(seen) == 0 {
 		t.Errorf("the next prompt does not follow the state, or the state is empty: %v", seen)

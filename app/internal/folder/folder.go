@@ -34,7 +34,9 @@ func (f *File) givenAlone() bool { return !strings.Contains(f.Path, "/") }
 var resultFolders = []string{"tool-results", "tool-output"}
 
 func (f *File) amongResults() bool {
-	return slices.Contains(resultFolders, path.Base(path.Dir(f.Path)))
+	dir := path.Dir(f.Path)
+	ofShell := path.Base(path.Dir(dir)) == "shell" && strings.HasPrefix(f.Name(), "sh_") && path.Ext(f.Path) == ".out" // opencode 2's
+	return ofShell || slices.Contains(resultFolders, path.Base(dir))
 }
 
 var sessionExtensions = []string{".jsonl", ".ndjson", ".json", ".traj", ".md", ".txt", ".zst"}

@@ -34,7 +34,7 @@ var codexDay = regexp.MustCompile(`[/\\]\d{4}[/\\]\d\d[/\\]\d\d$`)
 // ownFolders are the patterns of a session's other files, by the folder that they start from.
 func ownFolders(transcript string) map[string][]string {
 	dir := filepath.Dir(transcript)
-	inside := []string{"subagents/*.jsonl", "tool-results/*", "tool-output/*"}
+	inside := []string{"subagents/*.jsonl", "tool-results/*", "tool-output/*", "shell/*/sh_*.out"}
 	namesake := strings.TrimSuffix(transcript, filepath.Ext(transcript))
 	patterns := map[string][]string{namesake: inside, dir: append([]string{"*.jsonl", "*.jsonl.zst"}, inside...)}
 	switch parent := filepath.Dir(dir); {

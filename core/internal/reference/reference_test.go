@@ -16,6 +16,7 @@ func TestAReferenceCanBePointedElsewhere(t *testing.T) {
 		{ToHistory(Transcript("s.jsonl")+" Carry on with it.", "h.md"), Transcript("h.md") + " Carry on with it."},
 		{ToHistory("So far.", "h.md"), "So far.\n\n" + Transcript("h.md")},
 		{ReplaceSaved("Long. Output has been saved to /a.txt.", "/a.txt", Lost), "Long. " + Lost},
+		{ReplaceSaved("[showing 0 lines of 1; full output saved to /a]", "/a", Lost), "[showing 0 lines of 1]\n" + Lost},
 		{ReplaceSaved("Full output saved to: /a.txt", "", Lost), "Full output saved to: /a.txt"},
 	} {
 		if c.got != c.want {

@@ -123,7 +123,7 @@ func writeOpencode(d *draft) ([]byte, error) {
 	d.warnIfOver("opencode", opencodeTrigger)
 
 	d.File.Name = id + ".json"
-	d.resumeWith("It becomes a new session of opencode 1. Add --model unless "+clip.Line(w.model.Provider+"/"+w.model.Model, 100)+" is set up.",
+	d.resumeWith("It becomes a new session of opencode 1. Add --model unless "+w.modelName()+" is set up.",
 		`opencode import "$file"`, "opencode --session "+id)
 	return encodeJSON(w.file, "  ")
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 
@@ -105,8 +104,7 @@ func writeOpencode2(d *draft) ([]byte, error) {
 	about := "It becomes a new session of opencode 2, on your default model."
 	if d.Source.Agent == "opencode" && d.Source.Provider == w.model.Provider && d.Source.Model == w.model.Model {
 		file.Info.Model = &flatModel{w.model.Model, w.model.Provider}
-		about = "It becomes a new session of opencode 2. Choose another model there unless " +
-			clip.Line(w.model.Provider+"/"+w.model.Model, 100) + " is set up."
+		about = "It becomes a new session of opencode 2. Choose another model there unless " + w.modelName() + " is set up."
 	}
 	d.File.Name = file.Info.ID + ".json"
 	d.resumeWith(about, `opencode session import "$file"`, "opencode --session "+file.Info.ID)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"carryover/core/internal/provider"
+	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 )
 
@@ -38,6 +39,10 @@ func (d *draft) opencodeModel() importModel {
 		return importModel{"google", t.Model}
 	}
 	return importModel{"anthropic", cmp.Or(d.claudeModel(), anthropicModel)}
+}
+
+func (w *opencodeSession) modelName() string {
+	return clip.Line(w.model.Provider+"/"+w.model.Model, 100)
 }
 
 // accepts takes a PDF only from opencode's own sessions, whose model could read it.

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -9,14 +10,16 @@ import (
 	"carryover/core/transcript"
 )
 
+// calledOff are the errors of a compaction that the user stopped, or that had nothing to work on.
+var calledOff = []string{"aborted", "compaction.interrupted", "compaction.unavailable"}
+
 // readCompaction reads version 2's checkpoint. The model is sent it as one message: the summary, and then the tail as plain text.
 // The tail's entries stay those of their own items, so that who said what is still known.
 func (r *reader2) readCompaction(fields *parse.Object) {
 	switch parse.Keyword(fields.Get("status")) {
 	case "completed":
 	case "failed":
-		// These are the user's own abort, and a session with nothing in it.
-		if kind := fields.Get("error").Get("type").Str; kind == "compaction.interrupted" || kind == "compaction.unavailable" || kind == "aborted" {
+		if slices.Contains(calledOff, fields.Get("error").Get("type").Str) {
 			r.Ignore()
 		} else {
 			r.FailCompaction(errorText(fields.Get("error")))
@@ -27,7 +30,8 @@ func (r *reader2) readCompaction(fields *parse.Object) {
 		return
 	}
 	c := transcript.Compaction{
-		Line: r.At.Line, Time: r.Time, From: len(r.Items), Trigger: parse.Keyword(fields.Get("reason")), Usage: opencodeUsage(fields.Get("tokens")),
+		Line: r.At.Line, Time: r.Time, From: len(r.Items),
+		Trigger: parse.Keyword(fields.Get("reason")), Usage: opencodeUsage(fields.Get("tokens")),
 	}
 	if messages := fields.Get("native").Get("messages"); messages.IsArray() {
 		c.Entries, r.sealedBy = r.readNative(messages), modelName(fields.Get("model"))

@@ -86,7 +86,7 @@ func TestVersion2Messages(t *testing.T) {
 		},
 		{
 			Name:    "the prompt's size is the sum of three figures",
-			In:      export(typed("u", "go"), rt.With(answer("a", rt.TextBlock("ok")), `"tokens":{"input":5,"output":9,"cache":{"read":20,"write":100}}`)),
+			In:      export(typed("u", "go"), rt.With(answer("a"), `"tokens":{"input":5,"output":9,"cache":{"read":20,"write":100}}`)),
 			Prompts: []int{125},
 		},
 		{
@@ -115,8 +115,8 @@ func TestVersion2Messages(t *testing.T) {
 				flat("w", "user", `"text":"","files":[{"mime":"text/plain","data":"!"}]`)),
 			Warnings: []string{
 				`line 3: skipped an unknown message type "poll"`, `line 4: skipped an unknown content block "video"`, `line 5: a message has no "text"`,
-				"line 6: skipped a message with nothing readable", `line 7: a message has no "content"`, "line 8: a message that the export already held",
-				"line 9: an attached file is damaged",
+				"line 6: skipped a message with nothing readable", `line 7: a message has no "content"`,
+				"line 8: a message that the export already held", "line 9: an attached file is damaged",
 			},
 		},
 		{
@@ -140,14 +140,16 @@ func TestVersion2Checkpoints(t *testing.T) {
 	}
 	rt.Check(t, []rt.Rule{
 		{
-			Name:    "the summary is followed by the tail, and then by later messages",
-			In:      export(typed("u", "one"), typed("v", "two"), answer("a", rt.TextBlock("ok")), checkpoint("S", `"keepID":"v"`), typed("w", "three")),
+			Name: "the summary is followed by the tail, and then by later messages",
+			In: export(typed("u", "one"), typed("v", "two"), answer("a", rt.TextBlock("ok")),
+				checkpoint("S", `"keepID":"v"`), typed("w", "three")),
 			Context: []string{"summary: S", "user: two", "assistant: ok", "user: three"},
 		},
 		{
 			Name: "the tail has no reasoning and no system updates, and its results are cut",
 			In: export(typed("u", "go"), flat("y", "system", `"text":"New rules."`),
-				answer("a", thought, readBlock("a", rt.TextBlock(fits)), readBlock("b", rt.TextBlock(fits+"!"), pictureBlock)), checkpoint("S", `"keepID":"u"`)),
+				answer("a", thought, readBlock("a", rt.TextBlock(fits)), readBlock("b", rt.TextBlock(fits+"!"), pictureBlock)),
+				checkpoint("S", `"keepID":"u"`)),
 			Context: []string{
 				"summary: S", "user: go", "call a", "call b", "result a: " + fits, "result b: " + fits + "\n[truncated]",
 				"media 30x20 [Attached image/png: b.png]",
@@ -170,14 +172,16 @@ func TestVersion2Checkpoints(t *testing.T) {
 			Warnings: []string{"line 3: this compaction's tail starts at a message that is not in the export"},
 		},
 		{
-			Name:     "one that failed or never finished hides nothing",
-			In:       export(typed("u", "one"), flat("c", "compaction", `"status":"failed",`+refusal), flat("d", "compaction", `"status":"running"`)),
+			Name: "one that failed or never finished hides nothing",
+			In: export(typed("u", "one"), flat("c", "compaction", `"status":"failed",`+refusal),
+				flat("d", "compaction", `"status":"running"`)),
 			Context:  []string{"user: one"},
 			Warnings: []string{"line 4: this compaction never finished"},
 		},
 		{
-			Name:    "a provider's own keeps what it lists",
-			In:      export(typed("u", "one"), typed("v", "two"), native(`{"type":"compaction","encrypted":"xyz"}`), answer("a", rt.TextBlock("ok"))),
+			Name: "a provider's own keeps what it lists",
+			In: export(typed("u", "one"), typed("v", "two"), native(`{"type":"compaction","encrypted":"xyz"}`),
+				answer("a", rt.TextBlock("ok"))),
 			Context: []string{"user: two", "opaque (encrypted summary)", "assistant: ok"},
 		},
 		{
@@ -229,5 +233,6 @@ func TestVersion2Tools(t *testing.T) {
 func TestVersion2IsIdentifiedFromItsStart(t *testing.T) {
 	const head = `{"info": {"id": "ses_2", "parentID": "ses_1", "location": {"directory": "/app"}},` + "\n" + `"messages": [`
 	got := read.Identify(head+typed("u", "Fix it")+`, {"id": "a", "conte`, "")
-	rt.Same(t, "session", []string{got.Agent, got.ID, got.Parent, got.Directory, got.Title}, []string{"opencode", "ses_2", "ses_1", "/app", "Fix it"})
+	rt.Same(t, "session", []string{got.Agent, got.ID, got.Parent, got.Directory, got.Title},
+		[]string{"opencode", "ses_2", "ses_1", "/app", "Fix it"})
 }
