@@ -13,7 +13,7 @@ import (
 
 func TestADownloadedSessionIsTheOneThatItsCommandsResume(t *testing.T) {
 	p := withSample(t, "claude-code.jsonl")
-	for _, format := range []string{"Claude Code", "Codex", "opencode", "Zip"} {
+	for _, format := range []string{"Claude Code", "Codex", "opencode 1", "opencode 2", "Zip"} {
 		p.chooseFormat("codex", format)
 		name := filepath.Base(p.download("codex"))
 		p.sees(savedState.withText("Saved "+name), group("Commands").withText(name))

@@ -151,7 +151,7 @@ func TestContinueShowsWhatItSaves(t *testing.T) {
 		p.Cut.MoveTo(3) // which is Compare's alone
 		p.Nav.Show(state.ContinueView)
 		p.Settle()
-		statetest.Is(t, p.Continue.Target().Name, p.Transcript.Overview.Agent)
+		statetest.Is(t, p.Continue.Target().ID, p.Transcript.Overview.Format)
 		continued(p)
 		shown, saved := p.Continue.Query.Answer, p.Continue.Saved
 		statetest.Is(t, shown.File.Name+shown.File.Resume.Commands, p.Downloads[0].Name+saved.Resume.Commands)
@@ -209,4 +209,16 @@ func TestUnmaskingChangesWhatIsShownAndSaved(t *testing.T) {
 	p.Column("codex").Download()
 	p.Settle()
 	statetest.Is(t, len(p.Columns.Saved.Secrets), 0)
+}
+
+func TestContinueStartsOnTheVersionOfOpencodeThatWroteTheFile(t *testing.T) {
+	p := statetest.New(t)
+	const export = `{"info":{"id":"ses_1"},"messages":[{"id":"msg_1","type":"user","text":"Weigh the plums."}]}`
+	p.Opener.Open(statetest.File("session.json", export))
+	p.Settle()
+	p.Nav.Show(state.ContinueView)
+	p.Settle()
+	statetest.Has(t, continued(p), "Weigh the plums.")
+	statetest.Has(t, p.Continue.Saved.Resume.Commands, "opencode session import")
+	statetest.Is(t, p.Continue.Masks(), false)
 }

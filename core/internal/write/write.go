@@ -71,7 +71,7 @@ var writers = []writer{
 		about: "A new rollout that Codex resumes.",
 	},
 	{
-		id: "opencode", name: "opencode", extension: ".json", mime: jsonType, write: single(writeOpencode),
+		id: "opencode", name: "opencode 1", extension: ".json", mime: jsonType, write: single(writeOpencode),
 		about: "A new session for version 1 of opencode to import.",
 	},
 	{

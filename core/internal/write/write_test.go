@@ -157,7 +157,7 @@ func TestEachFormatIsLaidOutAsItsReaderNeeds(t *testing.T) {
 		{
 			name: "a picture is stored without its URL's header", format: "opencode-2",
 			state: stateOf("", withPicture(user("see"), dot)),
-			path:  "messages.0.files.0.[mime,data]", want: `["image/png","` + strings.TrimPrefix(dot, "data:image/png;base64,") + `"]`,
+			path:  "messages.0.files.0.[mime,data]", want: `["image/gif","` + strings.TrimPrefix(dot, "data:image/gif;base64,") + `"]`,
 		},
 		{
 			name: "a call that failed without running has an error", format: "opencode-2",

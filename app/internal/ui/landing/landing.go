@@ -17,7 +17,7 @@ type place struct{ agent, where, command string }
 var places = []place{
 	{"Claude Code", "Your newest sessions", `ls -t "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"/projects/*/*.jsonl | head`},
 	{"Codex", "Your newest rollouts", `ls -t "${CODEX_HOME:-$HOME/.codex}"/sessions/*/*/*/*.jsonl* | head`},
-	{"opencode", "Pick a session to export", "opencode export > session.json"},
+	{"opencode 1", "Pick a session to export", "opencode export > session.json"},
 	{"opencode 2", "Pick a session to export", "opencode session export > session.json"},
 }
 
