@@ -234,10 +234,12 @@ func (s opencode2Session) do(action, body string) {
 	s.post("/api/experimental/session/"+s.id+"/wait", "{}")
 }
 
+// export goes through a file, since a pipe may be cut short.
 func (s opencode2Session) export() string {
 	s.Helper()
-	out, _ := s.runIn(s.project, s.agent(), "session", "export", "--standalone", s.id)
-	return out
+	path := filepath.Join(s.TempDir(), "export.json")
+	s.runIn(s.project, "/bin/sh", "-c", `"$AGENT" session export --standalone "$0" > "$1"`, s.id, path)
+	return s.read(path)
 }
 
 func (s opencode2Session) conversation() conversation {
