@@ -27,6 +27,9 @@ type Result struct {
 // Compact runs a strategy. Under its trigger, it runs a manual compaction.
 func (s *Session) Compact(cut view.Cut, choice view.Choice) (*Result, error) {
 	defer s.counter.lock()()
+	if cut.Replayed {
+		choice = strategy.Nearest(s.transcript).For(choice)
+	}
 	plan, err := strategy.NewPlan(choice)
 	if err != nil {
 		return nil, err

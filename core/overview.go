@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"carryover/core/internal/read"
+	"carryover/core/internal/strategy"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
@@ -21,6 +22,7 @@ func (s *Session) Overview() view.Overview {
 		Agent: t.Agent, Version: t.Version, Title: t.Title, Model: t.Model,
 		Counts:      view.Counts{Requests: len(t.Requests), ToolCalls: t.UnsentCalls},
 		Calibration: s.calibration(), Compactions: []view.Compaction{}, Warnings: []string{}, Errors: apiErrors(t.Refusals),
+		Nearest: strategy.Nearest(t), Unchecked: strategy.Unchecked(t),
 	}
 	for _, item := range t.Items {
 		switch {

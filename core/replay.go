@@ -13,12 +13,14 @@ import (
 	"carryover/core/internal/facts"
 	"carryover/core/internal/read"
 	"carryover/core/internal/replay"
+	"carryover/core/internal/strategy"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
 	"carryover/core/view"
 )
 
 // Replay feeds the whole transcript to a strategy or a baseline, request by request.
+// The strategy of the transcript's own agent runs with Overview.Nearest, unless the query names a preset.
 func (s *Session) Replay(query view.ReplayQuery) (view.Replay, error) {
 	defer s.counter.lock()()
 	r, err := s.replay(query)
@@ -53,7 +55,7 @@ func (s *Session) replay(query view.ReplayQuery) (view.Replay, error) {
 	if err != nil {
 		return view.Replay{}, err
 	}
-	plan, err := replay.NewPlan(choice)
+	plan, err := replay.NewPlan(strategy.Nearest(s.transcript).For(choice))
 	if err != nil {
 		return view.Replay{}, err
 	}
@@ -196,6 +198,9 @@ func (s *Session) replayNotes(recorded *replay.Result) []string {
 		const note = "At request %s the recorded size falls by %s with no compaction on record. " +
 			"A line that has not compacted by then falls with it."
 		notes = append(notes, fmt.Sprintf(note, view.Number(request), view.Number(tokens)))
+	}
+	if unchecked := strategy.Unchecked(t); unchecked != "" {
+		notes = append(notes, unchecked)
 	}
 	if t.Lacks != "" {
 		notes = append(notes, strings.TrimSpace(t.Lacks))

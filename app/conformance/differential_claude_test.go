@@ -49,6 +49,11 @@ func configureClaudeCode(s *script, url string) settings {
 		set["trigger_percent"], threshold = strconv.Itoa(percent), min(whole-reserve-13_000, (whole-reserve)*percent/100)
 	}
 
+	firstAim := 1
+	if len(set) == 0 && usable < cut.Window { // it would raise its own cap for a context that starts out so full
+		firstAim = 2
+	}
+
 	s.measure = utf16Length
 	if s.chance(0.7) {
 		s.write(filepath.Join(s.project, "CLAUDE.md"), s.text("rules", s.size(nil)))
@@ -76,7 +81,7 @@ func configureClaudeCode(s *script, url string) settings {
 	)
 	return settings{
 		choice: view.Choice{Strategy: "claude-code", Preset: "2.1.358", Set: set}, cut: cut, arrival: "offload",
-		threshold: threshold, promptLimits: []int{20_000}, tools: tools, length: utf16Length, talk: talkToClaudeCode,
+		threshold: threshold, firstAim: firstAim, promptLimits: []int{20_000}, tools: tools, length: utf16Length, talk: talkToClaudeCode,
 		pending: s.pendingInClaudeCode,
 		file:    func() string { return s.only(".claude/projects/*/*.jsonl") },
 		before: func(file string, e exchange) string {

@@ -44,6 +44,7 @@ type settings struct {
 
 	// The script aims at these limits. They are from the agent's own documentation and runs, never from the strategy.
 	threshold    int
+	firstAim     int // the first reply after a compaction that may, counted from 1
 	promptLimits []int
 	tools        []tool
 	length       func(text string) int // in the unit of those limits

@@ -1,5 +1,7 @@
 package view
 
+import "strings"
+
 // Overhead is the band for what no file shows. Every other band is a kind of item.
 const Overhead = "overhead"
 
@@ -37,8 +39,26 @@ type Overview struct {
 	Lacks string `json:"lacks,omitempty"`
 	// CutOff says at which end the file is incomplete, if it is.
 	CutOff string `json:"cut_off,omitempty"`
+	// Nearest names the strategy of the file's own agent, and its preset for the file's version. Replays use it where none is named.
+	Nearest Nearest `json:"nearest_preset,omitzero"`
+	// Unchecked says so if that version is newer than any that the strategy was checked against.
+	Unchecked string `json:"unchecked_version,omitempty"`
 	// History tells how a reopened state was made, a line for each step.
 	History []string `json:"history,omitempty"`
+}
+
+// Nearest is a strategy's preset.
+type Nearest struct {
+	Strategy string `json:"strategy"`
+	Preset   string `json:"preset"`
+}
+
+// For gives a choice of that strategy the preset, unless it names one.
+func (n Nearest) For(choice Choice) Choice {
+	if choice.Preset == "" && choice.File == "" && strings.EqualFold(choice.Strategy, n.Strategy) {
+		choice.Preset = n.Preset
+	}
+	return choice
 }
 
 // Ordinal places one of Compactions among those of its kind, as a clearing is not counted as a compaction.

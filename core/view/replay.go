@@ -167,7 +167,7 @@ type Skipped struct {
 	Why  string `json:"why"`
 }
 
-// OwnValue stands for a current value that the files of a total do not share.
+// OwnValue stands for a preset or a current value that the files of a total do not share.
 const OwnValue = "each file’s own"
 
 // WindowKey sweeps the window itself, which is no strategy's parameter.

@@ -116,6 +116,9 @@ func Total(files []string, replays []Replay) Replay {
 		if r.Unit != Dollars {
 			total.Unit = r.Unit
 		}
+		if r.Preset != total.Preset {
+			total.Preset = OwnValue
+		}
 		if r.SweptAt != total.SweptAt {
 			total.SweptAt, total.Sweep.Value = 0, OwnValue
 		}

@@ -2,7 +2,10 @@
 // that survives a trip through JSON. It depends on nothing else in Carryover.
 package view
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 const (
 	// MaxInput is the size, in bytes, of the largest input that can be opened, with its linked files.
@@ -57,7 +60,7 @@ func OutputLimitError(limit, window int) error {
 // Choice is a strategy with the user's settings.
 type Choice struct {
 	Strategy string            `json:"strategy"`
-	Preset   string            `json:"preset"` // empty for the strategy's first
+	Preset   string            `json:"preset"` // empty for the strategy's first or, in a replay, for Overview.Nearest
 	Set      map[string]string `json:"set"`    // parameters, by key
 	// File is the text of a strategy file, which then defines the strategy. Strategy only names it in errors.
 	File string `json:"file,omitempty"`
@@ -101,6 +104,11 @@ type Strategy struct {
 	Template     string   `json:"template,omitempty"`
 	TemplateText string   `json:"template_text,omitempty"`
 	Notes        []string `json:"notes,omitempty"`
+}
+
+// Preset is the one with an id, or else the first.
+func (s Strategy) Preset(id string) Preset {
+	return s.Presets[max(0, slices.IndexFunc(s.Presets, func(p Preset) bool { return p.ID == id }))]
 }
 
 // Preset is a strategy's parameters as one version or mode of its agent sets them.

@@ -60,8 +60,8 @@ func (r inspectReport) text() string {
 	fmt.Fprintf(&out, "%s: %s\n", r.Name, strings.Join(strings.Fields(r.FormatName+" "+r.Version+" "+r.Model), " "))
 	fmt.Fprintf(&out, "%s, %s, %s, %s\n\n", view.Plural(counts.Prompts, "prompt"), view.Plural(counts.Requests, "request"),
 		view.Plural(counts.ToolCalls, "tool call"), view.Plural(counts.Compactions, "compaction"))
-	if r.Lacks != "" {
-		out.WriteString(r.Lacks + "\n\n")
+	if note := strings.TrimSpace(r.Lacks + " " + r.Unchecked); note != "" {
+		out.WriteString(note + "\n\n")
 	}
 	fmt.Fprintf(&out, "Window  %11s  %s\n", view.Number(b.Window), b.WindowSource)
 	if b.Margin > 0 {

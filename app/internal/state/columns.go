@@ -58,7 +58,7 @@ func (cs *Columns) Shown() []*Column {
 	return append([]*Column{cs.Recorded}, cs.All...)
 }
 
-// Add adds a column with a strategy's first preset.
+// Add adds a column of a strategy.
 func (cs *Columns) Add(strategy view.Strategy) {
 	cs.add(strategy)
 	cs.app.Screen.Refresh()
@@ -133,7 +133,6 @@ func (cs *Columns) newColumn(strategy view.Strategy) *Column {
 // add gives the first column with a budget the one that Continue has, unless its file sets another.
 func (cs *Columns) add(strategy view.Strategy) *Column {
 	c := cs.newColumn(strategy)
-	c.Choice.Preset = strategy.Presets[0].ID
 	if budget := cs.app.Continue.Budget; budget > 0 && c.HasBudget() && c.Budget() == 0 && cs.withBudget() == nil {
 		c.Choice.Set[view.BudgetKey] = view.Number(budget)
 	}

@@ -136,6 +136,6 @@ func (c *Column) Saves() string {
 
 // atCut is the column's run as it is now. The user may go on to edit its maps.
 func (c *Column) atCut() protocol.ColumnAt {
-	query := protocol.ColumnQuery{Key: c.Key, Choice: cloneChoice(c.Choice), Recorded: c.Recorded}
+	query := protocol.ColumnQuery{Key: c.Key, Choice: cloneChoice(c.running()), Recorded: c.Recorded}
 	return protocol.ColumnAt{Cut: c.app.Cut.Cut, Column: query}
 }

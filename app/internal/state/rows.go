@@ -57,6 +57,7 @@ func (c *Column) nextQuery() protocol.ColumnQuery {
 	}
 	c.Rows.Find, c.Rows.Count = c.app.Rows.Find, cmp.Or(c.app.Rows.inView, unmeasured)+2*SpareRows
 	query := c.ColumnQuery
+	query.Choice = c.running()
 	c.Rows.Reveal, c.Rows.RevealTouched = nil, false
 	return query
 }

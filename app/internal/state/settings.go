@@ -24,11 +24,16 @@ func (c *Column) ShowSettings(summariser bool) {
 	c.app.Screen.Refresh()
 }
 
-// Preset is the chosen preset.
-func (c *Column) Preset() view.Preset {
-	presets := c.Strategy.Presets
-	return presets[max(0, slices.IndexFunc(presets, func(p view.Preset) bool { return p.ID == c.Choice.Preset }))]
+// running is the choice as it runs. Beside a real compaction, or in a replay's context, the file's version chooses its agent's preset.
+func (c *Column) running() view.Choice {
+	if a := c.app; a.Columns.Recorded != nil || a.Cut.Replayed {
+		return a.Transcript.Overview.Nearest.For(c.Choice)
+	}
+	return c.Choice
 }
+
+// Preset is the one that runs.
+func (c *Column) Preset() view.Preset { return c.Strategy.Preset(c.running().Preset) }
 
 // SetPreset chooses a preset, and drops the user's edits.
 func (c *Column) SetPreset(id string) {
@@ -123,7 +128,7 @@ func (cs *Columns) AddFile(name, text string) {
 func (cs *Columns) PickFile() { cs.app.browser.PickText(cs.AddFile) }
 
 // SaveStrategy downloads the column's settings as a strategy file.
-func (c *Column) SaveStrategy() { Fetch(c.app, protocol.AskStrategyFile, c.Choice, c.saveSettings) }
+func (c *Column) SaveStrategy() { Fetch(c.app, protocol.AskStrategyFile, c.running(), c.saveSettings) }
 
 // SaveConfig downloads them as its agent's config file.
 func (c *Column) SaveConfig() { Fetch(c.app, protocol.AskConfigFile, c.Choice, c.saveSettings) }

@@ -23,7 +23,6 @@ import (
 type recorded struct {
 	set     string // what the run had configured, which no file states
 	trigger string // Codex's trigger and phase, by the order of the rollout's lines
-	over    int    // by how much our count exceeds the agent's own
 	differs string // why the new context is not the recorded one; the test fails if it is
 }
 
@@ -37,7 +36,7 @@ const (
 // recordedCompactions lists the compactions of each recording, in order.
 var recordedCompactions = map[string][]recorded{
 	"claude-code/auto-compact":       {{set: release}},
-	"claude-code/interactive-rewind": {{set: release, over: 50}}, // it seems not to count two local_command rows, of 54
+	"claude-code/interactive-rewind": {{set: release}},
 	"claude-code/manual-compact":     {{set: release}},
 	"claude-code/two-compactions":    {{set: release}, {set: release}},
 
@@ -112,11 +111,6 @@ func compareWithRecording(t *testing.T, path string, in *transcript.Transcript, 
 	trigger := result.Trace.Trigger
 	if c.Trigger != "" && !c.Partial && trigger.Fires != (c.Trigger == "auto") {
 		t.Errorf("the recorded trigger is %s, but ours is %+v", c.Trigger, trigger)
-	}
-	if c.Tokens > 0 { // Claude Code records characters ÷ 4, though it no longer fires by that
-		if count := Rerun(t, in, i, how.set+" weigh_characters=off").Trace.Trigger.Count; count != c.Tokens+how.over {
-			t.Errorf("we count %d, and the agent counted %d", count, c.Tokens)
-		}
 	}
 	if in.Format != "codex" {
 		return

@@ -76,7 +76,7 @@ func (s *State) lines() (lines []Line) {
 	}
 	for _, strategy := range s.app.Transcript.Catalog.Strategies {
 		if strategy.ID == ownStrategy && !slices.ContainsFunc(lines, func(l Line) bool { return l.Strategy.ID == ownStrategy }) {
-			choice := view.Choice{Strategy: strategy.ID, Preset: strategy.Presets[0].ID, Set: map[string]string{}}
+			choice := view.Choice{Strategy: strategy.ID, Set: map[string]string{}}
 			lines = append(lines, Line{Name: strategy.Name, Choice: choice, Strategy: strategy})
 		}
 	}

@@ -54,9 +54,9 @@ func (s *Sweep) Pick(value string) { s.picked = value }
 func (s *Sweep) controls(a *state.App, lines []Line) Swept {
 	name := cmp.Or(s.line, a.Transcript.Overview.Agent)
 	l := lines[max(0, slices.IndexFunc(lines, func(l Line) bool { return l.Name == name && !l.IsReference() }))]
-	preset := max(0, slices.IndexFunc(l.Strategy.Presets, func(p view.Preset) bool { return p.ID == l.Choice.Preset }))
+	preset := l.Strategy.Preset(a.Transcript.Overview.Nearest.For(l.Choice).Preset)
 	swept := Swept{Line: l, Values: s.values}
-	swept.Parameters = append([]view.Parameter{view.WindowParameter}, l.Strategy.Presets[preset].Parameters...)
+	swept.Parameters = append([]view.Parameter{view.WindowParameter}, preset.Parameters...)
 	at := slices.IndexFunc(swept.Parameters, func(p view.Parameter) bool { return p.Key == s.key })
 	if at < 0 {
 		swept.Values = ""

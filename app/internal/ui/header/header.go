@@ -13,6 +13,7 @@ import (
 
 // Draw draws the header, and the verdict under it.
 func Draw(s *state.App, views []el.View) app.UI {
+	const newer = "Newer version"
 	o, v := s.Transcript.Overview, s.Verdict()
 	var tabs []app.UI
 	for _, tab := range views {
@@ -30,6 +31,7 @@ func Draw(s *state.App, views []el.View) app.UI {
 				inputs.Menu(s),
 				el.Span("facts", el.Dotted(o.Version, o.Model, view.Plural(o.Counts.Requests, "request"))),
 				notes("warnings", view.Plural(len(o.Warnings), "warning"), o.Warnings),
+				el.Menu("notes", newer, app.Text(newer), el.About(o.Unchecked)).Hidden(o.Unchecked == ""),
 				apiErrors(o.Errors),
 				notes("history", "How this state was made", o.History),
 				related(s),

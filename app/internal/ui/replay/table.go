@@ -45,9 +45,13 @@ func (v *screen) table(r *replay.Results) app.UI {
 }
 
 func (v *screen) lineButton(i int, l replay.Line) app.HTMLButton {
+	preset := l.Choice.Preset
+	if l.Run != nil {
+		preset = l.Run.Preset
+	}
 	return el.Button("name", l.Name, func() { v.ToggleFocus(l.Name) }).
 		Aria("pressed", v.Focus == l.Name).Title("Pick out this line, and list what it lost").
-		Body(lineSample(lineClass(i, l)), app.Text(l.Name), el.Span("preset", l.Choice.Preset+el.When(len(l.Choice.Set) > 0, ", edited")))
+		Body(lineSample(lineClass(i, l)), app.Text(l.Name), el.Span("preset", preset+el.When(len(l.Choice.Set) > 0, ", edited")))
 }
 
 // details holds the warnings, and what the picked line lost.

@@ -3,6 +3,7 @@ package claudecode
 
 import (
 	"fmt"
+	"maps"
 
 	"carryover/core/internal/compact"
 	"carryover/core/internal/strategy/steps"
@@ -35,6 +36,7 @@ var Strategy = compact.Strategy{
 		compact.Number("clear_minimum", 20_000, 0, view.MaxTokens, compact.Fitted, "Tokens that clearing must save to be worth it."),
 		compact.Number("clear_early", 0, 0, view.MaxTokens, compact.Fitted,
 			"In a replay, tokens under the trigger from which it clears; 0 to wait for the trigger."),
+		compact.Switch("tail", 1, compact.Observed, "Keep the last reply, with all that follows it."),
 		compact.Number("instruction", 5500, 0, view.MaxTokens, compact.Observed, "Characters of instruction added to the summary request."),
 		compact.Number("files", 5, 0, 100, compact.Observed, "Recent files whose paths are re-attached."),
 		compact.Number("skill_tokens", 5000, 0, view.MaxTokens, compact.Observed, "Tokens re-attached from the start of each invoked skill."),
@@ -48,13 +50,20 @@ var Strategy = compact.Strategy{
 			Values: map[string]float64{"clear": 0, "window_cap": ownCap},
 		},
 		{
-			ID: "2.1.17", About: "2.1.12 and 2.1.17 as recorded: they compacted at 155,000, and cleared from 135,000.",
-			Values: map[string]float64{"output_reserve": 32_000, "clear_early": 20_000, "result_limit": 100_000, "weigh_characters": 0},
+			ID: "2.1.29", About: "2.1.25 to 2.1.39 as recorded: they compacted at 167,000, kept no reply, and did not clear.",
+			Values: older(map[string]float64{"clear": 0}),
 		},
-		{ID: "2.0.76", About: "That release as recorded: it compacted at 155,000, and neither offloaded nor cleared.", Values: map[string]float64{
-			"output_reserve": 32_000, "clear": 0, "weigh_characters": 0,
-			"shell_limit": view.MaxTokens, "shell_error_limit": view.MaxTokens, "search_limit": view.MaxTokens, "result_limit": view.MaxTokens,
-		}},
+		{
+			ID: "2.1.17", About: "2.1.12 and 2.1.17 as recorded: they compacted at 155,000, and cleared from 135,000.",
+			Values: older(map[string]float64{"output_reserve": 32_000, "clear_early": 20_000}),
+		},
+		{
+			ID: "2.0.76", About: "That release as recorded: it compacted at 155,000, and neither offloaded nor cleared.",
+			Values: older(map[string]float64{
+				"output_reserve": 32_000, "clear": 0,
+				"shell_limit": view.MaxTokens, "shell_error_limit": view.MaxTokens, "search_limit": view.MaxTokens, "result_limit": view.MaxTokens,
+			}),
+		},
 	},
 	Trigger: trigger,
 	Steps: []compact.Step{
@@ -72,6 +81,13 @@ var Strategy = compact.Strategy{
 		"window_cap":      windowSetting,
 		view.WindowKey:    windowSetting,
 	},
+}
+
+// older adds what all releases up to 2.1.39 have in common.
+func older(values map[string]float64) map[string]float64 {
+	all := map[string]float64{"result_limit": 100_000, "weigh_characters": 0, "tail": 0}
+	maps.Copy(all, values)
+	return all
 }
 
 // ownCap is the most of a window that 2.1.358 uses by itself. A percentage lifts it, but not a cap that the user has set.
@@ -98,8 +114,8 @@ func trigger(c *compact.Context) compact.Decision {
 		d.Count, d.Counted = count(c, request, usage), "the last recorded size, plus a guess at what came since"
 	}
 	refused := c.Size.Total() > c.Cut.Window
-	if d.Fires = d.Count >= d.Threshold || refused; d.Fires && !refused && recorded && request == 0 && c.LastCompaction() == nil {
-		d.Fires, d.Waits = false, "It never compacts unasked before the second reply"
+	if d.Fires = d.Count >= d.Threshold || refused; d.Fires && !refused && recorded && c.On("tail") && hasOneReply(c) {
+		d.Fires, d.Waits = false, "It never compacts unasked before the context holds a second reply"
 	}
 	return d
 }

@@ -11,7 +11,7 @@ import (
 func TestTrigger(t *testing.T) {
 	Check(t, "claude-code", []Rule{
 		{Name: "a window of 200,000 fires at 167,000", In: AnsweredTwiceAt(167_000), Trigger: Fires(167_000, 167_000)},
-		{Name: "but never after the first reply", In: AnsweredAt(170_000), Trigger: Waits(170_000, 167_000), Says: "before the second reply"},
+		{Name: "but never after the first reply", In: AnsweredAt(170_000), Trigger: Waits(170_000, 167_000), Says: "holds a second reply"},
 		{Name: "and not one token sooner", In: AnsweredAt(166_999), Trigger: Waits(166_999, 167_000), Says: "That is 1 short"},
 		{Name: "2.1.358 uses 400,000 of a million", In: AnsweredAt(100), Window: 1_000_000, Set: release, Trigger: Waits(100, 367_000)},
 		{
@@ -46,8 +46,8 @@ func TestTrigger(t *testing.T) {
 			In: History(User("go"), Round("read a", 24_000), Usage(1000)), Trigger: Waits(7000, 167_000),
 		},
 		{
-			Name: "and a reply's later rows count again, a call with its name", Set: "weigh_characters=off",
-			In: History(User("go"), Reply(Say("first"), Use("read a", 0)), Usage(1000)), Trigger: Waits(1005, 167_000),
+			Name: "and a reply counts only by its usage", Set: "weigh_characters=off",
+			In: History(User("go"), Reply(Say("first"), Use("read a", 0)), Usage(1000)), Trigger: Waits(1000, 167_000),
 		},
 		{
 			Name: "the usage stored on a kept tail is not the current size",

@@ -6,7 +6,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"carryover/core/internal/compact"
-	"carryover/core/internal/text/clip"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
 )
@@ -17,32 +16,25 @@ func count(c *compact.Context, request int, usage transcript.Usage) int {
 	if c.On("weigh_characters") {
 		guess = weightsFor(c.Transcript.Model).estimate
 	}
-	// It guesses from the first row of its last reply on.
+	// 2.1.358 also guesses at the last reply but for its first row, in case that is more than the usage says.
 	for _, e := range compact.EntriesFrom(c.Entries, c.Transcript.Requests[request].Sent.Items+1) {
-		if e.Item.FromModel() {
-			reply += guess(e)
-		} else {
+		if !e.Item.FromModel() {
 			since += guess(e)
+		} else if c.On("weigh_characters") {
+			reply += guess(e)
 		}
 	}
-	if c.On("weigh_characters") {
-		return usage.Prompt + max(usage.Output, reply) + since
-	}
-	return usage.Prompt + usage.Output + reply + since
+	return usage.Prompt + max(usage.Output, reply) + since
 }
 
 const mediaTokens = 2000
 
-// estimate is characters ÷ 4, by which older releases fire, and all record their size.
+// estimate is characters ÷ 4, by which older releases count.
 func estimate(e compact.Entry) int {
-	switch e.Item.Kind {
-	case transcript.Media:
+	if e.Item.Kind == transcript.Media {
 		return mediaTokens
-	case transcript.Call:
-		return compact.Quarter(clip.Units(e.Item.Tool.Name) + e.Length())
-	default:
-		return compact.Quarter(e.Length())
 	}
+	return compact.Quarter(e.Length())
 }
 
 // weight is the cost of a run of one class of characters, in hundredths of a token.

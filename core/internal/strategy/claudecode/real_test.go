@@ -10,6 +10,7 @@ import (
 
 	"carryover/core/internal/compact"
 	"carryover/core/internal/sharedtest"
+	"carryover/core/internal/strategy"
 	. "carryover/core/internal/strategy/strategytest"
 	"carryover/core/internal/text/clip"
 	"carryover/core/transcript"
@@ -92,6 +93,22 @@ func TestClearsWhatTheCorpusRecords(t *testing.T) {
 			got := compact.Plain(StageAfter(Rerun(t, in, i, ""), "clear").Entries)
 			if want := in.Context(transcript.Point{Items: c.To, Compactions: i + 1}); !slices.Equal(got, want) {
 				t.Errorf("%s, line %d: we clear other results than the %d recorded", pattern, c.Line, len(c.Entries))
+			}
+		}
+	}
+}
+
+func TestOlderReleasesCountAsTheyRecorded(t *testing.T) {
+	for _, path := range slices.Concat(sharedtest.Glob(t, "corpus/claude-code/*.jsonl"), sharedtest.Glob(t, "compacted/*.jsonl")) {
+		in := MustRead(t, path)
+		for i, c := range in.Compactions {
+			if c.Partial || c.Trigger != "auto" {
+				continue
+			}
+			preset := strategy.Nearest(in).Preset
+			trigger := Rerun(t, in, i, "preset="+preset).Trace.Trigger
+			if t.Logf("%+d in %s", trigger.Count-c.Tokens, path); !trigger.Fires || max(trigger.Count-c.Tokens, c.Tokens-trigger.Count) > 200 {
+				t.Errorf("%s under %s: %+v, and it recorded %d", path, preset, trigger, c.Tokens)
 			}
 		}
 	}

@@ -59,15 +59,23 @@ func withTheirCalls(entries []compact.Entry, cut int) int {
 	return cut
 }
 
+// hasOneReply reports whether the context cannot be split between two replies.
+func hasOneReply(c *compact.Context) bool {
+	last := compact.LastRequest(c.Entries)
+	return !slices.ContainsFunc(c.Entries, func(e compact.Entry) bool { return e.Item.FromModel() && e.Item.Request != last })
+}
+
 // whyNoTail is empty where it keeps the last reply.
 func whyNoTail(c *compact.Context, rounds []int) string {
 	since := sinceCompaction(c)
 	isNewPrompt := func(e compact.Entry) bool { return e.Item.ID >= since && e.Item.IsPrompt() }
 	switch {
+	case !c.On("tail"):
+		return "Keeping the last reply is off, as in releases up to 2.1.39"
 	case len(rounds) == 0:
 		return "There has been no reply since the start or the last compaction, so there is none to keep"
-	case len(rounds) == 1 && since == 0 && !c.Decision.Fires:
-		return "There has been only one reply, and it never keeps that one"
+	case !c.Decision.Fires && hasOneReply(c):
+		return "The context holds only one reply, and it never keeps that one"
 	case len(rounds) <= 2 && since > 0 && c.Decision.Fires && !slices.ContainsFunc(c.Entries, isNewPrompt):
 		return "The context filled up again within two replies of the last compaction, so it keeps no reply"
 	}
@@ -133,7 +141,7 @@ func alsoGiven(c *compact.Context, head, tail []compact.Entry) []compact.Entry {
 		end--
 	}
 	byPrompt := c.Decision.Fires && compact.WaitingPrompt(tail) < len(tail)
-	if byPrompt || before[len(before)-1].Item.Tool == nil && !slices.ContainsFunc(tail[:end], isSentAsText) {
+	if byPrompt || before[len(before)-1].Item.Tool == nil {
 		return tail[:end]
 	}
 	return nil

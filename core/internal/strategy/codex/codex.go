@@ -3,6 +3,7 @@ package codex
 
 import (
 	"fmt"
+	"slices"
 
 	"carryover/core/internal/compact"
 	"carryover/core/internal/strategy/steps"
@@ -52,6 +53,21 @@ var Strategy = compact.Strategy{
 		},
 		view.WindowKey: compact.NumberSetting(inConfig + "model_context_window = %d"),
 	},
+}
+
+// Release is the one that both presets model.
+const Release = "0.177.3"
+
+// PresetOf tells the preset of a rollout by its last compaction, or else by its provider.
+func PresetOf(t *transcript.Transcript) string {
+	remote := t.Provider == "openai"
+	if last := t.Boundary(t.End()); last != nil {
+		remote = !slices.ContainsFunc(last.Entries, func(e transcript.Entry) bool { return e.Item.Kind == transcript.Summary })
+	}
+	if remote {
+		return "remote"
+	}
+	return "local"
 }
 
 const (
