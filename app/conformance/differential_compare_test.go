@@ -4,6 +4,7 @@ package conformance_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,7 +26,11 @@ func newComparison(s *script) *comparison {
 	c := &comparison{script: s, whole: s.file()}
 	c.outliner = newOutliner(s.texts, c.open(c.whole).Transcript())
 	for _, e := range s.exchanges {
-		c.earlier, c.sent = append(c.earlier, c.open(s.before(c.whole, e))), append(c.sent, c.outliner.outline(partsOf(e.request)))
+		parts := partsOf(e.request)
+		if s.unpack != nil {
+			parts = s.unpack(parts)
+		}
+		c.earlier, c.sent = append(c.earlier, c.open(s.before(c.whole, e))), append(c.sent, c.outliner.outline(parts))
 	}
 	return c
 }
@@ -74,7 +79,12 @@ func (c *comparison) compareRequest(i int, choice view.Choice, note func(string)
 		noteMargin(result, note)
 	}
 	note("requests")
-	return describe("the context", c.compareOutlines(result.Context(0), c.sent[i]))
+	return describe("the context", c.compareOutlines(contextAfter(result, c.routine), c.sent[i]))
+}
+
+// contextAfter is the context after a step, or at the start if there is no such step.
+func contextAfter(result *core.Result, step string) core.Context {
+	return result.Context(slices.IndexFunc(result.Trace().Steps, func(s view.Step) bool { return s.ID == step }) + 1)
 }
 
 func noteMargin(result *core.Result, note func(string)) {
@@ -98,6 +108,11 @@ func (c *comparison) compareCompaction(i int, choice view.Choice, note func(stri
 	e, session := c.exchanges[i], c.earlier[i]
 	if !strings.Contains(e.request, "compaction_trigger") {
 		choice.Summary = e.summary
+	}
+	if i > 0 && c.exchanges[i-1].refused {
+		choice.Set = maps.Clone(choice.Set)
+		choice.Set["overflow"] = "on"
+		note("refusals")
 	}
 	result := c.predict(session, choice)
 	trigger := result.Trace().Trigger
@@ -160,28 +175,31 @@ func (c *comparison) withoutNewPrompt(i int) []string {
 
 // compareArrivals gives the strategy each result uncut, as another agent's transcript would hold it.
 func (c *comparison) compareArrivals(choice view.Choice, note func(string)) string {
-	sent := map[string][]string{}
+	texts := map[string]string{}
 	for _, e := range c.exchanges {
 		for _, p := range partsOf(e.request) {
-			if id, is := strings.CutPrefix(p.name, "result "); is && sent[id] == nil && e.summary == "" {
-				sent[id] = slices.DeleteFunc(append([]string{}, linesOf(c.outliner.ends(p.text))...),
-					func(line string) bool { return !strings.HasPrefix(line, id) })
+			if id, is := strings.CutPrefix(p.name, "result "); is && texts[id] == "" && e.summary == "" {
+				texts[id] = p.text
 			}
 		}
 	}
 	for _, o := range c.outputs {
-		if o.as == "" || sent[o.id] == nil {
+		text, arrived := texts[o.id]
+		if o.as == "" || !arrived {
 			continue
 		}
+		if o.bare != nil {
+			text = o.bare(text)
+		}
+		sent := slices.DeleteFunc(linesOf(c.outliner.ends(text)), func(line string) bool { return !strings.HasPrefix(line, o.id) })
 		result := c.predict(c.open(fmt.Sprintf(`[{"role":"user","content":"Go."},
 			{"role":"assistant","content":[{"type":"tool_use","id":%q,"name":%q,"input":{}}]},
 			{"role":"user","content":[{"type":"tool_result","tool_use_id":%[1]q,"is_error":%[3]t,"content":%s}]}]`,
 			o.id, o.as, o.failed, asJSON(o.text))), choice)
-		step := slices.IndexFunc(result.Trace().Steps, func(s view.Step) bool { return s.ID == c.arrival })
-		if d := difference(linesOf(c.outliner.ends(result.Context(step + 1).Entries[2].Text)), sent[o.id]); d != "" {
+		if d := difference(linesOf(c.outliner.ends(contextAfter(result, c.arrival).Entries[2].Text)), sent); d != "" {
 			return describe(fmt.Sprintf("a result of %s, of size %d (failed: %t),", o.as, c.length(o.text), o.failed), d)
 		}
-		if note("results"); !slices.Equal(sent[o.id], []string{o.id}) {
+		if note("results"); !slices.Equal(sent, []string{o.id}) {
 			note("results that the agent cut")
 		}
 	}

@@ -39,6 +39,7 @@ type exchange struct {
 	request string
 	summary string // the reply, if the request was for a summary
 	manual  bool
+	refused bool
 }
 
 type prompt struct {
@@ -55,6 +56,8 @@ type tool struct {
 	failed  bool
 	image   bool
 	wrapped bool // it would leave out a long line
+	// bare, if set, takes off what the tool adds to each line.
+	bare func(result string) string
 }
 
 // output is a result before the agent has shortened it.
@@ -145,13 +148,16 @@ func (s *script) answer(request string, number int) reply {
 	for _, p := range partsOf(request) {
 		size += s.counter.Count(p.text)
 	}
-	if asksForSummary(request) {
+	if s.isSummary == nil && asksForSummary(request) || s.isSummary != nil && s.isSummary(request) {
 		s.unlisted, s.replies, s.usage = 0, 0, 0
 		e.summary = s.text(mark(number)+" summary", s.between(200, 6000))
 		if strings.Contains(request, "compaction_trigger") {
 			return reply{tokens: size, encrypted: s.ciphertext(number)}
 		}
-		return reply{tokens: size, text: "<summary>" + e.summary + "</summary>"}
+		return reply{tokens: size, text: "<summary>\n## Objective\n" + e.summary + "</summary>"} // OpenCode 2 wants that heading
+	}
+	if e.refused = s.refusals > 0 && s.replies > 0 && s.chance(s.refusals); e.refused {
+		return reply{tooLong: true}
 	}
 
 	s.usage = size

@@ -41,6 +41,10 @@ type settings struct {
 	cut    view.Cut
 	// arrival is the step that shortens a result as the agent does when it comes.
 	arrival string
+	// routine, if set, is the last of the steps that the agent runs without its trigger. An ordinary request is held against its outcome.
+	routine string
+	// refusals is the chance that a request is refused as too long, which the strategy is told by overflow=on.
+	refusals float64
 
 	// The script aims at these limits. They are from the agent's own documentation and runs, never from the strategy.
 	threshold    int
@@ -54,6 +58,10 @@ type settings struct {
 	// file is the session's file, once the agent has ended. before is that file as it stood ahead of a reply.
 	file   func() string
 	before func(file string, e exchange) string
+	// isSummary, if set, takes the place of asksForSummary.
+	isSummary func(request string) bool
+	// unpack, if set, takes apart a text in which the agent sends several messages.
+	unpack func(parts []part) []part
 	// comparable drops from an outline what a file cannot tell. docs/accuracy.md names each.
 	comparable func(outline []string) []string
 }

@@ -46,6 +46,10 @@ func (m *model) start(t *testing.T) *model {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body) // a broken request is refused
 			answer, refusal := m.receive(string(body), route.check)
+			if answer.tooLong {
+				http.Error(w, `{"error":{"code":"context_length_exceeded","message":"prompt is too long"}}`, http.StatusBadRequest)
+				return
+			}
 			if refusal != nil {
 				w.Header().Set("Content-Type", "application/json")
 				w.WriteHeader(http.StatusBadRequest)

@@ -18,6 +18,7 @@ type reply struct {
 	recall    string // the arguments of a call to our MCP tool
 	calls     []call // any others
 	encrypted string // a summary of Codex's remote compaction
+	tooLong   bool   // the request is refused for its size
 	tokens    int    // the prompt's size, if it is to be more than 1
 	output    int    // and the reply's
 	number    int    // of the request, for ids
