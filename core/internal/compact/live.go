@@ -183,7 +183,7 @@ func (l *Live) perform(steps []Step, from int) (*Edit, error) {
 		}
 		if outcome.Summary != nil {
 			if edit.Summary = outcome.Summary.Author; edit.Summary != view.Computed {
-				edit.Summariser = l.summariser(outcome.SharesPrefix)
+				edit.Summariser = l.summariser(outcome)
 			}
 		}
 		if outcome.Warning != "" {
@@ -200,14 +200,14 @@ func (l *Live) perform(steps []Step, from int) (*Edit, error) {
 	return &done, nil
 }
 
-// summariser sizes the request for a summary: the context without the tail that stays.
-func (l *Live) summariser(sharesPrefix bool) SummaryUsage {
+// summariser sizes the request for a summary: the context, as a rule without the tail that stays.
+func (l *Live) summariser(outcome Outcome) SummaryUsage {
 	head := len(l.Entries)
-	for head > 0 && Stays(l.Entries[head-1]) {
+	for !outcome.SeesTail && head > 0 && (Stays(l.Entries[head-1]) || l.Entries[head-1].Hidden && head < len(l.Entries)) {
 		head--
 	}
 	instruction := Quarter(int(l.Plan.Values["instruction"]))
-	if sharesPrefix {
+	if outcome.SharesPrefix {
 		prefix := l.Size.Total() - TokensOf(l.Entries[head:])
 		return SummaryUsage{Input: prefix + instruction, Cached: min(prefix, l.Unchanged())}
 	}

@@ -40,6 +40,8 @@ type Outcome struct {
 	Err      error // ends the run
 	// SharesPrefix is set where the summary's request starts as an ordinary one does, and so reads the prompt cache.
 	SharesPrefix bool
+	// SeesTail is set where that request also holds the entries that stay.
+	SeesTail bool
 
 	Changes []Change
 	// Rebuild, unless nil, is the whole new context, in order. It may hold new

@@ -22,6 +22,8 @@ type Strategy struct {
 	Routine map[string]CheckPoint
 	// Settings says, by parameter or view.WindowKey, how to configure the real agent to match.
 	Settings map[string]Setting
+	// LacksSetting, if set, is true of those that the version of the agent that a plan's values choose does not have.
+	LacksSetting func(values map[string]float64, key string) bool
 
 	Extends    string // the id of the agent's own strategy, if this one runs on top of it
 	ConfigFile string // the name of the agent's configuration file, if it can be read

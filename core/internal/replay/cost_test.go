@@ -157,6 +157,10 @@ func TestAgentSettings(t *testing.T) {
 		{"codex", "window", "model_context_window = 272000"},
 		{"opencode prune=on", "prune", `{"compaction": {"prune": true}}`},
 		{"opencode", "tail_turns", ""}, // unset
+		{"opencode", "keep_tokens", ""},
+		{"opencode version_2=on", "keep_tokens", `{"compaction": {"keep": {"tokens": 15000}}}`},
+		{"opencode version_2=on prune=on", "prune", ""},
+		{"opencode version_2=on tail_turns=1", "tail_turns", ""},
 		{"oh-my-opencode", "preemptive_compaction_threshold", `{"experimental": {"preemptive_compaction_threshold": 0.85}}`},
 		{"oh-my-opencode", "aggressive_truncation", `{"[opencode]": {"experimental": {"aggressive_truncation": false}}}`},
 		{"oh-my-opencode", "prune", `{"compaction": {"prune": false}}`},

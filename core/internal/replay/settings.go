@@ -8,7 +8,7 @@ import (
 // AgentSetting is what makes the real agent use a plan's value of a key, or empty if nothing does.
 func AgentSetting(plan compact.Plan, key string, window int) string {
 	switch write := plan.Settings[key]; {
-	case write == nil:
+	case write == nil || plan.LacksSetting != nil && plan.LacksSetting(plan.Values, key):
 		return ""
 	case key == view.WindowKey:
 		return write(float64(window), window)

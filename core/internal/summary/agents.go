@@ -75,6 +75,26 @@ var (
 		{"## Critical Context", "Technical facts, errors and open questions.", []slot{failures, concepts, background}},
 		{"## Relevant Files", "Each path, and why it matters.", []slot{changed, read}},
 	})
+
+	// Opencode2 has no merge: the earlier summary is where the model has it, at the start of the conversation.
+	Opencode2 = newTemplate("opencode-2", "OpenCode 2's seven sections.", view.Prompt{
+		System: "You are a coding agent whose context is full. Answer with the summary alone: call no tool, and do no more of the work.",
+		User: "Another agent will take up this work from your summary of the conversation above. If that opens with an earlier summary, " +
+			"fold it in: keep what still holds, and let later messages overrule it. Skip project rules and setup, which the agent gets anew, " +
+			"and whatever it can look up in the files. Quote any request that is still open, and say how far changes have got, " +
+			"from uncommitted to merged. Write one-line bullets with exact paths, commands and errors, under these headings.",
+	}, "", []section{
+		{"## Objective", "What the user wants, in a sentence or two.", []slot{task, prompts}},
+		{"## Requirements", "The limits and wishes that the user has stated.", []slot{directives}},
+		{"## Decisions", "Each decision, with its reason.", []slot{decisions}},
+		{"## Work State", "", nil},
+		{"### Completed", "What is finished.", []slot{done}},
+		{"### Active", "What is under way.", []slot{current, plan}},
+		{"### Blocked", "What is in the way.", []slot{blocked}},
+		{"## Next Move", "A numbered list, starting with the very next action.", []slot{next}},
+		{"## Relevant Files", "Up to 15 paths that the work needs, by importance, and why.", []slot{changed, read}},
+		{"## Important Context", "Facts that are needed, and hard to find again.", []slot{failures, concepts, background}},
+	})
 )
 
 var opencodePrompt = view.Prompt{

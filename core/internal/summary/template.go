@@ -99,7 +99,7 @@ type section struct {
 }
 
 // Templates are those that a user can choose.
-var Templates = []*Template{ClaudeCode, Codex, Opencode, OpencodeLegacy, MemoryTransfer, General}
+var Templates = []*Template{ClaudeCode, Codex, Opencode, OpencodeLegacy, Opencode2, MemoryTransfer, General}
 
 // newTemplate lists the sections at the end of the prompt's user message.
 func newTemplate(id, about string, prompt view.Prompt, merge string, sections []section) *Template {

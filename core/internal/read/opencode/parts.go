@@ -45,6 +45,8 @@ func (r *opencodeReader) readUser(m opencodeMessage) {
 		case kind == "text" && (text == "" && !r.failing || fields.Get("ignored").Bool()):
 		case kind == "text" && fields.Get("synthetic").Bool():
 			r.Inject("", "added by the agent", text)
+		case kind == "text" && prompt != nil && r.replay && strings.HasPrefix(text, "[Attached "):
+			r.Inject("", "replayed attachment", text)
 		case kind == "text" && prompt != nil && prompt.Text == "":
 			prompt.Text = text
 		case kind == "text" && prompt != nil:

@@ -15,7 +15,7 @@ import (
 var Strategy = compact.Strategy{
 	ID: "memory-transfer", Name: "Memory transfer",
 	About: "A handover to an agent that will know nothing else, with the latest messages kept as in opencode.",
-	Parameters: append(slices.DeleteFunc(slices.Clone(opencode.Strategy.Parameters), isOpencodesOwn),
+	Parameters: append(slices.DeleteFunc(slices.Clone(opencode.Parameters), isOpencodesOwn),
 		compact.Switch("general", 0, compact.Chosen, "Use the sections for research, design and writing."),
 		compact.Number(steps.SummaryTokens.Key, 6000, 100, 100_000, compact.Chosen,
 			"Most that the stand-in's handover takes, up to a tenth of the window or 500."),
@@ -30,6 +30,7 @@ var Strategy = compact.Strategy{
 	Trigger: opencode.Trigger,
 	Steps: []compact.Step{
 		steps.Notice,
+		opencode.CutStep,
 		{ID: "prune", Job: compact.Offload, Title: "Clear old tool results", Run: opencode.Prune},
 		{ID: "skip", Job: compact.Boundary, Title: "Build on the last handover", Run: opencode.Skip},
 		{ID: "tail", Job: compact.Boundary, Title: "Keep the latest messages", Run: opencode.Tail},

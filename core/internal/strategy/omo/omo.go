@@ -65,7 +65,7 @@ var Strategy = compact.Strategy{
 		compact.Number("truncator_tokens", 50_000, 1, view.MaxTokens, compact.Documented,
 			"Most tokens of one output; less if that is over half the room left."),
 		compact.Number("truncation_target", 50, 1, 100, compact.Documented, "Percent of the window that aggressive truncation aims for."),
-	}, opencode.Strategy.Parameters),
+	}, opencode.Parameters),
 	Presets: []compact.Preset{
 		{ID: "documented", About: "What the plugin's manual promised at the end of 2025."},
 		{
@@ -80,6 +80,7 @@ var Strategy = compact.Strategy{
 	Steps: []compact.Step{
 		{ID: steps.Notice.ID, Job: compact.Notice, Title: steps.Notice.Title, Run: notice},
 		{ID: "repair", Job: compact.Offload, Title: "Repair a stuck session", Run: repair},
+		opencode.CutStep,
 		{ID: "truncate", Job: compact.Offload, Title: "Cut long tool results", Run: truncate},
 		{ID: "prune", Job: compact.Offload, Title: "Clear old tool results", Run: opencode.Prune},
 		{ID: "dcp", Job: compact.Offload, Title: "Clear outdated tool calls", Run: pruneStale},
@@ -92,7 +93,7 @@ var Strategy = compact.Strategy{
 		{ID: "revert", Job: compact.Apply, Title: "Undo the last turn", Run: revert},
 		{ID: "continue", Job: compact.Preserve, Title: "Tell the agent to go on", Run: goOn},
 	},
-	Routine:  map[string]compact.CheckPoint{"truncate": compact.OnArrival, "prune": compact.AfterTurn},
+	Routine:  map[string]compact.CheckPoint{opencode.CutStep.ID: compact.OnArrival, "truncate": compact.OnArrival, "prune": compact.AfterTurn},
 	Settings: settings(),
 }
 

@@ -30,7 +30,7 @@ func answersOverflow(c *compact.Context) bool {
 // cutEnough reports whether cutting has brought the context under the trigger.
 func cutEnough(c *compact.Context) bool {
 	limit, _ := providerLimit(c)
-	return c.Decision.Fires && (c.Acted(overflowSteps...) || c.Acted("truncate")) &&
+	return c.Decision.Fires && (c.Acted(overflowSteps...) || c.Acted(opencode.CutStep.ID, "truncate")) &&
 		c.Size.Total() < min(limit, c.Decision.Threshold*limit/c.Cut.Window)
 }
 

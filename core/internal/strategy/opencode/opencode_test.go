@@ -101,6 +101,15 @@ func TestPrune(t *testing.T) {
 			Step: "prune", Fates: AllKept, Says: "the unfinished turn",
 		},
 		{
+			Name: "which it does not while its answer sets off a compaction",
+			In:   outputs(40_004, Answer("c"), Usage(168_000)), Set: on,
+			Step: "prune", Fates: AllKept,
+		},
+		{
+			Name: "nor at a message to go on", Set: eager, Step: "prune", Fates: AllKept,
+			In: History(User("one"), Round("read a", 400), twoTurns, Injected(transcript.Continue, "go on"), Round("read b", 4)),
+		},
+		{
 			Name: "it skips errors, and stops at a pruned output", Set: eager, Step: "prune", Fates: "read d: offloaded",
 			In: History(User("one"), Round("read a", 400), Edited(Round("read b", 0), func(item *transcript.Item) { item.Text = clip.Cleared }),
 				Failing(Round("read c", 400)), Round("read d", 400), twoTurns),
@@ -212,6 +221,11 @@ func TestSummariser(t *testing.T) {
 			Fates: "go: summarised, a.png: dropped, ok: summarised", Says: "sees only the name of 1 attachment.",
 		},
 		{
+			Name:    "a summary alone is summarised again",
+			In:      History(Turn("one", 100), Compacted("", Injected(transcript.Marker, "marker"), OldSummary("old"))),
+			Context: projected, Fates: "marker: dropped, old: summarised",
+		},
+		{
 			Name: "a request over the window would fail",
 			In:   History(Sized(User("go"), 8000), Answer("ok")), Set: headOnly, Window: 1000,
 			Says: "would stop with an error",
@@ -225,13 +239,19 @@ func TestContinue(t *testing.T) {
 		{Name: "it goes on even after a final answer", In: AnsweredAt(170_000), Context: projected + ", continue"},
 		{Name: "a manual compaction waits", In: AnsweredAt(100), Context: projected, Says: "waits for you"},
 		{
-			Name: "a refused turn is replayed, and its work lost", In: Refused, Set: "overflow=on", Context: projected + ", replayed prompt",
-			Sends: "three\n[Attached image/png: a.png]", Omits: "Read `a`", Says: "the work of the refused turn is lost",
+			Name: "a refused turn is replayed, and its work lost", In: Refused, Set: "overflow=on",
+			Context: projected + ", replayed prompt, replayed attachment",
+			Sends:   "three\n[Attached image/png: a.png]", Omits: "Read `a`", Says: "the work of the refused turn is lost",
 		},
 		{
 			Name: "with a tail, its prompt is sent twice",
 			In:   Refused, Set: "overflow=on tail_turns=1",
-			Context: projected + ", two, two!, three, a.png, read a, replayed prompt",
+			Context: projected + ", two, two!, three, a.png, read a, replayed prompt, replayed attachment",
+		},
+		{
+			Name: "a message to go on is replayed as one",
+			In:   History(Turn("one", 100), Injected(transcript.Continue, "go on"), Round("read a", 40)), Set: "overflow=on",
+			Context: projected + ", go on",
 		},
 		{
 			Name: "with no earlier prompt, attachments get the blame",

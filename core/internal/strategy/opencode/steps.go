@@ -194,10 +194,13 @@ func Summarise(c *compact.Context) compact.Outcome {
 // SummariseTo replaces all but the tail by a marker and a summary.
 func SummariseTo(c *compact.Context, template *summary.Template) compact.Outcome {
 	head := headOf(c)
-	if !compact.HasConversation(head) {
-		return steps.NothingToSummarise
-	}
 	given := slices.Concat(compact.Where(c.Entries, IsCompactionRecord), head)
+	if !compact.HasConversation(head) {
+		if summary.Previous(compact.Plain(given)) == "" {
+			return steps.NothingToSummarise
+		}
+		head = given // it summarises its own summary
+	}
 	written := steps.Summarise(c, template, given)
 	// The characters of its system prompt and instructions, and of more that come with an anchor.
 	characters, anchoring := clip.Units(written.Template.Prompt.Text()), 922
@@ -241,15 +244,8 @@ func Continue(c *compact.Context) compact.Outcome {
 		return compact.Skipped("waits for you", "Only an automatic compaction adds a message; otherwise opencode waits for you.")
 	}
 	if _, failed := failedTurn(c, Messages(c.StartEntries())); failed != nil {
-		var texts []string
-		for _, e := range failed[0].entries {
-			if e.Item.Kind == transcript.Media {
-				e.Text = e.Item.Attachment.Label()
-			}
-			texts = append(texts, e.Text)
-		}
 		return compact.Outcome{
-			Rebuild: steps.WithMessage(c, transcript.Replay, "replayed prompt", strings.Join(texts, "\n")),
+			Rebuild: append(compact.ItemsOf(c.Entries), copyOf(failed[0])...),
 			Brief:   "your message is sent again", Note: "After a refused request, opencode sends your last message again, without attachments.",
 		}
 	}
@@ -261,4 +257,23 @@ func Continue(c *compact.Context) compact.Outcome {
 		Rebuild: steps.WithMessage(c, transcript.Continue, "continue", text),
 		Brief:   "1 message added", Note: "opencode adds a message that tells the agent to go on, even if it had already given its answer.",
 	}
+}
+
+// copyOf is a user's message part by part, with labels in place of its media.
+func copyOf(m Message) (items []*transcript.Item) {
+	for _, e := range m.entries {
+		item := compact.NewItem(transcript.Injected, "", e.Item.Label, e.Text)
+		switch {
+		case e.Item.Kind == transcript.Media:
+			item.Label, item.Text = "replayed attachment", e.Item.Attachment.Label()
+		case e.Item.IsPrompt():
+			item.Topic, item.Label = transcript.Replay, "replayed prompt"
+		case e.Item.Topic == transcript.Continue:
+			item.Topic = transcript.Continue
+		}
+		if item.Text != "" {
+			items = append(items, item)
+		}
+	}
+	return items
 }

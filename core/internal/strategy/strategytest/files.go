@@ -64,6 +64,8 @@ func Rerun(tb testing.TB, in *transcript.Transcript, i int, set string) *compact
 	if in.Format != "opencode" {
 		cut.Window, _ = tokens.Window(in)
 		cut.MaxOutput = 0
+	} else if in.Compactions[i].Partial {
+		cut.Window = 200_000 // pruning needs more than that model has
 	}
 	plan, c := PlanOf(tb, in.Format, set), in.Compactions[i]
 	for _, item := range in.Items[c.From:c.To] {

@@ -16,7 +16,7 @@ type Part func(*transcript.Transcript)
 
 // History is the transcript of some parts.
 func History(parts ...Part) *transcript.Transcript {
-	t := &transcript.Transcript{Format: "opencode"}
+	t := &transcript.Transcript{Format: "opencode", Agent: "opencode"}
 	Together(parts...)(t)
 	return t
 }
