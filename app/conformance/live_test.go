@@ -187,7 +187,12 @@ func (s *opencodeServer) restart() {
 
 func (s *opencodeServer) post(path, body string) gjson.Result {
 	s.Helper()
-	request, err := http.NewRequest(http.MethodPost, s.url+path, strings.NewReader(body))
+	return s.send(http.MethodPost, path, body)
+}
+
+func (s *opencodeServer) send(method, path, body string) gjson.Result {
+	s.Helper()
+	request, err := http.NewRequest(method, s.url+path, strings.NewReader(body))
 	s.must(err)
 	request.Header.Set("Content-Type", "application/json")
 	request.SetBasicAuth("opencode", "dummy") // version 2 wants it
