@@ -189,7 +189,7 @@ func (s *script) room(next step) int {
 func (s *script) drawStep(number int) step {
 	var next step
 	name := mark(number)
-	if s.chance(0.4) {
+	if s.chance(0.4) && !s.unthinking {
 		next.thinking, next.signature = s.text(name+" thinking", s.between(60, 1500)), s.ciphertext(number)
 	}
 	if s.steps == 0 || s.chance(0.5) {
