@@ -19,7 +19,7 @@ func init() {
 }
 
 func configureOpencode2(s *script, url string) settings {
-	window := pickOne(s.writer, s.between(24_000, 32_000), s.between(40_000, 110_000), s.between(40_000, 110_000), s.between(110_000, 250_000))
+	window := pickOne(s.writer, s.between(24_000, 32_000), s.between(40_000, 110_000), s.between(110_000, 250_000))
 	o := newOpencodeSetup(s, "2.2.5", window)
 	useOpencode2With(s.machine, url, o.client)
 	if o.input > 0 {
@@ -31,7 +31,7 @@ func configureOpencode2(s *script, url string) settings {
 	} else if window >= 32_000 {
 		buffer = max(buffer, 16_000)
 	}
-	if s.chance(0.5) {
+	if s.chance(0.4) {
 		keep = o.option("keep_tokens", `"keep":{"tokens":%d}`, s.between(0, pickOne(s.writer, 3000, 20_000)))
 	}
 	o.addTools("shell", "path", 1250, 2000)
@@ -39,9 +39,12 @@ func configureOpencode2(s *script, url string) settings {
 
 	var session opencode2Session
 	all := o.settings
-	all.threshold, all.promptLimits = window-buffer, []int{2000, min(max(4*keep, 2000), window/2)}
+	all.threshold, all.promptLimits = window-buffer, []int{2000, min(max(keep, 2000), window/2), min(max(2*keep, 2000), window/2)}
 	all.isSummary, all.unpack, all.comparable = opencode2AsksForSummary, unpackCheckpoint, withoutSystemPrompt
 	all.pending = func(next step) (tokens int) {
+		if window > 100_000 && s.replies < 15 {
+			return window // no aiming yet, so that there are more turns than the tail can hold
+		}
 		for _, o := range next.outputs {
 			tokens += (utf16Length(o.text) + 2) / 4
 		}

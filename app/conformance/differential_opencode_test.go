@@ -38,7 +38,7 @@ func newOpencodeSetup(s *script, preset string, window int) *opencodeSetup {
 		choice: view.Choice{Strategy: "opencode", Preset: preset, Set: map[string]string{}},
 		cut:    view.Cut{Window: window, MaxOutput: pickOne(s.writer, s.between(8000, min(32_000, window/3)), min(64_000, window/3))},
 		// The step prune comes after limit, which must leave a result that opencode has cut as it is.
-		arrival: "limit", routine: "prune", refusals: pickOne(s.writer, 0, 0, 0.06), length: byteLength,
+		arrival: "limit", routine: "prune", refusals: pickOne(s.writer, 0, 0, 0.06, 0.25), length: byteLength,
 	}}
 	if s.chance(0.35) {
 		o.input = o.set("input_limit", s.between(window*7/10, window))
@@ -94,7 +94,7 @@ func (o *opencodeSetup) writeConfig(url string) {
 }
 
 func configureOpencode1(s *script, url string) settings {
-	prunes, window := s.chance(0.25), pickOne(s.writer, s.between(30_000, 80_000), s.between(80_000, 200_000))
+	prunes, window := s.chance(0.2), pickOne(s.writer, s.between(30_000, 80_000), s.between(80_000, 200_000))
 	if prunes {
 		window = s.between(300_000, 500_000)
 	}
@@ -117,6 +117,7 @@ func configureOpencode1(s *script, url string) settings {
 	}
 	if prunes {
 		o.compaction, o.settings.choice.Set["prune"] = append(o.compaction, `"prune":true`), "on"
+		o.settings.refusals = 0
 		o.addTools("bash", "filePath")
 	} else {
 		o.addTools("bash", "filePath", 2000, 2000)
@@ -126,17 +127,32 @@ func configureOpencode1(s *script, url string) settings {
 	all := o.settings
 	all.threshold, all.promptLimits, all.before, all.comparable = threshold, []int{budget, 4 * budget}, beforeInOpencode1, comparableOfOpencode1
 	all.isSummary = func(request string) bool { return !gjson.Get(request, "tools").Exists() }
+	// It sends the summary and a tail that starts with a reply as one message, which the Messages API refuses if that has thinking.
+	all.unthinking = o.client == "@ai-sdk/anthropic"
+	// A session that prunes does not compact until it has had enough results for that.
+	isEarly := func() bool {
+		characters := 0
+		for _, o := range s.outputs {
+			characters += min(utf16Length(o.text), 51_200)
+		}
+		return prunes && characters/4 < 130_000
+	}
 	all.pending = func(step) int {
-		if prunes && s.usage < 130_000 {
-			return threshold // so that it is not brought to its trigger before it has something to prune
+		if isEarly() {
+			return threshold
 		}
 		return 0
 	}
 	all.talk = func(m *machine) conversation {
 		c := talkToOpencode(m)
-		if say := c.say; prunes {
+		if say, compact := c.say, c.compact; prunes {
 			// It prunes in the background once it has answered, and gives no sign of having done so.
 			c.say = func(prompt string, images ...string) { say(prompt, images...); time.Sleep(time.Second) }
+			c.compact = func() {
+				if !isEarly() {
+					compact()
+				}
+			}
 		}
 		return c
 	}

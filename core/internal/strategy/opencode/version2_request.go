@@ -52,10 +52,15 @@ func requestRoom(c *compact.Context, h history) (whole, reduced int) {
 
 // headLength is how many of the entries since the checkpoint come before the tail.
 func (h history) headLength() int {
-	if at := slices.IndexFunc(h.since, compact.Stays); at >= 0 {
-		return at
+	at := slices.IndexFunc(h.since, compact.Stays)
+	if at < 0 {
+		return len(h.since)
 	}
-	return len(h.since)
+	// A reply's reasoning does not stay, but is part of its message.
+	for at > 0 && h.since[at-1].Item.Kind == transcript.Thinking && h.since[at-1].Item.Request == h.since[at].Item.Request {
+		at--
+	}
+	return at
 }
 
 func requestForm(c *compact.Context, h history) form {

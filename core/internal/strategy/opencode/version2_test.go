@@ -102,3 +102,10 @@ func TestSummaryRequestOfVersion2(t *testing.T) {
 		}
 	}
 }
+
+func TestReasoningThatStartsATailIsLeftOutWithIt(t *testing.T) {
+	Check(t, "opencode", []Rule{{
+		In:  History(turn2("one", 9), User("two"), Compacted("two", OldSummary("old")), Reply(Thinking("hm", 0), Say("ok")), Usage(190_000)),
+		Set: version2, Fates: "two: summarised, old: summarised, thinking: dropped",
+	}})
+}
