@@ -77,7 +77,12 @@ func predictedParts(entries []core.Entry) []part {
 		case transcript.Result:
 			p.name = "result " + e.Item.Tool.CallID
 		case transcript.Media:
-			p.name = "image"
+			if e.Text == "[Old tool result content cleared]" { // with its result, which says so
+				continue
+			}
+			if p.name = "image"; e.Text != "" {
+				p.name = "name of an image"
+			}
 		case transcript.Opaque:
 			p.name = "encrypted summary"
 		default:

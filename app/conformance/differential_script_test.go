@@ -146,7 +146,7 @@ func (s *script) answer(request string, number int) reply {
 	defer func() { s.exchanges = append(s.exchanges, e) }()
 	size := fixedTokens + s.unlisted
 	for _, p := range partsOf(request) {
-		size += s.counter.Count(p.text)
+		size += s.counter.Count(p.text) * (100 - s.discount) / 100
 	}
 	if s.isSummary == nil && asksForSummary(request) || s.isSummary != nil && s.isSummary(request) {
 		s.unlisted, s.replies, s.usage = 0, 0, 0

@@ -43,6 +43,8 @@ type settings struct {
 	arrival string
 	// routine, if set, is the last of the steps that the agent runs without its trigger. An ordinary request is held against its outcome.
 	routine string
+	// discount is the percentage by which the provider counts a request under its size.
+	discount int
 	// unthinking keeps the model from reasoning.
 	unthinking bool
 	// refusals is the chance that a request is refused as too long, which the strategy is told by overflow=on.
