@@ -41,6 +41,8 @@ func configureOpencode2(s *script, url string) settings {
 	all := o.settings
 	all.threshold, all.promptLimits = window-buffer, []int{2000, min(max(keep, 2000), window/2), min(max(2*keep, 2000), window/2)}
 	all.isSummary, all.unpack, all.comparable = opencode2AsksForSummary, unpackCheckpoint, withoutSystemPrompt
+	// Its own estimate of the history then exceeds the room for a summary request, which it cuts down in stages.
+	all.discount = pickOne(s.writer, 0, s.between(20, 95))
 	all.pending = func(next step) (tokens int) {
 		if window > 100_000 && s.replies < 15 {
 			return window // no aiming yet, so that there are more turns than the tail can hold
@@ -129,7 +131,7 @@ func unpackCheckpoint(parts []part) []part {
 		case strings.HasPrefix(kind, "Tool"):
 			results = append(results, part{name: "result " + id, text: text})
 		case kind == "Attached image":
-			results = append(results, part{name: "image"})
+			results = append(results, part{name: "name of an image"})
 		default:
 			unpacked, results = slices.Concat(unpacked, results, []part{{text: text}}), nil
 		}
