@@ -199,6 +199,9 @@ func (s *Session) replayNotes(recorded *replay.Result) []string {
 			"A line that has not compacted by then falls with it."
 		notes = append(notes, fmt.Sprintf(note, view.Number(request), view.Number(tokens)))
 	}
+	if nearest := strategy.Nearest(t); nearest.Preset != "" {
+		notes = append(notes, t.Agent+"’s preset is "+nearest.Preset+", the nearest to this file, unless another is named.")
+	}
 	if unchecked := strategy.Unchecked(t); unchecked != "" {
 		notes = append(notes, unchecked)
 	}

@@ -133,10 +133,10 @@ func (s *script) comparableOfClaudeCode(outline []string) []string {
 		outline = append(outline, "the files"+strings.Join(files, ""))
 	}
 	const skill = 3
-	afterCalls := false
+	unanchored, afterCalls := !slices.Contains(outline, "skill listing"), false // a summariser's outline has neither that nor calls
 	rank := func(line string) int {
 		switch {
-		case afterCalls && isSkill(line): // it may be the result of one
+		case (afterCalls || unanchored) && isSkill(line): // it may be the result of one
 			return skill
 		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_") || strings.HasSuffix(line, " summary"):
 			return 0

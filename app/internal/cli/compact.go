@@ -63,7 +63,9 @@ func (c *compactCommand) Run(term *terminal) error {
 		return err
 	}
 	overview := session.Overview()
-	term.warnOfReading(overview)
+	if term.warnOfReading(overview); overview.Unchecked != "" && result.Trace().Strategy == overview.Nearest.Strategy {
+		term.note(overview.Unchecked)
+	}
 	return c.export(term, result, overview)
 }
 

@@ -180,3 +180,31 @@ func TestCompareTakesAFolderAndNamesWhatItSkips(t *testing.T) {
 	}
 	refuse(t, "cache_read", "", "compare", "--price", "in=3", root)
 }
+
+func TestCompareReplaysAFileWithItsOwnVersionsPreset(t *testing.T) {
+	as := func(version string) string {
+		return fileAt(t, version+".jsonl", strings.ReplaceAll(contentOf(t, claudeSample), `"2.1.110"`, `"`+version+`"`))
+	}
+	old, newer := as("2.1.12"), as("2.2.0")
+	for want, args := range map[string][]string{
+		"2.1.17": {"claude-code", old}, "reducers": {"claude-code:reducers", old}, "1.19.5": {"opencode", old},
+		view.OwnValue: {"claude-code", old, newer},
+	} {
+		if got := comparison(t, append([]string{"--strategy"}, args...)...).Strategies[0].Preset; got != want {
+			t.Errorf("%v: got %q, want %q", args, got, want)
+		}
+	}
+	report, _ := succeed(t, "", "compare", old)
+	holds(t, report, "| Claude Code (2.1.17)", "preset is 2.1.17, the nearest to this file")
+	state, _ := succeed(t, "", "compact", "--to", "json", old)
+	holds(t, state, `"preset": "reducers"`)
+
+	for _, command := range []string{"inspect", "compact", "compare"} {
+		for file, want := range map[string]int{old: 0, newer: 1} {
+			out, log := succeed(t, "", command, file)
+			if got := strings.Count(out+log, "checked up to Claude Code 2.1.358"); got != want {
+				t.Errorf("%s %s tells of a newer version %d times", command, file, got)
+			}
+		}
+	}
+}

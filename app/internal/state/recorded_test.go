@@ -3,6 +3,7 @@
 package state_test
 
 import (
+	"regexp"
 	"slices"
 	"testing"
 
@@ -105,3 +106,25 @@ func TestACompactionAtTheVeryEndCanBeCompared(t *testing.T) {
 	statetest.Is(t, p.Columns.Recorded.Shown().Stage.Parts[protocol.Prompts][view.Summarised], 1)
 	statetest.Is(t, p.Column("codex").Shown().Stage.Parts[protocol.Prompts][view.Kept], 1)
 }
+
+func TestBesideARealCompactionTheFilesVersionChoosesThePreset(t *testing.T) {
+	p := statetest.New(t)
+	give(p, "old.json", versionField.ReplaceAllString(p.Sample("opencode.json"), `"version": "1.16.0"`))
+	column := p.Column("opencode")
+	runs := func(want string) {
+		t.Helper()
+		p.Settle()
+		statetest.Is(t, column.Shown().Trace.Preset, want)
+		statetest.Is(t, column.Preset().ID, want)
+	}
+	runs("1.19.5")
+	p.Columns.CompareAt(0)
+	runs("1.17.11")
+	p.Columns.Remove(p.Columns.Recorded)
+	runs("1.19.5")
+	column.SetPreset("1.19.5")
+	p.Columns.CompareAt(0)
+	runs("1.19.5")
+}
+
+var versionField = regexp.MustCompile(`"version": ?"[^"]*"`)

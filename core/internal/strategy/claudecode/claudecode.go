@@ -114,7 +114,8 @@ func trigger(c *compact.Context) compact.Decision {
 		d.Count, d.Counted = count(c, request, usage), "the last recorded size, plus a guess at what came since"
 	}
 	refused := c.Size.Total() > c.Cut.Window
-	if d.Fires = d.Count >= d.Threshold || refused; d.Fires && !refused && recorded && c.On("tail") && hasOneReply(c) {
+	d.Fires = d.Count >= d.Threshold || refused
+	if d.Fires && !refused && recorded && c.On("tail") && hasOneReply(c) && !justCompacted(c) {
 		d.Fires, d.Waits = false, "It never compacts unasked before the context holds a second reply"
 	}
 	return d

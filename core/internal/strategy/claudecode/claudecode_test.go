@@ -208,11 +208,17 @@ func TestTail(t *testing.T) {
 			Name: "and not one that follows a result", Set: bare, Omits: "The agent last said: two", Context: "stand-in summary, two",
 			In: History(User("go"), Round("read a", 4), Answer("two")),
 		},
+		{
+			Name: "nor one of over 15,000 tokens", Set: bare, Omits: "The agent last said: two", Context: "stand-in summary, two",
+			In: History(User("go"), Answer("one"), User("more"), Sized(Answer("two"), 60_004)),
+		},
+		{Name: "older releases keep none", In: AnsweredTwiceAt(100), Set: "preset=2.1.29", Context: "stand-in summary"},
 		{Name: "the only reply is not kept", In: AnsweredAt(100), Context: "stand-in summary", Says: "only one reply"},
 		{
 			Name: "nor any, if the context refills within two replies", Set: bare, Context: "stand-in summary", Says: "filled up again",
 			In: refilled(Round("read b", 4)),
 		},
+		{Name: "or within one", Set: bare, In: refilled(), Context: "stand-in summary", Says: "filled up again"},
 		{Name: "three are enough", Set: bare, In: refilled(Round("read b", 4), Round("read c", 4)), Context: "stand-in summary, read z"},
 		{Name: "and so is a new turn", Set: bare, In: refilled(Answer("done"), User("more")), Context: "stand-in summary, read z"},
 		{Name: "an automatic compaction says to carry on", In: waiting, Sends: "Carry on"},

@@ -137,31 +137,44 @@ const earlierSkills = "invoked skills"
 // skillCut is as long as Claude Code's own notice.
 const skillCut = "\n\n[The rest of this skill was cut at the compaction. Read its file again if you need all that text.]"
 
-// invokedSkills picks the invoked skills that fit, newest first, and cuts the long ones.
-func invokedSkills(c *compact.Context) (skills []*transcript.Item, cuts []compact.Change) {
-	var invoked []*transcript.Item
-	loaded := map[string]*transcript.Item{}
+// skillsByUse lists the skills that the session has invoked, the newest first.
+func skillsByUse(c *compact.Context) (skills []*transcript.Item) {
+	loaded, called := map[string]*transcript.Item{}, map[string]bool{}
+	var uses []string
 	for _, item := range past(c) {
-		// Those put back tell something new only where the file starts after they were invoked.
-		if item.Topic == transcript.Skill && (item.Label != earlierSkills || len(invoked) == 0) {
-			invoked, loaded[item.Label] = append(invoked, item), item
-		} else if item.Kind == transcript.Call && item.Tool.Name == "Skill" {
-			if again := loaded["skill "+gjson.Get(item.Text, "skill").Str]; again != nil { // its text does not come twice
-				invoked = append(invoked, again)
-			}
+		switch {
+		case item.Kind == transcript.Call && item.Tool.Name == "Skill": // its text follows only the first time
+			label := "skill " + gjson.Get(item.Text, "skill").Str
+			uses, called[label] = append(uses, label), true
+		case item.Topic != transcript.Skill:
+		case item.Label == earlierSkills && len(loaded) > 0: // it tells something new only where the file starts with it
+		case called[item.Label]:
+			loaded[item.Label], called[item.Label] = item, false
+		default:
+			uses, loaded[item.Label] = append(uses, item.Label), item
 		}
 	}
-	room, taken, isGone := c.Value("skills_total"), map[string]bool{}, compact.SetOf(c.Gone)
-	for _, item := range slices.Backward(invoked) {
+	for _, label := range slices.Backward(uses) {
+		if item := loaded[label]; item != nil {
+			skills, loaded[label] = append(skills, item), nil
+		}
+	}
+	return skills
+}
+
+// invokedSkills picks those that fit, and cuts the long ones.
+func invokedSkills(c *compact.Context) (skills []*transcript.Item, cuts []compact.Change) {
+	room, isGone := c.Value("skills_total"), compact.SetOf(c.Gone)
+	for _, item := range skillsByUse(c) {
 		e, text := compact.Entry{Entry: transcript.Entry{Item: item}}, item.Text
 		if most := c.Value("skill_tokens"); item.Label != earlierSkills && compact.Quarter(clip.Units(text)) > most {
 			text = clip.Head(clip.Head(text, 4*most-len(skillCut))+skillCut, 4*most)
 		}
 		size := compact.Quarter(clip.Units(text))
-		if taken[item.Label] || size == 0 || size > room {
+		if size == 0 || size > room {
 			continue
 		}
-		room, taken[item.Label] = room-size, true
+		room -= size
 		switch {
 		case !isGone(e): // it is in the tail too, or went at an earlier compaction
 			item = compact.NewItem(transcript.Injected, transcript.Skill, item.Label, text)

@@ -84,8 +84,13 @@ func TestSkills(t *testing.T) {
 			In:   after(two, WithInput(`{"skill":"old"}`, Round("Skill old", 4))), Context: "stand-in summary, ok, skill old, skill new",
 		},
 		{
+			Name: "by the order of the calls, and not of their texts", Context: "stand-in summary, ok, skill old, skill new",
+			In: after(skill("skill old", 40), Reply(WithInput(`{"skill":"new"}`, Use("Skill new", 4)), WithInput(`{"skill":"old"}`, Use("Skill old", 4))),
+				skill("skill new", 40)),
+		},
+		{
 			Name: "each returns by itself at every later compaction",
-			In:   after(two, Compacted("", OldSummary("old"), skill("invoked skills", 400))), Context: "stand-in summary, ok, skill new, skill old",
+			In:   after(two, Compacted("", OldSummary("old"), skill("invoked skills", 400))), Context: "stand-in summary, skill new, skill old",
 		},
 	})
 }

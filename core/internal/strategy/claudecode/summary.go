@@ -65,10 +65,15 @@ func hasOneReply(c *compact.Context) bool {
 	return !slices.ContainsFunc(c.Entries, func(e compact.Entry) bool { return e.Item.FromModel() && e.Item.Request != last })
 }
 
-// whyNoTail is empty where it keeps the last reply.
-func whyNoTail(c *compact.Context, rounds []int) string {
+// justCompacted reports whether the last compaction was in this turn, and at most two replies ago.
+func justCompacted(c *compact.Context) bool {
 	since := sinceCompaction(c)
 	isNewPrompt := func(e compact.Entry) bool { return e.Item.ID >= since && e.Item.IsPrompt() }
+	return since > 0 && len(roundStarts(c)) <= 2 && !slices.ContainsFunc(c.Entries, isNewPrompt)
+}
+
+// whyNoTail is empty where it keeps the last reply.
+func whyNoTail(c *compact.Context, rounds []int) string {
 	switch {
 	case !c.On("tail"):
 		return "Keeping the last reply is off, as in releases up to 2.1.39"
@@ -76,7 +81,7 @@ func whyNoTail(c *compact.Context, rounds []int) string {
 		return "There has been no reply since the start or the last compaction, so there is none to keep"
 	case !c.Decision.Fires && hasOneReply(c):
 		return "The context holds only one reply, and it never keeps that one"
-	case len(rounds) <= 2 && since > 0 && c.Decision.Fires && !slices.ContainsFunc(c.Entries, isNewPrompt):
+	case c.Decision.Fires && justCompacted(c):
 		return "The context filled up again within two replies of the last compaction, so it keeps no reply"
 	}
 	return ""
@@ -132,19 +137,23 @@ func isSentAsText(e compact.Entry) bool {
 		e.Item.Topic == transcript.Skill && e.Item.Label != earlierSkills && e.Item.ID >= 0
 }
 
-// alsoGiven is what the summariser reads of the tail. It reads the last reply with its results if a new prompt set
-// it off, or if its instruction would otherwise follow text of the user's.
+// alsoGiven is what the summariser reads of the tail. It reads the last reply with its results, unless they are
+// large, if a new prompt set it off or if its instruction would otherwise follow text of the user's.
 func alsoGiven(c *compact.Context, head, tail []compact.Entry) []compact.Entry {
+	const mostTokens = 15_000
 	before := compact.Where(head, func(e compact.Entry) bool { return compact.IsConversation(e) || isSentAsText(e) })
-	end := len(tail)
-	for end > 0 && !compact.ClosesPrompts(tail[end-1].Item) {
-		end--
-	}
 	byPrompt := c.Decision.Fires && compact.WaitingPrompt(tail) < len(tail)
-	if byPrompt || before[len(before)-1].Item.Tool == nil {
-		return tail[:end]
+	for len(tail) > 0 && !compact.ClosesPrompts(tail[len(tail)-1].Item) {
+		tail = tail[:len(tail)-1]
 	}
-	return nil
+	size := 0
+	for _, e := range tail {
+		size += estimate(e)
+	}
+	if size > mostTokens || !byPrompt && before[len(before)-1].Item.Tool != nil {
+		return nil
+	}
+	return tail
 }
 
 func summarise(c *compact.Context) compact.Outcome {
