@@ -200,7 +200,7 @@ func (s *Session) replayNotes(recorded *replay.Result) []string {
 		notes = append(notes, fmt.Sprintf(note, view.Number(request), view.Number(tokens)))
 	}
 	if nearest := strategy.Nearest(t); nearest.Preset != "" {
-		notes = append(notes, t.Agent+"’s preset is "+nearest.Preset+", the nearest to this file, unless another is named.")
+		notes = append(notes, nearest.About(t.Agent))
 	}
 	if unchecked := strategy.Unchecked(t); unchecked != "" {
 		notes = append(notes, unchecked)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -35,7 +36,7 @@ func configureCodex(s *script, url string) settings {
 		choice.Set["token_limit"], threshold = strconv.Itoa(limit), min(threshold, limit)
 	}
 	path := filepath.Join(s.home, ".codex/config.toml")
-	s.write(path, config+s.read(path)+"\n[mcp_servers.store]\nurl = \""+url+"/mcp\"\n")
+	s.write(path, config+strings.Replace(s.read(path), "gpt-5.5", pickOne(s.writer, "gpt-5.5", "gpt-6.3-astra"), 1)+"\n[mcp_servers.store]\nurl = \""+url+"/mcp\"\n")
 
 	s.measure = byteLength
 	if s.chance(0.7) {
@@ -60,7 +61,7 @@ func configureCodex(s *script, url string) settings {
 
 // comparableOfCodex leaves out the base instructions, as the file's copy is not the one sent, and the marker of a cut message.
 func comparableOfCodex(outline []string) []string {
-	return slices.DeleteFunc(outline, func(line string) bool { return hasAnyPrefix(line, `"You are Codex`, `"…`) })
+	return slices.DeleteFunc(outline, func(line string) bool { return hasAnyPrefix(line, "base instructions", `"You are Codex`, `"…`) })
 }
 
 // pendingInCodex is the new outputs, and the reasoning of earlier turns.

@@ -53,6 +53,11 @@ type Nearest struct {
 	Preset   string `json:"preset"`
 }
 
+// About says which preset the agent has.
+func (n Nearest) About(agent string) string {
+	return agent + "’s preset is " + n.Preset + ", the nearest to this file, unless another is named."
+}
+
 // For gives a choice of that strategy the preset, unless it names one.
 func (n Nearest) For(choice Choice) Choice {
 	if choice.Preset == "" && choice.File == "" && strings.EqualFold(choice.Strategy, n.Strategy) {

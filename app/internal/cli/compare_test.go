@@ -196,6 +196,14 @@ func TestCompareReplaysAFileWithItsOwnVersionsPreset(t *testing.T) {
 	}
 	report, _ := succeed(t, "", "compare", old)
 	holds(t, report, "| Claude Code (2.1.17)", "preset is 2.1.17, the nearest to this file")
+	recorded := fileWith(t, strings.ReplaceAll(contentOf(t, root+"samples/opencode.json"), `"version": "1.19.5"`, `"version": "1.16.0"`))
+	inspected, _ := succeed(t, "", "inspect", "--json", recorded)
+	at := decode[view.Overview](t, inspected).Compactions[0].At
+	for cut, want := range map[int]bool{at: true, at - 1: false} {
+		if _, log := succeed(t, "", "forgotten", "--at", fmt.Sprint(cut), recorded); strings.Contains(log, "preset is 1.17.11") != want {
+			t.Errorf("forgotten at %d says %q", cut, log)
+		}
+	}
 	state, _ := succeed(t, "", "compact", "--to", "json", old)
 	holds(t, state, `"preset": "reducers"`)
 

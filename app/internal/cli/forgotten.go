@@ -55,7 +55,7 @@ func (c *forgottenCommand) Run(term *terminal) error {
 	if c.Reminder {
 		return c.remind(term, session, recorded)
 	}
-	results, err := c.results(term, session)
+	results, err := c.results(term, session, overview)
 	if err != nil {
 		return err
 	}
@@ -79,18 +79,23 @@ func (c *forgottenCommand) Run(term *terminal) error {
 	return term.print(c.text(report))
 }
 
-func (c *forgottenCommand) results(term *terminal, session *core.Session) ([]*core.Result, error) {
+func (c *forgottenCommand) results(term *terminal, session *core.Session, overview view.Overview) ([]*core.Result, error) {
 	ids := c.Strategy
 	for _, strategy := range core.Catalog().Strategies {
 		if strategy.Default && len(c.Strategy) == 0 {
 			ids = append(ids, strategy.ID)
 		}
 	}
+	besideReal := slices.ContainsFunc(overview.Compactions, func(r view.Compaction) bool { return c.At > 0 && r.At == int(c.At) })
 	var results []*core.Result
 	for _, id := range ids {
 		choice, err := term.strategyNamed(id)
 		if err != nil {
 			return nil, err
+		}
+		if nearest := overview.Nearest.For(choice); besideReal && nearest.Preset != choice.Preset {
+			choice = nearest
+			term.note(overview.Nearest.About(overview.Agent))
 		}
 		result, err := session.Compact(c.cut(), choice)
 		if err != nil {

@@ -185,6 +185,15 @@ func TestRetention(t *testing.T) {
 			In:   pictures, Set: remote + "keep_user_tokens=1845",
 			Context: "environment, b.png, two, encrypted summary",
 		},
+		{
+			Name: "a message that is cut keeps the images after its text", Set: remote + "keep_user_tokens=1854",
+			In:      History(OneMessage(Sized(User("one"), 400), Image("a.png")), Answer("a")),
+			Context: "one, a.png, encrypted summary", Sends: "…90 tokens truncated…",
+		},
+		{
+			Name: "and an image that does not fit ends the search", Set: remote + "keep_user_tokens=1843",
+			In: History(User("one"), Answer("a"), OneMessage(User("two"), Image("a.png")), Answer("b")), Context: "encrypted summary",
+		},
 		{Name: "an earlier summary is no user message", In: again, Context: "one, stand-in summary"},
 		{Name: "except to remote", In: again, Set: remote, Context: "one, old, encrypted summary"},
 		{

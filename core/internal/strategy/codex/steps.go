@@ -112,7 +112,7 @@ func requestRemotely(c *compact.Context, history []compact.Entry) compact.Outcom
 	}
 }
 
-// keepMessages spends its budget on user messages, from the newest back.
+// keepMessages spends its budget on user messages, from the newest back, and on each from its last part back.
 func keepMessages(c *compact.Context) compact.Outcome {
 	history, waiting := splitHistory(c)
 	remote, left := c.On("remote"), c.Value("keep_user_tokens")
@@ -127,19 +127,27 @@ func keepMessages(c *compact.Context) compact.Outcome {
 		if candidates++; left <= 0 {
 			continue
 		}
-		message, parts := item[at], item[at:at+1]
-		cost := clip.CodexTokens(len(message.Text))
-		if remote { // images are kept, and charged
-			if cost = max(1, cost+estimate(slices.Concat(item[:at], item[at+1:]))); cost <= left {
-				parts = item
+		if !remote { // it leaves out images
+			item = item[at : at+1]
+		}
+		before, marked := left, len(changes)
+		for _, part := range slices.Backward(item) {
+			cost := estimate([]compact.Entry{part})
+			if left <= 0 || cost > left && part.Item.Kind == transcript.Media {
+				left = 0
+				break
 			}
+			changes = append(changes, compact.Mark([]compact.Entry{part}, view.Stays, "among the newest "+budget+" tokens of your messages")...)
+			if cost > left {
+				text := clip.MiddleTokens(part.Text, left)
+				changes = append(changes, compact.Replace(part, text, view.Shortened, "cut in the middle to what was left of "+budget+" tokens"))
+				cut = ", the oldest cut in the middle"
+			}
+			left -= cost
 		}
-		changes = append(changes, compact.Mark(parts, view.Stays, "among the newest "+budget+" tokens of your messages")...)
-		if text := clip.MiddleTokens(message.Text, left); text != message.Text {
-			changes = append(changes, compact.Replace(message, text, view.Shortened, "cut in the middle to what was left of "+budget+" tokens"))
-			cut = ", the oldest cut in the middle"
+		if left = min(left, before-1); len(changes) > marked {
+			kept++
 		}
-		kept, left = kept+1, left-cost
 	}
 	if candidates == 0 {
 		return compact.Outcome{
