@@ -12,6 +12,7 @@ import (
 type model struct {
 	ratio, framing float64
 	keepsReasoning bool // across user turns
+	olderClaude    bool
 	image          func(*transcript.Attachment) int
 }
 
@@ -35,7 +36,7 @@ func describeModel(name string) model {
 		family, v := match[1], version(match)
 		m := model{ratio: 1.18, framing: 20, image: claudeImage(1568, 1568)}
 		m.keepsReasoning = v >= 46 || family == "opus" && v == 45
-		if v >= 47 {
+		if m.olderClaude = v < 47; !m.olderClaude {
 			m.ratio, m.image = 1.53, claudeImage(2576, 4784)
 		}
 		return m
@@ -52,6 +53,9 @@ func describeModel(name string) model {
 	}
 	return m
 }
+
+// HasOlderClaudeTokenizer reports whether a model is a Claude from before 4.7.
+func HasOlderClaudeTokenizer(name string) bool { return describeModel(name).olderClaude }
 
 // tokenWorths gives, for each request, how many tokens its model counts for one of the last model's.
 func tokenWorths(t *transcript.Transcript) []float64 {
