@@ -115,14 +115,18 @@ func (s *script) pendingInClaudeCode(next step) int {
 	return result.Trace().Trigger.Count - 1
 }
 
-// comparableOfClaudeCode leaves out passing notices, and which files come back where modification times choose among them.
-// It sorts what lies between two replies by kind, as reminders are sent ahead of a prompt or behind it, depending on the model.
+// comparableOfClaudeCode leaves out passing notices, and the files and skills that come back after a restart.
 func (s *script) comparableOfClaudeCode(outline []string) []string {
 	outline = slices.DeleteFunc(outline, func(line string) bool {
-		return strings.HasSuffix(line, " reminder") || strings.Contains(line, "command") ||
-			s.restarted && (strings.Contains(line, "file reference") || isSkill(line)) ||
-			slices.Contains([]string{"added by the agent", "invoked skills", "user"}, line)
+		echo := strings.Contains(line, "command") || line == "user" // of /compact
+		notice := strings.HasSuffix(line, " reminder") || line == "added by the agent" || line == "invoked skills"
+		return echo || notice || s.restarted && (strings.Contains(line, "file reference") || isSkill(line))
 	})
+	return sortedBetweenReplies(withFilesAsASet(outline))
+}
+
+// withFilesAsASet leaves out what modification times decide: the order of the files and, of five, which they are.
+func withFilesAsASet(outline []string) []string {
 	var files []string
 	for i, line := range outline {
 		if _, name, is := strings.Cut(line, "file reference"); is {
@@ -130,31 +134,37 @@ func (s *script) comparableOfClaudeCode(outline []string) []string {
 		}
 	}
 	if slices.Sort(files); len(files) < 5 {
-		outline = append(outline, "the files"+strings.Join(files, ""))
+		return append(outline, "the files"+strings.Join(files, ""))
 	}
-	const skill = 3
-	unanchored, afterCalls := !slices.Contains(outline, "skill listing"), false // a summariser's outline has neither that nor calls
-	rank := func(line string) int {
+	return outline
+}
+
+// sortedBetweenReplies keeps the order within each kind of part. Claude Code sends one history with its
+// reminders ahead of a prompt, behind it or inside a result, depending on the model.
+func sortedBetweenReplies(outline []string) []string {
+	const conversation, withRules, setup, skill, date = 0, 1, 2, 3, 4
+	forSummariser, afterCalls := !slices.Contains(outline, "skill listing"), false // such an outline has no calls either
+	kind := func(line string) int {
 		switch {
-		case (afterCalls || unanchored) && isSkill(line): // it may be the result of one
+		case (afterCalls || forSummariser) && isSkill(line): // it may be the result of one
 			return skill
 		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_") || strings.HasSuffix(line, " summary"):
-			return 0
+			return conversation
 		case hasAnyPrefix(line, "rules", "remote session change", "file reference"):
-			return 1
+			return withRules
 		case line == "date":
-			return 4
+			return date
 		}
-		return 2
+		return setup
 	}
 	from := 0
 	for i, line := range append(outline, "call ") {
 		if strings.HasPrefix(line, "call ") || strings.HasSuffix(line, " text") || strings.HasSuffix(line, " thinking") {
 			slices.SortStableFunc(outline[from:i], func(a, b string) int {
-				if rank(a) == skill && rank(b) == skill {
+				if kind(a) == skill && kind(b) == skill {
 					return strings.Compare(a, b)
 				}
-				return rank(a) - rank(b)
+				return kind(a) - kind(b)
 			})
 			from, afterCalls = i+1, strings.HasPrefix(line, "call ")
 		}

@@ -36,7 +36,8 @@ func configureCodex(s *script, url string) settings {
 		choice.Set["token_limit"], threshold = strconv.Itoa(limit), min(threshold, limit)
 	}
 	path := filepath.Join(s.home, ".codex/config.toml")
-	s.write(path, config+strings.Replace(s.read(path), "gpt-5.5", pickOne(s.writer, "gpt-5.5", "gpt-6.3-astra"), 1)+"\n[mcp_servers.store]\nurl = \""+url+"/mcp\"\n")
+	config += strings.Replace(s.read(path), "gpt-5.5", pickOne(s.writer, "gpt-5.5", "gpt-6.3-astra"), 1)
+	s.write(path, config+"\n[mcp_servers.store]\nurl = \""+url+"/mcp\"\n")
 
 	s.measure = byteLength
 	if s.chance(0.7) {

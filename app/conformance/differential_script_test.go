@@ -165,7 +165,8 @@ func (s *script) answer(request string, number int) reply {
 	step.request, step.tokens, step.output = request, size, s.counter.Count(step.text+step.thinking)+500*len(step.calls)
 	// Usage is ours to report, so it can bring the agent's count to the trigger, or to within a few tokens of it.
 	aim := s.threshold - step.output - s.pending(step) + s.jitter()
-	if s.replies++; aim > size && s.replies >= s.firstAim && aim+step.output+s.room(step) < s.cut.Window && s.chance(0.05+0.02*float64(s.replies)) {
+	fits := aim > size && aim+step.output+s.room(step) < s.cut.Window
+	if s.replies++; fits && s.replies >= s.firstAim && s.chance(0.05+0.02*float64(s.replies)) {
 		step.tokens, s.unlisted = aim, s.unlisted+aim-size
 	}
 	s.usage = step.tokens

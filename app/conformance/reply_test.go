@@ -76,7 +76,8 @@ func messagesReply(r reply) []string {
 		add(fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, callID(r.number, i), c.name),
 			`{"type":"input_json_delta","partial_json":`+asJSON(c.input)+`}`)
 	}
-	return append(events, fmt.Sprintf(`{"type":"message_delta","delta":{"stop_reason":%q},"usage":{"output_tokens":%d}}`, stop, r.completion()),
+	return append(events,
+		fmt.Sprintf(`{"type":"message_delta","delta":{"stop_reason":%q},"usage":{"output_tokens":%d}}`, stop, r.completion()),
 		`{"type":"message_stop"}`)
 }
 
@@ -127,6 +128,7 @@ func chatReply(r reply) []string {
 		finish = "tool_calls"
 		add(`"tool_calls":[` + strings.Join(uses, ",") + `]`)
 	}
-	return append(events, fmt.Sprintf(`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
+	return append(events, fmt.Sprintf(
+		`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
 		finish, r.prompt(), r.completion()), "[DONE]")
 }

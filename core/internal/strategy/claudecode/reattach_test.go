@@ -72,7 +72,8 @@ func TestSkills(t *testing.T) {
 	Check(t, "claude-code", []Rule{
 		{
 			Name: "a skill is cut to 20,000 characters, with its notice", In: after(two), Context: "stand-in summary, ok, skill new, skill old",
-			Fates: "go: summarised, first: summarised, skill new: shortened, more: summarised", Sends: "skill new" + Filler(19_891) + "\n\n[The rest",
+			Fates: "go: summarised, first: summarised, skill new: shortened, more: summarised",
+			Sends: "skill new" + Filler(19_891) + "\n\n[The rest",
 		},
 		{
 			Name: "those that an earlier compaction has cut are not cut again",
@@ -85,7 +86,8 @@ func TestSkills(t *testing.T) {
 		},
 		{
 			Name: "by the order of the calls, and not of their texts", Context: "stand-in summary, ok, skill old, skill new",
-			In: after(skill("skill old", 40), Reply(WithInput(`{"skill":"new"}`, Use("Skill new", 4)), WithInput(`{"skill":"old"}`, Use("Skill old", 4))),
+			In: after(skill("skill old", 40),
+				Reply(WithInput(`{"skill":"new"}`, Use("Skill new", 4)), WithInput(`{"skill":"old"}`, Use("Skill old", 4))),
 				skill("skill new", 40)),
 		},
 		{
