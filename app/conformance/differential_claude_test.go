@@ -122,7 +122,7 @@ func (s *script) comparableOfClaudeCode(outline []string) []string {
 		notice := strings.HasSuffix(line, " reminder") || line == "added by the agent" || line == "invoked skills"
 		return echo || notice || s.restarted && (strings.Contains(line, "file reference") || isSkill(line))
 	})
-	return sortedBetweenReplies(withFilesAsASet(outline))
+	return sortedBetweenReplies(withFilesAsASet(outline), slices.ContainsFunc(s.exchanges, func(e exchange) bool { return e.manual }))
 }
 
 // withFilesAsASet leaves out what modification times decide: the order of the files and, of five, which they are.
@@ -140,17 +140,17 @@ func withFilesAsASet(outline []string) []string {
 }
 
 // sortedBetweenReplies keeps the order within each kind of part. Claude Code sends one history with its
-// reminders ahead of a prompt, behind it or inside a result, depending on the model.
-func sortedBetweenReplies(outline []string) []string {
+// reminders ahead of a prompt, behind it or inside a result, depending on the model. After /compact they can pass the summary too.
+func sortedBetweenReplies(outline []string, anyManual bool) []string {
 	const conversation, withRules, setup, skill, date = 0, 1, 2, 3, 4
 	forSummariser, afterCalls := !slices.Contains(outline, "skill listing"), false // such an outline has no calls either
 	kind := func(line string) int {
 		switch {
 		case (afterCalls || forSummariser) && isSkill(line): // it may be the result of one
 			return skill
-		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_") || strings.HasSuffix(line, " summary"):
+		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_") || anyManual && strings.HasSuffix(line, " summary"):
 			return conversation
-		case hasAnyPrefix(line, "rules", "remote session change", "file reference"):
+		case hasAnyPrefix(line, "rules", "remote session change", "file reference") || strings.HasSuffix(line, " summary"):
 			return withRules
 		case line == "date":
 			return date

@@ -67,9 +67,9 @@ func (w *writer) text(name string, size int) string {
 	return w.texts[name]
 }
 
-// wrap breaks a text's long lines at spaces.
+// wrap breaks a text's long lines at spaces, and gives it no last line end.
 func (w *writer) wrap(name string) string {
-	text, start := []byte(w.texts[name]), 0
+	text, start := []byte(strings.TrimSpace(w.texts[name])), 0
 	for i, b := range text {
 		if b == '\n' || b == ' ' && i-start > 200 {
 			text[i], start = '\n', i
