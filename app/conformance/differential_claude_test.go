@@ -5,6 +5,7 @@ package conformance_test
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,7 +123,7 @@ func (s *script) comparableOfClaudeCode(outline []string) []string {
 		notice := strings.HasSuffix(line, " reminder") || line == "added by the agent" || line == "invoked skills"
 		return echo || notice || s.restarted && (strings.Contains(line, "file reference") || isSkill(line))
 	})
-	return sortedBetweenReplies(withFilesAsASet(outline), slices.ContainsFunc(s.exchanges, func(e exchange) bool { return e.manual }))
+	return sortedBetweenReplies(withFilesAsASet(outline))
 }
 
 // withFilesAsASet leaves out what modification times decide: the order of the files and, of five, which they are.
@@ -139,16 +140,20 @@ func withFilesAsASet(outline []string) []string {
 	return outline
 }
 
+var replyMark = regexp.MustCompile(`reply\d+`)
+
 // sortedBetweenReplies keeps the order within each kind of part. Claude Code sends one history with its
-// reminders ahead of a prompt, behind it or inside a result, depending on the model. After /compact they can pass the summary too.
-func sortedBetweenReplies(outline []string, anyManual bool) []string {
+// reminders ahead of a prompt, behind it or inside a result, depending on the model. With no tail, they pass the summary too.
+func sortedBetweenReplies(outline []string) []string {
+	marks := replyMark.FindAllString(strings.Join(outline, " "), 2) // the summary's, and that of the reply after it
+	hasTail := len(marks) == 2 && marks[1] < marks[0]
 	const conversation, withRules, setup, skill, date = 0, 1, 2, 3, 4
 	forSummariser, afterCalls := !slices.Contains(outline, "skill listing"), false // such an outline has no calls either
 	kind := func(line string) int {
 		switch {
 		case (afterCalls || forSummariser) && isSkill(line): // it may be the result of one
 			return skill
-		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_") || anyManual && strings.HasSuffix(line, " summary"):
+		case line == "image" || hasAnyPrefix(line, "prompt ", "result ", "toolu_") || !hasTail && strings.HasSuffix(line, " summary"):
 			return conversation
 		case hasAnyPrefix(line, "rules", "remote session change", "file reference") || strings.HasSuffix(line, " summary"):
 			return withRules
