@@ -41,11 +41,13 @@ func configureOpencode2(s *script, url string) settings {
 	all := o.settings
 	all.threshold, all.promptLimits = window-buffer, []int{2000, min(max(keep, 2000), window/2), min(max(2*keep, 2000), window/2)}
 	all.isSummary, all.unpack, all.comparable = opencode2AsksForSummary, unpackCheckpoint, withoutSystemPrompt
-	// Its own estimate of the history then exceeds the room for a summary request, which it cuts down in stages.
-	all.discount = pickOne(s.writer, 0, s.between(20, 95))
+	if window < 80_000 && s.chance(0.5) {
+		// Its own estimate of the history then exceeds the room for a summary request, which it cuts down in stages.
+		all.discount, all.refusals = s.between(50, 98), 0.04
+	}
 	all.pending = func(next step) (tokens int) {
-		if window > 100_000 && s.replies < 15 {
-			return window // no aiming yet, so that there are more turns than the tail can hold
+		if (window > 100_000 || all.discount > 0) && s.replies < 15 {
+			return window // no aiming yet, so that there are more turns than the tail or that request can hold
 		}
 		for _, o := range next.outputs {
 			tokens += (utf16Length(o.text) + 2) / 4

@@ -17,13 +17,13 @@ var agents = []string{"claude-code", "codex", "opencode"}
 
 func TestSteppingGoesBackAndForward(t *testing.T) {
 	p := withSample(t, "claude-code.jsonl")
-	p.sees(stepCounter.withText("Step 7 of 7"))
+	p.sees(stepCounter.withText("Step 8 of 8"))
 	final := p.text(sizes("codex"))
 	gone := func(fate string) locator { return role("button").having(exactText(fate)).in(group("Items")) }
 	p.sees(gone("to the summary"))
 
 	p.press(kb.ArrowLeft)
-	p.sees(stepCounter.withText("Step 6 of 7"))
+	p.sees(stepCounter.withText("Step 7 of 8"))
 	p.click(button("First step"))
 	p.settle()
 	p.sees(role("button").chosen().startingWith("1").in(role("listitem")).in(column("codex")), text("Saves step 6").in(column("codex")))

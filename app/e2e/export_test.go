@@ -34,7 +34,7 @@ func TestADoubleClickActsOnce(t *testing.T) {
 		p.quiet()
 	}
 	twice(button("Previous step"))
-	p.sees(stepCounter.withText("Step 5 of 7")) // which is meant to be pressed so
+	p.sees(stepCounter.withText("Step 6 of 8")) // which is meant to be pressed so
 	p.showView("Continue")
 	twice(button("Save"))
 	p.click(button("Close").in(savedState))
