@@ -45,10 +45,10 @@ func configureOpencode2(s *script, url string) settings {
 		// Its own estimate of the history then exceeds the room for a summary request, which it cuts down in stages.
 		all.discount, all.refusals = s.between(50, 98), 0.04
 	}
+	if window > 100_000 || all.discount > 0 {
+		all.firstAim = 15 // so that there are more turns than the tail or that request can hold
+	}
 	all.pending = func(next step) (tokens int) {
-		if (window > 100_000 || all.discount > 0) && s.replies < 15 {
-			return window // no aiming yet, so that there are more turns than the tail or that request can hold
-		}
 		for _, o := range next.outputs {
 			tokens += (utf16Length(o.text) + 2) / 4
 		}

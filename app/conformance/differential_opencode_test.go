@@ -125,7 +125,8 @@ func configureOpencode1(s *script, url string) settings {
 	o.writeConfig(url)
 
 	all := o.settings
-	all.threshold, all.promptLimits, all.before, all.comparable = threshold, []int{budget, 4 * budget}, beforeInOpencode1, comparableOfOpencode1
+	all.threshold, all.promptLimits = threshold, []int{budget, 4 * budget}
+	all.before, all.comparable = beforeInOpencode1, comparableOfOpencode1
 	all.isSummary = func(request string) bool { return !gjson.Get(request, "tools").Exists() }
 	// It sends the summary and a tail that starts with a reply as one message, which the Messages API refuses if that has thinking.
 	all.unthinking = o.client == "@ai-sdk/anthropic"

@@ -23,7 +23,9 @@ var stock = limits{lines: 2000, bytes: 51_200}
 type cutter func(text string, most limits, pointer string) string
 
 // CutStep cuts each result as version 1 does when its tool returns.
-var CutStep = compact.Step{ID: "limit", Job: compact.Offload, Title: "Cut oversized tool results", Run: cutResults(keepStart, keepEnd, readFile)}
+var CutStep = compact.Step{
+	ID: "limit", Job: compact.Offload, Title: "Cut oversized tool results", Run: cutResults(keepStart, keepEnd, readFile),
+}
 
 func cutResults(tool, command cutter, read func(text string) string) func(*compact.Context) compact.Outcome {
 	return func(c *compact.Context) compact.Outcome {

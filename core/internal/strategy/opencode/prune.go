@@ -67,7 +67,10 @@ func Prune(c *compact.Context) compact.Outcome {
 // beforeLastPrompt is the entries ahead of the last message that the user typed.
 func beforeLastPrompt(entries []compact.Entry) []compact.Entry {
 	for i, e := range slices.Backward(entries) {
-		if e.Item.Kind == transcript.User && (i == 0 || entries[i-1].Item.Kind != transcript.User || entries[i-1].Item.Message != e.Item.Message) {
+		if e.Item.Kind == transcript.User {
+			for i > 0 && entries[i-1].Item.Message == e.Item.Message {
+				i--
+			}
 			return entries[:i]
 		}
 	}

@@ -136,11 +136,15 @@ func tail2(c *compact.Context) compact.Outcome {
 	if kept[0].user {
 		what = view.Plural(len(TurnStarts(kept)), "turn")
 	}
+	rule := "It allows " + view.Number(keep) + ", and the rest of the turn in which they run out."
+	if tokens < keep && len(kept) < len(messages) {
+		rule = "The " + view.Number(keep) + " that it allows would reach into the first turn, and then it keeps only the last."
+	}
 	tail := compact.Where(EntriesOf(kept), func(e compact.Entry) bool { return flatLabel(e) != "" })
 	return compact.Outcome{
 		Changes: compact.Mark(tail, view.Stays, steps.AmongLatest), Brief: what + " kept",
-		Note: fmt.Sprintf("It keeps %s, from %s on: %s tokens, without reasoning and with long tool results cut short. "+
-			"It aims for %s, but keeps whole turns only.", what, tail[0].Item.Place(), view.Number(tokens), view.Number(keep)),
+		Note: fmt.Sprintf("It keeps %s, from %s on: %s tokens, without reasoning and with long tool results cut short. %s",
+			what, tail[0].Item.Place(), view.Number(tokens), rule),
 	}
 }
 

@@ -53,7 +53,7 @@ func TestTailOfVersion2(t *testing.T) {
 			Context: checkpoint + ", two, two!, three, three!, four, four!",
 		},
 		{Name: "the last turn stays, however long", In: four, Set: version2 + "keep_tokens=0", Context: checkpoint + ", four, four!"},
-		{Name: "and only that, if all would fit", In: four, Set: version2, Context: checkpoint + ", four, four!"},
+		{Name: "and only that, if all would fit", In: four, Set: version2, Context: checkpoint + ", four, four!", Says: "only the last"},
 		{Name: "a first turn does not", In: History(turn2("one", 100)), Set: version2, Context: checkpoint, Sends: "## Requirements"},
 		{
 			Name: "unless the last checkpoint kept some", Set: version2, Context: checkpoint + ", three, three!",
