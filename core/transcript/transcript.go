@@ -86,6 +86,9 @@ type Compaction struct {
 	// Unstored is what it put back without storing it in the file, as far as the rest of the file tells.
 	Unstored []*Unstored
 
+	// KeepsRefused is set where opencode's tail ends with the empty message of the refused request that set it off.
+	KeepsRefused bool
+
 	From int // the items that the compaction itself added are Items[From:To]
 	To   int
 

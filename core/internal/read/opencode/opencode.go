@@ -201,7 +201,7 @@ func (r *opencodeReader) readSummary(m opencodeMessage) {
 	c.Usage, c.Entries = opencodeUsage(m.info.Get("tokens")), parse.Entries(r.Items[c.From:])
 	if id := marker.part.Get("tail_start_id").Str; id != "" {
 		if start, found := r.starts[id]; found && start <= c.From {
-			c.Entries = append(c.Entries, parse.Entries(r.Items[start:c.From])...)
+			c.Entries, c.KeepsRefused = append(c.Entries, parse.Entries(r.Items[start:c.From])...), marker.part.Get("overflow").Bool()
 		} else {
 			r.Warn(c.Line, "this compaction's tail starts at a message that is not in the export, so opencode sends the whole history")
 			c.Entries = parse.Entries(r.Items)

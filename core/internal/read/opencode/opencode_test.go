@@ -240,6 +240,12 @@ func TestOpencodeCompactions(t *testing.T) {
 			Context: []string{asked, "summary: so far", "injected (replayed prompt)", "user: three"},
 		},
 		{
+			Name: "the name of a replayed image stays a part of its own",
+			In: after(marker("m", `"auto":true,"overflow":true`), summaryOf("m", "so far"),
+				prompt("r", rt.TextBlock("two"), rt.TextBlock("[Attached image/png: a.png]"))),
+			Context: []string{asked, "summary: so far", "injected (replayed prompt)", "injected (replayed attachment)"},
+		},
+		{
 			Name:    "a tail may hold an older compaction",
 			In:      after(marker("m", `"tail_start_id":"u2"`), summaryOf("m", "old"), marker("n", `"tail_start_id":"a2"`), summaryOf("n", "new")),
 			Context: []string{asked, "summary: new", "assistant: 2", asked, "summary: old"},
@@ -290,4 +296,13 @@ func TestPrunesAfterTheLastReplyAreInEffectAtTheEnd(t *testing.T) {
 	const cleared = "[Old tool result content cleared]"
 	rt.Same(t, "context", rt.Describe(got.Context(got.End())), []string{"call a", "call b", "result a: " + cleared, "result b: " + cleared})
 	rt.Equal(t, "time", got.Compactions[0].Time.UnixMilli(), 30)
+}
+
+func TestATailAfterARefusalEndsWithItsEmptyMessage(t *testing.T) {
+	for fields, want := range map[string]bool{
+		`"overflow":true,"tail_start_id":"a"`: true, `"overflow":true`: false, `"overflow":false,"tail_start_id":"a"`: false,
+	} {
+		got := rt.Read(t, export(prompt("u", rt.TextBlock("go")), step("a"), marker("m", fields), summaryOf("m", "so far")))
+		rt.Equal(t, fields, got.Compactions[0].KeepsRefused, want)
+	}
 }

@@ -13,6 +13,7 @@ import (
 type Message struct {
 	entries []compact.Entry
 	user    bool // it starts a turn
+	before  int  // if it has no entries, the id of the item that was stored next
 }
 
 // Messages regroups any agent's context as opencode stores one. It leaves
@@ -56,6 +57,28 @@ func Messages(entries []compact.Entry) []Message {
 	return messages
 }
 
+// withRefused adds the empty messages of refused requests. They send nothing, but a tail can start at one, or after one.
+func withRefused(c *compact.Context, messages []Message) []Message {
+	if !isOwnRecord(c) {
+		return messages
+	}
+	for _, earlier := range c.Transcript.Compactions[:c.Point.Compactions] {
+		if earlier.KeepsRefused && slices.ContainsFunc(c.Entries, func(e compact.Entry) bool { return e.Item.ID == earlier.From }) {
+			if at := slices.IndexFunc(messages, func(m Message) bool { return m.firstID() > earlier.From }); at >= 0 {
+				messages = slices.Insert(messages, at, Message{before: earlier.From})
+			}
+		}
+	}
+	return messages
+}
+
+func (m Message) firstID() int {
+	if len(m.entries) == 0 {
+		return m.before
+	}
+	return m.entries[0].Item.ID
+}
+
 // add copies nothing while a message's entries are neighbours, as most are.
 func (m *Message) add(entries []compact.Entry, i int) {
 	switch n := len(m.entries); {
@@ -72,6 +95,9 @@ func estimate(length int) int { return compact.Quarter(length + 1) }
 
 // length is that of the JSON that the message is sent as, and a comma after each object.
 func (m Message) length() int {
+	if len(m.entries) == 0 {
+		return 0
+	}
 	content, outputs := 0, 0
 	withMedia := map[*transcript.Tool]bool{}
 	for _, e := range m.entries {

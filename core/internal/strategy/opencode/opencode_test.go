@@ -190,6 +190,25 @@ func TestNestedCompactions(t *testing.T) {
 	})
 }
 
+func TestTheEmptyMessageOfARefusedRequestCountsAsOne(t *testing.T) {
+	refused := func(tail string) Part {
+		return Together(Compacted(tail, Injected(transcript.Marker, "marker"), OldSummary("old")),
+			func(t *transcript.Transcript) { t.Compactions[0].KeepsRefused = true })
+	}
+	Check(t, "opencode", []Rule{
+		{
+			Name:    "so what follows it is not the first message",
+			In:      History(Turn("one", 100), refused(""), Turn("two", 100)),
+			Context: projected + ", two, two!",
+		},
+		{
+			Name: "and a tail that starts at it holds the compaction that it set off",
+			In:   History(Turn("one", 100), Turn("two", 100), refused("two"), Turn("three", 100)), Set: "preserve_recent_tokens=101",
+			Context: projected + ", marker, old, three, three!",
+		},
+	})
+}
+
 func TestSummariser(t *testing.T) {
 	const headOnly = "tail_turns=0 "
 	results := History(User("go"), Round("read a", 2000), Round("read b", 2007))

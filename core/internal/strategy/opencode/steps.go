@@ -82,7 +82,7 @@ func Tail(c *compact.Context) compact.Outcome {
 	if budget == unset {
 		budget = min(max(c.Decision.Threshold*c.Value("tail_percent")/100, c.Value("tail_min")), c.Value("tail_max"))
 	}
-	messages, failed := failedTurn(c, Messages(c.Entries))
+	messages, failed := failedTurn(c, withRefused(c, Messages(c.Entries)))
 	choice := chooseTail(messages, budget, c.Value("tail_turns"))
 	if choice.start == 0 || choice.start == len(messages) {
 		why := fmt.Sprintf("Not even the last message fits in %s tokens", view.Number(budget))
@@ -104,9 +104,9 @@ func Tail(c *compact.Context) compact.Outcome {
 
 	// The tail is a range of stored messages, so an older compaction inside it is sent again.
 	tail := EntriesOf(slices.Concat(messages[choice.start:], failed))
-	first := tail[0].Item.ID
+	first := messages[choice.start].firstID()
 	tail = append(tail, compact.Where(c.Entries, func(e compact.Entry) bool {
-		return isOwnRecord(c) && IsCompactionRecord(e) && e.Item.ID > first
+		return isOwnRecord(c) && IsCompactionRecord(e) && e.Item.ID >= first
 	})...)
 	var kept []string
 	if choice.turns > 0 {
