@@ -140,13 +140,13 @@ func withFilesAsASet(outline []string) []string {
 	return outline
 }
 
-var replyMark = regexp.MustCompile(`reply\d+`)
+var replyMark = regexp.MustCompile(`(?m)^(?:call toolu_)?(reply\d+)`)
 
 // sortedBetweenReplies keeps the order within each kind of part. Claude Code sends one history with its
 // reminders ahead of a prompt, behind it or inside a result, depending on the model. With no tail, they pass the summary too.
 func sortedBetweenReplies(outline []string) []string {
-	marks := replyMark.FindAllString(strings.Join(outline, " "), 2) // the summary's, and that of the reply after it
-	hasTail := len(marks) == 2 && marks[1] < marks[0]
+	marks := replyMark.FindAllStringSubmatch(strings.Join(outline, "\n"), 2) // the summary's, and that of the reply after it
+	hasTail := len(marks) == 2 && marks[1][1] < marks[0][1]
 	const conversation, withRules, setup, skill, date = 0, 1, 2, 3, 4
 	forSummariser, afterCalls := !slices.Contains(outline, "skill listing"), false // such an outline has no calls either
 	kind := func(line string) int {
