@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"carryover/core/internal/sharedtest"
+	"carryover/core/internal/strategy"
 	. "carryover/core/internal/strategy/strategytest"
 	"carryover/core/internal/tokens"
 	"carryover/core/transcript"
@@ -34,31 +35,31 @@ func cutAndContinued(t *transcript.Transcript) (continued *transcript.Transcript
 }
 
 func TestAReplayFiresWhereTheRealAgentDid(t *testing.T) {
-	const tolerance = 3
+	const tolerance = 1
 	for _, c := range []struct {
-		file, plan string
-		misses     string // why; the test fails if it does not
+		file   string
+		misses string // why; the test fails if it does not
 	}{
-		{file: "claude-code/entire-2.0.76*", plan: "claude-code preset=2.0.76"},
+		{file: "corpus/claude-code/entire-2.0.76*"}, {file: "compacted/entire-2.1.5.*"}, {file: "compacted/entire-2.1.7.*"},
 		{
-			file: "claude-code/entire-2.1.17*", plan: "claude-code preset=2.1.17",
+			file:   "corpus/claude-code/entire-2.1.17*",
 			misses: "the fitted clearing rule comes before 45 and 82, not 45 and 75, and leaves too little for the trigger",
 		},
-		{file: "claude-code/entire-2.1.39*", plan: "claude-code preset=2.1.358"},
-		{file: "claude-code/entire-2.1.39*", plan: "claude-code"},
-		{file: "codex/gitsync-0.118*", plan: "codex"},
-		{file: "codex/bridge-0.119*", plan: "codex"},
-		{file: "codex/graph-0.145*", plan: "codex"},
+		{file: "compacted/entire-2.1.36.*"}, {file: "corpus/claude-code/entire-2.1.39*"},
+		{file: "corpus/codex/gitsync-0.118*"}, {file: "corpus/codex/bridge-0.119*"}, {file: "corpus/codex/graph-0.145*"},
 	} {
-		path := sharedtest.Glob(t, "corpus/"+c.file)[0]
-		continued, cut := cutAndContinued(MustRead(t, path))
-		run := figuresOf(t, sourceOf(t, continued, 0), c.plan)
+		path := sharedtest.Glob(t, c.file)[0]
+		in := MustRead(t, path)
+		continued, cut := cutAndContinued(in)
+		nearest := strategy.Nearest(in)
+		plan := nearest.Strategy + " preset=" + nearest.Preset
+		run := figuresOf(t, sourceOf(t, continued, 0), plan)
 		t.Logf("%s, %s: cut before request %d, fires before [%s], clears before [%s]",
-			filepath.Base(path), c.plan, cut, requestsOf(run.Compactions), requestsOf(run.Clearings))
+			filepath.Base(path), plan, cut, requestsOf(run.Compactions), requestsOf(run.Clearings))
 		near := len(run.Compactions) > 0 && cut-tolerance <= run.Compactions[0].Request && run.Compactions[0].Request <= cut+tolerance
 		if near != (c.misses == "") {
 			t.Errorf("%s under %s: cut before request %d, fires before [%s] (known miss: %q)",
-				c.file, c.plan, cut, requestsOf(run.Compactions), c.misses)
+				c.file, plan, cut, requestsOf(run.Compactions), c.misses)
 		}
 	}
 }
