@@ -8,6 +8,7 @@ export STAMP := -X main.commit=$(or $(shell git describe --always --dirty --abbr
 CORPUS ?= ../shared/corpus
 REPEATS ?= 5
 SESSIONS ?= 10
+AGENT := .*
 FUZZTIME ?= 10m
 FUZZ := go test -run NONE -fuzztime $(FUZZTIME) -fuzzminimizetime 100x -fuzz
 WASM := GOOS=js GOARCH=wasm
@@ -87,7 +88,7 @@ conformance: agents
 	$(WITH_AGENTS) -timeout 30m -v
 
 differential: agents
-	$(WITH_AGENTS) -timeout 0 -run 'TestDifferential/$(AGENT)' -sessions $(SESSIONS) $(if $(SEED),-seed $(SEED))
+	$(WITH_AGENTS) -timeout 0 -run 'TestDifferential/^$(AGENT)$$' -sessions $(SESSIONS) $(if $(SEED),-seed $(SEED))
 
 calibration:
 	go run ./app/cmd/carryover calibration $(CORPUS)/claude-code/* $(CORPUS)/codex/* $(CORPUS)/opencode/* \

@@ -119,7 +119,7 @@ func (s *script) pendingInClaudeCode(next step) int {
 // comparableOfClaudeCode leaves out passing notices, and the files and skills that come back after a restart.
 func (s *script) comparableOfClaudeCode(outline []string) []string {
 	outline = slices.DeleteFunc(outline, func(line string) bool {
-		echo := strings.Contains(line, "command") || line == "user" // of /compact
+		echo := strings.Contains(line, "command") // of /compact
 		notice := strings.HasSuffix(line, " reminder") || line == "added by the agent" || line == "invoked skills"
 		return echo || notice || s.restarted && (strings.Contains(line, "file reference") || isSkill(line))
 	})

@@ -72,6 +72,8 @@ func predictedParts(entries []core.Entry) []part {
 		switch e.Item.Kind {
 		case transcript.System:
 			continue
+		case transcript.User:
+			p.label = "" // what is left of it must be the same
 		case transcript.Call:
 			p = part{name: "call " + e.Item.Tool.CallID}
 		case transcript.Result:

@@ -101,6 +101,8 @@ func trigger(c *compact.Context) compact.Decision {
 			d.Count += earlier
 			d.Counted += " and " + view.Number(earlier) + " of earlier reasoning"
 		}
+	} else if c.LastCompaction() != nil && compact.LastRequest(history) == transcript.NoRequest {
+		d.Count, d.Counted = estimate(history), "its own guess at what the last compaction left"
 	}
 	d.Fires = d.Count >= d.Threshold
 	return d

@@ -31,6 +31,10 @@ func TestTrigger(t *testing.T) {
 		},
 		{Name: "as they are after the cut", In: History(User("go"), Round("read a", 100_000), Usage(1000)), Trigger: Waits(13_008, 180_000)},
 		{Name: "only the reasoning of earlier turns is added", In: reasoned, Trigger: Waits(9000+2838, 180_000)},
+		{
+			Name: "straight after a compaction, it guesses at the whole history", Trigger: Waits(1100, 180_000),
+			In: History(User("go"), Answer("ok"), Usage(190_000), Compacted("", Sized(User("kept"), 400), Ciphertext), User("new")),
+		},
 		{Name: "a ciphertext that was stripped still counts its envelope", In: stripped, Trigger: Waits(9000+55, 180_000)},
 		{
 			Name: "a new prompt is not counted, nor the image ahead of it",
