@@ -108,13 +108,13 @@ func TestJSONStaysJSON(t *testing.T) {
 func TestWhatTheFilesOwnCutLeftIsMasked(t *testing.T) {
 	for n := 3; n < len(keyBody); n++ {
 		head, tail := githubKey[:n], githubKey[len(githubKey)-n:]
-		source := saying("", "a "+head+"…9 tokens truncated…"+tail+" b")
+		source := saying("", "a "+head+"…9 tokens truncated…"+tail+" b "+head+"\n[truncated]")
 		source.Items[0].Full, source.Title = "a "+githubKey+" b", "Use "+head+"…"
 		source.Items[0].Tool = &transcript.Tool{Target: "push " + head + "…"}
 		masker := secret.Search("", source)
 		masked := masker.Transcript(source)
 		got := strings.Join([]string{masked.Title, masked.Items[0].Tool.Target, masked.Items[0].Text}, "|")
-		if want := strings.ReplaceAll("Use K…|push K…|a K…9 tokens truncated…K b", "K", githubLabel); got != want {
+		if want := strings.ReplaceAll("Use K…|push K…|a K…9 tokens truncated…K b K\n[truncated]", "K", githubLabel); got != want {
 			t.Errorf("with %d characters left, got %q", n, got)
 		}
 	}

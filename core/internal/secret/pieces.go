@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"carryover/core/internal/text/clip"
 )
 
 // Masking comes before any cut of ours. These are the pieces that a file already holds:
@@ -103,7 +105,7 @@ func (m *matcher) ownerOf(place int) span {
 // atCuts finds the start of a credential just before the mark of a cut, and its end just after.
 func (m *matcher) atCuts(text string) []span {
 	var found []span
-	for _, mark := range []string{ellipsis, "\n..."} {
+	for _, mark := range []string{ellipsis, "\n...", clip.Truncated} {
 		for at := 0; ; {
 			next := strings.Index(text[at:], mark)
 			if next < 0 {

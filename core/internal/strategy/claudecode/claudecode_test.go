@@ -126,6 +126,10 @@ func TestOffload(t *testing.T) {
 			Says: "Shrank the output of 1 failed command",
 		},
 		{
+			Name: "which is all that is left under a higher limit", Set: "shell_error_limit=30k", In: History(User("go"), failed("a", 90_000)),
+			Step: "offload", Fates: "bash a: shortened", Sends: "[59988 characters truncated]",
+		},
+		{
 			Name: "of its first 30,000 bytes only",
 			In:   History(User("go"), Edited(failed("a", 40_000), func(item *transcript.Item) { item.Text += "the real end" })),
 			Step: "offload", Sends: "[20011 characters truncated]", Omits: "the real end",

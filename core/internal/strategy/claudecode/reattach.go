@@ -2,6 +2,7 @@ package claudecode
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,14 +54,25 @@ func reattach(c *compact.Context) compact.Outcome {
 	if !c.Decision.Fires { // after /compact, it all comes with the next prompt
 		order = slices.Concat(system, conversation, files, skills, plan, setup, rules, notes)
 	}
-	return compact.Outcome{
-		Rebuild: order, Changes: cuts, Brief: back[0] + more,
-		Note: "Put back " + strings.Join(back, ", ") + ". Neither the content of a file nor the to-do list comes back.",
+	rest := "Neither the content of a file nor the to-do list comes back."
+	if !c.On("tail") {
+		rest = "Releases up to 2.1.39 also put back the content of small files and the to-do list, which this leaves out."
 	}
+	return compact.Outcome{Rebuild: order, Changes: cuts, Brief: back[0] + more, Note: "Put back " + strings.Join(back, ", ") + ". " + rest}
 }
 
 // past is all that the session has held. What Claude Code remembers of skills outlasts a compaction.
 func past(c *compact.Context) []*transcript.Item { return c.Transcript.Items[:c.Point.Items] }
+
+// isDropped is true of what the user has dropped in a strategy file's earlier step, and of a dropped call's result or the reverse.
+func isDropped(c *compact.Context, item *transcript.Item) bool {
+	for id, pinned := range c.Plan.Pins {
+		if !pinned && (id == item.ID || item.Tool != nil && id >= 0 && id < len(past(c)) && past(c)[id].Tool == item.Tool) {
+			return true
+		}
+	}
+	return false
+}
 
 // standing is the rules and the setup that the summary replaced.
 func standing(c *compact.Context) (rules, notes, setup []*transcript.Item) {
@@ -97,20 +109,24 @@ func usedFiles(c *compact.Context) (paths []string) {
 	for _, e := range slices.Backward(c.Start) {
 		if item := e.Item; item.Kind == transcript.Media {
 			shownAsMedia = item.Tool
-		} else if item.Kind == transcript.Result && !item.Failed && item.Tool != shownAsMedia && item.ID >= since {
+		} else if item.Kind == transcript.Result && !item.Failed && item.Tool != shownAsMedia && item.ID >= since && !isDropped(c, item) {
 			paths = append(paths, item.Tool.Paths...)
 		}
 	}
 	for _, e := range c.Start {
-		if e.Item.Kind == transcript.Injected && strings.HasSuffix(e.Item.Label, fileReference) {
-			parts := strings.Split(e.Text, `"`) // older releases store the bare path
-			paths = append(paths, parts[min(1, len(parts)-1)])
+		if e.Item.Kind == transcript.Injected && strings.HasSuffix(e.Item.Label, fileReference) && !isDropped(c, e.Item) {
+			if match := namedPath.FindStringSubmatch(e.Text); match != nil {
+				paths = append(paths, match[1]+match[2]+match[3])
+			}
 		}
 	}
 	return paths
 }
 
-const fileReference = "file reference"
+const fileReference, wasInUse = "file reference", " was in use before the compaction."
+
+// namedPath reads a reference in our words, in Claude Code's, or as the bare path that its older releases store.
+var namedPath = regexp.MustCompile(`^(.+)` + wasInUse + `|"(.+)"|^([^<\n]+)$`)
 
 // fileReferences names the files used last, but for those that the tail has read.
 func fileReferences(c *compact.Context) (references []*transcript.Item) {
@@ -125,7 +141,7 @@ func fileReferences(c *compact.Context) (references []*transcript.Item) {
 		if !listed[relative(path)] && len(references) < c.Value("files") {
 			listed[relative(path)] = true
 			references = append(references, compact.NewItem(transcript.Injected, "", fileReference,
-				`"`+path+`" was in use before the compaction. Its content is not included: read it again if you need it.`))
+				path+wasInUse+" Its content is not included: read it again if you need it."))
 		}
 	}
 	return references
@@ -146,7 +162,7 @@ func skillsByUse(c *compact.Context) (skills []*transcript.Item) {
 		case item.Kind == transcript.Call && item.Tool.Name == "Skill": // its text follows only the first time
 			label := "skill " + gjson.Get(item.Text, "skill").Str
 			uses, called[label] = append(uses, label), true
-		case item.Topic != transcript.Skill:
+		case item.Topic != transcript.Skill || isDropped(c, item):
 		case item.Label == earlierSkills && len(loaded) > 0: // it tells something new only where the file starts with it
 		case called[item.Label]:
 			loaded[item.Label], called[item.Label] = item, false
@@ -194,7 +210,7 @@ func latestPlan(c *compact.Context) []*transcript.Item {
 		if e.Item.Kind == transcript.Call && e.Item.Tool.Name == "ExitPlanMode" {
 			plan = compact.NewItem(transcript.Injected, transcript.Plan, "plan", gjson.Get(e.Text, "plan").Str)
 		}
-		if plan.Topic != transcript.Plan || plan.Text == "" {
+		if plan.Topic != transcript.Plan || plan.Text == "" || isDropped(c, e.Item) {
 			continue
 		}
 		if slices.Contains(compact.ItemsOf(c.Entries), e.Item) {

@@ -6,12 +6,16 @@ import (
 
 	. "carryover/core/internal/strategy/strategytest"
 	"carryover/core/transcript"
+	"carryover/core/view"
 )
 
 func TestFileReferences(t *testing.T) {
 	files := History(User("go"), Round("read a", 4), Round("read b", 4), Round("edit a", 4), Failing(Round("read missing", 4)),
 		Round("read c", 4), Round("read d", 4), Round("read e", 4), Round("read f", 4), Answer("ok"))
 	named := Edited(Injected("", "compact file reference"), func(item *transcript.Item) { item.Text = `The file "named" was read.` })
+	after := func(reference string) *transcript.Transcript {
+		return History(Edited(named, func(item *transcript.Item) { item.Text = reference }), User("go"), Answer("ok"))
+	}
 	picture := func(t *transcript.Transcript) {
 		Image("a.png")(t)
 		t.Items[len(t.Items)-1].Tool = t.Items[len(t.Items)-2].Tool
@@ -20,19 +24,33 @@ func TestFileReferences(t *testing.T) {
 		{
 			Name:    "five paths return",
 			In:      files,
-			Context: "stand-in summary, ok" + strings.Repeat(", file reference", 5), Sends: `"a" was in use`, Omits: `"b" was in use`,
+			Context: "stand-in summary, ok" + strings.Repeat(", file reference", 5), Sends: "a was in use", Omits: "b was in use",
 		},
-		{Name: "but not one that could not be read", In: files, Set: "files=9", Sends: `"b" was in use`, Omits: `"missing" was in use`},
+		{Name: "but not one that could not be read", In: files, Set: "files=9", Sends: "b was in use", Omits: "missing was in use"},
+		{Name: "a reference of ours is read back", In: after("a b.go was in use before the compaction. Its"), Sends: "\na b.go was in use"},
+		{Name: "and so is a bare path", In: after("/a b.go"), Sends: "\n/a b.go was in use"},
+		{Name: "but no other text", In: after("<system-reminder>\nA file.\n</system-reminder>"), Context: "stand-in summary"},
 		{Name: "nor an image", In: History(User("go"), Round("read a.png", 0), picture, Answer("ok")), Context: "stand-in summary, ok"},
 		{
-			Name: "nor one that the tail reads", Sends: `"b" was in use`, Omits: `"a" was in use`,
+			Name: "nor one that the tail reads", Sends: "b was in use", Omits: "a was in use",
 			In: History(User("go"), Answer("ok"), User("more"), Reply(Use("read a", 4), Use("edit b", 4))),
 		},
 		{
-			Name: "those that the last compaction named return, and no others from before it", Sends: `"named" was in use`, Omits: `"a" was in use`,
+			Name: "those that the last compaction named return, and no others from before it", Sends: "named was in use", Omits: "a was in use",
 			In: History(User("go"), Reply(Say("reading"), Use("read a", 4)), Compacted("reading", named, OldSummary("old")), Answer("ok")),
 		},
 	})
+}
+
+func TestWhatTheUserDroppedIsNotPutBack(t *testing.T) {
+	in := History(User("go"), Injected(transcript.Skill, "skill a"), Round("read b", 4), Round("ExitPlanMode steps", 4), Answer("ok"))
+	plan := MustPlan(t, view.Choice{Pins: map[int]bool{1: false, 2: false, 5: false}, File: `{"format":"carryover-strategy","version":1,
+		"trigger":"claude-code","steps":["carryover/supersede","carryover/words","carryover/offload","carryover/tail","carryover/notes",
+		"claude-code/reattach"]}`})
+	result := MustRun(t, InputOf(t, in, view.Cut{}), plan)
+	if last := result.Trace.Steps[len(result.Trace.Steps)-1]; last.Brief != "nothing to add" {
+		t.Error(last.Note)
+	}
 }
 
 func TestOrderOfWhatIsPutBack(t *testing.T) {

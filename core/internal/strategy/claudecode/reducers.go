@@ -62,10 +62,13 @@ func failedOutput(c *compact.Context, text string) string {
 	if strings.HasPrefix(text, "Exit code ") {
 		unstated = 0
 	}
-	printed := strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), max(limit, c.Value("shell_limit"))+exitLine-unstated)], "\uFFFD"))
+	end := min(len(text), max(limit, c.Value("shell_limit"))+exitLine-unstated)
+	printed := strings.TrimSpace(strings.ToValidUTF8(text[:end], "\uFFFD"))
 	length := unstated + clip.Units(printed)
-	if length <= limit+spare {
+	if length <= limit+spare && len(text)-end <= spare {
 		return text
+	} else if length <= limit+spare {
+		return fmt.Sprintf("%s\n\n... [%d characters truncated] ...", printed, clip.Units(text[end:]))
 	}
 	return fmt.Sprintf("%s\n\n... [%d characters truncated] ...\n\n%s",
 		clip.Head(printed, limit/2-unstated), length-limit, clip.Tail(printed, limit-limit/2))
@@ -112,7 +115,7 @@ func clearsEarly(c *compact.Context) bool {
 
 func clearOld(c *compact.Context) compact.Outcome {
 	if !c.On("clear") {
-		return compact.Skipped("off", "Clearing is off, as in release 2.1.358, which was never seen to clear a result.")
+		return compact.Skipped("off", "Clearing is off, as in the releases that were never seen to clear a result.")
 	}
 	if c.IsRoutine() && !clearsEarly(c) {
 		return compact.Outcome{Skipped: true}

@@ -152,7 +152,7 @@ func Cap(c *compact.Context) compact.Outcome {
 			changes = append(changes, compact.Change{Item: e.Item, Mark: view.Unseen, Reason: "it has no readable text"})
 		case e.Item.Kind == transcript.Result && !isToolError(e.Item) && length > limit:
 			capped++
-			note := "\n[truncated]"
+			note := clip.Truncated
 			if c.Plan.Values["legacy_prompt"] != 0 { // not every strategy with this step has the switch
 				note = fmt.Sprintf("\n[Tool output truncated for compaction: omitted %d chars]", length-limit)
 			}

@@ -14,6 +14,9 @@ import (
 // Cleared replaces an old result, in Claude Code and opencode alike.
 const Cleared = "[Old tool result content cleared]"
 
+// Truncated ends a result that opencode has cut.
+const Truncated = "\n[truncated]"
+
 // Unrecorded answers a call that did run, where the file holds no results.
 const Unrecorded = "[This result was not recorded]"
 
@@ -85,7 +88,7 @@ func Checkpoint(text string) string {
 	n := 0
 	for at := range text {
 		if n++; n > most {
-			return text[:at] + "\n[truncated]"
+			return text[:at] + Truncated
 		}
 	}
 	return text
