@@ -126,7 +126,7 @@ func usedFiles(c *compact.Context) (paths []string) {
 const fileReference, wasInUse = "file reference", " was in use before the compaction."
 
 // namedPath reads a reference in our words, in Claude Code's, or as the bare path that its older releases store.
-var namedPath = regexp.MustCompile(`^(.+)` + wasInUse + `|"(.+)"|^([^<\n]+)$`)
+var namedPath = regexp.MustCompile(`^(.+)` + wasInUse + `|"(.+)"|^([^<"\n]+)$`)
 
 // fileReferences names the files used last, but for those that the tail has read.
 func fileReferences(c *compact.Context) (references []*transcript.Item) {
