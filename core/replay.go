@@ -47,6 +47,10 @@ func (s *Session) ReplayAll(queries []view.ReplayQuery, progress func(view.Progr
 		replays[i], err = s.Replay(queries[i])
 		replays[i].Sizes = nil
 	}
+	nearest := strategy.Nearest(s.transcript)
+	if !slices.ContainsFunc(replays, func(r view.Replay) bool { return r.ID == nearest.Strategy && r.Preset == nearest.Preset }) {
+		basis.Notes = slices.DeleteFunc(basis.Notes, func(note string) bool { return note == nearest.About(s.transcript.Agent) })
+	}
 	return basis, replays, err
 }
 

@@ -83,12 +83,14 @@ func ParsePrices(set map[string]string) (map[int]float64, error) {
 	return figures, nil
 }
 
+const inCentsFrom = 0.1
+
 // Money writes a cost: "$3.12", or "412,000" input tokens.
 func Money(cost float64, unit string) string {
 	switch {
 	case unit != Dollars:
 		return Number(int(cost + 0.5))
-	case cost < 0.1:
+	case cost < inCentsFrom:
 		return "$" + strconv.FormatFloat(cost, 'f', 4, 64)
 	}
 	return "$" + strconv.FormatFloat(cost, 'f', 2, 64)

@@ -94,6 +94,10 @@ func TestAdvice(t *testing.T) {
 		runs: []Replay{run("A", 8, 0, 0).with(idle), run("B", 10, 9, 0).with(idle), run(RecordedBaseline, 5, 0, 0)},
 		want: "This file cannot tell the strategies apart: none of them compacts.", reason: "Try a window of 68,000.",
 	}, {
+		name: "a saving has no more digits than the costs",
+		runs: []Replay{run("A", 0.6524, 0, 0), run("B", 0.73, 0, 0)},
+		want: "A is the cheapest, $0.08 (11%) under B; they lose about the same.",
+	}, {
 		name: "two of one name are numbered",
 		runs: []Replay{run("A", 10, 0, 0), run("A", 8, 0, 0)},
 		want: "A 2 is the cheapest, $2.00 (20%) under A 1; they lose about the same.",

@@ -171,14 +171,15 @@ func upTo(bound bool) string {
 
 // saving is how much less one replay costs than another: to the cent of the costs as shown, or else in two digits.
 func saving(low, high Replay) string {
-	saved := high.Cost - low.Cost
-	if cents := math.Round(100*high.Cost) - math.Round(100*low.Cost); low.Unit == Dollars && cents >= 10 {
-		saved = cents / 100
-	} else if low.Unit != Dollars && saved >= 100 {
+	saved, share := high.Cost-low.Cost, " ("+Percentage(1-low.Cost/high.Cost)+")"
+	if cents := math.Round(100*high.Cost) - math.Round(100*low.Cost); low.Unit == Dollars && high.Cost >= inCentsFrom && cents >= 1 {
+		return fmt.Sprintf("$%.2f%s", cents/100, share)
+	}
+	if low.Unit != Dollars && saved >= 100 {
 		step := math.Pow(10, math.Floor(math.Log10(saved))-1)
 		saved = math.Round(saved/step) * step
 	}
-	return amount(saved, low.Unit) + " (" + Percentage(1-low.Cost/high.Cost) + ")"
+	return amount(saved, low.Unit) + share
 }
 
 // amount is Money with its unit.

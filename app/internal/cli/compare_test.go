@@ -196,6 +196,9 @@ func TestCompareReplaysAFileWithItsOwnVersionsPreset(t *testing.T) {
 	}
 	report, _ := succeed(t, "", "compare", old)
 	holds(t, report, "| Claude Code (2.1.17)", "preset is 2.1.17, the nearest to this file")
+	if report, _ := succeed(t, "", "compare", "--strategy", "codex", old); strings.Contains(report, "the nearest") {
+		t.Errorf("a preset that was not replayed is named in\n%s", report)
+	}
 	recorded := fileWith(t, strings.ReplaceAll(contentOf(t, root+"samples/opencode.json"), `"version": "1.19.5"`, `"version": "1.16.0"`))
 	inspected, _ := succeed(t, "", "inspect", "--json", recorded)
 	at := decode[view.Overview](t, inspected).Compactions[0].At
