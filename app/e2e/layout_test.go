@@ -113,6 +113,19 @@ func TestAShortScreenHasRoomForTheItemsAndTheirDownload(t *testing.T) {
 	check("with an item open", 5)
 }
 
+func TestEveryPresetIsInSightInANarrowColumn(t *testing.T) {
+	p := withSample(t, "opencode.json")
+	p.click(button("Compare at that point"))
+	p.click(button("Settings").in(column("claude-code")))
+	presets := role("button").in(group("Preset"))
+	p.sees(presets.first())
+	for _, name := range p.texts(presets) {
+		if !p.inSight(presets.named(name)) {
+			t.Errorf("the preset %s is out of sight", name)
+		}
+	}
+}
+
 func TestClosingAnItemGivesItsRoomBackAtOnce(t *testing.T) {
 	p, table := withSample(t, "opencode.json"), cell("codex", "Tool results")
 	p.loses(table, func() { p.click(largestItem) })

@@ -34,7 +34,7 @@ func Draw(s *state.App, c *state.Column) app.UI {
 	return app.Div().Class("settings").Body(
 		f.tabs(),
 		app.Div().Class("presets").Body(
-			el.Group("joined", "Preset").Body(el.Each(c.Strategy.Presets, func(_ int, option view.Preset) app.UI {
+			el.Group("choices", "Preset").Body(el.Each(c.Strategy.Presets, func(_ int, option view.Preset) app.UI {
 				return el.Button("button", f.scope(option.ID), func() { c.SetPreset(option.ID) }).
 					Aria("pressed", option.ID == preset.ID).Text(option.ID)
 			})...),
