@@ -60,9 +60,9 @@ func configureCodex(s *script, url string) settings {
 	}
 }
 
-// comparableOfCodex leaves out the base instructions, as the file's copy is not the one sent, and the marker of a cut message.
+// comparableOfCodex leaves out the base instructions, as the file's copy is not the one sent.
 func comparableOfCodex(outline []string) []string {
-	return slices.DeleteFunc(outline, func(line string) bool { return hasAnyPrefix(line, "base instructions", `"You are Codex`, `"…`) })
+	return slices.DeleteFunc(outline, func(line string) bool { return hasAnyPrefix(line, "base instructions", `"You are Codex`) })
 }
 
 // pendingInCodex is the new outputs, and the reasoning of earlier turns.

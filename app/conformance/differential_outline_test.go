@@ -54,8 +54,16 @@ func partsOf(request string) []part {
 				parts = slices.Delete(parts, first+1, first+2)
 			}
 		default:
+			first := len(parts)
 			for _, key := range []string{"reasoning_content", "thinking", "summary", "text", "content", "tool_calls"} {
 				add(value.Get(key))
+			}
+			// Codex sends a text that it cut as three parts.
+			for at := len(parts) - 2; at > first; at-- {
+				if cutMarker.MatchString(parts[at].text) {
+					parts = slices.Replace(parts, at-1, at+2, part{text: parts[at-1].text + parts[at].text + parts[at+1].text})
+					at--
+				}
 			}
 		}
 	}
@@ -96,6 +104,7 @@ func predictedParts(entries []core.Entry) []part {
 
 var (
 	textEnd    = regexp.MustCompile(`\[\[(/?)([\w ]+)\]\]`)
+	cutMarker  = regexp.MustCompile(`^…\d+ tokens truncated…$`)
 	outputFile = regexp.MustCompile(`/toolu_\w+\.\w+`)
 )
 
