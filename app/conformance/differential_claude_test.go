@@ -82,7 +82,7 @@ func configureClaudeCode(s *script, url string) settings {
 	)
 	return settings{
 		choice: view.Choice{Strategy: "claude-code", Preset: "2.1.358", Set: set}, cut: cut, arrival: "offload",
-		threshold: threshold, firstAim: firstAim, promptLimits: []int{20_000}, tools: tools, length: utf16Length, talk: talkToClaudeCode,
+		threshold: threshold, firstAim: firstAim, promptLimits: []int{20_000}, tools: tools, talk: talkToClaudeCode,
 		pending: s.pendingInClaudeCode,
 		file:    func() string { return s.only(".claude/projects/*/*.jsonl") },
 		before: func(file string, e exchange) string {

@@ -52,7 +52,7 @@ func configureCodex(s *script, url string) settings {
 	)
 	return settings{
 		choice: choice, cut: view.Cut{Window: window}, arrival: "cut",
-		threshold: threshold, promptLimits: []int{kept, 4 * kept}, tools: tools, length: byteLength, talk: talkToCodex,
+		threshold: threshold, promptLimits: []int{kept, 4 * kept}, tools: tools, talk: talkToCodex,
 		pending:    pendingInCodex,
 		file:       func() string { return s.only(".codex/sessions/*/*/*/*.jsonl") },
 		before:     func(file string, e exchange) string { return linesBefore(file, mark(e.number)) },

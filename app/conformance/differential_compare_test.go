@@ -197,7 +197,7 @@ func (c *comparison) compareArrivals(choice view.Choice, note func(string)) stri
 			{"role":"user","content":[{"type":"tool_result","tool_use_id":%[1]q,"is_error":%[3]t,"content":%s}]}]`,
 			o.id, o.as, o.failed, asJSON(o.text))), choice)
 		if d := difference(linesOf(c.outliner.ends(contextAfter(result, c.arrival).Entries[2].Text)), sent); d != "" {
-			return describe(fmt.Sprintf("a result of %s, of size %d (failed: %t),", o.as, c.length(o.text), o.failed), d)
+			return describe(fmt.Sprintf("a result of %s, of size %d (failed: %t),", o.as, c.measure(o.text), o.failed), d)
 		}
 		if note("results"); !slices.Equal(sent, []string{o.id}) {
 			note("results that the agent cut")

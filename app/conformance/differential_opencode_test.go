@@ -38,8 +38,9 @@ func newOpencodeSetup(s *script, preset string, window int) *opencodeSetup {
 		choice: view.Choice{Strategy: "opencode", Preset: preset, Set: map[string]string{}},
 		cut:    view.Cut{Window: window, MaxOutput: pickOne(s.writer, s.between(8000, min(32_000, window/3)), min(64_000, window/3))},
 		// The step prune comes after limit, which must leave a result that opencode has cut as it is.
-		arrival: "limit", routine: "prune", refusals: pickOne(s.writer, 0, 0, 0.06, 0.25), length: byteLength,
+		arrival: "limit", routine: "prune", refusals: pickOne(s.writer, 0, 0, 0.06, 0.25),
 	}}
+	s.measure = byteLength
 	if s.chance(0.35) {
 		o.input = o.set("input_limit", s.between(window*7/10, window))
 	}

@@ -96,7 +96,6 @@ func (s *script) play(subject subject) {
 	const mostTurns = 40
 	s.model = (&model{script: s.answer, store: s.read}).start(s.T)
 	s.settings = subject.configure(s, s.model.URL)
-	s.measure = s.length
 	c, wanted := s.talk(s.machine), 1+s.IntN(4)
 	s.next = s.drawPrompt()
 	for turn := 0; turn < mostTurns && (turn < 2 || s.compactions() < wanted); turn++ {

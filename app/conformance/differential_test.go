@@ -55,8 +55,7 @@ type settings struct {
 	firstAim     int // the first reply after a compaction that may, counted from 1
 	promptLimits []int
 	tools        []tool
-	length       func(text string) int // in the unit of those limits
-	pending      func(s step) int      // roughly what the agent will add to a reply's usage
+	pending      func(s step) int // roughly what the agent will add to a reply's usage
 
 	talk func(m *machine) conversation
 	// file is the session's file, once the agent has ended. before is that file as it stood ahead of a reply.

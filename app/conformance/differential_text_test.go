@@ -15,8 +15,8 @@ import (
 // writer makes up a session's texts. Each starts with [[its name]] and ends with [[/its name]], so that an outline can find its ends.
 type writer struct {
 	*rand.Rand
-	texts   map[string]string // by name
-	measure func(text string) int
+	texts   map[string]string     // by name
+	measure func(text string) int // in the unit of the agent's limits
 }
 
 var languages = [][]string{

@@ -106,6 +106,14 @@ func (c *Context) LastCompaction() *transcript.Compaction {
 	return c.Transcript.Boundary(c.Point)
 }
 
+// SinceCompaction is the id of the first item after that compaction, or 0.
+func (c *Context) SinceCompaction() int {
+	if last := c.LastCompaction(); last != nil {
+		return last.To
+	}
+	return 0
+}
+
 // IsRoutine reports whether the step runs at its check point in a replay, without the trigger.
 func (c *Context) IsRoutine() bool { return c.Past != nil && c.Past.Routine }
 

@@ -54,8 +54,8 @@ func describeModel(name string) model {
 	return m
 }
 
-// HasOlderClaudeTokenizer reports whether a model is a Claude from before 4.7.
-func HasOlderClaudeTokenizer(name string) bool { return describeModel(name).olderClaude }
+// HasOlderClaudeTokenizer reports whether the transcript's model is a Claude from before 4.7.
+func (est *Estimator) HasOlderClaudeTokenizer() bool { return est.scale.model.olderClaude }
 
 // tokenWorths gives, for each request, how many tokens its model counts for one of the last model's.
 func tokenWorths(t *transcript.Transcript) []float64 {

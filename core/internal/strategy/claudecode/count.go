@@ -12,15 +12,15 @@ import (
 
 // count is what Claude Code holds against its trigger: the last usage, and a guess at what came since.
 func count(c *compact.Context, request int, usage transcript.Usage) int {
-	guess, reply, since := estimate, 0, 0
-	if c.On("weigh_characters") {
-		guess = weightsFor(c.Transcript.Model).estimate
+	guess, weighs, reply, since := estimate, c.On("weigh_characters"), 0, 0
+	if weighs {
+		guess = weightsFor(c.Estimator).estimate
 	}
 	// 2.1.358 also guesses at the last reply but for its first row, in case that is more than the usage says.
 	for _, e := range compact.EntriesFrom(c.Entries, c.Transcript.Requests[request].Sent.Items+1) {
 		if !e.Item.FromModel() {
 			since += guess(e)
-		} else if c.On("weigh_characters") {
+		} else if weighs {
 			reply += guess(e)
 		}
 	}
@@ -76,8 +76,8 @@ var (
 	}()
 )
 
-func weightsFor(model string) *weights {
-	if tokens.HasOlderClaudeTokenizer(model) {
+func weightsFor(est *tokens.Estimator) *weights {
+	if est.HasOlderClaudeTokenizer() {
 		return &olderWeights
 	}
 	return &newerWeights

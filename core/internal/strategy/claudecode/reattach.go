@@ -105,7 +105,7 @@ func standing(c *compact.Context) (rules, notes, setup []*transcript.Item) {
 // usedFiles lists the text files used since the last compaction, newest first, and then those that it named.
 func usedFiles(c *compact.Context) (paths []string) {
 	var shownAsMedia *transcript.Tool
-	since := sinceCompaction(c)
+	since := c.SinceCompaction()
 	for _, e := range slices.Backward(c.Start) {
 		if item := e.Item; item.Kind == transcript.Media {
 			shownAsMedia = item.Tool

@@ -22,17 +22,9 @@ func noSummary(c *compact.Context) compact.Outcome {
 		view.Number(c.Size.Total()), view.Number(c.Decision.Threshold))
 }
 
-// sinceCompaction is the id of the first item after the last compaction.
-func sinceCompaction(c *compact.Context) int {
-	if last := c.LastCompaction(); last != nil {
-		return last.To
-	}
-	return 0
-}
-
 // roundStarts lists where each reply since the last compaction starts.
 func roundStarts(c *compact.Context) []int {
-	since := sinceCompaction(c)
+	since := c.SinceCompaction()
 	var starts []int
 	request := transcript.NoRequest
 	for i, e := range c.Entries {
@@ -67,7 +59,7 @@ func hasOneReply(c *compact.Context) bool {
 
 // justCompacted reports whether the last compaction was in this turn, and at most two replies ago.
 func justCompacted(c *compact.Context) bool {
-	since := sinceCompaction(c)
+	since := c.SinceCompaction()
 	isNewPrompt := func(e compact.Entry) bool { return e.Item.ID >= since && e.Item.IsPrompt() }
 	return since > 0 && len(roundStarts(c)) <= 2 && !slices.ContainsFunc(c.Entries, isNewPrompt)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode/utf8"
 
 	"carryover/core/internal/compact"
 	"carryover/core/internal/reference"
@@ -98,14 +97,6 @@ func lastLines(text string, lines int) string {
 	return text[start+1:]
 }
 
-func lastBytes(text string, bytes int) string {
-	start := max(0, len(text)-bytes)
-	for start > 0 && start < len(text) && !utf8.RuneStart(text[start]) {
-		start++
-	}
-	return text[start:]
-}
-
 func keepStart(text string, most limits, pointer string) string {
 	kept, lines := firstLines(text, most)
 	if kept == text {
@@ -124,7 +115,7 @@ func keepEnd(text string, most limits, pointer string) string {
 	if len(kept) > most.bytes {
 		_, lines, found := strings.Cut(kept[len(kept)-most.bytes-1:], "\n")
 		if kept = lines; !found {
-			kept = lastBytes(text, most.bytes)
+			kept = clip.TailBytes(text, most.bytes)
 		}
 	}
 	if kept == text {
@@ -146,7 +137,7 @@ func keepStart2(text string, most limits, pointer string) string {
 
 // keepEnd2 may start in the middle of a line.
 func keepEnd2(text string, most limits, pointer string) string {
-	kept := lastBytes(text, most.bytes)
+	kept := clip.TailBytes(text, most.bytes)
 	if countLines(kept) > most.lines {
 		kept = lastLines(strings.TrimSuffix(kept, "\n"), most.lines)
 	}

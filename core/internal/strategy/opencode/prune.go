@@ -24,10 +24,7 @@ func Prune(c *compact.Context) compact.Outcome {
 	if compact.LastOfConversation(entries) != transcript.Assistant || c.Past == nil && counted && c.Decision.Count >= c.Decision.Threshold {
 		entries, turnsSpared = beforeLastPrompt(entries), "the unfinished turn, the two before it"
 	}
-	since := 0
-	if last := c.LastCompaction(); last != nil {
-		since = last.To
-	}
+	since := c.SinceCompaction()
 	turns, total, saved := 0, 0, 0
 	pruned := map[*transcript.Tool]bool{}
 	var prompt *transcript.Item

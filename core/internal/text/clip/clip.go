@@ -82,6 +82,15 @@ func Tail(text string, units int) string {
 	return text
 }
 
+// TailBytes is the last bytes of text. It stops short of splitting a character.
+func TailBytes(text string, bytes int) string {
+	start := max(0, len(text)-bytes)
+	for start > 0 && start < len(text) && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	return text[start:]
+}
+
 // Checkpoint is opencode 2's cut of a result in the tail that it keeps. It counts code points.
 func Checkpoint(text string) string {
 	const most = 1250
@@ -117,12 +126,9 @@ func MiddleBytes(text string, budget int) string {
 }
 
 func splitMiddle(text string, budget int) (head, middle, tail string) {
-	from, to := budget/2, len(text)-(budget-budget/2)
+	from, to := budget/2, len(text)-len(TailBytes(text, budget-budget/2))
 	for from > 0 && !utf8.RuneStart(text[from]) {
 		from--
-	}
-	for to < len(text) && !utf8.RuneStart(text[to]) {
-		to++
 	}
 	return text[:from], text[from:to], text[to:]
 }
