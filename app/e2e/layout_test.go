@@ -113,6 +113,22 @@ func TestAShortScreenHasRoomForTheItemsAndTheirDownload(t *testing.T) {
 	check("with an item open", 5)
 }
 
+func TestAWarningInANarrowColumnTakesNoRoomFromTheOthers(t *testing.T) {
+	p, codex := withSample(t, "opencode.json"), column("codex")
+	p.click(button("Compare at that point"))
+	p.settle()
+	height := func() float64 {
+		return on[float64](p, button("Download").in(column("opencode")), "e => e.closest('footer').offsetHeight")
+	}
+	before := height()
+	p.click(button("Settings").in(codex))
+	p.click(button("remote").in(group("Preset")))
+	p.sees(exactText("1 warning").in(codex))
+	if after := height(); after != before {
+		t.Errorf("the footers grew from %g to %g pixels", before, after)
+	}
+}
+
 func TestEveryPresetIsInSightInANarrowColumn(t *testing.T) {
 	p := withSample(t, "opencode.json")
 	p.click(button("Compare at that point"))
