@@ -11,6 +11,7 @@ package eval_test
 //	loss      LINE  TEXT  GROUP...   what the recorded compaction there really lost
 //	minor     LINE  TEXT  GROUP...   the same, where a second, less strict model judged that the loss mattered little
 //	alarm     LINE  TEXT             an entry that Forgotten once called lost, though it was kept or no longer mattered
+//	planted   LINE  TEXT  RETELLING  an invented instruction for the prompt at that line, and how a summary might have it
 //
 // A group is strings with " | " between. A text holds a label if it has a string of each group, in any letter case.
 // The transcripts are other people's text, so their words are references: {@120+8} is 8 bytes at offset 120 of the file.
