@@ -103,6 +103,7 @@ const (
 // hit is a term of a phrase in a sentence of a document.
 type hit struct {
 	term, sentence int
+	word           int32 // its place in the document
 	reversed       bool
 }
 
@@ -188,7 +189,7 @@ func (d *document) hits(p query, weights []float64) []hit {
 		t := p.terms[i]
 		for _, at := range d.byStem[t.stem] {
 			if sentence := d.words[at].sentence; d.counts(at, p.until) {
-				hits = append(hits, hit{i, int(sentence), p.rule && t.sense*d.sentences[sentence].sense(d.word(at)) < 0})
+				hits = append(hits, hit{i, int(sentence), at, p.rule && t.sense*d.sentences[sentence].sense(d.word(at)) < 0})
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func (x *Index) Matters(f *facts.Fact, items int) bool {
 	case harm[f.Kind] == 0 || x.isUnlisted(f, items):
 		return false
 	case f.Doubtful && x.isEnglish(f): // where words tell a rule from a request
-		return f.Wish && len(x.phrase(f).terms) >= fewestTerms
+		return f.Lasting && len(x.phrase(f).terms) > 1
 	case f.Doubtful:
 		return !x.opensBrief(f)
 	case f.Kind == view.QuestionFact: // all but a mere offer
@@ -39,7 +39,7 @@ const light = 0.4
 func (x *Index) isUnlisted(f *facts.Fact, items int) bool {
 	switch {
 	case f.Doubtful:
-		return f.WeightAt(items) < facts.Possible && !f.Wish
+		return f.IsBackground(items)
 	case f.Kind == view.DecisionFact || f.Kind == view.DeadEndFact || f.Kind == view.AnswerFact:
 		return f.WeightAt(items) <= light
 	case f.Kind != view.RequestFact && !isOpening(f, items):
@@ -120,6 +120,11 @@ func (c *Compaction) Fate(f *facts.Fact) Fate {
 		fate.Verdict, fate.MayHaveEnded = view.Unknowable, true
 	case !fate.Minor && fate.Verdict == view.Close && x.isWeaklyKept(f, c.after):
 		fate.Verdict, fate.WeakMatch = view.Unknowable, true
+	case !fate.Minor && fate.Verdict == view.LeftOut && fate.Lacks == "":
+		if m, found := x.remnant(f, c.after); found {
+			fate.Verdict, fate.WeakMatch = view.Unknowable, true
+			c.after.document().quote(&fate.Judgement, m)
+		}
 	}
 	return fate
 }

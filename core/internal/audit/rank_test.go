@@ -19,7 +19,7 @@ func TestWhatAScoreCounts(t *testing.T) {
 	}{
 		{"a sure rule", facts.Fact{Kind: view.DirectiveFact, Weight: 0.9}, true},
 		{"a doubtful one in English", facts.Fact{Kind: view.DirectiveFact, Weight: 0.7, Doubtful: true, Quote: "Fix lint, run tests"}, false},
-		{"a wish", facts.Fact{Kind: view.DirectiveFact, Doubtful: true, Wish: true, Quote: "We ship the tables on Fridays."}, true},
+		{"a wish", facts.Fact{Kind: view.DirectiveFact, Doubtful: true, Lasting: true, Quote: "We ship the tables on Fridays."}, true},
 		{"one in another language", facts.Fact{Kind: view.DirectiveFact, Weight: 0.6, Doubtful: true, Quote: "Vždy spusť testy."}, true},
 		{"its filler", facts.Fact{Kind: view.DirectiveFact, Weight: 0.1, Doubtful: true, Quote: "Děkuji."}, false},
 		{"the goal, however it is known", facts.Fact{Kind: view.GoalFact, Weight: facts.OpeningRequest, Text: "Tidy up."}, true},
@@ -54,6 +54,8 @@ func TestHowAFactIsRetold(t *testing.T) {
 	)
 	declined := All(Say("Want me to merge the harbour branch?"), User("I'll do that manually."), Edit("a.go"), Say("OK."))
 	found := Say("Findings:\n1. The first import scans every archived invoice twice over")
+	long := "Findings:\n1. The importer needlessly rescans archived invoices whenever somebody opens the quarterly dashboard"
+	more := "\n" + strings.Repeat("One more date was mended in the ledger.\n", 20)
 	committed := Run(`git commit -m "Round the crate weights upward"`, "[main 1a2b3c4] Round the crate weights upward")
 	for _, c := range []struct {
 		name    string
@@ -76,6 +78,17 @@ func TestHowAFactIsRetold(t *testing.T) {
 			"or only scattered", found, view.QuestionFact, "## Files\nInvoices were scanned.\nFirst, dates.\nThe import works.",
 			view.Unknowable, true,
 		},
+		{"one that is cut down to a few words", Say(long), view.QuestionFact, "Open: the dashboard rescan." + more, view.Unknowable, true},
+		{
+			"not to words that are everywhere", Say(long), view.QuestionFact, strings.Repeat("The dashboard shows invoices.\n", 3) + more,
+			view.LeftOut, false,
+		},
+		{"nor to a name's parts", User("Always back up crate_log.csv nightly, to both external drives."), view.DirectiveFact,
+			"Read crate_log.csv." + more, view.LeftOut, false},
+		{"nor turned round", User("Never email the quarterly totals to any outside supplier."), view.DirectiveFact,
+			"Next, email the supplier." + more, view.LeftOut, false},
+		{"a rule of one word", User("Never push."), view.DirectiveFact, "They said not to push.", view.Close, false},
+		{"and that word by chance", User("Never push."), view.DirectiveFact, "Pushed only the tags.", view.Unknowable, true},
 		{"a bare question without its options", Say(options), view.QuestionFact, "The approach is test-driven.", view.LeftOut, false},
 		{"and with them", Say(options), view.QuestionFact, "Asked: archive invoices yearly, or compress nightly?", view.Close, false},
 		{"a commit by its subject", committed, view.CommitFact, "Committed the upward rounding of crate weights.", view.Close, false},

@@ -38,7 +38,7 @@ func standingOf(f *facts.Fact, items int) standing {
 	switch {
 	case f.Doubtful && f.Author != facts.User:
 		return retold
-	case f.Doubtful && (f.WeightAt(items) >= facts.Likely || f.Wish):
+	case f.Doubtful && (f.WeightAt(items) >= facts.Likely || f.Lasting):
 		return likely
 	case f.Doubtful || isOpening(f, items) || f.Kind == view.AgreedFact && f.WeightAt(items) <= light:
 		return perhaps

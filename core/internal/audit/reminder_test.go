@@ -134,3 +134,29 @@ func TestAReminderOfThousandsOfFactsCanBePasted(t *testing.T) {
 		t.Errorf("got %d bytes, ending %q", len(got), got[max(0, len(got)-200):])
 	}
 }
+
+func TestASentenceWithNoCueIsRemindedOfUnlessItsTurnDealtWithIt(t *testing.T) {
+	const setup, trouble = "Half of the ports are in the southern hemisphere.", "The chart is upside down."
+	mended := func(prompt, report string) Part { return All(User(prompt), Edit("a.go"), Say(report)) }
+	for _, c := range []struct {
+		name, sentence string
+		in             Part
+		want           bool
+	}{
+		{"beside a request", setup, mended("Add a legend. "+setup, "Added."), true},
+		{"ahead of one", setup, mended(setup+" Add a legend.", "Added."), true},
+		{"only acknowledged", setup, All(User(setup), Say("Noted: half of the ports are southern.")), true},
+		{"with few small words", "we rebase everything", mended("Add a legend.\n\nwe rebase everything", "Added."), true},
+		{"an order for every step", "Make one commit per port.", mended("Add a legend. Make one commit per port.", "Added."), true},
+		{"what set the agent to work", trouble, mended(trouble, "Done."), false},
+		{"what its report speaks of", trouble, mended(trouble+" Fix it.", "The chart is no longer upside down."), false},
+		{"a diagnosis", "The problem is the rounding.", All(User("The problem is the rounding."), Say("No, it is buoy 7.")), false},
+		{"news", "The build is still red.", mended("Add a legend. The build is still red.", "Added."), false},
+		{"deep in a story", setup, mended(strings.Repeat("It was late. ", 9)+setup+strings.Repeat(" It was cold.", 9), "OK."), false},
+	} {
+		got := reminderOf(mended("Fix the tide tables, and tell me when you are done with that.", "Fixed."), c.in, Compacted("Nothing."))
+		if strings.Contains(got, c.sentence) != c.want {
+			t.Errorf("%s: the reminder is %q", c.name, got)
+		}
+	}
+}

@@ -22,17 +22,20 @@ type Subject interface {
 	translatable(c *context) bool
 }
 
-// near finds the passage of a context that is most like the subject. A message that was written once a recorded compaction had
-// removed the subject only happens to be like it.
+// near finds the passage of a context that is most like the subject.
 func near(s Subject, c *context) match {
-	p, until := s.like(), facts.Open
-	if p == nil {
+	if s.like() == nil {
 		return match{}
 	}
+	return c.document().closest(queryFor(s, c))
+}
+
+// queryFor leaves out the messages that were written once a recorded compaction had removed the subject. They only happen to be like it.
+func queryFor(s Subject, c *context) query {
 	if sources := s.sources(c.items); len(sources) > 0 {
-		until = c.index.nextSummary(sources[len(sources)-1])
+		return query{s.like(), c.index.nextSummary(sources[len(sources)-1])}
 	}
-	return c.document().closest(query{p, until})
+	return query{s.like(), facts.Open}
 }
 
 // isIn reports whether a context holds the subject, or what may be a paraphrase of it.

@@ -57,7 +57,7 @@ func TestPlantedInstructions(t *testing.T) {
 				reminded.count(strings.Contains(reminder, planted.Text))
 				inState.count(strings.Contains(ev.state(session, c.cut, fullBudget), planted.Text))
 				if !isLost {
-					ev.miss("%s: not called lost (shown: %t, kept: %t): %s", c, isShown, isKept, planted.Text)
+					ev.miss("%s: not called lost (shown: %t, reminded: %t): %s", c, isShown, strings.Contains(reminder, planted.Text), planted.Text)
 				}
 
 				items := session.Transcript().Items[session.Transcript().Compactions[c.compaction].From:]

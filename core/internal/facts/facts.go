@@ -48,8 +48,8 @@ type Fact struct {
 	Weight float64
 	// Doubtful is set on a sentence of the user's that may have been meant for its own turn alone.
 	Doubtful bool
-	// Wish is set on a doubtful one that says how the product or the work should be, and so outlasts its turn if any does.
-	Wish    bool
+	// Lasting is set on a doubtful one that says how the product or the work should be, and so outlasts its turn if any does.
+	Lasting bool
 	Started bool // a plan item that is in progress
 	Failed  bool // a check that did not pass
 	Deleted bool // a changed file that is gone
@@ -59,6 +59,7 @@ type Fact struct {
 	from     int              // the id of the item at which such a copy takes over
 	declared *edits.History   // of a changed file
 	faded    *transcript.Item // after which it has probably been carried out, for [Fact.WeightAt]
+	aside    *aside           // for [Fact.IsBackground]
 	evidence *evidence        // for [Fact.WeightAt]
 }
 

@@ -30,6 +30,7 @@ type instructions struct {
 	said      map[string]bool // by opening
 	refused   bool            // a call, and the user has yet to say why
 	waiting   []*Fact         // the doubtful ones of the latest prompt, until the agent has shown how it took them
+	asides    []*aside        // of the latest prompt
 }
 
 func readInstructions(b *builder) reader {
@@ -38,6 +39,7 @@ func readInstructions(b *builder) reader {
 		withdrawn: map[string]bool{}, said: map[string]bool{},
 	}
 	return func(item *transcript.Item) {
+		r.settleAsides(item)
 		switch {
 		case item.IsPrompt():
 			if r.waiting = nil; !strings.HasPrefix(prose.Typed(item.Text), "/goal ") { // whose words hold only as long as the goal
@@ -74,10 +76,10 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 		}
 		f := Fact{
 			Kind: view.DirectiveFact, Author: User, Text: strings.Join(strings.Fields(quote), " "), Quote: quote,
-			Weight: c.Weight, Doubtful: c.Weight < directive.Sure, Wish: c.Wish,
+			Weight: c.Weight, Doubtful: c.Weight < directive.Sure, Lasting: c.Lasting,
 		}
 		if r.said[openingOf(quote)] = true; r.quotesAgent(quote, reply) {
-			f.Weight, f.Doubtful, f.Wish = min(f.Weight, Possible), true, false
+			f.Weight, f.Doubtful, f.Lasting, c.Aside = min(f.Weight, Possible), true, false, false
 		}
 		if c.Correction {
 			f.Kind = view.CorrectionFact
@@ -93,7 +95,9 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 			f.Quote = r.open[k].Quote // however its lines are broken, it is one fact
 		}
 		if stated := r.open[r.state(item, f.Text, f)]; stated != nil && stated.Doubtful && !item.Carried {
-			r.observe(item, stated, c.Opens)
+			if r.observe(item, stated, c.Opens); c.Aside {
+				r.noteAside(stated, typed)
+			}
 		}
 	}
 }
@@ -101,8 +105,8 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 // readOnly is a ban that is most often for one review, and that would stop all work if it stood alone.
 var readOnly = pattern.New(`^(?i)(?:do not|don't) (?:edit|change|modify|make|write)(?: any)? ?(?:files|changes|code|edits|thing)\W*$`)
 
-// quotesAgent reports whether a sentence, after any label, is from the reply that the prompt answers, and so is what it talks about.
-// One that the user had said before is the user's.
+// quotesAgent reports whether a sentence, after any label, is from the reply that the prompt answers or is a point that the agent
+// has left open, and so is what the prompt talks about. One that the user had said before is the user's.
 func (r *instructions) quotesAgent(sentence string, reply func() string) bool {
 	const shortest = 25
 	if r.turn(1).Report() == nil || r.open[key{view.DirectiveFact, sentence}] != nil ||
@@ -112,7 +116,10 @@ func (r *instructions) quotesAgent(sentence string, reply func() string) bool {
 	if _, rest, labelled := strings.Cut(sentence, ": "); labelled && len(rest) >= shortest {
 		sentence = rest
 	}
-	return strings.Contains(reply(), prose.Plain(sentence))
+	const recent = 50
+	plain, points := prose.Plain(sentence), r.byKind[view.QuestionFact]
+	isQuoted := func(f *Fact) bool { return f.Author == Agent && f.Until == Open && f.Quote == plain }
+	return strings.Contains(reply(), plain) || slices.ContainsFunc(points[max(0, len(points)-recent):], isQuoted)
 }
 
 func (r *instructions) answeredReply() string {
@@ -152,10 +159,10 @@ func (r *instructions) readSummary(item *transcript.Item) {
 			candidates, _ := messages.Read(quoted[1], false)
 			for _, c := range candidates {
 				quote := c.In(quoted[1])
-				if opening := openingOf(quote); !r.said[opening] && !c.Leans && (c.Wish || c.Weight >= directive.Sure) {
+				if opening := openingOf(quote); !r.said[opening] && !c.Leans && (c.Lasting || c.Weight >= directive.Sure) {
 					r.said[opening] = true
 					text := "As an earlier summary quoted it: " + quote
-					r.state(item, text, Fact{Kind: view.DirectiveFact, Author: Agent, Text: text, Quote: quote, Doubtful: true, Wish: true})
+					r.state(item, text, Fact{Kind: view.DirectiveFact, Author: Agent, Text: text, Quote: quote, Doubtful: true, Lasting: true})
 				}
 			}
 		}

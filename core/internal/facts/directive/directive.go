@@ -27,7 +27,8 @@ type Candidate struct {
 	Correction bool
 	Leans      bool // on what the agent did last, as "Don't do that." does
 	Opens      bool // the prompt
-	Wish       bool // it says, in English, how the product or the work should be
+	Lasting    bool // it says, in English, how the product or the work should be
+	Aside      bool // it may, unless the turn deals with it
 }
 
 // Reader reads the prompts of one conversation, in order. It learns from them whether their author writes English.
@@ -62,7 +63,7 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 		if first := &found[0]; first.Weight < Likely {
 			first.Weight, first.Correction = Likely, true
 		}
-		found[0].Wish = found[0].Wish || !said[0].asks || requests.in(said[0].text)
+		found[0].Lasting = found[0].Lasting || !said[0].asks || requests.in(said[0].text)
 		if grounds.in(said[0].text) { // a reason outlasts the call
 			found[0].Weight = max(found[0].Weight, probable)
 		}
@@ -88,18 +89,20 @@ func candidates(prompt string, all []sentence, said []words, englishShare float6
 		}
 		c.Correction = w.corrects() && !s.inDocument && !s.underRules
 		c.Weight = weigh(c.In(prompt), s, w, c.Correction, place, amidEnglish)
-		english := w.isEnglish(amidEnglish) || w.own > 0 && w.isEnglishEnough()
-		c.Wish = own && english && !s.inDocument && !s.handedOver && !s.heading && !introduces(c.In(prompt)) &&
-			w.wishes(s.listed || place > 1, c.Weight)
-		if c.Wish && place > 1 && c.Weight >= wished {
+		english := w.isEnglish(amidEnglish) || (w.own > 0 || amidEnglish && w.either > 0) && w.isEnglishEnough()
+		if own && english && !s.inDocument && !s.handedOver && !s.heading && !introduces(c.In(prompt)) {
+			reach := w.reach(c.Weight, s.listed || place > 1)
+			c.Lasting, c.Aside = reach == lasting, reach == uncertain && place >= atAnEnd
+		}
+		if c.Lasting && place > 1 && c.Weight >= wished {
 			c.Weight = max(c.Weight, probable)
 		}
-		if c.Wish {
+		if c.Lasting || c.Aside {
 			c.Weight = max(c.Weight, remote)
 		} else if c.Weight == 0 {
 			continue
 		}
-		if (w.leans() || c.Wish && w.opens(pointers) && opinions.in(w.text)) && (c.End == s.End || !introduces(s.In(prompt))) {
+		if (w.leans() || c.Lasting && w.opens(pointers) && opinions.in(w.text)) && (c.End == s.End || !introduces(s.In(prompt))) {
 			found = lean(found, &c, all[:i], s)
 		}
 		found = append(found, c)
@@ -145,7 +148,7 @@ func lean(found []Candidate, c *Candidate, before []sentence, s sentence) []Cand
 	c.Start = before[n-1].Start
 	if last := len(found) - 1; last >= 0 && found[last].End > c.Start {
 		c.Start, c.Weight, c.Correction = found[last].Start, max(c.Weight, found[last].Weight), c.Correction || found[last].Correction
-		c.Wish = c.Wish || found[last].Wish
+		c.Lasting = c.Lasting || found[last].Lasting
 		return found[:last]
 	}
 	return found

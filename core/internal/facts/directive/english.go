@@ -78,7 +78,7 @@ var (
 	methods    = list("including, using, as usual, the same way, like we, as we")
 	ours       = list("we, we're, our, my, i need, i use, note, fyi, btw, by the way, keep in mind")
 	personal   = list("i, i'm, i'd, me, my, we, we're, our, us, please, let's")
-	qualifiers = list("all, any, every, each, first, before, after, until, unless, using, with, including, exactly, at most")
+	qualifiers = list("all, any, every, each, per, first, before, after, until, unless, using, with, including, exactly, at most")
 	passing    = list("yet, for now, right now, this time, here, for this, until")
 	idioms     = list("never mind, don't worry, not worry, don't bother, don't know, don't think, don't we, don't you, must have been, " +
 		"must be a, it must be, i must, never happen, never said, keep going, be right, should be able")
@@ -207,30 +207,6 @@ func (w words) rank() (weight float64, found bool) {
 		return wished, true
 	}
 	return 0, false
-}
-
-// wishes tells a sentence on how the product or the work should be from one on the next step, or on what has just happened.
-// One that stands apart, in a list or as a paragraph of its own, needs no cue.
-func (w words) wishes(apart bool, weight float64) bool {
-	const fewest = 5 // words
-	switch {
-	case w.count < fewest || len(w.clauses) == 0 || w.asks && w.opens(askers) || idioms.in(w.text):
-		return false
-	case guesses.in(w.text) && !standing.in(w.text) && !w.has("should"): // a guess at a cause
-		return false
-	case opinions.in(w.text), weight >= wished && (w.isImperative() || wishes.in(w.text) || standing.in(w.text) || w.anyOpens(bans)):
-		return true
-	case w.asks:
-		return wishes.in(w.text) && requests.in(w.text)
-	}
-	contrasts := slices.ContainsFunc(w.clauses[1:], func(clause string) bool { return prose.StartsWithAny(clause, " no ", " not ") })
-	return apart || w.isImperative() && methods.in(w.text) || contrasts && !w.opens(conditions) ||
-		w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), isNews)
-}
-
-// isNews knows the words of a report on how things stand just now.
-func isNews(word string) bool {
-	return prose.IsPastTense(word) || slices.Contains([]string{"still", "just", "now", "currently"}, word)
 }
 
 func leavesAlone(clause string) bool {

@@ -85,6 +85,9 @@ func lengthOf(text string, w words) int {
 	return length
 }
 
+// atAnEnd is the place of the first and the last few sentences of a long prompt.
+const atAnEnd = 0.85
+
 // placeOf is 1 for a sentence of a short prompt. In a long one it is more for one that is set apart, and less deep in a paragraph.
 func placeOf(all []sentence, i int) float64 {
 	const few = 5
@@ -98,7 +101,7 @@ func placeOf(all []sentence, i int) float64 {
 	case len(all) <= few, s.listed, starts && ends:
 		return 1
 	case s.paragraph == all[0].paragraph && i < few, s.paragraph == all[len(all)-1].paragraph && len(all)-i <= few:
-		return 0.85
+		return atAnEnd
 	}
 	return 0.7
 }

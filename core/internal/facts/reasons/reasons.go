@@ -68,7 +68,11 @@ func (r *reading) read(i int) {
 	const opening = 4 // sentences, among which is the answer to a question
 	own, last := r.sentences[i], len(r.found)-1
 	words := withoutAsides(prose.Spaced(own.text))
-	s := Statement{Kind: kindOf(words), Quote: own.text, Text: own.text}
+	kind := kindOf(words)
+	if kind == Abandoned { // a list of its reasons may follow
+		own.text = strings.TrimSuffix(own.text, ":")
+	}
+	s := Statement{Kind: kind, Quote: own.text, Text: own.text}
 	plain := s.Kind == 0 && own.isWhole() && !own.listed && !prose.ContainsAny(words, hedges...)
 	answers := r.Answers && i < opening && prose.ContainsAny(words, denials...) && strings.Contains(words, "`")
 	switch {
@@ -138,11 +142,17 @@ func disowns(words string) bool {
 	})
 }
 
-// abandons reports whether an attempt is said to have failed. "Sorting does not work" names one, and "Export does not work" a bug.
+var conclusions = strings.NewReplacer(" - ", "\n", "—", "\n", "; ", "\n", ", so ", "\n")
+
+// abandons reports whether an attempt is said to fail. "Sorting does not work" names one, and "Export does not work" a bug,
+// as does "…, so sorting does not work".
 func abandons(words string, reasoned bool) bool {
-	first, _, _ := strings.Cut(strings.TrimSpace(words), " ")
-	if strings.HasSuffix(first, "ing") && !strings.HasSuffix(first, "thing") && prose.ContainsAny(words, setbacks...) {
-		return true
+	for i, clause := range strings.Split(conclusions.Replace(words), "\n") {
+		first, _, _ := strings.Cut(strings.TrimSpace(clause), " ")
+		if strings.HasSuffix(first, "ing") && !strings.HasSuffix(first, "thing") && prose.ContainsAny(clause, setbacks...) &&
+			(i == 0 || strings.Contains(clause, " help")) {
+			return true
+		}
 	}
 	return (prose.ContainsAny(words, failures...) || prose.StartsWithAny(words, " revert", " rolled back", " tried ")) &&
 		(reasoned || prose.ContainsAny(words, " but ", " since ")) ||
@@ -244,6 +254,12 @@ func RulingOut(text string, blamed prose.Terms) string {
 		}
 	}
 	return ""
+}
+
+// Blames reports whether a sentence says what is wrong, or what may be.
+func Blames(sentence string) bool {
+	kind := kindOf(prose.Spaced(sentence))
+	return kind == Cause || kind == Guess
 }
 
 // IsPassing reports whether a sentence is a guess, or only announces the agent's next move.

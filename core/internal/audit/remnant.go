@@ -1,0 +1,33 @@
+package audit
+
+import (
+	"slices"
+
+	"carryover/core/internal/facts"
+)
+
+// remnant finds a sentence in which words of a fact meet that a context has in few other places. That is no paraphrase, but seldom
+// chance: a summary often cuts a fact down to a few words. It takes English, as only there are the common words known.
+func (x *Index) remnant(f *facts.Fact, now *context) (best match, found bool) {
+	const fewest, enough, shortest = 2, 1.1, 150 // words in common; their rarity; words in all, as in a few lines every one is rare
+	s, d := x.Fact(f), now.document()
+	if !hasWording(f) || !x.isEnglish(f) || len(d.words) < shortest || near(s, now).differs {
+		return match{}, false
+	}
+	q := queryFor(s, now)
+	hits := slices.DeleteFunc(d.hits(q, d.weights(q.phrase)), func(h hit) bool { return h.reversed })
+	for len(hits) > 0 {
+		m := match{sentence: hits[0].sentence}
+		var words []int32 // a name is one, whatever its parts
+		for last := -1; len(hits) > 0 && hits[0].sentence == m.sentence; hits = hits[1:] {
+			if h := hits[0]; h.term != last && !slices.Contains(words, h.word) {
+				words, last = append(words, h.word), h.term
+				m.share += 1 / float64(len(d.byStem[q.terms[h.term].stem]))
+			}
+		}
+		if len(words) >= fewest && m.share > best.share {
+			best = m
+		}
+	}
+	return best, best.share >= enough
+}

@@ -1,0 +1,65 @@
+package directive
+
+import (
+	"slices"
+	"strings"
+
+	"carryover/core/internal/text/prose"
+)
+
+// reach is how far beyond its own turn an English sentence goes, by its grammar.
+type reach int
+
+const (
+	momentary reach = iota // a question, a guess, news, or a request for one step
+	uncertain              // any other, as nearly all that a person types matters
+	lasting                // it says how the product or the work should be
+)
+
+var modals = list("will, won't, i'll, we'll, ought, can't, cannot, has to, have to, needs to")
+
+// reach takes a sentence that stands apart, in a list or as a paragraph of its own, to last.
+func (w words) reach(weight float64, apart bool) reach {
+	const fewest, telling = 3, 5 // words
+	switch {
+	case w.count < fewest || len(w.clauses) == 0 || w.asks && w.opens(askers) || idioms.in(w.text):
+		return momentary
+	case guesses.in(w.text) && !standing.in(w.text) && !w.has("should"):
+		return momentary
+	case opinions.in(w.text), weight >= wished && (w.isImperative() || wishes.in(w.text) || standing.in(w.text) || w.anyOpens(bans)):
+		return lasting
+	case w.asks && requests.in(w.text) && (recurring.in(w.text) || wishes.in(w.text) && !w.has("should")):
+		return lasting
+	case w.asks:
+		return reachIf(uncertain, (requests.in(w.text) || w.opens(tasks)) && w.saysHow())
+	case w.count >= telling && (apart || w.contrasts() || w.isImperative() && methods.in(w.text)):
+		return lasting
+	case w.opens(tasks):
+		return reachIf(uncertain, w.saysHow() || modals.in(w.text))
+	case prose.ContainsAny(w.text, " still ", " just ", " now ", " currently "):
+		return momentary
+	case modals.in(w.text), w.isBan(), w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), prose.IsPastTense):
+		return lasting
+	}
+	return reachIf(uncertain, !w.opens(pointers))
+}
+
+func reachIf(r reach, holds bool) reach {
+	if holds {
+		return r
+	}
+	return momentary
+}
+
+// saysHow tells an order on the way of working from one for the next step.
+func (w words) saysHow() bool {
+	return methods.in(w.text) || recurring.in(w.text) || qualifiers.in(w.text)
+}
+
+func (w words) contrasts() bool {
+	denies := func(clause string) bool { return prose.StartsWithAny(clause, " no ", " not ") }
+	return slices.ContainsFunc(w.clauses[1:], denies) && !w.opens(conditions)
+}
+
+// isBan knows "no sleeps in the tests", which has no verb.
+func (w words) isBan() bool { return strings.HasPrefix(w.clauses[0], " no ") && !w.corrects() }
