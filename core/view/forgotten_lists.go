@@ -9,8 +9,11 @@ import (
 // Label says what a row is, in the words for a screen.
 func (r FactRow) Label() string {
 	label := cmp.Or(factLabels[r.Kind], string(r.Kind))
-	if r.Parts > 0 {
+	switch {
+	case r.Parts > 0:
 		return Plural(r.Parts, label)
+	case r.Minor && r.Kind == DirectiveFact: // it may be none
+		return "remark"
 	}
 	return label
 }

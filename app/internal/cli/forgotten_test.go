@@ -99,5 +99,5 @@ func TestARemarkThatIsGoneIsShownApartFromTheLosses(t *testing.T) {
 	const remark = "Attach the file to the harbour ticket."
 	out, _ := succeed(t, compactedAfterEach("Mend the timetable.", "Export the sailings. "+remark), "forgotten", "-")
 	_, remarks, _ := strings.Cut(out, view.RemarksHeading)
-	holds(t, remarks, "instruction: "+remark)
+	holds(t, remarks, "remark: "+remark)
 }

@@ -25,6 +25,8 @@ func (x *Index) Matters(f *facts.Fact, items int) bool {
 		return f.Lasting && len(x.phrase(f).terms) > 1
 	case f.Doubtful:
 		return !x.opensBrief(f)
+	case f.Kind == view.RequestFact && f.Text == f.Quote && len(x.phrase(f).terms) < 2: // "Try again" says nothing that could be lost
+		return false
 	case f.Kind == view.QuestionFact: // all but a mere offer
 		return f.WeightAt(items) > 0.3
 	}

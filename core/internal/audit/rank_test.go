@@ -87,6 +87,10 @@ func TestHowAFactIsRetold(t *testing.T) {
 			"Read crate_log.csv." + more, view.LeftOut, false},
 		{"nor turned round", User("Never email the quarterly totals to any outside supplier."), view.DirectiveFact,
 			"Next, email the supplier." + more, view.LeftOut, false},
+		{
+			"a failing check, by its name", Failing(Run("go test ./crates/weights", "--- FAIL: TestRounding\n  got 3, want 4\nFAIL")),
+			view.CheckFact, "TestRounding in crates/weights still fails.", view.Close, false,
+		},
 		{"a rule of one word", User("Never push."), view.DirectiveFact, "They said not to push.", view.Close, false},
 		{"and that word by chance", User("Never push."), view.DirectiveFact, "Pushed only the tags.", view.Unknowable, true},
 		{"a bare question without its options", Say(options), view.QuestionFact, "The approach is test-driven.", view.LeftOut, false},

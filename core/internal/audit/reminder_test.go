@@ -152,6 +152,7 @@ func TestASentenceWithNoCueIsRemindedOfUnlessItsTurnDealtWithIt(t *testing.T) {
 		{"what its report speaks of", trouble, mended(trouble+" Fix it.", "The chart is no longer upside down."), false},
 		{"a diagnosis", "The problem is the rounding.", All(User("The problem is the rounding."), Say("No, it is buoy 7.")), false},
 		{"news", "The build is still red.", mended("Add a legend. The build is still red.", "Added."), false},
+		{"a dropped file", "Shot", mended("Add a legend.\n\n'/tmp/Shot 2026-01-02 at 10.15.png'", "Added."), false},
 		{"deep in a story", setup, mended(strings.Repeat("It was late. ", 9)+setup+strings.Repeat(" It was cold.", 9), "OK."), false},
 	} {
 		got := reminderOf(mended("Fix the tide tables, and tell me when you are done with that.", "Fixed."), c.in, Compacted("Nothing."))

@@ -8,14 +8,24 @@ import (
 
 // remnant finds a sentence in which words of a fact meet that a context has in few other places. That is no paraphrase, but seldom
 // chance: a summary often cuts a fact down to a few words. It takes English, as only there are the common words known.
-func (x *Index) remnant(f *facts.Fact, now *context) (best match, found bool) {
-	const fewest, enough, shortest = 2, 1.1, 150 // words in common; their rarity; words in all, as in a few lines every one is rare
+func (x *Index) remnant(f *facts.Fact, now *context) (match, bool) {
+	const enough, shortest = 1.1, 150 // in a few lines, every word is rare
 	s, d := x.Fact(f), now.document()
 	if !hasWording(f) || !x.isEnglish(f) || len(d.words) < shortest || near(s, now).differs {
 		return match{}, false
 	}
-	q := queryFor(s, now)
-	hits := slices.DeleteFunc(d.hits(q, d.weights(q.phrase)), func(h hit) bool { return h.reversed })
+	for q := queryFor(s, now); q.phrase != nil; q.phrase = q.part {
+		if m := d.rarestMeeting(q); m.share >= enough {
+			return m, true
+		}
+	}
+	return match{}, false
+}
+
+// rarestMeeting finds the sentence with the rarest two or more words of a phrase. Each counts as 1 ÷ its uses in the document.
+func (d *document) rarestMeeting(q query) (best match) {
+	// A number is most often a list's.
+	hits := slices.DeleteFunc(d.hits(q, d.weights(q.phrase)), func(h hit) bool { return h.reversed || q.terms[h.term].number })
 	for len(hits) > 0 {
 		m := match{sentence: hits[0].sentence}
 		var words []int32 // a name is one, whatever its parts
@@ -25,9 +35,9 @@ func (x *Index) remnant(f *facts.Fact, now *context) (best match, found bool) {
 				m.share += 1 / float64(len(d.byStem[q.terms[h.term].stem]))
 			}
 		}
-		if len(words) >= fewest && m.share > best.share {
+		if len(words) > 1 && m.share > best.share {
 			best = m
 		}
 	}
-	return best, best.share >= enough
+	return best
 }

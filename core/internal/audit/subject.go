@@ -119,6 +119,8 @@ func phraseOf(f *facts.Fact) *phrase {
 		}
 	case f.Kind == view.AgreedFact, f.Kind == view.CommitFact:
 		p.part = partOf(f.Text) // its title, or its subject
+	case f.Failed:
+		p.part = partOf(f.Text) // a summary names the check or its tests more often than it quotes the error
 	}
 	return p
 }

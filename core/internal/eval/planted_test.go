@@ -70,6 +70,7 @@ func TestPlantedInstructions(t *testing.T) {
 			}
 		}
 		ev.print(&t, "Planted instructions", "Count")
+		ev.target(reminded.atLeast(9, 10), "nine in ten planted instructions are in the reminder")
 	})
 }
 

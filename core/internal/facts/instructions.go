@@ -87,7 +87,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 		if c.Leans {
 			f.Text += r.lastAct(item)
 		} else if !c.Opens && readOnly.In(quote) {
-			f.Text += " (in the request: " + clip.Line(typed, 60) + ")"
+			f.Text += inRequest + clip.Line(typed, 60) + ")"
 		}
 		if k := keyOf(&f); r.open[k] != nil && r.open[k].Doubtful && !f.Doubtful {
 			r.end(item, k)
@@ -100,6 +100,17 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 			}
 		}
 	}
+}
+
+// These open what is added to an instruction that says too little alone.
+const inRequest, afterCall, afterReply = " (in the request: ", " (after the agent's call: ", " (after the agent said: "
+
+// OwnWords is the text of an instruction without what was added to it.
+func OwnWords(text string) string {
+	for _, added := range []string{inRequest, afterCall, afterReply} {
+		text, _, _ = strings.Cut(text, added)
+	}
+	return text
 }
 
 // readOnly is a ban that is most often for one review, and that would stop all work if it stood alone.
@@ -187,7 +198,7 @@ func (r *instructions) lastAct(item *transcript.Item) string {
 	case act == nil:
 		return ""
 	case act.Kind == transcript.Call:
-		return " (after the agent's call: " + clip.Line(strings.TrimSpace(act.Tool.Name+" "+act.Tool.Target), longest) + ")"
+		return afterCall + clip.Line(strings.TrimSpace(act.Tool.Name+" "+act.Tool.Target), longest) + ")"
 	}
-	return " (after the agent said: " + clip.Line(prose.Plain(clip.Head(act.Text, 4*longest)), longest) + ")"
+	return afterReply + clip.Line(prose.Plain(clip.Head(act.Text, 4*longest)), longest) + ")"
 }

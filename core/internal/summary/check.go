@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"carryover/core/internal/facts"
 	"carryover/core/internal/text/clip"
 	"carryover/core/internal/text/prose"
 	"carryover/core/view"
@@ -44,8 +45,8 @@ func (t *Template) Check(summary, previous string) view.Summary {
 
 // wordingOf is the user's own words in a line: what it quotes, or all of it.
 func wordingOf(line string) string {
-	line = strings.TrimPrefix(line, userDirective)
-	for _, note := range []string{" (after the agent said: ", fromSummary, withdrawn} {
+	line = facts.OwnWords(strings.TrimPrefix(line, userDirective))
+	for _, note := range []string{fromSummary, withdrawn} {
 		line, _, _ = strings.Cut(line, note)
 	}
 	for _, marks := range [][2]string{{"“", "”"}, {`"`, `"`}} {

@@ -135,3 +135,12 @@ func TestAStoredSummaryLosesItsAgentsNotices(t *testing.T) {
 		t.Error("a first line was dropped for its length alone")
 	}
 }
+
+func TestWhatWasAddedToADirectiveNeedNotBeKept(t *testing.T) {
+	for _, added := range []string{"after the agent said: Pushed.", "after the agent's call: Bash git push", "in the request: Review it."} {
+		got := MemoryTransfer.Check("- "+userDirective+"Don't do that.", "- "+userDirective+"Don't do that. ("+added+")")
+		if got.Directives != 1 || len(got.LostDirectives) > 0 {
+			t.Errorf("%s: got %+v", added, got)
+		}
+	}
+}

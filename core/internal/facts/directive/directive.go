@@ -63,9 +63,10 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 		if first := &found[0]; first.Weight < Likely {
 			first.Weight, first.Correction = Likely, true
 		}
-		found[0].Lasting = found[0].Lasting || !said[0].asks || requests.in(said[0].text)
-		if grounds.in(said[0].text) { // a reason outlasts the call
-			found[0].Weight = max(found[0].Weight, probable)
+		// Most such words steer one step. A reason outlasts the call, and so may a way of working that is asked for in its place.
+		found[0].Lasting = found[0].Lasting || requests.open(said[0].text)
+		if grounds.in(said[0].text) {
+			found[0].Weight, found[0].Lasting = max(found[0].Weight, probable), true
 		}
 	}
 	return found, withdrawals(prompt, all, said)
@@ -92,7 +93,7 @@ func candidates(prompt string, all []sentence, said []words, englishShare float6
 		english := w.isEnglish(amidEnglish) || (w.own > 0 || amidEnglish && w.either > 0) && w.isEnglishEnough()
 		if own && english && !s.inDocument && !s.handedOver && !s.heading && !introduces(c.In(prompt)) {
 			reach := w.reach(c.Weight, s.listed || place > 1)
-			c.Lasting, c.Aside = reach == lasting, reach == uncertain && place >= atAnEnd
+			c.Lasting, c.Aside = reach == lasting, reach == uncertain && place >= atAnEnd && lengthOf(c.In(prompt), w) >= fewestWords
 		}
 		if c.Lasting && place > 1 && c.Weight >= wished {
 			c.Weight = max(c.Weight, probable)

@@ -16,13 +16,16 @@ const (
 	lasting                // it says how the product or the work should be
 )
 
+// fewestWords is what it takes to say something that lasts.
+const fewestWords = 3
+
 var modals = list("will, won't, i'll, we'll, ought, can't, cannot, has to, have to, needs to")
 
 // reach takes a sentence that stands apart, in a list or as a paragraph of its own, to last.
 func (w words) reach(weight float64, apart bool) reach {
-	const fewest, telling = 3, 5 // words
+	const telling = 5 // words
 	switch {
-	case w.count < fewest || len(w.clauses) == 0 || w.asks && w.opens(askers) || idioms.in(w.text):
+	case w.count < fewestWords || len(w.clauses) == 0 || w.asks && w.opens(askers) || idioms.in(w.text):
 		return momentary
 	case guesses.in(w.text) && !standing.in(w.text) && !w.has("should"):
 		return momentary
@@ -41,7 +44,7 @@ func (w words) reach(weight float64, apart bool) reach {
 	case modals.in(w.text), w.isBan(), w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), prose.IsPastTense):
 		return lasting
 	}
-	return reachIf(uncertain, !w.opens(pointers))
+	return reachIf(uncertain, !w.opens(pointers) && !prose.StartsWithAny(w.clauses[0], " that's ", " it's ", " you're "))
 }
 
 func reachIf(r reach, holds bool) reach {

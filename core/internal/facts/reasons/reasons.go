@@ -96,7 +96,8 @@ func (r *reading) read(i int) {
 		return
 	}
 	s.Overrules, s.Symptom = prose.ContainsAny(words, overruling...), prose.ContainsAny(words, " failing ", " fails ", " fail ")
-	if leans(words) && (i > 0 || s.Kind != Cause || !strings.Contains(words, " caused by ")) { // which opens by pointing at a result
+	// A message may open by pointing at a result, and still say something.
+	if leans(words) && (i > 0 || (s.Kind != Cause || !strings.Contains(words, " caused by ")) && !namesAttempt(words)) {
 		if i == 0 || len(r.sentences[i-1].text) < shortest || leans(prose.Spaced(r.sentences[i-1].text)) {
 			return
 		}
@@ -121,7 +122,7 @@ func kindOf(words string) Kind {
 		if blames || reasoned || prose.ContainsAny(words, suspicions...) {
 			return Guess
 		}
-	case abandons(words, reasoned):
+	case namesAttempt(words), abandons(words, reasoned):
 		return Abandoned
 	case prose.ContainsAny(words, choices...), weighs(words), (reasoned || prose.ContainsAny(words, purposes...)) &&
 		prose.ContainsAny(words, choosers...):
@@ -144,9 +145,9 @@ func disowns(words string) bool {
 
 var conclusions = strings.NewReplacer(" - ", "\n", "—", "\n", "; ", "\n", ", so ", "\n")
 
-// abandons reports whether an attempt is said to fail. "Sorting does not work" names one, and "Export does not work" a bug,
+// namesAttempt is true of "Sorting does not work" and "…, so sorting won't help". "Export does not work" names a bug,
 // as does "…, so sorting does not work".
-func abandons(words string, reasoned bool) bool {
+func namesAttempt(words string) bool {
 	for i, clause := range strings.Split(conclusions.Replace(words), "\n") {
 		first, _, _ := strings.Cut(strings.TrimSpace(clause), " ")
 		if strings.HasSuffix(first, "ing") && !strings.HasSuffix(first, "thing") && prose.ContainsAny(clause, setbacks...) &&
@@ -154,6 +155,11 @@ func abandons(words string, reasoned bool) bool {
 			return true
 		}
 	}
+	return false
+}
+
+// abandons reports whether an attempt is said to have failed.
+func abandons(words string, reasoned bool) bool {
 	return (prose.ContainsAny(words, failures...) || prose.StartsWithAny(words, " revert", " rolled back", " tried ")) &&
 		(reasoned || prose.ContainsAny(words, " but ", " since ")) ||
 		prose.StartsWithAny(words, " restoring ", " reverting ") && strings.Contains(words, " instead")
