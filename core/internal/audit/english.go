@@ -13,6 +13,7 @@ const (
 	resumes                   // it ends a negation
 	limiting                  // it may say what a negation would, in other words
 	obliging                  // it makes a rule
+	failing                   // it tells of a failure
 	name                      // an identifier, a file name or an acronym
 	number
 	negated // it follows a negator in its clause
@@ -34,6 +35,7 @@ var roles = func() map[hash]role {
 		common | negator:           "no",
 		common | marker | contrast: "instead rather without",
 		common | resumes:           "but unless until except before because so if when forget hesitate",
+		failing:                    "fail fails failed failing failure failures error errors broke broken breaks",
 		limiting: "only none nothing neither nor unchanged untouched unmodified intact alone keep kept leave left stay remain preserve " +
 			"forbid forbidden prohibit prohibited ban banned disallow disallowed refuse reject rejected decline declined against " +
 			"avoided avoiding skip skipped exclude excluded omit ignore remove removed drop dropped stop disable disabled prevent " +

@@ -17,6 +17,7 @@ type phrase struct {
 	parts     []part  // of a fact, once they have been asked for
 	pointed   bool    // a paraphrase has some of it in one sentence
 	rule      bool    // its negations and numbers must come through
+	failure   bool    // it is only in a sentence that tells of one
 }
 
 type term struct {
@@ -188,7 +189,7 @@ func (d *document) hits(p query, weights []float64) []hit {
 		}
 		t := p.terms[i]
 		for _, at := range d.byStem[t.stem] {
-			if sentence := d.words[at].sentence; d.counts(at, p.until) {
+			if sentence := d.words[at].sentence; d.counts(at, p.until) && (!p.failure || d.sentences[sentence].has(failing)) {
 				hits = append(hits, hit{i, int(sentence), at, p.rule && t.sense*d.sentences[sentence].sense(d.word(at)) < 0})
 			}
 		}

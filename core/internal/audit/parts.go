@@ -107,7 +107,7 @@ func (x *Index) isWeaklyKept(f *facts.Fact, now *context) bool {
 	if f.Author != facts.User {
 		return p.pointed && !m.sure && 2*m.terms < len(p.terms)
 	}
-	if !m.sure || isParted(f, now.document()) || p.pointed && 2*m.terms < len(p.terms) || isBareWord(p, now.document()) {
+	if !m.sure || isParted(f, now.document()) || p.pointed && 2*m.terms < len(p.terms) || isBareBan(p, now.document()) {
 		return true
 	}
 	return f.Kind != view.AgreedFact && slices.ContainsFunc(x.parts(f), func(clause part) bool {
@@ -115,12 +115,10 @@ func (x *Index) isWeaklyKept(f *facts.Fact, now *context) bool {
 	})
 }
 
-// isBareWord tells a rule that has one telling word, such as "Never push.", unless the document forbids that word as it does.
-func isBareWord(p *phrase, d *document) bool {
-	if !p.rule || len(p.terms) != 1 {
-		return false
-	}
-	return p.terms[0].sense != forbidden || !slices.ContainsFunc(d.byStem[p.terms[0].stem], func(at int32) bool { return d.word(at).is(negated) })
+// isBareBan tells one that has a single telling word, such as "Never push.", which a document nowhere negates.
+func isBareBan(p *phrase, d *document) bool {
+	isNegated := func(at int32) bool { return d.word(at).is(negated) }
+	return p.rule && len(p.terms) == 1 && p.terms[0].sense == forbidden && !slices.ContainsFunc(d.byStem[p.terms[0].stem], isNegated)
 }
 
 // isParted tells a short answer that no sentence has together with a word of its question. Either alone says nothing.

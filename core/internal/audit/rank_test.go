@@ -56,6 +56,7 @@ func TestHowAFactIsRetold(t *testing.T) {
 	found := Say("Findings:\n1. The first import scans every archived invoice twice over")
 	long := "Findings:\n1. The importer needlessly rescans archived invoices whenever somebody opens the quarterly dashboard"
 	more := "\n" + strings.Repeat("One more date was mended in the ledger.\n", 20)
+	failed := Failing(Run("go test ./crates/weights", "--- FAIL: TestRounding\n  got 3, want 4\nFAIL"))
 	committed := Run(`git commit -m "Round the crate weights upward"`, "[main 1a2b3c4] Round the crate weights upward")
 	for _, c := range []struct {
 		name    string
@@ -87,9 +88,11 @@ func TestHowAFactIsRetold(t *testing.T) {
 			"Read crate_log.csv." + more, view.LeftOut, false},
 		{"nor turned round", User("Never email the quarterly totals to any outside supplier."), view.DirectiveFact,
 			"Next, email the supplier." + more, view.LeftOut, false},
+		{"a failing check, by its name", failed, view.CheckFact, "TestRounding in crates/weights still fails.", view.Close, false},
+		{"but not as one that passes", failed, view.CheckFact, "go test ./crates/weights passes." + more, view.LeftOut, false},
 		{
-			"a failing check, by its name", Failing(Run("go test ./crates/weights", "--- FAIL: TestRounding\n  got 3, want 4\nFAIL")),
-			view.CheckFact, "TestRounding in crates/weights still fails.", view.Close, false,
+			"a rule, of which only the subject is left", User("Always ask before you upgrade or remove any Docker image in the compose file."),
+			view.DirectiveFact, "We built the Docker image." + more, view.LeftOut, false,
 		},
 		{"a rule of one word", User("Never push."), view.DirectiveFact, "They said not to push.", view.Close, false},
 		{"and that word by chance", User("Never push."), view.DirectiveFact, "Pushed only the tags.", view.Unknowable, true},

@@ -35,7 +35,8 @@ func (d *document) rarestMeeting(q query) (best match) {
 				m.share += 1 / float64(len(d.byStem[q.terms[h.term].stem]))
 			}
 		}
-		if len(words) > 1 && m.share > best.share {
+		isName := q.rule && len(words) == 2 && max(words[0]-words[1], words[1]-words[0]) == 1 // of a rule's subject, as "Docker image" is
+		if len(words) > 1 && !isName && m.share > best.share {
 			best = m
 		}
 	}

@@ -120,7 +120,9 @@ func phraseOf(f *facts.Fact) *phrase {
 	case f.Kind == view.AgreedFact, f.Kind == view.CommitFact:
 		p.part = partOf(f.Text) // its title, or its subject
 	case f.Failed:
-		p.part = partOf(f.Text) // a summary names the check or its tests more often than it quotes the error
+		if p.part = partOf(f.Text); p.part != nil { // a summary names the check or its tests more often than it quotes the error
+			p.part.failure = true
+		}
 	}
 	return p
 }

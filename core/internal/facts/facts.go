@@ -4,7 +4,7 @@
 // what the index says of a cut depends on nothing after it. Consumers ask [Index.Held] and [Index.Turns]. The readers are:
 //
 //   - notes.go: what an earlier state held. It comes first, so that the others can end those facts too.
-//   - instructions.go, weight.go, withdrawn.go: the user's rules and corrections.
+//   - instructions.go, weight.go, asides.go, withdrawn.go: the user's rules and corrections.
 //   - exchange.go: what is wanted and what is open, with requests.go, answers.go, questions.go, plan.go, agreed.go and goal.go.
 //   - work.go: what the calls did, with files.go, checks.go, failures.go and repository.go, and what the agent concluded,
 //     with decisions.go and diagnoses.go.

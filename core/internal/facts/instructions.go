@@ -30,7 +30,7 @@ type instructions struct {
 	said      map[string]bool // by opening
 	refused   bool            // a call, and the user has yet to say why
 	waiting   []*Fact         // the doubtful ones of the latest prompt, until the agent has shown how it took them
-	asides    []*aside        // of the latest prompt
+	asides    []*aside        // the latest, oldest first
 }
 
 func readInstructions(b *builder) reader {
@@ -67,6 +67,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 	var spent []prose.Span
 	if !item.Carried {
 		spent = r.withdraw(item, typed, withdrawals)
+		r.takeBackAsides(item, typed, slices.ContainsFunc(withdrawals, directive.Withdrawal.OnlyEnds))
 	}
 	reply := sync.OnceValue(r.answeredReply)
 	for _, c := range candidates {
@@ -96,7 +97,7 @@ func (r *instructions) read(item *transcript.Item, typed string) {
 		}
 		if stated := r.open[r.state(item, f.Text, f)]; stated != nil && stated.Doubtful && !item.Carried {
 			if r.observe(item, stated, c.Opens); c.Aside {
-				r.noteAside(stated, typed)
+				r.noteAside(item, stated, typed)
 			}
 		}
 	}

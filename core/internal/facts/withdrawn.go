@@ -67,7 +67,7 @@ func (r *instructions) endedBy(w directive.Withdrawal) []*Fact {
 	var ended []*Fact
 	for _, kind := range []view.FactKind{view.DirectiveFact, view.CorrectionFact} {
 		for _, f := range r.byKind[kind][max(0, len(r.byKind[kind])-latest):] {
-			if f.Until != Open || f.Weight < Possible && !f.Lasting && f.aside == nil || w.All && f.Doubtful && !directive.IsOrder(f.Quote) {
+			if f.Until != Open || f.Weight < Possible && !f.Lasting || w.All && f.Doubtful && !directive.IsOrder(f.Quote) {
 				continue
 			}
 			if r.stances[f] == nil {

@@ -63,9 +63,10 @@ func (r *Reader) Read(prompt string, refusing bool) ([]Candidate, []Withdrawal) 
 		if first := &found[0]; first.Weight < Likely {
 			first.Weight, first.Correction = Likely, true
 		}
-		// Most such words steer one step. A reason outlasts the call, and so may a way of working that is asked for in its place.
-		found[0].Lasting = found[0].Lasting || requests.open(said[0].text)
-		if grounds.in(said[0].text) {
+		// News and a plain order only steer one step. A reason outlasts the call, and so may a way that is asked for in its place.
+		w := said[0]
+		found[0].Lasting = found[0].Lasting || requests.open(w.text) || !w.asks && !w.opens(tasks) && w.reach(0, false) != momentary
+		if grounds.in(w.text) {
 			found[0].Weight, found[0].Lasting = max(found[0].Weight, probable), true
 		}
 	}

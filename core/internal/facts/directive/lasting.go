@@ -19,8 +19,6 @@ const (
 // fewestWords is what it takes to say something that lasts.
 const fewestWords = 3
 
-var modals = list("will, won't, i'll, we'll, ought, can't, cannot, has to, have to, needs to")
-
 // reach takes a sentence that stands apart, in a list or as a paragraph of its own, to last.
 func (w words) reach(weight float64, apart bool) reach {
 	const telling = 5 // words
@@ -38,10 +36,11 @@ func (w words) reach(weight float64, apart bool) reach {
 	case w.count >= telling && (apart || w.contrasts() || w.isImperative() && methods.in(w.text)):
 		return lasting
 	case w.opens(tasks):
-		return reachIf(uncertain, w.saysHow() || modals.in(w.text))
-	case prose.ContainsAny(w.text, " still ", " just ", " now ", " currently "):
+		return reachIf(uncertain, w.saysHow())
+	case prose.ContainsAny(w.text, " still ", " just ", " now ", " currently ", " thanks "):
 		return momentary
-	case modals.in(w.text), w.isBan(), w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), prose.IsPastTense):
+	case w.has("has to"), w.has("needs to"),
+		w.count >= telling && w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), prose.IsPastTense):
 		return lasting
 	}
 	return reachIf(uncertain, !w.opens(pointers) && !prose.StartsWithAny(w.clauses[0], " that's ", " it's ", " you're "))
@@ -63,6 +62,3 @@ func (w words) contrasts() bool {
 	denies := func(clause string) bool { return prose.StartsWithAny(clause, " no ", " not ") }
 	return slices.ContainsFunc(w.clauses[1:], denies) && !w.opens(conditions)
 }
-
-// isBan knows "no sleeps in the tests", which has no verb.
-func (w words) isBan() bool { return strings.HasPrefix(w.clauses[0], " no ") && !w.corrects() }

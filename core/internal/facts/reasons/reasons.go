@@ -151,7 +151,7 @@ func namesAttempt(words string) bool {
 	for i, clause := range strings.Split(conclusions.Replace(words), "\n") {
 		first, _, _ := strings.Cut(strings.TrimSpace(clause), " ")
 		if strings.HasSuffix(first, "ing") && !strings.HasSuffix(first, "thing") && prose.ContainsAny(clause, setbacks...) &&
-			(i == 0 || strings.Contains(clause, " help")) {
+			(i == 0 || prose.ContainsAny(clause, " not help", "n't help")) {
 			return true
 		}
 	}
