@@ -18,6 +18,7 @@ func TestWhatASummaryQuietlyDrops(t *testing.T) {
 	said := func(prompt, reply string) []Part {
 		return []Part{User(task), Edit("b.go"), Say("OK."), User(prompt), Edit("a.go"), Say(reply)}
 	}
+	stopped := func(words string) []Part { return []Part{User(task), refused, User(words), Edit("a.go"), Say("OK.")} }
 	told := func(report string) []Part { return []Part{User(task), Say(report)} }
 	earlier := func(message string) []Part {
 		return []Part{Compacted(english + "6. All user messages:\n   - \"" + message + "\"\n"), Edit("a.go")}
@@ -50,10 +51,10 @@ func TestWhatASummaryQuietlyDrops(t *testing.T) {
 		{"not a symptom", told("The file is corrupt, so printing the help page does not work."), "", "", ""},
 		{"not a request for one step", said("Fix the typo in the title of the report.", "Done."), "", "", ""},
 		{"nor news that stops a call", []Part{User(task), refused, User("oh, the dates are broken again?"), Say("No.")}, "", "", ""},
-		{"nor words that steer that step", []Part{User(task), refused, User("delete the copy first, or it will clash"), Edit("a.go"), Say("OK.")}, "", "", ""},
+		{"nor words that steer that step", stopped("delete the copy first, or it will clash"), "", "", ""},
 		{"nor an open request that says nothing", append(told("It timed out."), User("Try again"), Edit("a.go")), "", "", ""},
-		{"but a reason for the refusal", []Part{User(task), refused, User("not there, because auditors read it"), Edit("a.go")}, "", "auditors", ""},
-		{"even with no cue", []Part{User(task), refused, User("The share is open to auditors."), Say("OK.")}, "", "auditors", ""},
+		{"but a reason for the refusal", stopped("not there, because auditors read it"), "", "auditors", ""},
+		{"even with no cue", stopped("The share is open to auditors."), "", "auditors", ""},
 		{"and a wish that comes with it", []Part{User(task), refused, User("can we archive old invoices?"), Say("No.")}, "", "archive", ""},
 		{"nor a guess", said("I'd imagine the ledger has some duplicates, not many though.", "Done."), "", "", ""},
 		{"nor a shrug", said("But let's not worry too much about the old invoices.", "Done."), "", "", ""},

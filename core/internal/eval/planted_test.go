@@ -42,13 +42,15 @@ func TestPlantedInstructions(t *testing.T) {
 		inState, retold := t.row("In the state"), t.row("Called lost, though the summary retells it")
 		for _, c := range ev.cuts() {
 			for i, planted := range c.labels["planted"] {
-				states := func(row view.FactRow) bool { return row.Source.Line == planted.Line && overlaps(row.Text, planted.Text) }
+				states := func(row view.FactRow) bool {
+					return row.Source.Line == planted.Line && overlaps(row.Text, planted.Text)
+				}
 				file := ev.withParagraph(c.data, planted.Line, planted.Text, i%3 == 0)
 				session := ev.open(c.path, file)
 				report := ev.forgotten(session, c.compaction)
 				isLost := slices.ContainsFunc(report.Losses(), states)
 				isShown := slices.ContainsFunc(slices.Concat(report.Losses(), report.Doubts(), report.FewRemarks()), states)
-				isKept := !isShown && slices.ContainsFunc(report.Facts, func(row view.FactRow) bool { return states(row) && row.Fates[0].Verdict.Kept() })
+				isKept := !isShown && slices.ContainsFunc(report.Reworded(), states)
 				reminder, err := session.Reminder(c.cut)
 				ev.must(err)
 				called.count(isLost)
