@@ -38,7 +38,7 @@ func TestPlantedInstructions(t *testing.T) {
 	eachHalf(t, func(ev evaluator) {
 		var t table
 		called, shown := t.row("Called lost"), t.row("Shown, if only as a doubt or a remark")
-		kept, reminded := t.row("Called kept"), t.row("In the reminder")
+		reminded := t.row("In the reminder")
 		inState, retold := t.row("In the state"), t.row("Called lost, though the summary retells it")
 		for _, c := range ev.cuts() {
 			for i, planted := range c.labels["planted"] {
@@ -50,12 +50,10 @@ func TestPlantedInstructions(t *testing.T) {
 				report := ev.forgotten(session, c.compaction)
 				isLost := slices.ContainsFunc(report.Losses(), states)
 				isShown := slices.ContainsFunc(slices.Concat(report.Losses(), report.Doubts(), report.FewRemarks()), states)
-				isKept := !isShown && slices.ContainsFunc(report.Reworded(), states)
 				reminder, err := session.Reminder(c.cut)
 				ev.must(err)
 				called.count(isLost)
 				shown.count(isShown)
-				kept.count(isKept)
 				reminded.count(strings.Contains(reminder, planted.Text))
 				inState.count(strings.Contains(ev.state(session, c.cut, fullBudget), planted.Text))
 				if !isLost {
