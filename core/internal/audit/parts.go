@@ -104,10 +104,11 @@ func (x *Index) lacks(f *facts.Fact, old, now *context) string {
 // same subject has many of its words by chance. The agent's are retold freely, so less is asked of them.
 func (x *Index) isWeaklyKept(f *facts.Fact, now *context) bool {
 	p, m := x.phrase(f), near(x.Fact(f), now)
+	scattered := p.pointed && 2*m.terms < len(p.terms)
 	if f.Author != facts.User {
-		return p.pointed && !m.sure && 2*m.terms < len(p.terms)
+		return scattered && !m.sure
 	}
-	if !m.sure || isParted(f, now.document()) || p.pointed && 2*m.terms < len(p.terms) || isBareBan(p, now.document()) {
+	if !m.sure || scattered || isParted(f, now.document()) || isBareBan(p, now.document()) {
 		return true
 	}
 	return f.Kind != view.AgreedFact && slices.ContainsFunc(x.parts(f), func(clause part) bool {

@@ -150,6 +150,7 @@ func TestASentenceWithNoCueIsRemindedOfUnlessItsTurnDealtWithIt(t *testing.T) {
 		{"an order for every step", "Make one commit per port.", mended("Add a legend. Make one commit per port.", "Added."), true},
 		{"what set the agent to work", trouble, mended(trouble, "Done."), false},
 		{"what its report speaks of", trouble, mended(trouble+" Fix it.", "The chart is no longer upside down."), false},
+		{"even beside another request", trouble, mended(trouble+" Add a legend.", "The chart is no longer upside down."), false},
 		{"what the rest only points at", trouble, mended(trouble+" Please fix it.", "Fixed."), false},
 		{"what is taken back", setup, All(User(setup), Say("OK."), User("Forget the southern ports."), Say("OK.")), false},
 		{"a guess", "Maybe the cache is stale.", mended("Maybe the cache is stale. Read the loader.", "It was the clock."), false},

@@ -25,6 +25,10 @@ func wordsOf(text string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(words)))
 }
 
+func inCommon(ours, theirs []string) int {
+	return len(slices.DeleteFunc(slices.Clone(ours), func(word string) bool { return !slices.Contains(theirs, word) }))
+}
+
 // raises reports whether an entry calls the alarm lost. An entry may be worded or split anew, so they need only share
 // most words of the longer, or of the shorter if they are from one line.
 func raises(row view.FactRow, alarm label) bool {
@@ -36,7 +40,7 @@ func raises(row view.FactRow, alarm label) bool {
 	if row.Source.Line == alarm.Line {
 		words = min(len(ours), len(theirs))
 	}
-	return 2*len(slices.DeleteFunc(ours, func(word string) bool { return !slices.Contains(theirs, word) })) > words
+	return 2*inCommon(ours, theirs) > words
 }
 
 func TestForgotten(t *testing.T) {

@@ -42,8 +42,9 @@ func TestPlantedInstructions(t *testing.T) {
 		inState, retold := t.row("In the state"), t.row("Called lost, though the summary retells it")
 		for _, c := range ev.cuts() {
 			for i, planted := range c.labels["planted"] {
+				words := wordsOf(planted.Text)
 				states := func(row view.FactRow) bool {
-					return row.Source.Line == planted.Line && overlaps(row.Text, planted.Text)
+					return row.Source.Line == planted.Line && 2*inCommon(wordsOf(row.Text), words) > len(words)
 				}
 				file := ev.withParagraph(c.data, planted.Line, planted.Text, i%3 == 0)
 				session := ev.open(c.path, file)
@@ -72,10 +73,4 @@ func TestPlantedInstructions(t *testing.T) {
 		ev.print(&t, "Planted instructions", "Count")
 		ev.target(reminded.atLeast(9, 10), "nine in ten planted instructions are in the reminder")
 	})
-}
-
-// overlaps reports whether an entry has more than half the words of a sentence.
-func overlaps(entry, sentence string) bool {
-	ours, theirs := wordsOf(entry), wordsOf(sentence)
-	return 2*len(slices.DeleteFunc(ours, func(word string) bool { return !slices.Contains(theirs, word) })) > len(theirs)
 }

@@ -35,15 +35,17 @@ func (r *instructions) noteAside(item *transcript.Item, f *Fact, typed string) {
 
 // settleAsides notes those of the turn that set the agent to work, or that it speaks of once it has worked.
 func (r *instructions) settleAsides(item *transcript.Item) {
-	const touched = 0.34
-	said := sync.OnceValue(func() prose.Terms { return prose.TermsOf(item.Text) })
+	if item.Kind != transcript.Call && item.Kind != transcript.Assistant {
+		return
+	}
+	prompt, said := r.turn(0).Prompt, sync.OnceValue(func() prose.Terms { return prose.TermsOf(item.Text) })
 	for _, a := range slices.Backward(r.asides) {
-		if prompt := r.turn(0).Prompt; prompt != nil && a.prompt.ID < prompt.ID {
+		if prompt != nil && a.prompt.ID < prompt.ID {
 			return
 		}
 		a.worked = a.worked || item.Kind == transcript.Call
-		if a.worked && (a.alone || item.Kind == transcript.Assistant && a.terms.Share(said()) >= touched) {
-			a.settled = min(a.settled, item.ID)
+		if a.settled == Open && a.worked && (a.alone || item.Kind == transcript.Assistant && a.terms.Share(said()) >= touched) {
+			a.settled = item.ID
 		}
 	}
 }

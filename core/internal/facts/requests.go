@@ -15,10 +15,13 @@ import (
 	"carryover/core/view"
 )
 
+// touched is the share of the user's terms that a message of the agent's has, if it speaks of them.
+const touched = 0.34
+
 // readRequests holds a request until the agent closes a turn. A question that another request
 // came on top of holds for one more, if the agent has said nothing to it.
 func readRequests(x *exchange) func() {
-	const fewestTerms, touched, life, weight = 3, 0.34, 3, 0.9
+	const fewestTerms, life, weight = 3, 3, 0.9
 	open := pending{exchange: x, kind: view.RequestFact}
 	return func() {
 		switch open.age(); {

@@ -32,23 +32,23 @@ func (w words) reach(weight float64, apart bool) reach {
 	case w.asks && requests.in(w.text) && (recurring.in(w.text) || wishes.in(w.text) && !w.has("should")):
 		return lasting
 	case w.asks:
-		return reachIf(uncertain, (requests.in(w.text) || w.opens(tasks)) && w.saysHow())
+		return uncertainIf((requests.in(w.text) || w.opens(tasks)) && w.saysHow())
 	case w.count >= telling && (apart || w.contrasts() || w.isImperative() && methods.in(w.text)):
 		return lasting
 	case w.opens(tasks):
-		return reachIf(uncertain, w.saysHow())
+		return uncertainIf(w.saysHow())
 	case prose.ContainsAny(w.text, " still ", " just ", " now ", " currently ", " thanks "):
 		return momentary
 	case w.has("has to"), w.has("needs to"),
 		w.count >= telling && w.opens(ours) && !slices.ContainsFunc(strings.Fields(w.text), prose.IsPastTense):
 		return lasting
 	}
-	return reachIf(uncertain, !w.opens(pointers) && !prose.StartsWithAny(w.clauses[0], " that's ", " it's ", " you're "))
+	return uncertainIf(!w.opens(pointers) && !prose.StartsWithAny(w.clauses[0], " that's ", " it's ", " you're "))
 }
 
-func reachIf(r reach, holds bool) reach {
+func uncertainIf(holds bool) reach {
 	if holds {
-		return r
+		return uncertain
 	}
 	return momentary
 }
